@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(hetool VERSION 0.1.0 LANGUAGES CXX)
+
+option(HETOOL_TESTS "Build the tests" ON)
+option(HETOOL_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Fusing a multiply and an add behind our back would make results depend on the compiler and the CPU.
+add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers)
+if(HETOOL_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layer.cmake)
+
+hetool_layer(base PUBLIC fmt::fmt PRIVATE OpenSSL::Crypto TBB::tbb)
+hetool_layer(circuit PUBLIC hetool_base)
+hetool_layer(io PUBLIC hetool_circuit PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
+
+if(HETOOL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

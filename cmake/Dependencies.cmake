@@ -1,0 +1,20 @@
+find_package(CLI11 REQUIRED)
+find_package(cereal REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
+find_package(spdlog REQUIRED)
+find_package(TBB REQUIRED)
+
+# Older cereal packages export their target without a namespace.
+if(NOT TARGET cereal::cereal)
+  add_library(cereal::cereal INTERFACE IMPORTED)
+  target_link_libraries(cereal::cereal INTERFACE cereal)
+endif()
+
+find_path(GMPXX_INCLUDE_DIR gmpxx.h REQUIRED)
+find_library(GMPXX_LIBRARY gmpxx REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+add_library(GMP::gmpxx INTERFACE IMPORTED)
+target_include_directories(GMP::gmpxx INTERFACE ${GMPXX_INCLUDE_DIR})
+target_link_libraries(GMP::gmpxx INTERFACE ${GMPXX_LIBRARY} ${GMP_LIBRARY})

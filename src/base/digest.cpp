@@ -1,0 +1,52 @@
+#include "base/digest.h"
+
+#include <fmt/format.h>
+#include <openssl/evp.h>
+
+#include "base/error.h"
+
+namespace hetool {
+namespace {
+
+void check(int status) {
+  if (status != 1) throw Error(ExitCode::system_failure, "OpenSSL could not compute SHA-256");
+}
+
+}  // namespace
+
+Hasher::Hasher() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+  check(context_ != nullptr ? EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) : 0);
+}
+
+void Hasher::update(const void* bytes, std::size_t size) {
+  check(EVP_DigestUpdate(context_.get(), bytes, size));
+}
+
+Hasher& Hasher::add_bytes(std::span<const std::uint8_t> bytes) {
+  update(bytes.data(), bytes.size());
+  return *this;
+}
+
+Hasher& Hasher::add_number(Word number) {
+  update(&number, sizeof number);
+  return *this;
+}
+
+Hasher& Hasher::add_text(std::string_view text) {
+  add_number(text.size()).update(text.data(), text.size());
+  return *this;
+}
+
+Digest Hasher::finish() {
+  Digest digest;
+  check(EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr));
+  return digest;
+}
+
+std::string to_hex(std::span<const std::uint8_t> bytes) {
+  std::string text;
+  for (const std::uint8_t byte : bytes) text += fmt::format("{:02x}", byte);
+  return text;
+}
+
+}  // namespace hetool

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "base/word.h"
+
+struct evp_cipher_ctx_st;
+
+namespace hetool {
+
+using Seed = std::array<std::uint8_t, 32>;
+
+/// A seed that may be published, from OpenSSL's generator.
+[[nodiscard]] Seed public_seed();
+
+/// Fills `words` from OpenSSL's generator for private values.
+void fill_secret_random(std::span<Word> words);
+
+/// The AES-256-CTR key stream of a seed, as little-endian words. The counter block starts as `label`
+/// (8 bytes, little-endian) followed by zeros, so streams with different labels never meet.
+class SeedExpander {
+ public:
+  SeedExpander(const Seed& seed, Word label);
+  void fill(std::span<Word> words);
+
+ private:
+  std::unique_ptr<evp_cipher_ctx_st, void (*)(evp_cipher_ctx_st*)> cipher_;
+};
+
+}  // namespace hetool

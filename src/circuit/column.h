@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace hetool {
+
+constexpr std::size_t kMaxColumnBits = 4096;
+constexpr std::size_t kMaxColumns = 4096;
+constexpr std::size_t kMaxNameBytes = 256;
+
+/// How a column's bits are read and printed.
+struct ColumnType {
+  enum class Kind { boolean, unsigned_integer, signed_integer, hex };
+
+  Kind kind = Kind::boolean;
+  std::size_t bits = 1;
+
+  /// Reads `bool`, `uN`, `iN` or `hexN`; refuses anything else with a hint.
+  [[nodiscard]] static ColumnType parse(std::string_view text);
+  [[nodiscard]] std::string to_string() const;
+  bool operator==(const ColumnType&) const = default;
+};
+
+struct ColumnSpec {
+  std::string name;
+  ColumnType type;
+
+  /// Reads `NAME:TYPE`.
+  [[nodiscard]] static ColumnSpec parse(std::string_view text);
+  bool operator==(const ColumnSpec&) const = default;
+};
+
+/// Whether two column names mean the same: case does not count, and a space matches an underscore.
+[[nodiscard]] bool names_match(std::string_view left, std::string_view right);
+
+}  // namespace hetool

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <istream>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "circuit/table.h"
+
+namespace hetool {
+
+struct TableOptions {
+  /// From `--column`: always read, with these types.
+  std::vector<ColumnSpec> declared;
+  /// The circuit's inputs. If there are any, other columns are left out unless declared or kept.
+  std::vector<ColumnSpec> expected;
+  /// From `--keep`: read although the circuit does not use them.
+  std::vector<std::string> kept;
+  /// From `--type`: for columns that get no type above.
+  std::optional<ColumnType> default_type;
+  /// From `--header`: the header's line number, or 0 for none. Without it the header is looked for.
+  std::optional<std::size_t> header_line;
+  bool skip_missing = false;
+};
+
+/// Reads delimited text as people save it. `name` is the file's name in messages.
+/// A table need not hold every column that `options` names, but it must hold one, and at least one row.
+[[nodiscard]] Table read_table(std::istream& input, const std::string& name, const TableOptions& options);
+
+}  // namespace hetool
