@@ -28,8 +28,17 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
 hetool_layer(base PUBLIC fmt::fmt PRIVATE OpenSSL::Crypto TBB::tbb)
+hetool_layer(kernels PUBLIC hetool_base)
+hetool_layer(rns PUBLIC hetool_kernels GMP::gmpxx)
+hetool_layer(ring PUBLIC hetool_rns)
 hetool_layer(circuit PUBLIC hetool_base)
 hetool_layer(io PUBLIC hetool_circuit PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json)
+
+# Only these two files may use more than the baseline instruction set; they are chosen at run time.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(src/kernels/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+  set_source_files_properties(src/kernels/avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512ifma")
+endif()
 
 if(HETOOL_TESTS)
   enable_testing()

@@ -13,4 +13,12 @@ function(hetool_test name)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
+# The IFMA lane with its two instructions in software, so that every CPU tests it.
+add_library(hetool_test_backends STATIC support/emulated_ifma.cpp)
+target_compile_options(hetool_test_backends PRIVATE -O1 -Wno-psabi)
+target_link_libraries(hetool_test_backends PUBLIC hetool_kernels)
+
 hetool_test(base)
+hetool_test(kernels hetool_rns hetool_test_backends)
+hetool_test(rns hetool_test_backends)
+hetool_test(ring hetool_test_backends)

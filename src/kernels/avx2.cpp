@@ -1,0 +1,146 @@
+#ifdef __x86_64__
+
+#include <immintrin.h>
+
+#include "kernels/generic/make_backend.h"
+
+namespace hetool::kernels {
+namespace {
+
+/// Four signed integers held in doubles; FMA recovers the low half of a product exactly (van der Hoeven,
+/// Lecerf and Quintin 2016). A bound B means |x| <= B q / 64, and every integer up to 8 q is exact.
+class Avx2Lane {
+ public:
+  using Words = Word __attribute__((vector_size(32)));
+  using Raw = double __attribute__((vector_size(32)));
+
+  /// Added to this, a product keeps its bits from 2^51 up, and the rest goes to `low`.
+  static constexpr double kAnchor = 0x1.8p103;
+  struct Sum {
+    Raw high = Raw{} + kAnchor;
+    Raw low = {};
+  };
+
+  static constexpr std::size_t kWidth = 4;
+  static constexpr int kMontgomeryBits = 0;
+  static constexpr int kCanonical = 64;
+  /// Wide enough for `times` on a canonical value.
+  static constexpr int kRelaxed = 35;
+  /// Whatever q is, the six low parts are at most 2^50 each and the reduced high part at most 1.25 * 2^50.
+  /// That exceeds any bound in terms of a small q, so a sum is always relaxed at once.
+  static constexpr int kSum = 464;
+  static constexpr std::size_t kTermsPerSum = 6;
+  static constexpr int kAddLimit = 512;
+  /// Keeps the quotient within the 2^51 that kRounder handles.
+  static constexpr int kTimesLimit = 256;
+  static constexpr int kLoose = 256;
+  static constexpr int kTight = 84;
+
+  static Factor factor(const Modulus& modulus, Word constant) {
+    const double value = centred(modulus, constant);
+    return {std::bit_cast<Word>(value), std::bit_cast<Word>(value / static_cast<double>(modulus.value))};
+  }
+  static Word weight(const Modulus& modulus, Word constant) {
+    return std::bit_cast<Word>(centred(modulus, constant));
+  }
+
+  HETOOL_INLINE explicit Avx2Lane(const Modulus& modulus)
+      : prime_(_mm256_set1_pd(static_cast<double>(static_cast<std::int64_t>(modulus.value)))),
+        reciprocal_(_mm256_set1_pd(modulus.reciprocal)) {}
+
+  HETOOL_INLINE static Raw splat(Word bits) { return as_raw(Words{} + bits); }
+  HETOOL_INLINE static Raw from_words(Words words) { return as_raw(words | kExponent52) - 0x1p52; }
+  [[nodiscard]] HETOOL_INLINE Words operand_to_words(Raw operand) const {
+    const Raw lift = _mm256_and_pd(_mm256_cmp_pd(operand, Raw{}, _CMP_LT_OQ), prime_);
+    return as_words(operand + 0x1p52 + lift) ^ kExponent52;
+  }
+  HETOOL_INLINE static Words multiply_small(Words a, Words b) {
+    return reinterpret_cast<Words>(
+        _mm256_mul_epu32(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
+  }
+
+  HETOOL_INLINE static void transpose(Raw* square) {
+    const Raw even_top = _mm256_unpacklo_pd(square[0], square[1]);
+    const Raw odd_top = _mm256_unpackhi_pd(square[0], square[1]);
+    const Raw even_bottom = _mm256_unpacklo_pd(square[2], square[3]);
+    const Raw odd_bottom = _mm256_unpackhi_pd(square[2], square[3]);
+    square[0] = __builtin_shufflevector(even_top, even_bottom, 0, 1, 4, 5);
+    square[1] = __builtin_shufflevector(odd_top, odd_bottom, 0, 1, 4, 5);
+    square[2] = __builtin_shufflevector(even_top, even_bottom, 2, 3, 6, 7);
+    square[3] = __builtin_shufflevector(odd_top, odd_bottom, 2, 3, 6, 7);
+  }
+
+  /// [0, 2 limit) to [0, limit).
+  HETOOL_INLINE static Words fold(Words x, Words limit) {
+    const Raw difference = as_raw(x - limit);
+    return as_words(_mm256_blendv_pd(difference, as_raw(x), difference));
+  }
+
+  HETOOL_INLINE static Raw subtract(Raw a, Raw b, int /*b_bound*/) { return a - b; }
+
+  [[nodiscard]] HETOOL_INLINE Raw relax(Raw x, int /*bound*/) const {
+    return _mm256_fnmadd_pd(nearest(x, reciprocal_), prime_, x);
+  }
+  /// An operand is within kRelaxed.
+  [[nodiscard]] HETOOL_INLINE Raw to_operand(Raw x, int bound) const {
+    return bound > kRelaxed ? relax(x, bound) : x;
+  }
+
+  /// The stored quotient is within 2^-55 of w / q.
+  static constexpr int times_bound(int bound) { return 33 + bound / 32; }
+  [[nodiscard]] HETOOL_INLINE Raw times(Raw x, const Factor& factor) const {
+    const Raw constant = splat(factor.value);
+    return remainder(x, constant, x * constant, nearest(x, splat(factor.quotient)));
+  }
+
+  /// The product and the reciprocal are each rounded once.
+  static constexpr int product_bound(int bound) { return 33 + bound / 8; }
+  [[nodiscard]] HETOOL_INLINE Raw product(Raw x, Raw weight) const {
+    const Raw high = x * weight;
+    return remainder(x, weight, high, nearest(high, reciprocal_));
+  }
+
+  HETOOL_INLINE static void accumulate(Sum& sum, Raw a, Raw b) {
+    const Raw high = _mm256_fmadd_pd(a, b, sum.high);
+    sum.low += _mm256_fmadd_pd(a, b, sum.high - high);
+    sum.high = high;
+  }
+  [[nodiscard]] HETOOL_INLINE Raw finish(Sum sum) const {
+    const Raw high = sum.high - kAnchor;
+    const Raw quotient = _mm256_round_pd(high * reciprocal_, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+    return _mm256_fnmadd_pd(quotient, prime_, high) + sum.low;
+  }
+
+ private:
+  static constexpr Word kExponent52 = 0x4330000000000000;
+  /// Adding this rounds a value within 2^51 to an integer.
+  static constexpr double kRounder = 0x1.8p52;
+
+  HETOOL_INLINE static Raw as_raw(Words words) { return reinterpret_cast<Raw>(words); }
+  HETOOL_INLINE static Words as_words(Raw raw) { return reinterpret_cast<Words>(raw); }
+
+  static double centred(const Modulus& modulus, Word constant) {
+    return static_cast<double>(constant) -
+           (2 * constant > modulus.value ? static_cast<double>(modulus.value) : 0.0);
+  }
+
+  HETOOL_INLINE static Raw nearest(Raw a, Raw b) {
+    return _mm256_fmadd_pd(a, b, _mm256_set1_pd(kRounder)) - kRounder;
+  }
+
+  /// a b - quotient q, where `high` is a b rounded.
+  [[nodiscard]] HETOOL_INLINE Raw remainder(Raw a, Raw b, Raw high, Raw quotient) const {
+    return _mm256_fnmadd_pd(quotient, prime_, high) + _mm256_fmsub_pd(a, b, high);
+  }
+
+  Raw prime_;
+  Raw reciprocal_;
+};
+
+}  // namespace
+
+constinit const Backend kAvx2Backend = make_backend<Avx2Lane>("avx2");
+
+}  // namespace hetool::kernels
+
+#endif

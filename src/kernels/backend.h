@@ -1,0 +1,115 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "kernels/modulus.h"
+
+/// Word-size modular arithmetic on arrays.
+///
+/// Arrays come in three forms. *Canonical* residues lie in [0, q) and are the same on every back end.
+/// *Operands* and *products* are in a back end's private encoding and order: operands go into
+/// `multiply_accumulate`, and its products go into `tensor_inverse`.
+/// No kernel branches on, or indexes by, the values in an array.
+namespace hetool::kernels {
+
+/// Every array's length is a multiple of this.
+constexpr std::size_t kBlockWords = 64;
+constexpr std::size_t kMaxConversionSources = 128;
+/// The fixed point in which a conversion estimates its overflow.
+constexpr int kFractionBits = 50;
+constexpr int kFractionInputBits = 24;
+
+/// A constant with its precomputed quotient, from `Backend::factor`.
+struct Factor {
+  Word value = 0;
+  Word quotient = 0;
+};
+
+/// Canonical values (of any modulus) times a constant from `Backend::weight`.
+struct WeightedArray {
+  const Word* values;
+  Word weight;
+};
+
+struct OperandPair {
+  const Word* left;
+  const Word* right;
+};
+
+/// With y_j = scale_j x_j mod p_j, the overflow is v = round(sum of y_j / p_j), where each fraction is
+/// taken as (y_j >> fraction_shift) fraction_weight / 2^kFractionBits.
+struct ConversionSource {
+  Modulus modulus;
+  Factor scale;
+  Word fraction_shift;
+  Word fraction_weight;
+};
+
+/// out = sum of weights[j] y_j + weights[last] v + own_scale own.
+struct ConversionTarget {
+  Modulus modulus;
+  const Word* weights;
+  Factor own_scale;
+};
+
+/// Canonical in, canonical out. `own` has an array or a null for each target; `out` may be `own`.
+struct Conversion {
+  std::span<const ConversionSource> sources;
+  std::span<const ConversionTarget> targets;
+  std::span<const Word* const> in;
+  std::span<const Word* const> own;
+  std::span<Word* const> out;
+};
+
+/// The axes of a tensor transform, named by their Fermat primes.
+enum class TensorAxes { p3_5_257, p17_257, p3_17_257, p5_17_257, p3_5_17_257, p65537, p3_65537 };
+
+/// One direction of a tensor transform modulo one prime.
+struct TensorPlan {
+  Modulus modulus;
+  TensorAxes axes;
+  /// The 128 twiddles of a cyclic NTT of length 256, in tree order.
+  const Factor* twiddles;
+  /// Rings with the axis 257: three factors for each pair of points of the small axes, and of that axis.
+  const Factor* small_middle;
+  const Factor* large_middle;
+  /// Rings with the axis 65537: weights for the point 256 a + b, at (a / lanes, b, a % lanes).
+  const Word* twist;
+  const Word* spectrum;
+};
+
+/// The kernels of one instruction set. An output may be the same array as an input.
+struct Backend {
+  const char* name;
+  std::size_t lanes;
+  /// `multiply_accumulate` divides by 2^montgomery_bits, which an inverse plan must undo.
+  int montgomery_bits;
+
+  Factor (*factor)(const Modulus&, Word constant);
+  Word (*weight)(const Modulus&, Word constant);
+
+  /// Canonical to canonical; at least one term.
+  void (*add)(const Modulus&, std::span<const Word* const> terms, std::span<Word> out);
+  void (*combine)(const Modulus&, std::span<const WeightedArray> terms, std::span<Word> out);
+  /// Positions `begin` to `end` of each array.
+  void (*convert)(const Conversion&, std::size_t begin, std::size_t end);
+
+  /// Canonical to operand, operands to product, product to canonical.
+  void (*tensor_forward)(const TensorPlan&, std::span<Word> values);
+  void (*multiply_accumulate)(const Modulus&, std::span<const OperandPair> pairs, std::span<Word> out);
+  void (*tensor_inverse)(const TensorPlan&, std::span<Word> values);
+};
+
+extern const Backend kPortableBackend;
+extern const Backend kAvx2Backend;
+extern const Backend kAvx512Backend;
+
+/// The back ends that this CPU can run, slowest first.
+[[nodiscard]] std::vector<const Backend*> supported_backends();
+
+/// The back end that HETOOL_SIMD names, or else the fastest.
+[[nodiscard]] const Backend& default_backend();
+
+}  // namespace hetool::kernels

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "kernels/generic/field.h"
+
+namespace hetool::kernels {
+
+/// Pieces of a cyclic NTT on values held in registers.
+///
+/// `spread` is the Cooley-Tukey network F, from natural to bit-reversed order. `gather` is its transpose,
+/// not its inverse, so both use the same twiddles, and gather(D spread(x)) applies a Hankel matrix.
+/// Each works below one node of the NTT's tree. Below the root, the first twiddle of each layer is 1.
+template <typename Lane>
+class Butterflies {
+ public:
+  using F = Field<Lane>;
+  using Value = typename F::Value;
+
+  HETOOL_INLINE explicit Butterflies(const TensorPlan& plan)
+      : field_(plan.modulus), twiddles_(plan.twiddles) {}
+
+  [[nodiscard]] HETOOL_INLINE const F& field() const { return field_; }
+
+  /// The first `Layers` layers on `Size` values.
+  template <std::size_t Size, std::size_t Layers, bool Root>
+  HETOOL_INLINE void spread(Value* r, std::size_t node = 0) const {
+    unroll<Layers>([&](auto layer) HETOOL_INLINE_LAMBDA {
+      for_each_pair<Size, layer, Root>(
+          r, node, [&](Value& x, Value& y, const Factor& twiddle, bool trivial) HETOOL_INLINE_LAMBDA {
+            if (!trivial) y = field_.times(y, twiddle);
+            field_.add_subtract(x, y);
+          });
+    });
+  }
+
+  template <std::size_t Size, std::size_t Layers, bool Root>
+  HETOOL_INLINE void gather(Value* r, std::size_t node = 0) const {
+    unroll<Layers>([&](auto step) HETOOL_INLINE_LAMBDA {
+      for_each_pair<Size, Layers - 1 - step, Root>(
+          r, node, [&](Value& x, Value& y, const Factor& twiddle, bool trivial) HETOOL_INLINE_LAMBDA {
+            field_.add_subtract(x, y, trivial ? Lane::kAddLimit : Lane::kTimesLimit);
+            if (!trivial) y = field_.times(y, twiddle);
+          });
+    });
+  }
+
+  /// gather(D spread(r)) on 2^Layers values. The last layer of each network and D together are a symmetric
+  /// matrix [a b; b c] on each pair, which takes three products instead of four: `middle` holds b, a - b, c -
+  /// b.
+  template <std::size_t Layers, bool Root>
+  HETOOL_INLINE void hankel(Value* r, std::size_t node, const Factor* middle) const {
+    constexpr std::size_t kSize = std::size_t{1} << Layers;
+    spread<kSize, Layers - 1, Root>(r, node);
+    unroll<kSize / 2>([&](auto pair) HETOOL_INLINE_LAMBDA {
+      Value& x = r[2 * pair];
+      Value& y = r[2 * pair + 1];
+      field_.make_room(x, y, Lane::kTimesLimit);
+      const Value shared = field_.times(field_.add(x, y), middle[3 * pair]);
+      x = field_.add(shared, field_.times(x, middle[3 * pair + 1]));
+      y = field_.add(shared, field_.times(y, middle[3 * pair + 2]));
+    });
+    gather<kSize, Layers - 1, Root>(r, node);
+  }
+
+ private:
+  template <std::size_t Size, std::size_t Layer, bool Root, typename Butterfly>
+  HETOOL_INLINE void for_each_pair(Value* r, std::size_t node, Butterfly butterfly) const {
+    unroll<Size / 2>([&](auto pair) HETOOL_INLINE_LAMBDA {
+      constexpr std::size_t kHalf = Size >> (Layer + 1);
+      constexpr std::size_t kGroup = pair / kHalf;
+      constexpr std::size_t kFirst = 2 * kGroup * kHalf + pair % kHalf;
+      butterfly(r[kFirst], r[kFirst + kHalf], twiddles_[(node << Layer) + kGroup], Root && kGroup == 0);
+    });
+  }
+
+  F field_;
+  const Factor* twiddles_;
+};
+
+/// Takes `Count` values from `load(i)`, runs `step` on them, and hands them to `store(i, value)`.
+template <typename Value, std::size_t Count, typename Load, typename Step, typename Store>
+HETOOL_INLINE void in_registers(Load load, Step step, Store store) {
+  Value r[Count];
+  unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA { r[i] = load(i); });
+  step(r);
+  unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA { store(i, r[i]); });
+}
+
+}  // namespace hetool::kernels

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstring>
+
+#include "kernels/backend.h"
+#include "kernels/generic/unroll.h"
+
+namespace hetool::kernels {
+
+/// Lazy arithmetic modulo one prime, over a lane type.
+///
+/// Each value carries a bound on its size, in the lane's units, and an operation reduces its arguments
+/// only if it would overflow. Bounds depend on no data, so in unrolled code the compiler decides all of
+/// this and no trace of them remains.
+///
+/// A lane type gives `Words` (kWidth words) and `Raw` (as many lazy residues), the operations used below,
+/// and these bounds:
+///   kCanonical            of a residue in [0, q)
+///   kRelaxed              after `relax`
+///   kSum                  after `finish`, for up to kTermsPerSum terms
+///   kAddLimit             the most that a sum may reach
+///   kTimesLimit           the most that `times` and `product` take
+///   kLoose, kTight        what to store before a pass that multiplies first, or that adds first
+template <typename Lane>
+class Field {
+ public:
+  using Words = typename Lane::Words;
+  using Raw = typename Lane::Raw;
+
+  struct Value {
+    Raw raw;
+    int bound;
+  };
+
+  HETOOL_INLINE explicit Field(const Modulus& modulus) : lane_(modulus) {}
+
+  template <typename Vector>
+  HETOOL_INLINE static Vector read(const Word* from) {
+    Vector vector;
+    std::memcpy(&vector, from, sizeof vector);
+    return vector;
+  }
+  template <typename Vector>
+  HETOOL_INLINE static void write(Word* to, Vector vector) {
+    std::memcpy(to, &vector, sizeof vector);
+  }
+
+  HETOOL_INLINE static Value load_canonical(const Word* from) {
+    return {Lane::from_words(read<Words>(from)), Lane::kCanonical};
+  }
+  HETOOL_INLINE static Value load(const Word* from, int bound) { return {read<Raw>(from), bound}; }
+
+  [[nodiscard]] HETOOL_INLINE Raw to_operand(Value x) const { return lane_.to_operand(x.raw, x.bound); }
+  [[nodiscard]] HETOOL_INLINE Words to_canonical(Value x) const {
+    return lane_.operand_to_words(to_operand(x));
+  }
+  [[nodiscard]] HETOOL_INLINE Raw within(Value x, int bound) const {
+    return x.bound > bound ? relax(x).raw : x.raw;
+  }
+
+  /// Reduces the larger value, and if need be the other, so that their sum stays within `limit`.
+  HETOOL_INLINE void make_room(Value& a, Value& b, int limit) const {
+    if (a.bound + b.bound > limit && a.bound >= b.bound) a = relax(a);
+    if (a.bound + b.bound > limit) b = relax(b);
+    if (a.bound + b.bound > limit) a = relax(a);
+  }
+
+  [[nodiscard]] HETOOL_INLINE Value add(Value a, Value b) const {
+    make_room(a, b, Lane::kAddLimit);
+    return {a.raw + b.raw, a.bound + b.bound};
+  }
+
+  /// (a, b) becomes (a + b, a - b), both within `limit`.
+  HETOOL_INLINE void add_subtract(Value& a, Value& b, int limit = Lane::kAddLimit) const {
+    make_room(a, b, limit);
+    const Value difference{lane_.subtract(a.raw, b.raw, b.bound), a.bound + b.bound};
+    a = {a.raw + b.raw, difference.bound};
+    b = difference;
+  }
+
+  [[nodiscard]] HETOOL_INLINE Value times(Value x, const Factor& factor) const {
+    if (x.bound > Lane::kTimesLimit) x = relax(x);
+    return {lane_.times(x.raw, factor), Lane::times_bound(x.bound)};
+  }
+
+  /// Times a different constant in each lane, each from `Backend::weight`.
+  [[nodiscard]] HETOOL_INLINE Value times_each(Value x, const Word* weights) const {
+    if (x.bound > Lane::kTimesLimit) x = relax(x);
+    return {lane_.product(x.raw, read<Raw>(weights)), Lane::product_bound(x.bound)};
+  }
+
+  /// Adds `terms` products to each of `Count` totals, which are within kRelaxed before and after.
+  /// `left(term, i)` is an operand or below 2^50; `right(term, i)` is an operand or a weight.
+  template <std::size_t Count, typename Left, typename Right>
+  HETOOL_INLINE void add_products(Raw (&totals)[Count], std::size_t terms, Left left, Right right) const {
+    for (std::size_t term = 0; term < terms;) {
+      const std::size_t stop = terms - term > Lane::kTermsPerSum ? term + Lane::kTermsPerSum : terms;
+      typename Lane::Sum sums[Count];
+      for (; term < stop; ++term)
+        unroll<Count>([&](auto i)
+                          HETOOL_INLINE_LAMBDA { Lane::accumulate(sums[i], left(term, i), right(term, i)); });
+      unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA {
+        totals[i] =
+            within(add({totals[i], Lane::kRelaxed}, {lane_.finish(sums[i]), Lane::kSum}), Lane::kRelaxed);
+      });
+    }
+  }
+
+ private:
+  [[nodiscard]] HETOOL_INLINE Value relax(Value x) const {
+    return {lane_.relax(x.raw, x.bound), Lane::kRelaxed};
+  }
+
+  Lane lane_;
+};
+
+}  // namespace hetool::kernels

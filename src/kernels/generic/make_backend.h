@@ -1,0 +1,55 @@
+#pragma once
+
+#include "kernels/generic/conversion.h"
+#include "kernels/generic/elementwise.h"
+#include "kernels/generic/tensor_257.h"
+#include "kernels/generic/tensor_65537.h"
+
+namespace hetool::kernels {
+
+template <typename Lane, bool Forward>
+void tensor_transform(const TensorPlan& plan, std::span<Word> values) {
+  const auto run = [&]<typename Tensor>(Tensor /*shape*/) {
+    if constexpr (Forward)
+      Tensor::forward(plan, values.data());
+    else
+      Tensor::inverse(plan, values.data());
+  };
+  switch (plan.axes) {
+    case TensorAxes::p3_5_257:
+      return run(Tensor257<Lane, 0, 1, 2>{});
+    case TensorAxes::p17_257:
+      return run(Tensor257<Lane, 0, 0, 4>{});
+    case TensorAxes::p3_17_257:
+      return run(Tensor257<Lane, 0, 1, 4>{});
+    case TensorAxes::p5_17_257:
+      return run(Tensor257<Lane, 0, 2, 4>{});
+    case TensorAxes::p3_5_17_257:
+      return run(Tensor257<Lane, 1, 2, 4>{});
+    case TensorAxes::p65537:
+      return Tensor65537<Lane>::template transform<Forward>(plan, values.data(), 1);
+    case TensorAxes::p3_65537:
+      return Tensor65537<Lane>::template transform<Forward>(plan, values.data(), 2);
+  }
+}
+
+/// `Lane` must have internal linkage. Then so has all the code made from it, and the linker cannot hand
+/// one instruction set's copy of a function to a caller that runs without it.
+template <typename Lane>
+constexpr Backend make_backend(const char* name) {
+  return {
+      .name = name,
+      .lanes = Lane::kWidth,
+      .montgomery_bits = Lane::kMontgomeryBits,
+      .factor = Lane::factor,
+      .weight = Lane::weight,
+      .add = Elementwise<Lane>::add,
+      .combine = Elementwise<Lane>::combine,
+      .convert = BlockConversion<Lane>::convert,
+      .tensor_forward = tensor_transform<Lane, true>,
+      .multiply_accumulate = Elementwise<Lane>::multiply_accumulate,
+      .tensor_inverse = tensor_transform<Lane, false>,
+  };
+}
+
+}  // namespace hetool::kernels

@@ -1,0 +1,156 @@
+#pragma once
+
+#include "kernels/generic/butterflies.h"
+
+namespace hetool::kernels {
+
+/// The tensor transform for rings whose last axis is 257. Along the axis of a prime p, evaluation is a
+/// Hankel matrix of size p - 1 (Rader 1968), and so is interpolation: only the tables differ.
+///
+/// The small axes have 2^First, 2^Second and 2^Inner points, kSmall in all. Coefficients lie in 32 slabs, as
+/// (row / 8, small index, row % 8), where the row is the index along 257. The small axes are done with
+/// lanes along the rows. A transposition within the slab then puts lanes along the small index.
+template <typename Lane, std::size_t First, std::size_t Second, std::size_t Inner>
+class Tensor257 {
+ public:
+  static void forward(const TensorPlan& plan, Word* values) {
+    for (std::size_t slab = 0; slab < kSlabs; ++slab) small_axes<true>(plan, values + slab * kSlabWords);
+    for (std::size_t column = 0; column < kSmall / kWidth; ++column)
+      axis_257<true>(plan, values + column * 8 * kWidth);
+  }
+
+  static void inverse(const TensorPlan& plan, Word* values) {
+    for (std::size_t column = 0; column < kSmall / kWidth; ++column)
+      axis_257<false>(plan, values + column * 8 * kWidth);
+    for (std::size_t slab = 0; slab < kSlabs; ++slab) small_axes<false>(plan, values + slab * kSlabWords);
+  }
+
+ private:
+  using F = Field<Lane>;
+  using Value = typename F::Value;
+  using Raw = typename Lane::Raw;
+
+  static constexpr std::size_t kWidth = Lane::kWidth;
+  static constexpr std::size_t kSmall = std::size_t{1} << (First + Second + Inner);
+  static constexpr std::size_t kInner = std::size_t{1} << Inner;
+  static constexpr std::size_t kSlabs = 32;
+  static constexpr std::size_t kSlabWords = 8 * kSmall;
+  /// The eight rows of a slab fill this many vectors.
+  static constexpr std::size_t kBands = 8 / kWidth;
+  /// The outer axes are done on eight values this far apart.
+  static constexpr std::size_t kStride = kSmall / 8;
+
+  /// Where, in a transposed slab, the i-th of eight values at offset `j` belongs.
+  static constexpr std::size_t transposed_at(std::size_t band, std::size_t j, std::size_t i) {
+    return ((j * kBands + i / kWidth) * 8 + band * kWidth + i % kWidth) * kWidth;
+  }
+
+  HETOOL_INLINE static void transpose(Raw (&r)[8]) {
+    unroll<kBands>([&](auto group) HETOOL_INLINE_LAMBDA { Lane::transpose(r + group * kWidth); });
+  }
+
+  template <bool Forward>
+  __attribute__((noinline)) static void small_axes(const TensorPlan& plan, Word* slab) {
+    const Butterflies<Lane> ntt(plan);
+    const F& field = ntt.field();
+    Raw tile[kBands][kSmall];
+
+    for (std::size_t j = 0; j < kStride; ++j)
+      for (std::size_t band = 0; band < kBands; ++band) {
+        Raw raw[8];
+        unroll<8>([&](auto i) HETOOL_INLINE_LAMBDA {
+          raw[i] = Forward ? F::load_canonical(slab + (i * kStride + j) * 8 + band * kWidth).raw
+                           : F::template read<Raw>(slab + transposed_at(band, j, i));
+        });
+        if constexpr (!Forward) transpose(raw);
+        in_registers<Value, 8>(
+            [&](std::size_t i) HETOOL_INLINE_LAMBDA {
+              return Value{raw[i], Forward ? Lane::kCanonical : Lane::kRelaxed};
+            },
+            [&](Value* r) HETOOL_INLINE_LAMBDA {
+              ntt.template spread<8, First, true>(r);
+              unroll<1 << First>([&](auto half) HETOOL_INLINE_LAMBDA {
+                ntt.template spread<(8 >> First), Second, true>(r + 4 * half);
+              });
+            },
+            [&](std::size_t i, Value x)
+                HETOOL_INLINE_LAMBDA { tile[band][i * kStride + j] = field.within(x, Lane::kTight); });
+      }
+
+    for (std::size_t first = 0; first < kSmall; first += kInner)
+      for (std::size_t band = 0; band < kBands; ++band)
+        in_registers<Value, kInner>(
+            [&](std::size_t i) HETOOL_INLINE_LAMBDA {
+              return Value{tile[band][first + i], Lane::kTight};
+            },
+            [&](Value* r) HETOOL_INLINE_LAMBDA {
+              ntt.template hankel<Inner, true>(r, 0, plan.small_middle + 3 * first / 2);
+            },
+            [&](std::size_t i, Value x)
+                HETOOL_INLINE_LAMBDA { tile[band][first + i] = field.within(x, Lane::kTight); });
+
+    for (std::size_t j = 0; j < kStride; ++j)
+      for (std::size_t band = 0; band < kBands; ++band) {
+        Raw raw[8];
+        in_registers<Value, 8>(
+            [&](std::size_t i) HETOOL_INLINE_LAMBDA {
+              return Value{tile[band][i * kStride + j], Lane::kTight};
+            },
+            [&](Value* r) HETOOL_INLINE_LAMBDA {
+              unroll<1 << First>([&](auto half) HETOOL_INLINE_LAMBDA {
+                ntt.template gather<(8 >> First), Second, true>(r + 4 * half);
+              });
+              ntt.template gather<8, First, true>(r);
+            },
+            [&](std::size_t i, Value x) HETOOL_INLINE_LAMBDA {
+              if constexpr (Forward)
+                raw[i] = field.within(x, Lane::kRelaxed);
+              else
+                F::write(slab + (i * kStride + j) * 8 + band * kWidth, field.to_canonical(x));
+            });
+        if constexpr (Forward) {
+          transpose(raw);
+          unroll<8>([&](auto i) HETOOL_INLINE_LAMBDA { F::write(slab + transposed_at(band, j, i), raw[i]); });
+        }
+      }
+  }
+
+  template <bool Forward>
+  __attribute__((noinline)) static void axis_257(const TensorPlan& plan, Word* column) {
+    const Butterflies<Lane> ntt(plan);
+    const F& field = ntt.field();
+    const auto row = [column](std::size_t j, std::size_t i) HETOOL_INLINE_LAMBDA {
+      return column + j / 8 * kSlabWords + j % 8 * kWidth + 2 * i * kSlabWords;
+    };
+    Raw tile[256];
+
+    for (std::size_t j = 0; j < 16; ++j)
+      in_registers<Value, 16>([&](std::size_t i)
+                                  HETOOL_INLINE_LAMBDA { return F::load(row(j, i), Lane::kRelaxed); },
+                              [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template spread<16, 4, true>(r); },
+                              [&](std::size_t i, Value x)
+                                  HETOOL_INLINE_LAMBDA { tile[16 * i + j] = field.within(x, Lane::kLoose); });
+
+    for (std::size_t node = 0; node < 16; ++node)
+      in_registers<Value, 16>(
+          [&](std::size_t i) HETOOL_INLINE_LAMBDA {
+            return Value{tile[16 * node + i], Lane::kLoose};
+          },
+          [&](Value* r)
+              HETOOL_INLINE_LAMBDA { ntt.template hankel<4, false>(r, node, plan.large_middle + 24 * node); },
+          [&](std::size_t i, Value x)
+              HETOOL_INLINE_LAMBDA { tile[16 * node + i] = field.within(x, Lane::kTight); });
+
+    for (std::size_t j = 0; j < 16; ++j)
+      in_registers<Value, 16>(
+          [&](std::size_t i) HETOOL_INLINE_LAMBDA {
+            return Value{tile[16 * i + j], Lane::kTight};
+          },
+          [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template gather<16, 4, true>(r); },
+          [&](std::size_t i, Value x) HETOOL_INLINE_LAMBDA {
+            F::write(row(j, i), Forward ? field.to_operand(x) : field.within(x, Lane::kRelaxed));
+          });
+  }
+};
+
+}  // namespace hetool::kernels

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#define HETOOL_INLINE inline __attribute__((always_inline))
+#define HETOOL_INLINE_LAMBDA __attribute__((always_inline))
+
+namespace hetool::kernels {
+
+template <typename Body, std::size_t... Index>
+HETOOL_INLINE void unroll_over([[maybe_unused]] Body body, std::index_sequence<Index...> /*indices*/) {
+  (body(std::integral_constant<std::size_t, Index>{}), ...);
+}
+
+/// Calls `body` with each index below `Count` as a constant, so that arrays become registers.
+template <std::size_t Count, typename Body>
+HETOOL_INLINE void unroll(Body body) {
+  unroll_over(body, std::make_index_sequence<Count>{});
+}
+
+}  // namespace hetool::kernels

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <bit>
+
+#include "base/word.h"
+
+namespace hetool::kernels {
+
+/// Below 2^50, a few sums of residues fit both IFMA's 52 bits and a double's 53.
+constexpr int kMaxPrimeBits = 50;
+constexpr int kMinPrimeBits = 20;
+
+/// An odd word-size prime, with the constants that the kernels need.
+/// Its member functions divide, so they serve to compute constants and never touch a secret.
+struct Modulus {
+  explicit Modulus(Word prime);
+
+  [[nodiscard]] Word add(Word a, Word b) const { return (a + b) % value; }
+  [[nodiscard]] Word negate(Word a) const { return a == 0 ? 0 : value - a; }
+  [[nodiscard]] Word subtract(Word a, Word b) const { return add(a, negate(b)); }
+  [[nodiscard]] Word multiply(Word a, Word b) const { return static_cast<Word>(DoubleWord{a} * b % value); }
+  [[nodiscard]] Word power(Word base, Word exponent) const;
+  [[nodiscard]] Word inverse(Word a) const { return power(a, value - 2); }
+  [[nodiscard]] int bits() const { return static_cast<int>(std::bit_width(value)); }
+
+  bool operator==(const Modulus& other) const { return value == other.value; }
+
+  Word value;
+  /// -1 / value modulo 2^64.
+  Word montgomery;
+  /// floor(2^64 / value).
+  Word barrett;
+  double reciprocal;
+};
+
+}  // namespace hetool::kernels

@@ -1,0 +1,120 @@
+#include "ring/fermat_ring.h"
+
+#include <complex>
+#include <numbers>
+
+#include "ring/bit_reversal.h"
+
+namespace hetool::ring {
+namespace {
+
+using Complex = std::complex<double>;
+using ComplexLine = SecretVector<Complex>;
+
+Complex unit_root(std::size_t exponent, std::size_t order) {
+  return std::polar(1.0, 2 * std::numbers::pi * static_cast<double>(exponent) / static_cast<double>(order));
+}
+
+/// The discrete Fourier transform, given the roots of unity of the line's size.
+void fourier_transform(ComplexLine& line, const std::vector<Complex>& roots) {
+  const std::size_t size = line.size();
+  for (std::size_t i = 0; i < size; ++i)
+    if (const std::size_t j = bit_reversed(i, size); i < j) std::swap(line[i], line[j]);
+  for (std::size_t half = 1; half < size; half *= 2)
+    for (std::size_t first = 0; first < size; first += 2 * half)
+      for (std::size_t i = 0; i < half; ++i) {
+        const Complex product = line[first + half + i] * roots[i * (size / half / 2)];
+        line[first + half + i] = line[first + i] - product;
+        line[first + i] += product;
+      }
+}
+
+/// The complex twin of the tensor transform along one axis, whose points lie `stride` apart.
+void embed_axis(ComplexLine& values, Word prime, std::size_t stride) {
+  const std::vector<Word> exponents = FermatLayout::axis_exponents(prime);
+  const std::size_t size = exponents.size();
+  std::vector<Complex> roots(size);
+  ComplexLine diagonal(size);
+  for (std::size_t k = 0; k < size; ++k) {
+    roots[k] = unit_root(k, size);
+    diagonal[k] = unit_root(exponents[(size - k) % size], prime) / static_cast<double>(size);
+  }
+  fourier_transform(diagonal, roots);
+
+  ComplexLine line(size);
+  for (std::size_t index = 0; index < values.size() / size; ++index) {
+    const std::size_t first = index / stride * stride * size + index % stride;
+    for (std::size_t k = 0; k < size; ++k) line[k] = values[first + k * stride];
+    fourier_transform(line, roots);
+    for (std::size_t k = 0; k < size; ++k) line[k] *= diagonal[k];
+    fourier_transform(line, roots);
+    for (std::size_t k = 0; k < size; ++k) values[first + k * stride] = line[k];
+  }
+}
+
+}  // namespace
+
+const TensorTables& FermatRing::tables(const Modulus& prime) const {
+  return tables_.get(prime.value, [&] { return TensorTables(*layout_, prime, arithmetic().backend()); });
+}
+
+Buffer FermatRing::forward(const Modulus& prime, Buffer limb) const {
+  arithmetic().backend().tensor_forward(tables(prime).forward_plan(), limb.words());
+  return limb;
+}
+
+void FermatRing::multiply_and_invert(const Modulus& prime, std::span<const kernels::OperandPair> pairs,
+                                     std::span<Word> out) const {
+  arithmetic().backend().multiply_accumulate(prime, pairs, out);
+  arithmetic().backend().tensor_inverse(tables(prime).inverse_plan(), out);
+}
+
+const std::vector<Word>& FermatRing::term_indices() const {
+  std::call_once(term_indices_once_, [this] {
+    for (const Word exponent : layout_->exponents()) {
+      Word index = 0;
+      for (const Word prime : layout_->primes) index = index * prime + exponent % prime;
+      term_indices_.push_back(index);
+    }
+  });
+  return term_indices_;
+}
+
+SmallPoly FermatRing::reduce(SmallPoly terms) const {
+  ensure(terms.size() == shape().error_terms, "there is a term for each power of X");
+  // Along each axis, 1 is minus the sum of the other roots of unity.
+  std::size_t stride = terms.size();
+  for (const Word prime : layout_->primes) {
+    stride /= prime;
+    for (std::size_t first = 0; first < terms.size(); first += prime * stride)
+      for (std::size_t power = 1; power < prime; ++power)
+        for (std::size_t i = first; i < first + stride; ++i) terms[i + power * stride] -= terms[i];
+  }
+  SmallPoly reduced;
+  reduced.reserve(shape().dimension);
+  for (const Word index : term_indices()) reduced.push_back(terms[index]);
+  return reduced;
+}
+
+SecretVector<double> FermatRing::embedding_norms(const SmallPoly& x) const {
+  ComplexLine values(x.size());
+  for (std::size_t position = 0; position < x.size(); ++position) {
+    const std::vector<std::size_t> points = layout_->points_at(position);
+    std::size_t index = 0;
+    for (std::size_t axis = 0; axis < points.size(); ++axis)
+      index = index * (layout_->primes[axis] - 1) + points[axis];
+    values[index] = static_cast<double>(x[position]);
+  }
+  std::size_t stride = values.size();
+  for (const Word prime : layout_->primes) {
+    stride /= prime - 1;
+    embed_axis(values, prime, stride);
+  }
+  SecretVector<double> norms;
+  norms.reserve(values.size());
+  for (const Complex& value : values)
+    norms.push_back(value.real() * value.real() + value.imag() * value.imag());
+  return norms;
+}
+
+}  // namespace hetool::ring

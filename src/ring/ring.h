@@ -1,0 +1,74 @@
+#pragma once
+
+#include "rns/arithmetic.h"
+
+namespace hetool::ring {
+
+using rns::Basis;
+using rns::Modulus;
+using rns::Poly;
+using rns::SmallPoly;
+
+/// A polynomial made ready to be multiplied. Its layout is the ring's and the back end's own business.
+using Operand = rns::Limbs<struct OperandForm>;
+
+/// Modulo a prime that either operand lacks, their product counts as zero.
+struct Product {
+  const Operand* left;
+  const Operand* right;
+};
+using SumOfProducts = std::vector<Product>;
+
+/// What is known about a ring without building it.
+struct RingShape {
+  /// m, in Z[X] / Phi_m.
+  std::size_t index = 0;
+  std::size_t dimension = 0;
+  /// Plaintext bits in one element.
+  std::size_t slots = 0;
+  /// Every prime must be 1 modulo this.
+  Word prime_step = 0;
+  /// The independent terms that an error is drawn as.
+  std::size_t error_terms = 0;
+  /// No coefficient exceeds this times the sum of the sizes of an element's embeddings.
+  double embedding_weight = 0;
+};
+
+/// A cyclotomic ring modulo any suitable primes, in one fixed basis of roots of unity.
+/// Products come back as coefficients, so a ring needs no evaluation form that is closed under products.
+class Ring {
+ public:
+  Ring(const RingShape& shape, const kernels::Backend& backend)
+      : shape_(shape), arithmetic_(backend, shape.dimension) {}
+  Ring(const Ring&) = delete;
+  Ring& operator=(const Ring&) = delete;
+  virtual ~Ring() = default;
+
+  [[nodiscard]] const RingShape& shape() const { return shape_; }
+  [[nodiscard]] const rns::Arithmetic& arithmetic() const { return arithmetic_; }
+
+  /// Reuses the memory of `x` where it can.
+  [[nodiscard]] Operand to_operand(Poly x) const;
+  [[nodiscard]] Operand to_operand(const SmallPoly& x, const Basis& basis) const;
+  /// One result for each sum. Sums that share operands are quicker together.
+  [[nodiscard]] std::vector<Poly> evaluate(const std::vector<SumOfProducts>& sums, const Basis& basis) const;
+  [[nodiscard]] Poly multiply(const Operand& left, const Operand& right, const Basis& basis) const;
+
+  /// Takes `shape().error_terms` coefficients, one for each power of X, to the ring's basis.
+  [[nodiscard]] virtual SmallPoly reduce(SmallPoly terms) const = 0;
+  /// The squared size of each complex embedding, in any order.
+  [[nodiscard]] virtual SecretVector<double> embedding_norms(const SmallPoly& x) const = 0;
+
+ protected:
+  /// The operand may be longer than the coefficients. If `limb` is not reused for it, it is wiped.
+  [[nodiscard]] virtual Buffer forward(const Modulus& prime, Buffer limb) const = 0;
+  /// Multiplies, accumulates, transforms back and reduces.
+  virtual void multiply_and_invert(const Modulus& prime, std::span<const kernels::OperandPair> pairs,
+                                   std::span<Word> out) const = 0;
+
+ private:
+  RingShape shape_;
+  rns::Arithmetic arithmetic_;
+};
+
+}  // namespace hetool::ring

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/random.h"
+#include "ring/ring.h"
+
+namespace hetool::ring {
+
+constexpr double kMaxSigma = 64;
+
+/// Uniform residues, determined by the seed; stored files depend on how. The limb of a prime q takes the
+/// words of the seed's stream labelled q, cuts each to q's bit width, and skips those that are not below q.
+[[nodiscard]] Poly expand_uniform(const Seed& seed, const Basis& basis, std::size_t length);
+
+/// Secret coefficients, uniform in {-1, 0, 1}.
+[[nodiscard]] SmallPoly sample_ternary(std::size_t length);
+
+/// Secret discrete Gaussian values, by comparing a random word with every entry of a cumulative table.
+[[nodiscard]] SmallPoly sample_gaussian(std::size_t length, double sigma);
+
+/// An error that is spherical in the canonical embedding: drawn over all powers of X, then reduced.
+[[nodiscard]] SmallPoly sample_error(const Ring& ring, double sigma);
+
+}  // namespace hetool::ring

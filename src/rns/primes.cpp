@@ -1,0 +1,53 @@
+#include "rns/primes.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace hetool::rns {
+
+// Below 2^64, GMP's Baillie-PSW test makes no mistake.
+bool is_prime(Word candidate) { return mpz_probab_prime_p(mpz_class(candidate).get_mpz_t(), 24) != 0; }
+
+std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken) {
+  limit = std::min(limit, Word{1} << kernels::kMaxPrimeBits);
+  for (Word multiple = (limit - 2) / step; multiple * step >= Word{1} << (kernels::kMinPrimeBits - 1);
+       --multiple) {
+    const Word candidate = multiple * step + 1;
+    if (is_prime(candidate) && !taken.contains(Modulus(candidate))) return Modulus(candidate);
+  }
+  return std::nullopt;
+}
+
+Basis largest_primes(std::size_t count, Word step, const Basis& taken) {
+  std::vector<Modulus> primes;
+  while (primes.size() < count) {
+    const std::optional<Modulus> next =
+        prime_below(primes.empty() ? ~Word{0} : primes.back().value, step, taken);
+    if (!next) throw std::logic_error("the ring has enough primes");
+    primes.push_back(*next);
+  }
+  return Basis(primes);
+}
+
+std::vector<Word> prime_factors(Word number) {
+  std::vector<Word> factors;
+  for (Word factor = 2; factor * factor <= number; ++factor) {
+    if (number % factor == 0) factors.push_back(factor);
+    while (number % factor == 0) number /= factor;
+  }
+  if (number > 1) factors.push_back(number);
+  return factors;
+}
+
+Word root_of_unity(const Modulus& modulus, Word order) {
+  ensure((modulus.value - 1) % order == 0, "the prime has roots of unity of this order");
+  const std::vector<Word> factors = prime_factors(order);
+  for (Word base = 2;; ++base) {
+    const Word root = modulus.power(base, (modulus.value - 1) / order);
+    if (std::ranges::none_of(factors, [&](Word factor) { return modulus.power(root, order / factor) == 1; }))
+      return root;
+  }
+}
+
+}  // namespace hetool::rns

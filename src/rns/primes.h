@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "rns/basis.h"
+
+namespace hetool::rns {
+
+[[nodiscard]] bool is_prime(Word candidate);
+
+/// The largest prime below `limit` that is 1 modulo `step`, suits the kernels and is not in `taken`.
+[[nodiscard]] std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken);
+
+/// The `count` largest such primes that the kernels take, in falling order.
+[[nodiscard]] Basis largest_primes(std::size_t count, Word step, const Basis& taken = {});
+
+/// An element of exactly this order, which must divide the modulus less one.
+[[nodiscard]] Word root_of_unity(const Modulus& modulus, Word order);
+
+[[nodiscard]] std::vector<Word> prime_factors(Word number);
+
+}  // namespace hetool::rns

@@ -1,0 +1,65 @@
+#include "rns/primes.h"
+#include "support/backends.h"
+#include "support/catch.h"
+#include "support/polys.h"
+
+using namespace hetool;
+using kernels::Modulus;
+
+namespace {
+
+constexpr std::size_t kLength = 2 * kernels::kBlockWords;
+
+std::vector<Word> draw_array(Word modulus, test::Fill fill, test::Random& random) {
+  std::vector<Word> values(kLength);
+  for (Word& value : values) value = test::draw_residue(modulus, fill, random);
+  return values;
+}
+
+std::vector<Word> reduce_all(const std::vector<mpz_class>& values, const Modulus& prime) {
+  std::vector<Word> residues;
+  residues.reserve(values.size());
+  for (const mpz_class& value : values) residues.push_back(rns::residue(value, prime));
+  return residues;
+}
+
+}  // namespace
+
+TEST_CASE("plain and weighted sums match GMP") {
+  const int bits = GENERATE(20, 31, 49, 50);
+  const std::size_t count = GENERATE(1, 2, 6, 7, 12, 13, 100);
+  const Modulus prime = rns::prime_below(Word{1} << bits, 2, {}).value();
+  test::Random random(count);
+  for (const kernels::Backend* backend : test::all_backends())
+    for (const test::Fill fill : test::kFills) {
+      CAPTURE(backend->name, bits, count, fill);
+      std::vector<std::vector<Word>> arrays;
+      std::vector<const Word*> plain;
+      std::vector<kernels::WeightedArray> weighted;
+      std::vector<mpz_class> plain_sum(kLength);
+      std::vector<mpz_class> weighted_sum(kLength);
+      for (std::size_t term = 0; term < count; ++term) {
+        plain.push_back(arrays.emplace_back(draw_array(prime.value, fill, random)).data());
+        // Weighted terms may come from a larger modulus; a weight near q / 2 is the largest once centred.
+        const Word* wide = arrays.emplace_back(draw_array(Word{1} << 50, fill, random)).data();
+        const Word weight = test::draw_residue(prime.value, test::kFills[count % 4], random);
+        weighted.push_back({wide, backend->weight(prime, weight)});
+        for (std::size_t i = 0; i < kLength; ++i) {
+          plain_sum[i] += plain.back()[i];
+          weighted_sum[i] += mpz_class(wide[i]) * weight;
+        }
+      }
+      std::vector<Word> out(kLength);
+      backend->add(prime, plain, out);
+      CHECK(out == reduce_all(plain_sum, prime));
+      backend->combine(prime, weighted, out);
+      CHECK(out == reduce_all(weighted_sum, prime));
+    }
+}
+
+TEST_CASE("a modulus inverts and knows its Montgomery constant") {
+  const Modulus prime(1125899856249601);
+  CHECK(prime.multiply(prime.inverse(123456789), 123456789) == 1);
+  CHECK(prime.montgomery * prime.value + 1 == 0);
+  CHECK_THROWS(Modulus((Word{1} << 50) + 55));
+}

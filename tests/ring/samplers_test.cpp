@@ -1,0 +1,57 @@
+#include "ring/samplers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "ring/fermat_ring.h"
+#include "support/catch.h"
+
+using namespace hetool;
+
+namespace {
+
+/// Seven standard deviations: a sound sampler fails less than once in 10^9 runs.
+void check_frequency(std::size_t count, std::size_t trials, double probability) {
+  const double expected = static_cast<double>(trials) * probability;
+  CHECK(std::abs(static_cast<double>(count) - expected) < 7 * std::sqrt(expected));
+}
+
+std::map<std::int64_t, std::size_t> histogram(const ring::SmallPoly& values) {
+  std::map<std::int64_t, std::size_t> counts;
+  for (const std::int64_t value : values) ++counts[value];
+  return counts;
+}
+
+}  // namespace
+
+TEST_CASE("ternary and Gaussian values have their distributions") {
+  constexpr std::size_t kTrials = 1 << 20;
+  auto ternary = histogram(ring::sample_ternary(kTrials));
+  CHECK(ternary.size() == 3);
+  for (const std::int64_t value : {-1, 0, 1}) check_frequency(ternary[value], kTrials, 1.0 / 3);
+
+  auto gaussian = histogram(ring::sample_gaussian(kTrials, 3.2));
+  for (int value = -11; value <= 11; ++value)
+    check_frequency(gaussian[value], kTrials,
+                    std::exp(-value * value / (2 * 3.2 * 3.2)) / (3.2 * std::sqrt(2 * M_PI)));
+}
+
+TEST_CASE("an error's embeddings have variance m sigma^2") {
+  const ring::FermatRing ring(*ring::find_fermat_layout(65535), kernels::kPortableBackend);
+  double total = 0;
+  for (const double norm : ring.embedding_norms(ring::sample_error(ring, 3.2))) total += norm;
+  CHECK(std::abs(total / 32768 / (65535 * 3.2 * 3.2) - 1) < 0.06);
+}
+
+TEST_CASE("a seed expands by rejection, each prime from its own stream") {
+  const Seed seed{1, 2, 3};
+  const ring::Modulus prime(786433);
+  const ring::Poly poly = ring::expand_uniform(seed, ring::Basis({ring::Modulus(1048573), prime}), 256);
+  std::vector<Word> stream(1024);
+  SeedExpander(seed, prime.value).fill(stream);
+  std::vector<Word> expected;
+  for (const Word word : stream)
+    if (word % (1 << 20) < prime.value && expected.size() < 256) expected.push_back(word % (1 << 20));
+  CHECK(std::ranges::equal(poly.limb(prime), expected));
+}
