@@ -1,0 +1,132 @@
+# shellcheck shell=bash
+# Shared set-up, for scripts to source. Everything here writes to standard error, so that a script's
+# standard output holds only its results.
+#
+#   HETOOL                      a ready binary; use_hetool then installs and builds nothing
+#   HETOOL_BUILD_DIR            the build folder (default: build/ in the source tree)
+#   HETOOL_WERROR               ON or OFF; when unset, the build folder keeps its setting
+#   CMAKE_BUILD_PARALLEL_LEVEL  the number of parallel jobs (default: the number of CPUs)
+
+HETOOL_ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/../.." && pwd)
+HETOOL_BUILD_DIR=${HETOOL_BUILD_DIR:-$HETOOL_ROOT/build}
+# Absolute, because scripts change folder.
+[[ $HETOOL_BUILD_DIR == /* ]] || HETOOL_BUILD_DIR=$PWD/$HETOOL_BUILD_DIR
+
+BUILD_PACKAGES=(g++ cmake ninja-build ccache libcli11-dev nlohmann-json3-dev libcereal-dev libssl-dev
+  libspdlog-dev libfmt-dev libgmp-dev libtbb-dev python3 jq)
+
+note() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+
+die() {
+  note "error: $*"
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+job_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}"; }
+
+has_apt() { have apt-get && have dpkg-query; }
+
+apt_get() {
+  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@")
+  if ((EUID != 0)); then
+    have sudo || die "packages are missing and there is no sudo; as root, run: apt-get $*"
+    command=(sudo "${command[@]}")
+  fi
+  "${command[@]}" </dev/null >&2
+}
+
+update_package_lists() {
+  [[ -z ${package_lists_updated:-} ]] || return 0
+  # One unreachable source fails the update, though the others may hold all that is needed.
+  apt_get update || note "apt-get update failed; going on with the package lists at hand"
+  package_lists_updated=yes
+}
+
+# install_packages PACKAGE... installs those of the Debian packages that are missing.
+install_packages() {
+  if ! has_apt; then
+    note "this system has no apt; it needs its equivalents of these Debian packages: $*"
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  note "installing ${missing[*]}"
+  update_package_lists
+  apt_get install -y --no-install-recommends "${missing[@]}" || die "could not install ${missing[*]}"
+}
+
+# Catch2 is in libcatch2-dev where that package exists, and in catch2 elsewhere.
+install_catch2() {
+  local package=catch2
+  if has_apt; then
+    if dpkg-query -S '*/Catch2Config.cmake' &>/dev/null; then return; fi
+    update_package_lists
+    if [[ -n $(apt-cache show libcatch2-dev 2>/dev/null) ]]; then package=libcatch2-dev; fi
+  fi
+  install_packages "$package"
+}
+
+# configure_build [CMAKE_ARGUMENT...]. CMakeLists.txt finds ccache by itself.
+configure_build() {
+  local arguments=(-S "$HETOOL_ROOT" -B "$HETOOL_BUILD_DIR" --log-level=WARNING)
+  # CMake refuses to change the generator of a folder that has one.
+  if [[ ! -f $HETOOL_BUILD_DIR/CMakeCache.txt ]] && have ninja; then arguments+=(-G Ninja); fi
+  if [[ -n ${HETOOL_WERROR:-} ]]; then arguments+=("-DHETOOL_WERROR=$HETOOL_WERROR"); fi
+  cmake "${arguments[@]}" "$@" >&2
+}
+
+# run_build [CMAKE_BUILD_ARGUMENT...]
+run_build() { cmake --build "$HETOOL_BUILD_DIR" --parallel "$(job_count)" "$@" >&2; }
+
+configure_with_tests() {
+  install_packages "${BUILD_PACKAGES[@]}"
+  install_catch2
+  configure_build -DHETOOL_TESTS=ON
+}
+
+build_all() {
+  configure_with_tests
+  run_build
+}
+
+build_hetool() {
+  install_packages "${BUILD_PACKAGES[@]}"
+  # The tool alone needs no Catch2, but a folder that has the tests keeps them.
+  local tests=OFF
+  if [[ -f $HETOOL_BUILD_DIR/tests/CTestTestfile.cmake ]]; then tests=ON; fi
+  configure_build "-DHETOOL_TESTS=$tests"
+  run_build --target hetool
+}
+
+# use_hetool [PACKAGE...] leaves the binary's absolute path in HETOOL. Unless HETOOL is already set, it
+# first installs the build's packages and the given ones, and builds.
+# shellcheck disable=SC2120  # The arguments are optional.
+use_hetool() {
+  if [[ -z ${HETOOL:-} ]]; then
+    if (($# > 0)); then install_packages "$@"; fi
+    build_hetool
+    HETOOL=$HETOOL_BUILD_DIR/hetool
+  fi
+  local path
+  path=$(type -P -- "$HETOOL") || die "$HETOOL is not an executable; correct HETOOL, or unset it to build"
+  [[ $path == /* ]] || path=$PWD/$path
+  export HETOOL=$path
+}
+
+# Changes to a new folder, WORK_DIR, and takes the EXIT trap to remove it. Ciphertexts fill gigabytes and
+# /tmp may be a small tmpfs, so the folder is under the build folder unless TMPDIR is set.
+enter_work_dir() {
+  local parent=${TMPDIR:-$HETOOL_BUILD_DIR}
+  [[ $parent == /* ]] || parent=$PWD/$parent
+  mkdir -p "$parent"
+  WORK_DIR=$(mktemp -d "$parent/hetool-work.XXXXXX")
+  trap 'rm -rf "$WORK_DIR"' EXIT
+  cd "$WORK_DIR" || exit
+}
+
+simon() { python3 "$HETOOL_ROOT/scripts/simon.py" "$@"; }
