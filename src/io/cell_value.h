@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/word.h"
+#include "circuit/column.h"
+
+namespace hetool {
+
+constexpr std::size_t value_words(ColumnType type) { return divide_rounding_up(type.bits, 64); }
+constexpr std::size_t hex_digits(ColumnType type) { return divide_rounding_up(type.bits, 4); }
+
+/// Replaces `value` by its two's complement within `bits` bits.
+void negate(std::span<Word> value, std::size_t bits);
+
+struct CellProblem {
+  /// Never holds the cell's text, unless that is an integer out of range.
+  std::string message;
+  std::string hint;
+};
+
+/// Reads a trimmed cell into `value`: `value_words(type)` words, lowest first, zero above the type's bits.
+[[nodiscard]] std::optional<CellProblem> parse_cell(std::string_view cell, ColumnType type,
+                                                    std::span<Word> value);
+
+[[nodiscard]] bool is_value_of(std::string_view cell, ColumnType type);
+
+/// Whether the cell is empty or holds a marker such as `NA`.
+[[nodiscard]] bool is_missing(std::string_view cell);
+
+/// Whether the cell resembles a value of any type, even a damaged one, rather than a name.
+[[nodiscard]] bool resembles_value(std::string_view cell);
+
+}  // namespace hetool
