@@ -16,7 +16,7 @@ namespace hetool::kernels {
 
 /// Every array's length is a multiple of this.
 constexpr std::size_t kBlockWords = 64;
-constexpr std::size_t kMaxConversionSources = 128;
+constexpr std::size_t kMaxConversionSources = 192;
 /// The fixed point in which a conversion estimates its overflow.
 constexpr int kFractionBits = 50;
 constexpr int kFractionInputBits = 24;

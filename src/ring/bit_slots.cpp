@@ -117,7 +117,7 @@ SmallPoly BitSlots::encode(const Bits& bits) const {
   return plaintext;
 }
 
-std::optional<BitSlots::Bits> BitSlots::decode(const SmallPoly& plaintext) const {
+BitSlots::Decoded BitSlots::decode(const SmallPoly& plaintext) const {
   ensure(plaintext.size() == cosets_.size(), "a plaintext has the ring's length");
   Bits by_coset(words());
   for (std::size_t i = 0; i < cosets_.size(); ++i)
@@ -125,8 +125,7 @@ std::optional<BitSlots::Bits> BitSlots::decode(const SmallPoly& plaintext) const
   Word strays = 0;
   for (std::size_t i = 0; i < cosets_.size(); ++i)
     strays |= bit_at(by_coset, cosets_[i]) ^ static_cast<Word>(plaintext[i]);
-  if (strays != 0) return std::nullopt;
-  return apply(decoding_, by_coset);
+  return {apply(decoding_, by_coset), strays == 0};
 }
 
 }  // namespace hetool::ring

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "ring/fermat_layout.h"
 
 namespace hetool::ring {
@@ -25,8 +23,13 @@ class BitSlots {
 
   /// Coefficients of 0 or 1. Neither direction branches on a bit.
   [[nodiscard]] SmallPoly encode(const Bits& bits) const;
-  /// Nothing if some slot holds no bit.
-  [[nodiscard]] std::optional<Bits> decode(const SmallPoly& plaintext) const;
+
+  struct Decoded {
+    Bits bits;
+    /// Whether every slot held a bit.
+    bool valid = false;
+  };
+  [[nodiscard]] Decoded decode(const SmallPoly& plaintext) const;
 
  private:
   [[nodiscard]] Bits apply(const std::vector<Word>& matrix, const Bits& bits) const;

@@ -8,6 +8,9 @@
 namespace hetool::rns {
 namespace {
 
+/// More arrays than this in one pass outrun the hardware prefetcher.
+constexpr std::size_t kMostStreams = 8;
+
 std::vector<const Word*> limbs_of(const Poly& x, const Basis& basis) {
   std::vector<const Word*> limbs;
   limbs.reserve(basis.size());
@@ -33,8 +36,13 @@ void Arithmetic::sum_into(Poly& out, const std::vector<const Poly*>& terms) cons
   parallel_for(out.basis().size(), [&](std::size_t i) {
     const Modulus& prime = out.basis()[i];
     std::vector<const Word*> limbs;
-    limbs.reserve(terms.size());
-    for (const Poly* term : terms) limbs.push_back(term->limb(prime).data());
+    limbs.reserve(kMostStreams);
+    for (const Poly* term : terms) {
+      limbs.push_back(term->limb(prime).data());
+      if (limbs.size() < kMostStreams) continue;
+      backend_->add(prime, limbs, out.limb(prime));
+      limbs = {out.limb(prime).data()};
+    }
     backend_->add(prime, limbs, out.limb(prime));
   });
 }
@@ -47,8 +55,8 @@ Poly Arithmetic::sum(const std::vector<const Poly*>& terms, const Basis& basis) 
 
 void Arithmetic::add(Poly& total, const std::vector<const Poly*>& terms) const {
   if (terms.empty()) return;
-  std::vector<const Poly*> all = terms;
-  all.push_back(&total);
+  std::vector<const Poly*> all{&total};
+  all.insert(all.end(), terms.begin(), terms.end());
   sum_into(total, all);
 }
 

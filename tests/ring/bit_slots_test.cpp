@@ -24,10 +24,11 @@ TEST_CASE("a ring product is an AND in every slot") {
     ring::SmallPoly parities;
     for (const mpz_class& value : test::to_integers(product))
       parities.push_back(mpz_odd_p(value.get_mpz_t()));
-    CHECK(slots.decode(parities) == both);
+    CHECK(slots.decode(parities).valid);
+    CHECK(slots.decode(parities).bits == both);
 
     parities[5] ^= 1;
-    CHECK_FALSE(slots.decode(parities));
+    CHECK_FALSE(slots.decode(parities).valid);
 
     // The constant 1 has every coefficient odd.
     CHECK(slots.encode(ring::BitSlots::Bits(slots.words(), ~Word{0})) ==

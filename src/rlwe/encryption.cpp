@@ -1,0 +1,57 @@
+#include "rlwe/encryption.h"
+
+#include "ring/samplers.h"
+
+namespace hetool::rlwe {
+namespace {
+
+Operand copy_to_operand(const Ring& ring, const Poly& x, const Basis& basis) {
+  return ring.to_operand(ring.arithmetic().sum({&x}, basis));
+}
+
+}  // namespace
+
+SecretKey::SecretKey(const Ring& ring, const SmallPoly& secret, const Basis& basis, double sigma)
+    : ring_(&ring), sigma_(sigma), secret_(ring.to_operand(secret, basis)) {}
+
+Ciphertext SecretKey::encrypt_zero() const {
+  const Basis& basis = secret_->basis();
+  const Seed seed = public_seed();
+  Poly mask = ring::expand_uniform(seed, basis, ring_->shape().dimension);
+  const Operand negated = ring_->to_operand(ring_->arithmetic().scaled(mask, -1, basis));
+
+  Ciphertext ciphertext{.seed = seed};
+  ciphertext.parts.push_back(ring_->multiply(negated, *secret_, basis));
+  ring_->arithmetic().add_small(ciphertext.parts[0], ring::sample_error(*ring_, sigma_));
+  ciphertext.parts.push_back(std::move(mask));
+  return ciphertext;
+}
+
+Secret<Poly> SecretKey::phase(const Ciphertext& ciphertext) const {
+  const Basis& basis = ciphertext.basis();
+  ensure(ciphertext.parts.size() == 2 && basis.without(secret_->basis()).empty(),
+         "the key suits the ciphertext");
+  Secret<Poly> phase(ring_->multiply(copy_to_operand(*ring_, ciphertext.parts[1], basis), *secret_, basis));
+  ring_->arithmetic().add(*phase, {&ciphertext.parts.front()});
+  return phase;
+}
+
+Secret<Poly> SecretKey::square() const {
+  return Secret<Poly>(ring_->multiply(*secret_, *secret_, secret_->basis()));
+}
+
+PublicKey::PublicKey(const Ring& ring, const Ciphertext& key, const Basis& basis, double sigma)
+    : ring_(&ring), sigma_(sigma) {
+  for (const Poly& part : key.parts) parts_.push_back(copy_to_operand(ring, part, basis));
+}
+
+Ciphertext PublicKey::encrypt_zero() const {
+  const Basis& basis = parts_.front().basis();
+  const Secret<Operand> blinder(ring_->to_operand(ring::sample_ternary(ring_->shape().dimension), basis));
+  Ciphertext ciphertext{
+      .parts = ring_->evaluate({{{&parts_.front(), &*blinder}}, {{&parts_.back(), &*blinder}}}, basis)};
+  for (Poly& part : ciphertext.parts) ring_->arithmetic().add_small(part, ring::sample_error(*ring_, sigma_));
+  return ciphertext;
+}
+
+}  // namespace hetool::rlwe

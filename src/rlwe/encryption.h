@@ -1,0 +1,48 @@
+#pragma once
+
+#include "rlwe/ciphertext.h"
+
+namespace hetool::rlwe {
+
+/// Makes fresh ciphertexts whose phase is a small error. A scheme adds its message to the first part.
+class ZeroEncryptor {
+ public:
+  ZeroEncryptor() = default;
+  ZeroEncryptor(const ZeroEncryptor&) = delete;
+  ZeroEncryptor& operator=(const ZeroEncryptor&) = delete;
+  virtual ~ZeroEncryptor() = default;
+
+  [[nodiscard]] virtual Ciphertext encrypt_zero() const = 0;
+};
+
+/// The secret, ready for use modulo the primes of one basis. What it encrypts is seeded.
+class SecretKey final : public ZeroEncryptor {
+ public:
+  SecretKey(const Ring& ring, const SmallPoly& secret, const Basis& basis, double sigma);
+
+  [[nodiscard]] const Ring& ring() const { return *ring_; }
+  [[nodiscard]] Ciphertext encrypt_zero() const override;
+  /// The ciphertext's primes must be among the key's. With the ciphertext, the phase gives the secret away.
+  [[nodiscard]] Secret<Poly> phase(const Ciphertext& ciphertext) const;
+  [[nodiscard]] Secret<Poly> square() const;
+
+ private:
+  const Ring* ring_;
+  double sigma_;
+  Secret<Operand> secret_;
+};
+
+/// A public key is an encryption of zero. Modulo any subset of its primes it is one too.
+class PublicKey final : public ZeroEncryptor {
+ public:
+  PublicKey(const Ring& ring, const Ciphertext& key, const Basis& basis, double sigma);
+
+  [[nodiscard]] Ciphertext encrypt_zero() const override;
+
+ private:
+  const Ring* ring_;
+  double sigma_;
+  std::vector<Operand> parts_;
+};
+
+}  // namespace hetool::rlwe

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "rlwe/ciphertext.h"
+
+namespace hetool::rlwe {
+
+/// Splits a polynomial x modulo Q into small digits. Each digit belongs to some rows of a switching key, and
+/// digits times their rows' weights add up to x K / Q modulo the key's modulus K.
+class Gadget {
+ public:
+  Gadget() = default;
+  Gadget(const Gadget&) = delete;
+  Gadget& operator=(const Gadget&) = delete;
+  virtual ~Gadget() = default;
+
+  [[nodiscard]] virtual const Basis& key_basis() const = 0;
+  /// The rows of each digit.
+  [[nodiscard]] virtual std::vector<std::vector<std::size_t>> rows() const = 0;
+  /// The digits, on the key's basis.
+  [[nodiscard]] virtual std::vector<Poly> decompose(const rns::Arithmetic& arithmetic, Poly x) const = 0;
+};
+
+/// Digits that are residues modulo runs of primes.
+///
+/// The stored key has a row for each prime of the chain, whose weight is 1 modulo that prime and 0 modulo
+/// every other. Such rows stay valid modulo any subset of the key's primes, and a sum of them serves a
+/// larger digit. So primes that a ciphertext has dropped join the special modulus, and digits grow as the
+/// level falls (Hwang, Seo and Song 2023).
+class RnsGadget final : public Gadget {
+ public:
+  /// `level` is a subset of `chain` and of `key_basis`.
+  RnsGadget(Basis chain, const Basis& level, std::size_t digit_primes, Basis key_basis);
+
+  [[nodiscard]] static std::vector<mpz_class> row_weights(const Basis& chain, const Basis& key_basis);
+
+  [[nodiscard]] const Basis& key_basis() const override { return key_basis_; }
+  [[nodiscard]] std::vector<std::vector<std::size_t>> rows() const override;
+  [[nodiscard]] std::vector<Poly> decompose(const rns::Arithmetic& arithmetic, Poly x) const override;
+
+ private:
+  Basis chain_;
+  Basis key_basis_;
+  std::vector<Basis> digits_;
+};
+
+}  // namespace hetool::rlwe

@@ -1,0 +1,43 @@
+#include "rlwe/key_switching.h"
+
+#include "base/parallel.h"
+
+namespace hetool::rlwe {
+
+SwitchingKey make_switching_key(const SecretKey& key, const Poly& source,
+                                const std::vector<mpz_class>& weights) {
+  SwitchingKey rows(weights.size());
+  parallel_for(rows.size(), [&](std::size_t row) {
+    rows[row] = key.encrypt_zero();
+    key.ring().arithmetic().add_scaled(rows[row].parts[0], source, weights[row]);
+  });
+  return rows;
+}
+
+KeySwitcher::KeySwitcher(const Ring& ring, const SwitchingKey& key, std::unique_ptr<Gadget> gadget,
+                         const mpz_class& factor)
+    : ring_(&ring), gadget_(std::move(gadget)), key_(key.at(0).parts.size()) {
+  for (const std::vector<std::size_t>& rows : gadget_->rows())
+    for (std::size_t part = 0; part < key_.size(); ++part) {
+      std::vector<const Poly*> terms;
+      terms.reserve(rows.size());
+      for (const std::size_t row : rows) terms.push_back(&key.at(row).parts[part]);
+      Poly sum = ring.arithmetic().sum(terms, gadget_->key_basis());
+      ring.arithmetic().scale(sum, factor);
+      key_[part].push_back(ring.to_operand(std::move(sum)));
+    }
+}
+
+KeySwitcher::Terms KeySwitcher::terms(Poly x) const {
+  Terms terms;
+  for (Poly& digit : gadget_->decompose(ring_->arithmetic(), std::move(x)))
+    terms.digits.push_back(ring_->to_operand(std::move(digit)));
+  for (const std::vector<Operand>& part : key_) {
+    ring::SumOfProducts& sum = terms.sums.emplace_back();
+    for (std::size_t digit = 0; digit < part.size(); ++digit)
+      sum.push_back({&terms.digits[digit], &part[digit]});
+  }
+  return terms;
+}
+
+}  // namespace hetool::rlwe

@@ -1,0 +1,134 @@
+#include "rlwe/noise.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace hetool::rlwe {
+namespace {
+
+constexpr std::size_t kOrderCount = Noise::kOrders.size();
+
+/// A complex Gaussian of variance 1 has E |z|^2k = k!.
+const std::array<double, kOrderCount>& gaussian_norms() {
+  static const auto norms = [] {
+    std::array<double, kOrderCount> values{};
+    for (std::size_t i = 0; i < kOrderCount; ++i)
+      values[i] = std::pow(std::tgamma(Noise::kOrders[i] + 1), 0.5 / Noise::kOrders[i]);
+    return values;
+  }();
+  return norms;
+}
+
+}  // namespace
+
+void Noise::normalise() {
+  int shift = 0;
+  if (std::frexp(norms_[0], &shift) == 0) {
+    *this = {};
+    return;
+  }
+  const double scale = std::ldexp(1.0, -shift);
+  for (double& norm : norms_) norm *= scale;
+  // Past the threshold, noise squares with each product; its exponent must not overflow.
+  exponent_ = std::min(exponent_ + shift, -kZeroExponent / 2);
+}
+
+Noise Noise::bounded(double bits) {
+  Noise one;
+  one.norms_.fill(1);
+  one.exponent_ = 0;
+  return one.shifted(bits);
+}
+
+Noise Noise::gaussian(const PerBand& variances) {
+  Noise noise;
+  noise.exponent_ = 0;
+  for (std::size_t i = 0; i < kEntries; ++i)
+    noise.norms_[i] = std::sqrt(variances[i / kOrderCount]) * gaussian_norms()[i % kOrderCount];
+  noise.normalise();
+  return noise;
+}
+
+Noise Noise::gaussian(double variance) {
+  PerBand variances;
+  variances.fill(variance);
+  return gaussian(variances);
+}
+
+template <typename Operation>
+Noise Noise::combined(const Noise& other, Operation operation) const {
+  Noise result;
+  result.exponent_ = std::max(exponent_, other.exponent_);
+  // Clamping can only overstate the smaller noise, and keeps it clear of denormal numbers.
+  const double own_scale = std::ldexp(1.0, std::max(exponent_ - result.exponent_, -700));
+  const double other_scale = std::ldexp(1.0, std::max(other.exponent_ - result.exponent_, -700));
+  for (std::size_t i = 0; i < kEntries; ++i)
+    result.norms_[i] = operation(norms_[i] * own_scale, other.norms_[i] * other_scale);
+  result.normalise();
+  return result;
+}
+
+Noise Noise::operator+(const Noise& other) const {
+  return combined(other, [](double a, double b) { return a + b; });
+}
+
+Noise Noise::hypot(const Noise& other) const {
+  return combined(other, [](double a, double b) { return std::hypot(a, b); });
+}
+
+Noise Noise::max(const Noise& other) const {
+  return combined(other, [](double a, double b) { return std::max(a, b); });
+}
+
+Noise Noise::operator*(const Noise& other) const {
+  Noise result;
+  result.exponent_ = exponent_ + other.exponent_;
+  for (std::size_t i = 0; i < kEntries; ++i) result.norms_[i] = norms_[i] * other.norms_[i];
+  result.normalise();
+  return result;
+}
+
+Noise Noise::shifted(double bits) const {
+  Noise result = *this;
+  const double whole = std::floor(bits);
+  const double scale = std::exp2(bits - whole);
+  for (double& norm : result.norms_) norm *= scale;
+  result.exponent_ += static_cast<int>(whole);
+  result.normalise();
+  return result;
+}
+
+double Noise::size_bits() const { return norms_[1] == 0 ? kZeroExponent : std::log2(norms_[1]) + exponent_; }
+
+double Noise::tail_bits(const SecretSpectrum& spectrum, double failure_bits) const {
+  double best = std::numeric_limits<double>::infinity();
+  for (std::size_t order = 0; order < kOrderCount; ++order) {
+    double total = 0;
+    for (std::size_t band = 0; band < kSpectrumBands; ++band)
+      total += static_cast<double>(spectrum.bands()[band].embeddings) * norms_[band * kOrderCount + order];
+    // A high order may overflow in a circuit that is far too deep; the first never does.
+    best = std::fmin(best, std::log2(total) + failure_bits / (2 * kOrders[order]));
+  }
+  return std::max<double>(best + exponent_, kZeroExponent);
+}
+
+std::vector<double> Noise::to_logarithms() const {
+  std::vector<double> logarithms;
+  logarithms.reserve(kEntries);
+  for (const double norm : norms_) logarithms.push_back(std::ceil(64 * (std::log2(norm) + exponent_)) / 64);
+  return logarithms;
+}
+
+std::optional<Noise> Noise::from_logarithms(const std::vector<double>& logarithms) {
+  if (logarithms.size() != kEntries || !(std::abs(logarithms[0]) <= -kZeroExponent)) return std::nullopt;
+  Noise noise;
+  noise.exponent_ = static_cast<int>(logarithms[0]);
+  for (std::size_t i = 0; i < kEntries; ++i) {
+    if (std::isnan(logarithms[i])) return std::nullopt;
+    noise.norms_[i] = std::exp2(std::max(logarithms[i] - noise.exponent_, -300.0));
+  }
+  return noise;
+}
+
+}  // namespace hetool::rlwe

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "ring/ring.h"
+
+namespace hetool::rlwe {
+
+constexpr std::size_t kSpectrumBands = 4;
+
+/// Public bounds on the secret's complex embeddings, which set how fast noise grows.
+///
+/// Deep in a circuit, nearly all the noise sits in the few embeddings where the secret is largest. So the
+/// embeddings are ranked by size and cut into bands, each with its own bound. About half of all ternary
+/// secrets meet the bounds, and key generation draws until one does: that costs about one bit of entropy.
+class SecretSpectrum {
+ public:
+  struct Band {
+    std::size_t embeddings = 0;
+    double squared_bound = 0;
+  };
+
+  explicit SecretSpectrum(std::size_t dimension);
+
+  /// Largest first.
+  [[nodiscard]] const std::array<Band, kSpectrumBands>& bands() const { return bands_; }
+  [[nodiscard]] bool admits(const SecretVector<double>& squared_sizes) const;
+
+ private:
+  std::array<Band, kSpectrumBands> bands_;
+};
+
+/// A uniform ternary secret within the spectrum of the ring's dimension.
+[[nodiscard]] ring::SmallPoly draw_secret(const ring::Ring& ring);
+
+}  // namespace hetool::rlwe

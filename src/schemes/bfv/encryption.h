@@ -1,0 +1,30 @@
+#pragma once
+
+#include "rlwe/key_switching.h"
+#include "schemes/bfv/setting.h"
+
+namespace hetool::bfv {
+
+/// What an evaluator is given. It needs neither if the setting cannot multiply.
+struct EvaluationKey {
+  Ciphertext public_key;
+  rlwe::SwitchingKey relinearisation;
+};
+
+/// `key` covers all of the setting's key primes.
+[[nodiscard]] EvaluationKey make_evaluation_key(const Setting& setting, const rlwe::SecretKey& key);
+
+/// Adds a plaintext with coefficients in [0, t). Added to an encryption of zero, that encrypts it.
+void add_plaintext(const Ring& ring, const Setting& setting, Ciphertext& ciphertext,
+                   const SmallPoly& plaintext);
+
+struct Decryption {
+  SmallPoly plaintext;
+  /// How many more times the measured noise could double. A wrong plaintext almost always shows nearly 0.
+  double budget_bits = 0;
+};
+
+[[nodiscard]] Decryption decrypt(const Setting& setting, const rlwe::SecretKey& key,
+                                 const Ciphertext& ciphertext);
+
+}  // namespace hetool::bfv

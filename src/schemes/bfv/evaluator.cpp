@@ -1,0 +1,112 @@
+#include "schemes/bfv/evaluator.h"
+
+#include <algorithm>
+
+namespace hetool::bfv {
+namespace {
+
+constexpr std::size_t kParts = 2;
+
+std::size_t level_of(const Ciphertext* ciphertext) { return ciphertext->basis().size(); }
+
+}  // namespace
+
+/// The terms are sorted by falling level. Those of one level are added before the total drops to the next.
+Poly Evaluator::sum_part(const std::vector<const Ciphertext*>& terms, std::size_t part,
+                         std::size_t level) const {
+  const rns::Arithmetic& arithmetic = ring_->arithmetic();
+  if (terms.empty()) return arithmetic.zero(setting_->basis(level));
+  Poly total;
+  for (auto next = terms.begin(); next != terms.end();) {
+    const Basis& basis = (*next)->basis();
+    std::vector<const Poly*> group;
+    for (; next != terms.end() && level_of(*next) == basis.size(); ++next)
+      group.push_back(&(*next)->parts[part]);
+    const Basis lower = setting_->basis(next != terms.end() ? level_of(*next) : level);
+
+    if (!total.basis().empty())
+      arithmetic.add(total, group);
+    else if (group.size() == 1 && lower != basis)
+      total = arithmetic.rescaled(*group.front(), lower);
+    else
+      total = arithmetic.sum(group, basis);
+    total = arithmetic.rescale(std::move(total), lower);
+  }
+  return total;
+}
+
+Ciphertext Evaluator::sum(std::vector<const Ciphertext*> terms, const SmallPoly* plaintext,
+                          std::size_t level) const {
+  std::ranges::sort(terms, std::greater<>(), level_of);
+  ensure(terms.empty() || level_of(terms.back()) >= level, "a sum never raises a level");
+  Ciphertext total;
+  for (std::size_t part = 0; part < kParts; ++part) total.parts.push_back(sum_part(terms, part, level));
+  if (plaintext != nullptr) add_plaintext(*ring_, *setting_, total, *plaintext);
+  return total;
+}
+
+Ciphertext Evaluator::mask(std::size_t level, Word nonce) const {
+  ensure(setting_->can_multiply(), "a mask has a special prime to drop");
+  // Dropping one more prime divides out the factor by which the key's error grows.
+  const Basis wider = setting_->basis(level + 1);
+  const Word factor = 1 + nonce % (wider[level].value - 1);
+  const rns::Arithmetic& arithmetic = ring_->arithmetic();
+  Ciphertext mask;
+  for (const Poly& part : key_.public_key.parts)
+    mask.parts.push_back(arithmetic.rescale(arithmetic.scaled(part, factor, wider), setting_->basis(level)));
+  return mask;
+}
+
+Lifted Evaluator::lift(const Ciphertext& value, const Ciphertext& mask, Side side,
+                       const Tensor& tensor) const {
+  ensure(level_of(&mask) == tensor.level && level_of(&value) >= tensor.level,
+         "an operand reaches its product's level");
+  const rns::Arithmetic& arithmetic = ring_->arithmetic();
+  const Basis all = setting_->basis(tensor.primes);
+  const Basis own = side == Side::left ? mask.basis() : all.without(mask.basis());
+  Lifted lifted{tensor, side};
+  for (std::size_t part = 0; part < kParts; ++part) {
+    Poly residues = arithmetic.rescale(sum_part({&value, &mask}, part, tensor.level), own);
+    residues.append(arithmetic.extend(residues, own, all.without(own)));
+    lifted.parts.push_back(ring_->to_operand(std::move(residues)));
+  }
+  return lifted;
+}
+
+rlwe::KeySwitcher Evaluator::prepare_key(const Relinearisation& method) const {
+  ensure(method.key_primes <= std::min(setting_->key_primes(), method.tensor_primes),
+         "the key's modulus divides the tensor's");
+  const Basis key_basis = setting_->basis(method.key_primes);
+  // The key's terms are to be divided by its own modulus, but will be scaled by t / (Q P).
+  mpz_class factor = setting_->plain_modulus();
+  mpz_invert(factor.get_mpz_t(), factor.get_mpz_t(), key_basis.product().get_mpz_t());
+  factor *= setting_->basis(method.tensor_primes).without(key_basis).product();
+  auto gadget = std::make_unique<rlwe::RnsGadget>(
+      setting_->basis(setting_->top_level()), setting_->basis(method.level), method.digit_primes, key_basis);
+  return {*ring_, key_.relinearisation, std::move(gadget), factor};
+}
+
+Ciphertext Evaluator::multiply(const Lifted& left, const Lifted& right, const rlwe::KeySwitcher& key,
+                               const ProductMethod& method) const {
+  ensure(left.side == Side::left && right.side == Side::right && left.tensor == method.tensor &&
+             right.tensor == method.tensor,
+         "both operands were lifted for this product");
+  const rns::Arithmetic& arithmetic = ring_->arithmetic();
+  const Word t = setting_->plain_modulus();
+  const Basis all = setting_->basis(method.tensor.primes);
+  const rlwe::Operand* a = left.parts.data();
+  const rlwe::Operand* b = right.parts.data();
+
+  rlwe::KeySwitcher::Terms terms = key.terms(
+      arithmetic.rescale(ring_->multiply(a[1], b[1], all), setting_->basis(method.relinearisation.level), t));
+  terms.sums[0].push_back({&a[0], &b[0]});
+  terms.sums[1].push_back({&a[0], &b[1]});
+  terms.sums[1].push_back({&a[1], &b[0]});
+
+  Ciphertext product{.parts = ring_->evaluate(terms.sums, all)};
+  for (Poly& part : product.parts)
+    part = arithmetic.rescale(std::move(part), setting_->basis(method.result_level), t);
+  return product;
+}
+
+}  // namespace hetool::bfv

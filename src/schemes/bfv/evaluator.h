@@ -1,0 +1,50 @@
+#pragma once
+
+#include "schemes/bfv/encryption.h"
+
+namespace hetool::bfv {
+
+/// A ciphertext made ready to be one side of any number of products.
+struct Lifted {
+  Tensor tensor;
+  Side side = Side::left;
+  std::vector<rlwe::Operand> parts;
+};
+
+/// Computes on ciphertexts. NoiseModel and CostModel have the same operations.
+///
+/// A product follows Kim, Polyakov and Zucca (2021): with one operand modulo Q and the other modulo P, their
+/// tensor product is exact modulo Q P. The key for relinearisation lives modulo a divisor of Q P, so its
+/// terms join the tensor product before the transform back, and one rescaling serves both.
+class Evaluator {
+ public:
+  Evaluator(const Ring& ring, const Setting& setting, EvaluationKey key)
+      : ring_(&ring), setting_(&setting), key_(std::move(key)) {}
+
+  /// The terms are at `level` or above; there may be none. `plaintext` may be null.
+  [[nodiscard]] Ciphertext sum(std::vector<const Ciphertext*> terms, const SmallPoly* plaintext,
+                               std::size_t level) const;
+
+  /// An encryption of zero that depends on `nonce`, with no more noise than a rounding.
+  ///
+  /// A product multiplies each operand's noise by the other's phase over the integers. If one ciphertext, or
+  /// a relative of it, came twice on one path, those factors would be equal and the noise far larger than
+  /// for independent ones. Adding a mask that the path has not met makes the factor a fresh one.
+  [[nodiscard]] Ciphertext mask(std::size_t level, Word nonce) const;
+
+  [[nodiscard]] Lifted lift(const Ciphertext& value, const Ciphertext& mask, Side side,
+                            const Tensor& tensor) const;
+  [[nodiscard]] rlwe::KeySwitcher prepare_key(const Relinearisation& method) const;
+  [[nodiscard]] Ciphertext multiply(const Lifted& left, const Lifted& right, const rlwe::KeySwitcher& key,
+                                    const ProductMethod& method) const;
+
+ private:
+  [[nodiscard]] Poly sum_part(const std::vector<const Ciphertext*>& terms, std::size_t part,
+                              std::size_t level) const;
+
+  const Ring* ring_;
+  const Setting* setting_;
+  EvaluationKey key_;
+};
+
+}  // namespace hetool::bfv

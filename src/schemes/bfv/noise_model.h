@@ -1,0 +1,66 @@
+#pragma once
+
+#include "rlwe/noise.h"
+#include "schemes/bfv/setting.h"
+
+namespace hetool::bfv {
+
+using rlwe::Noise;
+
+/// A ciphertext exceeds its bound with probability at most 2^-kFailureBits.
+constexpr double kFailureBits = 64;
+/// A result counts as decryptable if its bound leaves this much.
+constexpr double kMinBudgetBits = 1;
+
+/// What is publicly known about a ciphertext.
+struct Estimate {
+  std::size_t level = 0;
+  Noise noise;
+};
+
+/// The average-case noise of each operation of Evaluator. It assumes, as is usual, that the parts of a
+/// ciphertext and their rounding errors behave as uniform and independent; Evaluator::mask makes that so
+/// where it would not be. Noises themselves may be correlated in any way.
+class NoiseModel {
+ public:
+  explicit NoiseModel(const Setting& setting);
+
+  [[nodiscard]] const Setting& setting() const { return *setting_; }
+
+  [[nodiscard]] Estimate fresh_from_public_key() const;
+  [[nodiscard]] Estimate fresh_from_secret_key() const;
+
+  [[nodiscard]] Estimate sum(const std::vector<const Estimate*>& terms, bool with_plaintext,
+                             std::size_t level) const;
+  [[nodiscard]] Estimate mask(std::size_t level) const;
+  [[nodiscard]] Estimate lift(const Estimate& value, const Estimate& mask, Side side,
+                              const Tensor& tensor) const;
+  [[nodiscard]] Estimate multiply(const Estimate& left, const Estimate& right,
+                                  const ProductMethod& method) const;
+
+  /// From rounding both parts to a modulus of this many bits.
+  [[nodiscard]] Noise rounding(double modulus_bits) const { return phase_.shifted(-modulus_bits); }
+  /// From rounding the part in s^2 to this level.
+  [[nodiscard]] Noise square_rounding(std::size_t level) const {
+    return square_phase_.shifted(-setting_->bits(level));
+  }
+  [[nodiscard]] Noise key_switching(const Relinearisation& method) const;
+
+  /// How many more times the bound could double before decryption fails; negative once it may.
+  [[nodiscard]] double budget_bits(const Noise& noise) const;
+
+ private:
+  [[nodiscard]] Noise encoding(std::size_t level) const;
+  /// A Gaussian of variance constant + factor |s|^(2 power).
+  [[nodiscard]] Noise with_secret(double constant, double factor, int power) const;
+
+  const Setting* setting_;
+  rlwe::SecretSpectrum spectrum_;
+  Noise error_;
+  /// u, u0 + u1 s and u s^2, where each u has uniform coefficients in [-1/2, 1/2].
+  Noise uniform_;
+  Noise phase_;
+  Noise square_phase_;
+};
+
+}  // namespace hetool::bfv
