@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hetool {
 
@@ -31,6 +32,15 @@ struct ColumnSpec {
   [[nodiscard]] static ColumnSpec parse(std::string_view text);
   bool operator==(const ColumnSpec&) const = default;
 };
+
+/// The specs of anything that has one: columns or ports.
+template <typename Item>
+[[nodiscard]] std::vector<ColumnSpec> specs_of(const std::vector<Item>& items) {
+  std::vector<ColumnSpec> specs;
+  specs.reserve(items.size());
+  for (const Item& item : items) specs.push_back(item.spec);
+  return specs;
+}
 
 /// Whether two column names mean the same: case does not count, and a space matches an underscore.
 [[nodiscard]] bool names_match(std::string_view left, std::string_view right);

@@ -1,12 +1,12 @@
-#include "io/table_reader.h"
+#include "io/table/table_reader.h"
 
 #include <spdlog/sinks/ostream_sink.h>
 #include <spdlog/spdlog.h>
 
 #include <sstream>
 
-#include "io/record.h"
-#include "io/table_writer.h"
+#include "io/table/record.h"
+#include "io/table/table_writer.h"
 #include "support/catch.h"
 #include "support/refusal.h"
 

@@ -1,11 +1,11 @@
-#include "io/table_writer.h"
+#include "io/table/table_writer.h"
 
 #include <gmpxx.h>
 
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "io/table_reader.h"
+#include "io/table/table_reader.h"
 #include "support/catch.h"
 
 namespace hetool {

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "io/header.h"
+
+namespace hetool::io {
+
+/// Before a chunk's payload: its position and whether it is the last. After it: its SHA-256.
+constexpr std::size_t kChunkPrefixBytes = 9;
+constexpr std::size_t kChunkOverheadBytes = kChunkPrefixBytes + sizeof(Digest);
+
+/// What a chunk holds: one ciphertext, or with no parts the secret, a byte for each coefficient.
+struct ChunkShape {
+  rns::Basis limbs;
+  std::size_t parts = 0;
+  bool seeded = false;
+};
+
+/// A header fixes the size and place of every chunk, so they can be read and written in any order.
+///
+/// A public key is one ciphertext. An evaluation key is the public key and then a row for each prime of the
+/// chain, or nothing if the parameters cannot multiply. A table is stored batch by batch, column by column,
+/// lowest bit first.
+class ChunkLayout {
+ public:
+  explicit ChunkLayout(const Header& header);
+
+  [[nodiscard]] std::uint64_t chunks() const { return chunks_per_batch_ * batches_; }
+  /// Of all chunks. It saturates far above any real file's size.
+  [[nodiscard]] std::uint64_t bytes() const;
+  [[nodiscard]] std::uint64_t position(std::size_t batch, std::size_t column, std::size_t bit) const {
+    return batch * chunks_per_batch_ + runs_.at(column).first_chunk + bit;
+  }
+
+  struct Place {
+    const ChunkShape* shape;
+    /// From the start of the first chunk.
+    std::uint64_t offset;
+    std::uint64_t payload_bytes;
+    /// In a table.
+    std::size_t batch;
+    std::size_t column;
+    std::size_t bit;
+  };
+  [[nodiscard]] Place locate(std::uint64_t position) const;
+
+ private:
+  struct Run {
+    ChunkShape shape;
+    std::uint64_t payload_bytes;
+    std::uint64_t first_chunk;
+    std::uint64_t first_byte;
+  };
+
+  void add_run(ChunkShape shape, std::size_t count, std::size_t dimension);
+
+  std::vector<Run> runs_;
+  std::uint64_t chunks_per_batch_ = 0;
+  std::uint64_t bytes_per_batch_ = 0;
+  std::uint64_t batches_ = 1;
+};
+
+}  // namespace hetool::io

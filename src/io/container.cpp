@@ -1,0 +1,253 @@
+#include "io/container.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "io/parameter_json.h"
+#include "io/residue_packing.h"
+#include "ring/samplers.h"
+
+namespace hetool::io {
+namespace {
+
+constexpr std::array<char, 8> kMagic{'\x89', 'h', 'e', 't', 'o', 'o', 'l', '\n'};
+constexpr std::size_t kMaxHeaderBytes = std::size_t{16} << 20;
+
+struct Prelude {
+  std::array<char, 8> magic{};
+  std::uint32_t version = 0;
+  std::uint32_t kind = 0;
+  std::uint64_t header_bytes = 0;
+};
+static_assert(sizeof(Prelude) == 24);
+
+template <typename T>
+Bytes bytes_of(T* values, std::size_t count = 1) {
+  return {reinterpret_cast<std::uint8_t*>(values), count * sizeof(T)};
+}
+
+/// Whatever the file lacks is zero.
+Prelude read_prelude(InputFile& file) {
+  Prelude prelude;
+  file.read(0, bytes_of(&prelude).first(file.available(sizeof prelude)));
+  return prelude;
+}
+
+std::array<std::uint8_t, kChunkPrefixBytes> chunk_prefix(std::uint64_t position, const ChunkLayout& layout) {
+  std::array<std::uint8_t, kChunkPrefixBytes> prefix{};
+  std::memcpy(prefix.data(), &position, sizeof position);
+  prefix.back() = position + 1 == layout.chunks() ? 1 : 0;
+  return prefix;
+}
+
+std::size_t stored_parts(const ChunkShape& shape) { return shape.parts - (shape.seeded ? 1 : 0); }
+
+}  // namespace
+
+bool is_key_file(InputFile& file) {
+  const Prelude prelude = read_prelude(file);
+  return prelude.magic == kMagic && prelude.kind != static_cast<std::uint32_t>(FileKind::table);
+}
+
+std::uint64_t container_bytes(const Header& header) {
+  return sizeof(Prelude) + encode_header(header).size() + sizeof(Digest) + ChunkLayout(header).bytes();
+}
+
+/// Reads one chunk piece by piece, hashing as it goes.
+class ContainerReader::Chunk {
+ public:
+  Chunk(const ContainerReader& reader, std::uint64_t position)
+      : reader_(reader),
+        position_(position),
+        place_(reader.layout_.locate(position)),
+        offset_(reader.first_chunk_offset_ + place_.offset) {
+    hasher_.add_bytes(reader.header_digest_);
+    std::array<std::uint8_t, kChunkPrefixBytes> prefix{};
+    read(prefix);
+    check(prefix == chunk_prefix(position, reader.layout_), "is out of place");
+  }
+
+  [[nodiscard]] const ChunkLayout::Place& place() const { return place_; }
+
+  void read(Bytes bytes) {
+    reader_.file_.read(offset_, bytes);
+    hasher_.add_bytes(bytes);
+    offset_ += bytes.size();
+  }
+
+  void finish(bool values_in_range) {
+    Digest stored;
+    reader_.file_.read(offset_, stored);
+    check(stored == hasher_.finish(), "fails its checksum");
+    check(values_in_range, "holds a value out of range");
+  }
+
+ private:
+  void check(bool holds, std::string_view problem) const {
+    if (!holds)
+      fail_damaged(reader_.name(),
+                   fmt::format("chunk {} of {} {}", position_ + 1, reader_.layout_.chunks(), problem));
+  }
+
+  const ContainerReader& reader_;
+  std::uint64_t position_;
+  ChunkLayout::Place place_;
+  std::uint64_t offset_;
+  Hasher hasher_;
+};
+
+ContainerReader::ContainerReader(InputFile file)
+    : file_(std::move(file)), header_(read_header()), layout_(header_) {
+  const std::uint64_t expected = first_chunk_offset_ + layout_.bytes();
+  const std::uint64_t found = file_.available(expected + 1);
+  if (found < expected)
+    fail_damaged(name(), fmt::format("it is cut short: expected {} bytes, found {}", expected, found));
+  if (found > expected) fail_damaged(name(), fmt::format("it goes on past the expected {} bytes", expected));
+}
+
+Header ContainerReader::read_header() {
+  Prelude prelude = read_prelude(file_);
+  if (prelude.magic != kMagic)
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: expected a key or an encrypted table, found {}", name(),
+                            file_.available(1) == 0 ? "an empty file" : "another kind of file"),
+                "keys come from hetool keygen, and encrypted tables from hetool encrypt; eval takes "
+                "unencrypted tables only with --public");
+  if (file_.available(sizeof prelude) < sizeof prelude) fail_damaged(name(), "it is cut short");
+  check_format_version(prelude.version, name());
+  if (prelude.header_bytes > kMaxHeaderBytes)
+    fail_damaged(name(), fmt::format("its header claims {} bytes", prelude.header_bytes));
+  first_chunk_offset_ = sizeof prelude + prelude.header_bytes + sizeof(Digest);
+  if (file_.available(first_chunk_offset_) < first_chunk_offset_)
+    fail_damaged(name(), "it is cut short within its header");
+
+  std::string encoded(prelude.header_bytes, '\0');
+  const Bytes body = bytes_of(encoded.data(), encoded.size());
+  file_.read(sizeof prelude, body);
+  file_.read(sizeof prelude + body.size(), header_digest_);
+  if (Hasher().add_bytes(bytes_of(&prelude)).add_bytes(body).finish() != header_digest_)
+    fail_damaged(name(), "its header fails its checksum");
+  if (prelude.kind < 1 || prelude.kind > static_cast<std::uint32_t>(FileKind::table))
+    fail_damaged(name(), fmt::format("it has the unknown kind {}", prelude.kind));
+  return decode_header(static_cast<FileKind>(prelude.kind), encoded, name());
+}
+
+rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const {
+  Chunk chunk(*this, position);
+  const ChunkShape& shape = *chunk.place().shape;
+  const std::size_t dimension = header_.parameters.shape().dimension;
+  rlwe::Ciphertext ciphertext;
+  Buffer packed(dimension);
+  bool in_range = true;
+  while (ciphertext.parts.size() < stored_parts(shape)) {
+    rns::Poly& part = ciphertext.parts.emplace_back(shape.limbs, dimension);
+    for (const rns::Modulus& prime : shape.limbs) {
+      chunk.read(bytes_of(packed.words().data(), packed_words(dimension, prime)));
+      in_range = unpack_residues(packed.words(), prime, part.limb(prime)) && in_range;
+    }
+  }
+  if (shape.seeded) chunk.read(ciphertext.seed.emplace());
+  chunk.finish(in_range);
+  if (ciphertext.seed)
+    ciphertext.parts.push_back(ring::expand_uniform(*ciphertext.seed, shape.limbs, dimension));
+  return ciphertext;
+}
+
+rns::SmallPoly ContainerReader::read_secret() const {
+  ensure(header_.kind == FileKind::secret_key, "only a secret key holds the secret");
+  Chunk chunk(*this, 0);
+  SecretVector<std::uint8_t> codes(chunk.place().payload_bytes);
+  chunk.read(codes);
+  rns::SmallPoly secret;
+  secret.reserve(codes.size());
+  int borrows = 0;
+  for (const std::uint8_t code : codes) {
+    secret.push_back(code - 1);
+    borrows |= 2 - code;
+  }
+  chunk.finish(borrows >= 0);
+  return secret;
+}
+
+void ContainerReader::verify(std::uint64_t position) const {
+  Chunk chunk(*this, position);
+  SecretVector<std::uint8_t> block(std::size_t{1} << 17);
+  for (std::uint64_t left = chunk.place().payload_bytes; left > 0; left -= std::min(left, block.size()))
+    chunk.read({block.data(), std::min(left, block.size())});
+  chunk.finish(true);
+}
+
+/// Writes one chunk piece by piece, hashing as it goes.
+class ContainerWriter::Chunk {
+ public:
+  Chunk(const ContainerWriter& writer, std::uint64_t position)
+      : file_(*writer.file_),
+        place_(writer.layout_.locate(position)),
+        offset_(writer.first_chunk_offset_ + place_.offset),
+        end_(offset_ + kChunkPrefixBytes + place_.payload_bytes) {
+    hasher_.add_bytes(writer.header_digest_);
+    write(chunk_prefix(position, writer.layout_));
+  }
+
+  [[nodiscard]] const ChunkShape& shape() const { return *place_.shape; }
+
+  void write(ConstBytes bytes) {
+    file_.write_at(offset_, bytes);
+    hasher_.add_bytes(bytes);
+    offset_ += bytes.size();
+  }
+
+  void finish() {
+    ensure(offset_ == end_, "a chunk has the size that its header announces");
+    file_.write_at(offset_, hasher_.finish());
+  }
+
+ private:
+  const OutputFile& file_;
+  ChunkLayout::Place place_;
+  std::uint64_t offset_;
+  std::uint64_t end_;
+  Hasher hasher_;
+};
+
+ContainerWriter::ContainerWriter(OutputFile& file, const Header& header) : file_(&file), layout_(header) {
+  std::string encoded = encode_header(header);
+  const Bytes body = bytes_of(encoded.data(), encoded.size());
+  Prelude prelude{kMagic, kFormatVersion, static_cast<std::uint32_t>(header.kind), body.size()};
+  header_digest_ = Hasher().add_bytes(bytes_of(&prelude)).add_bytes(body).finish();
+  first_chunk_offset_ = sizeof prelude + body.size() + sizeof(Digest);
+
+  file.reserve(first_chunk_offset_ + layout_.bytes());
+  file.write_at(0, bytes_of(&prelude));
+  file.write_at(sizeof prelude, body);
+  file.write_at(sizeof prelude + body.size(), header_digest_);
+}
+
+void ContainerWriter::write_ciphertext(std::uint64_t position, const rlwe::Ciphertext& ciphertext) const {
+  Chunk chunk(*this, position);
+  const ChunkShape& shape = chunk.shape();
+  ensure(ciphertext.basis() == shape.limbs && ciphertext.parts.size() == shape.parts,
+         "a ciphertext has its column's shape");
+  const std::size_t dimension = ciphertext.parts[0].limb(shape.limbs[0]).size();
+  Buffer packed(dimension);
+  for (std::size_t part = 0; part < stored_parts(shape); ++part)
+    for (const rns::Modulus& prime : shape.limbs) {
+      pack_residues(ciphertext.parts[part].limb(prime), prime, packed.words());
+      chunk.write(bytes_of(packed.words().data(), packed_words(dimension, prime)));
+    }
+  if (shape.seeded) chunk.write(ciphertext.seed.value());
+  chunk.finish();
+}
+
+void ContainerWriter::write_secret(const rns::SmallPoly& secret) const {
+  SecretVector<std::uint8_t> codes;
+  codes.reserve(secret.size());
+  for (const std::int64_t coefficient : secret) codes.push_back(static_cast<std::uint8_t>(coefficient + 1));
+  Chunk chunk(*this, 0);
+  chunk.write(codes);
+  chunk.finish();
+}
+
+}  // namespace hetool::io

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "io/chunk_layout.h"
+#include "io/input_file.h"
+#include "io/output_file.h"
+
+/// The one container for keys and encrypted tables; docs/files.md has the layout. Threads may read or write
+/// different chunks at the same time.
+namespace hetool::io {
+
+/// Whether the file says that it is a key, whole or not.
+[[nodiscard]] bool is_key_file(InputFile& file);
+
+[[nodiscard]] std::uint64_t container_bytes(const Header& header);
+
+class ContainerReader {
+ public:
+  /// Verifies the header and the file's size. Each chunk is verified as it is read.
+  explicit ContainerReader(InputFile file);
+
+  [[nodiscard]] const std::string& name() const { return file_.name(); }
+  [[nodiscard]] const Header& header() const { return header_; }
+  [[nodiscard]] const Digest& header_digest() const { return header_digest_; }
+  [[nodiscard]] const ChunkLayout& layout() const { return layout_; }
+
+  [[nodiscard]] rlwe::Ciphertext read_ciphertext(std::uint64_t position) const;
+  [[nodiscard]] rns::SmallPoly read_secret() const;
+  /// Checks the checksum of a chunk that is not needed.
+  void verify(std::uint64_t position) const;
+
+ private:
+  class Chunk;
+  [[nodiscard]] Header read_header();
+
+  InputFile file_;
+  Digest header_digest_{};
+  std::uint64_t first_chunk_offset_ = 0;
+  Header header_;
+  ChunkLayout layout_;
+};
+
+class ContainerWriter {
+ public:
+  ContainerWriter(OutputFile& file, const Header& header);
+
+  [[nodiscard]] const ChunkLayout& layout() const { return layout_; }
+
+  void write_ciphertext(std::uint64_t position, const rlwe::Ciphertext& ciphertext) const;
+  void write_secret(const rns::SmallPoly& secret) const;
+
+ private:
+  class Chunk;
+
+  const OutputFile* file_;
+  ChunkLayout layout_;
+  Digest header_digest_{};
+  std::uint64_t first_chunk_offset_ = 0;
+};
+
+}  // namespace hetool::io

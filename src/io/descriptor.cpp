@@ -1,0 +1,78 @@
+#include "io/descriptor.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "base/error.h"
+
+namespace hetool::io {
+
+void fail_system(const std::string& name, std::string_view action) {
+  const std::string reason = std::generic_category().message(errno);
+  throw Error(ExitCode::system_failure, fmt::format("{}: cannot {}: {}", name, action, reason));
+}
+
+Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
+  std::swap(number_, other.number_);
+  name_.swap(other.name_);
+  return *this;
+}
+
+Descriptor::~Descriptor() {
+  if (is_open()) close(number_);
+}
+
+Descriptor Descriptor::scratch() {
+  // Ciphertexts fill gigabytes, and /tmp is often held in memory.
+  const char* chosen = std::getenv("TMPDIR");
+  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen
+                             : access("/var/tmp", W_OK) == 0      ? "/var/tmp"
+                                                                  : "/tmp";
+  const std::string name = fmt::format("a temporary file in {} (TMPDIR chooses the folder)", folder);
+  std::string path = folder + "/hetool-XXXXXX";
+  const int number = mkstemp(path.data());
+  if (number < 0) fail_system(name, "create it");
+  unlink(path.c_str());
+  return {number, name};
+}
+
+template <typename Call>
+std::size_t Descriptor::transfer(std::size_t size, std::string_view action, Call call) const {
+  std::size_t done = 0;
+  while (done < size) {
+    const ssize_t moved = call(done);
+    if (moved == 0) break;
+    if (moved > 0) done += moved;
+    if (moved < 0 && errno != EINTR) fail_system(name_, action);
+  }
+  return done;
+}
+
+std::size_t Descriptor::read(Bytes bytes) const {
+  return transfer(bytes.size(), "read",
+                  [&](std::size_t done) { return ::read(number_, &bytes[done], bytes.size() - done); });
+}
+
+std::size_t Descriptor::read_at(std::uint64_t offset, Bytes bytes) const {
+  return transfer(bytes.size(), "read", [&](std::size_t done) {
+    return pread(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+  });
+}
+
+void Descriptor::write(ConstBytes bytes) const {
+  const auto call = [&](std::size_t done) { return ::write(number_, &bytes[done], bytes.size() - done); };
+  if (transfer(bytes.size(), "write", call) != bytes.size()) fail_system(name_, "write");
+}
+
+void Descriptor::write_at(std::uint64_t offset, ConstBytes bytes) const {
+  const auto call = [&](std::size_t done) {
+    return pwrite(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+  };
+  if (transfer(bytes.size(), "write", call) != bytes.size()) fail_system(name_, "write");
+}
+
+}  // namespace hetool::io

@@ -1,0 +1,142 @@
+#include "io/header.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "circuit/table.h"
+#include "io/parameter_json.h"
+
+namespace hetool::io {
+namespace {
+
+constexpr std::size_t kMaxNoiseEntries = 256;
+constexpr std::size_t kMaxTypeBytes = 64;
+
+/// Reads what cereal wrote, but takes memory for a sequence only once its length is known to be sane.
+class HeaderReader {
+ public:
+  HeaderReader(const std::string& bytes, const std::string& origin)
+      : stream_(bytes), archive_(stream_), origin_(origin) {}
+
+  Header read(FileKind kind) {
+    Header header{kind, parse_parameters(sequence<std::string>(kMaxParameterBytes), origin_)};
+    archive_(header.key_id, header.content_id, header.rows);
+    header.rows_skipped = flag();
+    header.unchecked = flag();
+    for (std::size_t count = length(kMaxColumns); count > 0; --count)
+      header.columns.push_back(column(header));
+
+    const bool is_table = kind == FileKind::table;
+    check(is_table == (header.rows > 0) && is_table == !header.columns.empty() && header.rows <= kMaxRows,
+          "a wrong count of rows or columns");
+    check(stream_.peek() == std::istringstream::traits_type::eof(), "stray bytes");
+    return header;
+  }
+
+ private:
+  void check(bool holds, const std::string& problem) const {
+    if (!holds) fail_damaged(origin_, "its header has " + problem);
+  }
+
+  bool flag() {
+    std::uint8_t value = 0;
+    archive_(value);
+    check(value <= 1, "a flag that is not 0 or 1");
+    return value == 1;
+  }
+
+  std::size_t length(std::size_t most) {
+    cereal::size_type size = 0;
+    archive_(cereal::make_size_tag(size));
+    check(size <= most, fmt::format("a length of {} where the limit is {}", size, most));
+    return size;
+  }
+
+  template <typename Sequence>
+  Sequence sequence(std::size_t most) {
+    Sequence values(length(most), {});
+    for (auto& value : values) archive_(value);
+    return values;
+  }
+
+  StoredColumn column(const Header& header) {
+    StoredColumn stored;
+    stored.spec.name = sequence<std::string>(kMaxNameBytes);
+    const auto is_control = [](unsigned char letter) {
+      return letter < ' ' && letter != '\n' && letter != '\t';
+    };
+    check(!stored.spec.name.empty() && std::ranges::none_of(stored.spec.name, is_control),
+          "a bad column name");
+    stored.spec.type = ColumnType::parse(sequence<std::string>(kMaxTypeBytes));
+
+    const rns::Basis chain = header.parameters.chain();
+    for (const std::uint8_t index : sequence<std::vector<std::uint8_t>>(chain.size())) {
+      check(index < chain.size() && !stored.limbs.contains(chain[index]), "a limb that the parameters lack");
+      stored.limbs = stored.limbs.followed_by(chain.slice(index, 1));
+    }
+    archive_(stored.parts);
+    stored.seeded = flag();
+    archive_(stored.montgomery_bits, stored.scale);
+    stored.noise = sequence<std::vector<double>>(kMaxNoiseEntries);
+    check(!stored.limbs.empty() && stored.parts >= (stored.seeded ? 2 : 1) && stored.parts <= 3,
+          "a ciphertext of no possible shape");
+    return stored;
+  }
+
+  std::istringstream stream_;
+  cereal::PortableBinaryInputArchive archive_;
+  const std::string& origin_;
+};
+
+}  // namespace
+
+std::string_view kind_name(FileKind kind) {
+  constexpr std::array<std::string_view, 4> kNames{"secret_key", "public_key", "eval_key", "table"};
+  return kNames.at(static_cast<std::size_t>(kind) - 1);
+}
+
+std::string_view kind_phrase(FileKind kind) {
+  constexpr std::array<std::string_view, 4> kPhrases{"a secret key", "a public key", "an evaluation key",
+                                                     "an encrypted table"};
+  return kPhrases.at(static_cast<std::size_t>(kind) - 1);
+}
+
+void fail_damaged(const std::string& origin, const std::string& problem) {
+  throw Error(ExitCode::bad_input, fmt::format("{}: the file is damaged: {}", origin, problem),
+              "copy or make it again");
+}
+
+std::string encode_header(const Header& header) {
+  std::ostringstream stream;
+  cereal::PortableBinaryOutputArchive archive(stream,
+                                              cereal::PortableBinaryOutputArchive::Options::LittleEndian());
+  archive(parameters_to_json(header.parameters).dump(), header.key_id, header.content_id, header.rows,
+          header.rows_skipped, header.unchecked,
+          cereal::make_size_tag(static_cast<cereal::size_type>(header.columns.size())));
+  const rns::Basis chain = header.parameters.chain();
+  for (const StoredColumn& column : header.columns) {
+    std::vector<std::uint8_t> limbs;
+    for (const rns::Modulus& prime : column.limbs)
+      limbs.push_back(static_cast<std::uint8_t>(chain.position(prime)));
+    archive(column.spec.name, column.spec.type.to_string(), limbs, column.parts, column.seeded,
+            column.montgomery_bits, column.scale, column.noise);
+  }
+  return stream.str();
+}
+
+Header decode_header(FileKind kind, const std::string& bytes, const std::string& origin) {
+  try {
+    return HeaderReader(bytes, origin).read(kind);
+  } catch (const cereal::Exception&) {
+    fail_damaged(origin, "its header ends early");
+  }
+}
+
+}  // namespace hetool::io

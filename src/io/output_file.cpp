@@ -1,0 +1,115 @@
+#include "io/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <vector>
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/random.h"
+
+namespace hetool::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path temporary_beside(const fs::path& target) {
+  return target.parent_path() / (".hetool-" + to_hex(public_seed()).substr(0, 16));
+}
+
+/// Renaming over a link would replace the link, not the file that it stands for.
+fs::path follow_links(fs::path path) {
+  std::error_code ignored;
+  for (int hops = 0; hops < 40 && fs::is_symlink(path, ignored); ++hops)
+    path = path.parent_path() / fs::read_symlink(path);
+  return fs::absolute(path);
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const std::string& path, Access access)
+    : name_(is_standard_output(path) ? "standard output" : path) {
+  if (path.empty()) throw Error(ExitCode::bad_input, "the output's name is empty");
+  std::error_code ignored;
+  const bool standard = is_standard_output(path);
+  if (standard || (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored))) {
+    const int number = standard ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    if (number < 0) fail_system(name_, "write");
+    stream_ = {number, name_};
+    return;
+  }
+  target_ = follow_links(path);
+  create_beside_target(access);
+}
+
+void OutputFile::create_beside_target(Access access) {
+  const mode_t mode = access == Access::owner_only ? 0600 : 0666;
+  int number = -1;
+#ifdef O_TMPFILE
+  if (::access("/proc/self/fd", X_OK) == 0)
+    number = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+#endif
+  if (number < 0) {
+    const fs::path temporary = temporary_beside(target_);
+    number = open(temporary.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    if (number < 0) fail_system(name_, "create it");
+    temporary_ = temporary;
+  }
+  file_ = {number, name_};
+}
+
+OutputFile::~OutputFile() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::reserve(std::uint64_t size) {
+  if (stream_.is_open()) {
+    if (isatty(stream_.number()) != 0)
+      throw Error(ExitCode::bad_input, name_ + " is a terminal, and the output is binary",
+                  "name a file with -o, or use a pipe");
+    file_ = Descriptor::scratch();
+  }
+#ifdef __linux__
+  // Any other failure means that the file system cannot reserve, which does no harm.
+  if (fallocate(file_.number(), 0, 0, static_cast<off_t>(size)) != 0 &&
+      (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+    fail_system(file_.name(), fmt::format("hold {} bytes", size));
+#endif
+}
+
+void OutputFile::append(std::string_view text) const {
+  (stream_.is_open() ? stream_ : file_)
+      .write({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+}
+
+void OutputFile::flush() const {
+  if (!stream_.is_open() && fsync(file_.number()) != 0) fail_system(name_, "write");
+}
+
+void OutputFile::copy_to_stream() const {
+  std::vector<std::uint8_t> block(std::size_t{1} << 20);
+  for (std::uint64_t offset = 0; const std::size_t count = file_.read_at(offset, block); offset += count)
+    stream_.write({block.data(), count});
+}
+
+void OutputFile::commit() {
+  if (stream_.is_open()) {
+    if (file_.is_open()) copy_to_stream();
+    return;
+  }
+  if (access(target_.c_str(), F_OK) == 0) flush();
+  if (temporary_.empty()) {
+    const fs::path temporary = temporary_beside(target_);
+    const std::string unnamed = fmt::format("/proc/self/fd/{}", file_.number());
+    if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)
+      fail_system(name_, "create it");
+    temporary_ = temporary;
+  }
+  if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_system(name_, "create it");
+  temporary_.clear();
+}
+
+}  // namespace hetool::io

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+
+#include "io/descriptor.h"
+
+namespace hetool::io {
+
+[[nodiscard]] inline bool is_standard_output(const std::string& path) {
+  return path == kStandardStream || path == "/dev/stdout";
+}
+
+/// A file that appears whole under its name, or not at all. Until `commit`, an older one stays as it was.
+///
+/// Standard output, a pipe or a device cannot be replaced. Text that is appended goes straight to them;
+/// what is written at offsets waits in a temporary file until `commit`.
+class OutputFile {
+ public:
+  enum class Access { everyone, owner_only };
+
+  explicit OutputFile(const std::string& path, Access access = Access::everyone);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// Prepares for `size` bytes of binary data: refuses a terminal, and finds a full disk before the work.
+  void reserve(std::uint64_t size);
+  /// After `reserve`; threads may share it.
+  void write_at(std::uint64_t offset, ConstBytes bytes) const { file_.write_at(offset, bytes); }
+  void append(std::string_view text) const;
+
+  /// Waits until the bytes are on the disk. `commit` does so itself before it replaces a file.
+  void flush() const;
+  void commit();
+
+ private:
+  void create_beside_target(Access access);
+  void copy_to_stream() const;
+
+  std::string name_;
+  std::filesystem::path target_;
+  /// Empty while the file has no name, in which case not even a kill leaves it behind.
+  std::filesystem::path temporary_;
+  Descriptor file_;
+  Descriptor stream_;
+};
+
+}  // namespace hetool::io

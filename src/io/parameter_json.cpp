@@ -1,0 +1,203 @@
+#include "io/parameter_json.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace hetool::io {
+namespace {
+
+constexpr int kMaxNesting = 8;
+constexpr const char* kHint = "hetool paramgen writes a parameter file";
+
+/// As strings, since many JSON readers round large numbers.
+Json decimal_strings(const std::vector<Word>& numbers) {
+  Json strings = Json::array();
+  for (const Word number : numbers) strings.push_back(std::to_string(number));
+  return strings;
+}
+
+/// A value that knows where it stands, for its errors.
+class Field {
+ public:
+  Field(const Json& value, std::string key, const std::string& origin)
+      : value_(&value), key_(std::move(key)), origin_(&origin) {}
+
+  [[nodiscard]] Field operator[](const std::string& key) const {
+    expect(value_->is_object(), "an object");
+    if (!value_->contains(key))
+      throw Error(ExitCode::bad_input, fmt::format("{}: \"{}\" is missing", *origin_, key), kHint);
+    return {value_->at(key), key, *origin_};
+  }
+
+  [[nodiscard]] std::vector<Field> elements(std::size_t most) const {
+    expect(value_->is_array() && value_->size() <= most, fmt::format("an array of at most {}", most));
+    std::vector<Field> fields;
+    for (const Json& element : *value_) fields.emplace_back(element, key_, *origin_);
+    return fields;
+  }
+
+  [[nodiscard]] Settings texts_by_name() const {
+    expect(value_->is_object(), "an object");
+    Settings texts;
+    for (const auto& item : value_->items()) texts[item.key()] = (*this)[item.key()].text();
+    return texts;
+  }
+
+  [[nodiscard]] std::string text() const {
+    expect(value_->is_string(), "a string");
+    return value_->get<std::string>();
+  }
+
+  [[nodiscard]] Word count() const {
+    expect(value_->is_number_unsigned(), "a whole number");
+    return value_->get<Word>();
+  }
+
+  [[nodiscard]] double real() const {
+    expect(value_->is_number(), "a number");
+    return value_->get<double>();
+  }
+
+  [[nodiscard]] std::vector<Word> decimals() const {
+    std::vector<Word> numbers;
+    for (const Field& element : elements(kMaxKeyPrimes)) {
+      const std::string digits = element.text();
+      const char* end = digits.data() + digits.size();
+      const auto [stop, status] = std::from_chars(digits.data(), end, numbers.emplace_back());
+      element.expect(status == std::errc() && stop == end, "decimal digits of a word-size number");
+    }
+    return numbers;
+  }
+
+  [[nodiscard]] ColumnSpec column() const {
+    const std::string declaration = (*this)["name"].text() + ":" + (*this)["type"].text();
+    try {
+      return ColumnSpec::parse(declaration);
+    } catch (const Error& error) {
+      throw Error(error.code(), fmt::format("{}: \"{}\": {}", *origin_, key_, error.what()), error.hint());
+    }
+  }
+
+  void expect(bool holds, const std::string& expected) const {
+    if (holds) return;
+    const std::string found = value_->dump(-1, ' ', true).substr(0, 60);
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: \"{}\": expected {}, found {}", *origin_, key_, expected, found), kHint);
+  }
+
+ private:
+  const Json* value_;
+  std::string key_;
+  const std::string* origin_;
+};
+
+std::string read_start(InputFile& file, std::size_t most) {
+  std::string text(file.available(most), '\0');
+  file.read(0, {reinterpret_cast<std::uint8_t*>(text.data()), text.size()});
+  return text;
+}
+
+Json parse_json(std::string_view text, const std::string& origin) {
+  const auto limit_nesting = [&origin](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    if (depth > kMaxNesting)
+      throw Error(ExitCode::bad_input, origin + ": nested too deeply for a parameter file", kHint);
+    return true;
+  };
+  try {
+    return Json::parse(text, limit_nesting);
+  } catch (const Json::parse_error& error) {
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: not a parameter file: its JSON breaks off at byte {}", origin, error.byte),
+                kHint);
+  } catch (const Json::out_of_range&) {
+    throw Error(ExitCode::bad_input, origin + ": a number is out of range", kHint);
+  }
+}
+
+}  // namespace
+
+void check_format_version(std::uint64_t version, const std::string& origin) {
+  if (version != kFormatVersion)
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: has format version {}, but this hetool reads version {}", origin, version,
+                            kFormatVersion),
+                "it is damaged, or needs a later release");
+}
+
+Json columns_to_json(const std::vector<ColumnSpec>& columns) {
+  Json list = Json::array();
+  for (const ColumnSpec& column : columns)
+    list.push_back({{"name", column.name}, {"type", column.type.to_string()}});
+  return list;
+}
+
+Json parameters_to_json(const Parameters& parameters) {
+  const ParameterSpec& spec = parameters.spec();
+  return {{"format_version", kFormatVersion},
+          {"scheme", spec.scheme},
+          {"cyclotomic_index", spec.cyclotomic_index},
+          {"ring_dimension", parameters.shape().dimension},
+          {"basis", spec.basis},
+          {"slots", parameters.shape().slots},
+          {"depth", spec.depth},
+          {"plain_moduli", decimal_strings(spec.plain_moduli)},
+          {"moduli", decimal_strings(spec.moduli)},
+          {"special_moduli", decimal_strings(spec.special_moduli)},
+          {"log2_qp", std::ceil(100 * parameters.log2_key_modulus()) / 100},
+          {"secret", spec.secret},
+          {"sigma", spec.sigma},
+          {"circuits", spec.circuits},
+          {"settings", spec.settings},
+          {"inputs", columns_to_json(spec.inputs)}};
+}
+
+Parameters parse_parameters(std::string_view text, const std::string& origin) {
+  const Json json = parse_json(text, origin);
+  const Field root(json, "the whole file", origin);
+  check_format_version(root["format_version"].count(), origin);
+
+  ParameterSpec spec;
+  spec.scheme = root["scheme"].text();
+  spec.cyclotomic_index = root["cyclotomic_index"].count();
+  spec.basis = root["basis"].text();
+  spec.plain_moduli = root["plain_moduli"].decimals();
+  spec.moduli = root["moduli"].decimals();
+  spec.special_moduli = root["special_moduli"].decimals();
+  spec.secret = root["secret"].text();
+  spec.sigma = root["sigma"].real();
+  spec.depth = root["depth"].count();
+  spec.settings = root["settings"].texts_by_name();
+  for (const Field& circuit : root["circuits"].elements(kMaxColumns)) spec.circuits.push_back(circuit.text());
+  for (const Field& input : root["inputs"].elements(kMaxColumns)) spec.inputs.push_back(input.column());
+
+  Parameters parameters(std::move(spec), origin);
+  const auto expect_derived = [&root](const std::string& key, std::size_t value) {
+    root[key].expect(root[key].count() == value, fmt::format("{} for this cyclotomic index", value));
+  };
+  expect_derived("ring_dimension", parameters.shape().dimension);
+  expect_derived("slots", parameters.shape().slots);
+  return parameters;
+}
+
+bool starts_as_json(InputFile& file) {
+  const std::string start = read_start(file, 256);
+  const std::size_t first = start.find_first_not_of(" \t\r\n\xef\xbb\xbf");
+  return first != std::string::npos && start[first] == '{';
+}
+
+Parameters read_parameters(InputFile& file) {
+  if (!starts_as_json(file))
+    throw Error(ExitCode::bad_input, file.name() + ": expected a parameter file, which is a JSON object",
+                kHint);
+  if (file.available(kMaxParameterBytes + 1) > kMaxParameterBytes)
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("{}: not a parameter file: it has over {} bytes", file.name(), kMaxParameterBytes),
+        kHint);
+  return parse_parameters(read_start(file, kMaxParameterBytes), file.name());
+}
+
+}  // namespace hetool::io

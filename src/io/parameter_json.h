@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "io/input_file.h"
+#include "plan/parameters.h"
+
+namespace hetool::io {
+
+using Json = nlohmann::ordered_json;
+
+/// Of parameter files and of the container alike.
+constexpr std::uint32_t kFormatVersion = 1;
+constexpr std::size_t kMaxParameterBytes = std::size_t{4} << 20;
+
+/// Refuses a version that this release cannot read.
+void check_format_version(std::uint64_t version, const std::string& origin);
+
+/// The parameters, with the figures that follow from them alone.
+[[nodiscard]] Json parameters_to_json(const Parameters& parameters);
+[[nodiscard]] Json columns_to_json(const std::vector<ColumnSpec>& columns);
+
+/// Validates in full. It does not read `log2_qp`, `security`, `sizes` or `expected`, which only report.
+[[nodiscard]] Parameters parse_parameters(std::string_view text, const std::string& origin);
+/// Whether the file starts as a JSON object does.
+[[nodiscard]] bool starts_as_json(InputFile& file);
+[[nodiscard]] Parameters read_parameters(InputFile& file);
+
+}  // namespace hetool::io

@@ -1,0 +1,50 @@
+#include "io/table/column_names.h"
+
+#include <algorithm>
+
+namespace hetool {
+namespace {
+
+// Looking past apostrophes gives a name such as '=a one more, so that it reads back unchanged.
+bool needs_guard(std::string_view name) {
+  const std::size_t first = name.find_first_not_of("' \t\r\n");
+  return first != std::string_view::npos && name.find_first_of("=+-@") == first;
+}
+
+}  // namespace
+
+std::string header_cell_of(std::string_view name) {
+  const bool quoted = name.find_first_of(",;|\t\"\r\n") != std::string_view::npos || name.starts_with(' ') ||
+                      name.ends_with(' ');
+  std::string cell;
+  if (quoted) cell += '"';
+  if (needs_guard(name)) cell += '\'';
+  for (const char letter : name) cell.append(letter == '"' ? 2 : 1, letter);
+  if (quoted) cell += '"';
+  return cell;
+}
+
+std::string name_in(std::string_view cell) {
+  if (cell.starts_with('\'') && needs_guard(cell)) cell.remove_prefix(1);
+  std::string name(cell);
+  std::ranges::replace(name, '\n', ' ');
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  for (std::size_t at = name.find(kNoBreakSpace); at != std::string::npos; at = name.find(kNoBreakSpace, at))
+    name.replace(at, kNoBreakSpace.size(), 1, ' ');
+  return name;
+}
+
+std::optional<ColumnRequest> find_request(std::string_view name, const TableOptions& options) {
+  const auto matches = [name](std::string_view other) { return names_match(name, other); };
+  const auto declared = std::ranges::find_if(options.declared, matches, &ColumnSpec::name);
+  const auto expected = std::ranges::find_if(options.expected, matches, &ColumnSpec::name);
+  const bool is_declared = declared != options.declared.end();
+  if (expected != options.expected.end())
+    return ColumnRequest{expected->name, is_declared ? declared->type : expected->type};
+  if (is_declared) return ColumnRequest{declared->name, declared->type};
+  if (const auto kept = std::ranges::find_if(options.kept, matches); kept != options.kept.end())
+    return ColumnRequest{*kept, options.default_type};
+  return std::nullopt;
+}
+
+}  // namespace hetool

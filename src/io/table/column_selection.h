@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/table/record.h"
+#include "io/table/table_reader.h"
+
+namespace hetool {
+
+struct UsedColumn {
+  /// The column's place in a record, from 0.
+  std::size_t index = 0;
+  ColumnSpec spec;
+};
+
+struct ColumnSelection {
+  /// The number of cells in a full row.
+  std::size_t width = 0;
+  std::vector<UsedColumn> used;
+  /// Columns that the circuit does not use, as messages name them.
+  std::vector<std::string> left_out;
+  /// The places of columns with an empty header cell, such as a data frame's index.
+  std::vector<std::size_t> unnamed;
+};
+
+/// Decides which columns are read, under which names and with which types. `first` is the header or,
+/// without one, the first row.
+[[nodiscard]] ColumnSelection select_columns(const Record& first, const LineReader& lines,
+                                             const TableOptions& options);
+
+/// Joins the first few items with commas and counts the rest.
+[[nodiscard]] std::string short_list(const std::vector<std::string>& items);
+
+}  // namespace hetool

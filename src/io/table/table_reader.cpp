@@ -1,0 +1,165 @@
+#include "io/table/table_reader.h"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include <set>
+#include <utility>
+
+#include "io/table/bit_slicing.h"
+#include "io/table/cell_value.h"
+#include "io/table/column_selection.h"
+#include "io/table/table_layout.h"
+
+namespace hetool {
+namespace {
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// Checks records one by one and gathers their values into bit planes.
+class TableBuilder {
+ public:
+  TableBuilder(ColumnSelection selection, const LineReader& lines, const TableLayout& layout,
+               bool skip_missing)
+      : selection_(std::move(selection)),
+        lines_(lines),
+        layout_(layout),
+        skip_missing_(skip_missing),
+        groups_(selection_.used.size()) {
+    for (const UsedColumn& used : selection_.used) table_.columns.push_back({used.spec, {}});
+  }
+
+  void add(const Record& record) {
+    if (record.width() == 0) {
+      if (!is_one_column()) return;
+      // A data frame writes a lone missing value as "", so that counts even on the last line.
+      if (!record.has_quotes()) {
+        if (blank_lines_++ == 0) first_blank_line_ = record.line();
+        return;
+      }
+    }
+    if (blank_lines_ > 0)
+      drop_rows(std::exchange(blank_lines_, 0), first_blank_line_, selection_.used.front(), "a blank line");
+    if (record.width() > selection_.width) throw too_wide(record);
+    for (const UsedColumn& used : selection_.used) {
+      if (!is_missing(record[used.index])) continue;
+      drop_rows(1, record.line(), used,
+                record[used.index].empty() ? "an empty cell" : "a missing value (NA)");
+      return;
+    }
+    add_values(record);
+  }
+
+  Table finish() && {
+    if (table_.rows == 0)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("{}: expected at least one row of values, found none", lines_.name()),
+                  dropped_rows_ > 0
+                      ? "every row has a missing cell, so --skip-missing drops them all"
+                      : "add rows below the header; if the file has no header, pass --header none");
+    if (table_.rows % kGroupRows != 0) flush_groups();
+    table_.rows_skipped = dropped_rows_ > 0;
+    report();
+    return std::move(table_);
+  }
+
+ private:
+  [[nodiscard]] bool is_one_column() const { return selection_.width - selection_.unnamed.size() == 1; }
+
+  void add_values(const Record& record) {
+    if (table_.rows == kMaxRows)
+      throw lines_.error_at(record.line(), fmt::format("beyond the limit of {} rows", kMaxRows),
+                            "split the table");
+    for (std::size_t column = 0; column < groups_.size(); ++column) {
+      const UsedColumn& used = selection_.used[column];
+      SecretVector<Word>& group = groups_[column];
+      const std::size_t words = value_words(used.spec.type);
+      group.resize(group.size() + words);
+      if (auto problem = parse_cell(record[used.index], used.spec.type, std::span(group).last(words))) {
+        if (table_.rows == 0 && layout_.header_guessed && !resembles_value(record[used.index]))
+          problem->hint += fmt::format("; if this line holds the names, pass --header {}", record.line());
+        throw cell_error(record.line(), used, *problem);
+      }
+    }
+    for (const std::size_t index : selection_.unnamed)
+      if (!record[index].empty()) unnamed_with_values_.insert(index);
+    if (++table_.rows % kGroupRows == 0) flush_groups();
+  }
+
+  void flush_groups() {
+    for (std::size_t column = 0; column < groups_.size(); ++column) {
+      append_group(table_.columns[column], groups_[column]);
+      groups_[column].clear();
+    }
+  }
+
+  void drop_rows(std::size_t count, std::size_t line, const UsedColumn& used, std::string_view found) {
+    if (!skip_missing_)
+      throw cell_error(
+          line, used,
+          {fmt::format("expected a value of type {}, found {}", used.spec.type.to_string(), found),
+           "fill in the value or remove the line; --skip-missing drops all such rows"});
+    dropped_rows_ += count;
+  }
+
+  [[nodiscard]] Error cell_error(std::size_t line, const UsedColumn& used, const CellProblem& problem) const {
+    return lines_.error_at(line, fmt::format("column \"{}\": {}", used.spec.name, problem.message),
+                           problem.hint);
+  }
+
+  [[nodiscard]] Error too_wide(const Record& record) const {
+    return lines_.error_at(
+        record.line(),
+        fmt::format("expected {} as in the {}, found {}", counted(selection_.width, "cell"),
+                    layout_.has_header ? "header" : "first row", record.width()),
+        "name every column, quote cells that hold the separator, and write numbers without "
+        "thousands separators; if the names are on another line, pass --header LINE");
+  }
+
+  void report() const {
+    const std::string& name = lines_.name();
+    if (layout_.title_lines > 0)
+      spdlog::info("{}: skipped {} above the header", name, counted(layout_.title_lines, "title line"));
+    if (!selection_.left_out.empty())
+      spdlog::info("{}: left out {} that the circuit does not use: {}", name,
+                   counted(selection_.left_out.size(), "column"), short_list(selection_.left_out));
+    for (const std::size_t index : unnamed_with_values_)
+      spdlog::info("{}: left out column {}, which has no name", name, index + 1);
+    if (dropped_rows_ > 0)
+      spdlog::info("{}: dropped {} with missing cells", name, counted(dropped_rows_, "row"));
+  }
+
+  ColumnSelection selection_;
+  const LineReader& lines_;
+  TableLayout layout_;
+  bool skip_missing_;
+  /// For each used column, the values that are not yet in its planes.
+  std::vector<SecretVector<Word>> groups_;
+  Table table_;
+  std::set<std::size_t> unnamed_with_values_;
+  std::size_t dropped_rows_ = 0;
+  /// Blank lines in a one-column table are missing values only if a row follows them.
+  std::size_t blank_lines_ = 0;
+  std::size_t first_blank_line_ = 0;
+};
+
+}  // namespace
+
+Table read_table(std::istream& input, const std::string& name, const TableOptions& options) {
+  LineReader lines(input, name);
+  const TableLayout layout = find_layout(lines, options);
+  Record record(layout.separator);
+  while (record.width() == 0)
+    if (!record.read(lines))
+      throw Error(ExitCode::bad_input, fmt::format("{}: expected a table, found an empty file", name),
+                  "a table has a line of column names, then one line for each row");
+
+  TableBuilder builder(select_columns(record, lines, options), lines, layout, options.skip_missing);
+  if (!layout.has_header) builder.add(record);
+  while (record.read(lines)) builder.add(record);
+  return std::move(builder).finish();
+}
+
+}  // namespace hetool

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "plan/schedule.h"
+
+namespace hetool::plan {
+
+/// For each input port: what its file says about it, or nothing if it is public.
+using InputEstimates = std::vector<std::optional<bfv::Estimate>>;
+
+/// A value that has to exist as a ciphertext.
+struct Node {
+  enum class Kind { load, sum, product };
+
+  Kind kind = Kind::load;
+  /// Earlier nodes; for a product, the left operand and then the right.
+  std::vector<std::size_t> operands;
+  PortBit input;
+  PublicTerms plain;
+  /// The most products on a path to this node, itself included.
+  std::size_t depth = 0;
+  std::vector<PortBit> outputs;
+};
+
+/// The encrypted part of a circuit, less the gates that no output needs. An input is loaded just before its
+/// first use. The operands of products are given sides so that, where possible, each has only one.
+[[nodiscard]] std::vector<Node> build_dataflow(const Circuit& circuit, const InputEstimates& inputs);
+
+}  // namespace hetool::plan

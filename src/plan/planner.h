@@ -1,0 +1,13 @@
+#pragma once
+
+#include "plan/dataflow.h"
+
+namespace hetool::plan {
+
+/// Runs every value at the lowest level that its noise makes harmless, so the outputs keep nearly all the
+/// budget that they could have. The schedule depends only on the arguments, never on the machine.
+/// Check its `budget_bits`: a circuit that is too deep still gets one.
+[[nodiscard]] Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs,
+                                     const bfv::NoiseModel& model);
+
+}  // namespace hetool::plan

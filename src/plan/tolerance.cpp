@@ -1,0 +1,60 @@
+#include "plan/tolerance.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "schemes/bfv/levels.h"
+
+namespace hetool::plan {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// The size of each node's noise if no limb were ever dropped.
+std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstimates& inputs,
+                                const bfv::NoiseModel& model) {
+  const std::size_t top = model.setting().top_level();
+  const bfv::ProductMethod quietest = bfv::choose_product(model, -kInfinity, -kInfinity, top);
+  std::vector<bfv::Estimate> estimates;
+  estimates.reserve(nodes.size());
+  std::vector<double> sizes;
+  for (const Node& node : nodes) {
+    Inputs<bfv::Estimate> operands;
+    for (const std::size_t operand : node.operands) operands.push_back(&estimates[operand]);
+    if (node.kind == Node::Kind::load)
+      estimates.push_back({top, inputs[node.input.port].value().noise});
+    else if (node.kind == Node::Kind::sum)
+      estimates.push_back(model.sum(operands, !node.plain.empty(), top));
+    else
+      estimates.push_back(model.multiply(*operands[0], *operands[1], quietest));
+    sizes.push_back(estimates.back().noise.size_bits());
+  }
+  return sizes;
+}
+
+}  // namespace
+
+Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates& inputs,
+                           std::size_t output_ports, const bfv::NoiseModel& model) {
+  const std::vector<double> sizes = least_noise(nodes, inputs, model);
+  Tolerances tolerances{std::vector(nodes.size(), kInfinity), std::vector(nodes.size(), kInfinity),
+                        std::vector(output_ports, -kInfinity)};
+  // A column is only as good as its noisiest bit.
+  for (std::size_t index = 0; index < nodes.size(); ++index)
+    for (const PortBit& output : nodes[index].outputs)
+      tolerances.output_ports[output.port] = std::max(tolerances.output_ports[output.port], sizes[index]);
+
+  for (std::size_t index = nodes.size(); index-- > 0;) {
+    double& tolerance = tolerances.results[index];
+    for (const PortBit& output : nodes[index].outputs)
+      tolerance = std::min(tolerance, tolerances.output_ports[output.port]);
+    double noisiest = -kInfinity;
+    for (const std::size_t operand : nodes[index].operands) noisiest = std::max(noisiest, sizes[operand]);
+    tolerances.operands[index] = tolerance - (sizes[index] - noisiest);
+    for (const std::size_t operand : nodes[index].operands)
+      tolerances.results[operand] = std::min(tolerances.results[operand], tolerances.operands[index]);
+  }
+  return tolerances;
+}
+
+}  // namespace hetool::plan

@@ -1,0 +1,88 @@
+#include "runtime/common.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <limits>
+#include <mutex>
+
+#include "base/parallel.h"
+#include "security/guidelines.h"
+
+namespace hetool::runtime {
+
+void require_kind(const io::ContainerReader& file, const std::vector<io::FileKind>& kinds,
+                  std::string_view role) {
+  const io::FileKind found = file.header().kind;
+  if (std::ranges::count(kinds, found) > 0) return;
+  std::string expected;
+  for (const io::FileKind kind : kinds)
+    expected += fmt::format("{}{}", expected.empty() ? "" : " or ", io::kind_phrase(kind));
+  throw Error(
+      ExitCode::bad_input,
+      fmt::format("{}: {} takes {}, but this is {}", file.name(), role, expected, io::kind_phrase(found)),
+      found == io::FileKind::secret_key
+          ? "keep the secret key to yourself: whoever evaluates needs only eval.key"
+          : "keygen writes public.key for encrypt, eval.key for eval and secret.key for decrypt");
+}
+
+void require_usable(const io::ContainerReader& table, const io::ContainerReader& key,
+                    const Options& options) {
+  const io::Header& made = table.header();
+  if (made.parameters.spec() != key.header().parameters.spec())
+    throw Error(ExitCode::mismatch,
+                fmt::format("{} was made with other parameters than {}", table.name(), key.name()),
+                "use the keys that it was encrypted with; hetool inspect shows each file's key id");
+  if (made.key_id != key.header().key_id)
+    throw Error(ExitCode::mismatch,
+                fmt::format("{} was encrypted under the key {}, but {} is the key {}", table.name(),
+                            to_hex(made.key_id), key.name(), to_hex(key.header().key_id)),
+                "use the keys that it was encrypted with, or encrypt it again");
+  if (made.unchecked && !options.unchecked)
+    throw Error(ExitCode::wrong_result, table.name() + " was computed with --unchecked, so it may be wrong",
+                "pass --unchecked to use it anyway");
+}
+
+void warn_if_weak(const io::ContainerReader& key) {
+  if (key.header().parameters.security_bits() < security::kRequiredBits)
+    spdlog::warn("{}: this key has less than {} bits of security", key.name(), security::kRequiredBits);
+}
+
+bfv::Estimate read_estimate(const io::ContainerReader& table, std::size_t column) {
+  const io::StoredColumn& stored = table.header().columns.at(column);
+  const std::size_t level = stored.limbs.size();
+  const std::optional<bfv::Noise> noise = bfv::Noise::from_logarithms(stored.noise);
+  if (!noise || stored.limbs != table.header().parameters.setting().basis(level) || stored.parts != 2 ||
+      stored.montgomery_bits != 0 || stored.scale != 1)
+    io::fail_damaged(table.name(),
+                     fmt::format("column \"{}\" does not hold FV ciphertexts", stored.spec.name));
+  return {level, *noise};
+}
+
+io::StoredColumn describe_column(const ColumnSpec& spec, const bfv::Estimate& estimate,
+                                 const Parameters& parameters) {
+  return {.spec = spec,
+          .limbs = parameters.setting().basis(estimate.level),
+          .noise = estimate.noise.to_logarithms()};
+}
+
+double predicted_budget_bits(const io::ContainerReader& table) {
+  const bfv::NoiseModel model(table.header().parameters.setting());
+  double budget = std::numeric_limits<double>::infinity();
+  for (std::size_t column = 0; column < table.header().columns.size(); ++column)
+    budget = std::min(budget, model.budget_bits(read_estimate(table, column).noise));
+  return budget;
+}
+
+void for_each_chunk(std::uint64_t count, const Progress& progress,
+                    const std::function<void(std::uint64_t)>& body) {
+  std::mutex mutex;
+  double done = 0;
+  parallel_for(count, [&](std::size_t position) {
+    body(position);
+    const std::scoped_lock lock(mutex);
+    progress(++done / static_cast<double>(count));
+  });
+}
+
+}  // namespace hetool::runtime

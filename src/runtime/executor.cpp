@@ -1,0 +1,99 @@
+#include "runtime/executor.h"
+
+#include <tbb/task_group.h>
+
+#include <algorithm>
+#include <mutex>
+#include <queue>
+
+#include "base/parallel.h"
+
+namespace hetool::runtime {
+namespace {
+
+/// Each running step has its own scratch memory, so more threads than this share steps.
+constexpr std::size_t kMostStepsAtOnce = 8;
+/// How far past the oldest unfinished step another may start, for each step that may run.
+constexpr std::size_t kLookAhead = 8;
+
+class Executor {
+ public:
+  using Action = std::function<void(std::size_t)>;
+
+  Executor(const std::vector<plan::Step>& steps, const Action& run, const Action& release)
+      : steps_(steps),
+        run_(run),
+        release_(release),
+        width_(std::min(current_threads(), kMostStepsAtOnce)),
+        states_(steps.size()) {
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      states_[step].missing_inputs = steps[step].inputs.size();
+      if (steps[step].inputs.empty()) ready_.push(step);
+      for (const std::size_t input : steps[step].inputs) {
+        states_[input].readers.push_back(step);
+        ++states_[input].unfinished_readers;
+      }
+    }
+  }
+
+  void run_all() {
+    {
+      const std::scoped_lock lock(mutex_);
+      start_ready_steps();
+    }
+    tasks_.wait();
+    ensure(oldest_unfinished_ == steps_.size(), "every step has run");
+  }
+
+ private:
+  struct State {
+    std::vector<std::size_t> readers;
+    std::size_t missing_inputs = 0;
+    std::size_t unfinished_readers = 0;
+    bool finished = false;
+  };
+
+  void start_ready_steps() {
+    while (running_ < width_ && !ready_.empty() && ready_.top() < oldest_unfinished_ + kLookAhead * width_) {
+      tasks_.run([this, step = ready_.top()] {
+        run_(step);
+        finish(step);
+      });
+      ready_.pop();
+      ++running_;
+    }
+  }
+
+  void finish(std::size_t step) {
+    const std::scoped_lock lock(mutex_);
+    --running_;
+    states_[step].finished = true;
+    for (const std::size_t input : steps_[step].inputs)
+      if (--states_[input].unfinished_readers == 0) release_(input);
+    for (const std::size_t reader : states_[step].readers)
+      if (--states_[reader].missing_inputs == 0) ready_.push(reader);
+    while (oldest_unfinished_ < steps_.size() && states_[oldest_unfinished_].finished) ++oldest_unfinished_;
+    start_ready_steps();
+  }
+
+  const std::vector<plan::Step>& steps_;
+  const Action& run_;
+  const Action& release_;
+  std::size_t width_;
+
+  std::mutex mutex_;
+  std::vector<State> states_;
+  std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready_;
+  std::size_t running_ = 0;
+  std::size_t oldest_unfinished_ = 0;
+  tbb::task_group tasks_;
+};
+
+}  // namespace
+
+void execute(const std::vector<plan::Step>& steps, const std::function<void(std::size_t)>& run,
+             const std::function<void(std::size_t)>& release) {
+  Executor(steps, run, release).run_all();
+}
+
+}  // namespace hetool::runtime

@@ -1,0 +1,92 @@
+#include "runtime/keygen.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+
+#include "ring/fermat_ring.h"
+#include "schemes/bfv/encryption.h"
+
+namespace hetool::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<const char*, 3> kKeyNames{"secret.key", "public.key", "eval.key"};
+
+/// Holds the folder against another keygen, and removes it again if it is new and stays empty.
+class KeyFolder {
+ public:
+  explicit KeyFolder(fs::path path) : path_(std::move(path)) {
+    std::error_code failure;
+    is_new_ = fs::create_directories(path_, failure);
+    if (failure)
+      throw Error(ExitCode::system_failure,
+                  path_.string() + ": cannot create the folder: " + failure.message());
+    const int number = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (number < 0) io::fail_system(path_, "open the folder");
+    lock_ = {number, path_};
+    // Some network file systems have no locks; keys can still be made there.
+    flock(number, LOCK_EX);
+  }
+  KeyFolder(const KeyFolder&) = delete;
+  KeyFolder& operator=(const KeyFolder&) = delete;
+  ~KeyFolder() {
+    std::error_code not_empty;
+    if (is_new_) fs::remove(path_, not_empty);
+  }
+
+  void check_targets(bool replace) const {
+    for (const char* name : kKeyNames) {
+      const fs::path target = path_ / name;
+      if (!fs::exists(target)) continue;
+      if (!fs::is_regular_file(target))
+        throw Error(ExitCode::bad_input, target.string() + " is not a regular file", "choose another folder");
+      if (!replace)
+        throw Error(ExitCode::bad_input, target.string() + " exists already",
+                    "choose another folder, or pass --force and lose all that is encrypted under these keys");
+    }
+  }
+
+ private:
+  fs::path path_;
+  bool is_new_ = false;
+  io::Descriptor lock_;
+};
+
+}  // namespace
+
+io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bool replace,
+                        const Options& options) {
+  const KeyFolder claimed(folder);
+  claimed.check_targets(replace);
+  std::array<io::OutputFile, 3> files{
+      io::OutputFile(folder / kKeyNames[0], io::OutputFile::Access::owner_only),
+      io::OutputFile(folder / kKeyNames[1]), io::OutputFile(folder / kKeyNames[2])};
+  io::KeyId key_id;
+  std::copy_n(public_seed().begin(), key_id.size(), key_id.begin());
+  const io::ContainerWriter secret_file(files[0],
+                                        {io::FileKind::secret_key, parameters, key_id, public_seed()});
+  const io::ContainerWriter public_file(files[1],
+                                        {io::FileKind::public_key, parameters, key_id, public_seed()});
+  const io::ContainerWriter eval_file(files[2], {io::FileKind::eval_key, parameters, key_id, public_seed()});
+
+  const ring::FermatRing ring(parameters.layout(), *options.backend);
+  const rns::SmallPoly secret = rlwe::draw_secret(ring);
+  const rlwe::SecretKey key(ring, secret, parameters.key_basis(), parameters.spec().sigma);
+  const bfv::EvaluationKey evaluation = bfv::make_evaluation_key(parameters.setting(), key);
+
+  secret_file.write_secret(secret);
+  public_file.write_ciphertext(0, evaluation.public_key);
+  for_each_chunk(eval_file.layout().chunks(), options.progress, [&](std::uint64_t position) {
+    eval_file.write_ciphertext(
+        position, position == 0 ? evaluation.public_key : evaluation.relinearisation[position - 1]);
+  });
+  // Data is lost with its key, so no key takes its name until all are on the disk.
+  for (const io::OutputFile& file : files) file.flush();
+  for (io::OutputFile& file : files) file.commit();
+  return key_id;
+}
+
+}  // namespace hetool::runtime

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "runtime/common.h"
+
+namespace hetool::runtime {
+
+/// Writes secret.key, public.key and eval.key into `folder`, which it creates if need be. Keys that are
+/// there already are refused unless `replace` is set.
+io::KeyId generate_keys(const Parameters& parameters, const std::filesystem::path& folder, bool replace,
+                        const Options& options);
+
+}  // namespace hetool::runtime

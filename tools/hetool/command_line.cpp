@@ -1,0 +1,161 @@
+#include "command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "base/error.h"
+
+namespace hetool::cli {
+namespace {
+
+constexpr std::size_t kMaxThreads = 1024;
+
+/// Each value needs the flag again, so that it never swallows the file names after it.
+CLI::Option* add_repeated(CLI::App& app, const std::string& flag, std::vector<std::string>& values,
+                          const std::string& type, const std::string& help) {
+  return app.add_option(flag, values, help + " (repeatable)")->type_name(type)->allow_extra_args(false);
+}
+
+void add_table_options(CLI::App& app, TableArguments& table) {
+  const std::string group = "Reading tables";
+  add_repeated(app, "--column", table.columns, "NAME:TYPE", "Read this column as bool, uN, iN or hexN")
+      ->group(group);
+  app.add_option("--type", table.type, "The type of columns that have no other")
+      ->type_name("TYPE")
+      ->group(group);
+  app.add_option("--header", table.header, "The line that holds the names")
+      ->type_name("LINE|none")
+      ->group(group);
+  app.add_flag("--skip-missing", table.skip_missing, "Drop rows with an empty or NA cell")->group(group);
+}
+
+void describe(CLI::App& app, ParamgenArguments& arguments) {
+  add_repeated(app, "--circuit", arguments.circuits, "CIRCUIT",
+               "A circuit to run, on the outputs of those before it")
+      ->required();
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuits, such as rounds=8");
+  app.add_option("--security", arguments.security, "Bits of security, up to 256 (default 128)")
+      ->type_name("BITS");
+  app.add_option("--scheme", arguments.scheme, "bfv, or fv, which is the same")->type_name("SCHEME");
+  CLI::Option* index =
+      app.add_option("--cyclotomic", arguments.cyclotomic, "Use the ring of this index")->type_name("M");
+  app.add_option("--ring-dim", arguments.ring_dimension, "Use the ring of this dimension")
+      ->type_name("N")
+      ->excludes(index);
+  app.add_option("-o,--output", arguments.output, "The parameter file to write")->type_name("FILE");
+}
+
+void describe(CLI::App& app, KeygenArguments& arguments) {
+  app.add_option("--params", arguments.parameters, "The parameter file")->type_name("FILE")->required();
+  app.add_option("-o,--output", arguments.folder, "The folder for secret.key, public.key and eval.key")
+      ->type_name("DIR")
+      ->required();
+  app.add_flag("--allow-weak", arguments.allow_weak, "Accept less than 128 bits of security");
+  app.add_flag("--force", arguments.force, "Replace the keys that are there");
+}
+
+void describe(CLI::App& app, EncryptArguments& arguments) {
+  app.add_option("table", arguments.table, "A CSV file")->type_name("TABLE")->required();
+  app.add_option("--key", arguments.key, "public.key, or secret.key for a file of half the size")
+      ->type_name("FILE")
+      ->required();
+  app.add_option("-o,--output", arguments.output, "The encrypted table to write")
+      ->type_name("FILE")
+      ->required();
+  add_table_options(app, arguments.reading);
+}
+
+void describe(CLI::App& app, EvalArguments& arguments) {
+  app.add_option("circuit", arguments.circuit, "simon32-64 to simon128-256, or one of them with -decrypt")
+      ->type_name("CIRCUIT")
+      ->required();
+  app.add_option("inputs", arguments.inputs, "Encrypted tables, matched to the circuit by column name")
+      ->type_name("[NAME=]FILE");
+  CLI::Option* key = app.add_option("--key", arguments.key, "eval.key")->type_name("FILE");
+  app.add_flag("--clear", arguments.clear, "Take CSV inputs, and print what decrypt would")->excludes(key);
+  add_repeated(app, "--public", arguments.public_tables, "TABLE", "A CSV input that is not encrypted");
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit, such as rounds=8");
+  add_repeated(app, "--keep", arguments.kept, "COLUMN", "Pass a column through to the output");
+  app.add_flag("--unchecked", arguments.unchecked, "Go on even if the result may be wrong, and mark it so");
+  app.add_option("-o,--output", arguments.output, "The table to write")->type_name("FILE");
+  add_table_options(app, arguments.reading);
+}
+
+void describe(CLI::App& app, DecryptArguments& arguments) {
+  app.add_option("file", arguments.file, "An encrypted table")->type_name("FILE")->required();
+  app.add_option("--key", arguments.key, "secret.key")->type_name("FILE")->required();
+  app.add_option("-o,--output", arguments.output, "The CSV file to write (default: standard output)")
+      ->type_name("TABLE");
+  app.add_flag("--unchecked", arguments.unchecked, "Print it even if it may be wrong");
+}
+
+void describe(CLI::App& app, InspectArguments& arguments) {
+  app.add_option("target", arguments.target, "Parameters, a key, an encrypted table or a circuit")
+      ->type_name("FILE|CIRCUIT")
+      ->required();
+  app.add_option("--key", arguments.key, "secret.key, to measure a table's noise")->type_name("FILE");
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit");
+}
+
+void add_common_options(CLI::App& app, CommonArguments& common) {
+  const std::string group = "Everywhere";
+  app.add_flag("--json", common.json, "Print JSON")->group(group);
+  app.add_option("--threads", common.threads, "How many threads to use (default: all CPUs)")
+      ->type_name("N")
+      ->check(CLI::Range(std::size_t{1}, kMaxThreads).description(""))
+      ->group(group);
+  app.add_flag("--quiet", common.quiet, "Show only warnings and errors")->group(group);
+  app.add_flag("--verbose", common.verbose, "Show more of what is done")->group(group);
+}
+
+template <typename Arguments>
+void add_command(CLI::App& root, Invocation& invocation, const std::string& name, const std::string& summary,
+                 const std::string& example) {
+  CLI::App& app = *root.add_subcommand(name, summary);
+  const auto arguments = std::make_shared<Arguments>();
+  describe(app, *arguments);
+  add_common_options(app, invocation.common);
+  app.footer("In place of a file, - is standard input or output.\n\nExample:\n  hetool " + name + " " +
+             example);
+  app.callback([&invocation, arguments] {
+    invocation.command = [arguments](const CommonArguments& common) { run(*arguments, common); };
+  });
+}
+
+}  // namespace
+
+Invocation parse_command_line(int argc, const char* const* argv) {
+  Invocation invocation;
+  CLI::App root("Computes on encrypted tables.", "hetool");
+  root.set_version_flag("--version", "hetool " HETOOL_VERSION);
+  root.require_subcommand(0, 1);
+  add_command<ParamgenArguments>(root, invocation, "paramgen",
+                                 "Choose the fastest secure parameters for a circuit",
+                                 "--circuit simon64-128 -o params.json");
+  add_command<KeygenArguments>(root, invocation, "keygen", "Make keys for a parameter file",
+                               "--params params.json -o keys");
+  add_command<EncryptArguments>(root, invocation, "encrypt", "Encrypt a table",
+                                "--key keys/public.key blocks.csv -o blocks.ct");
+  add_command<EvalArguments>(root, invocation, "eval", "Apply a circuit to every row",
+                             "simon64-128 --key keys/eval.key blocks.ct key.ct -o out.ct");
+  add_command<DecryptArguments>(root, invocation, "decrypt", "Verify and decrypt a table",
+                                "--key keys/secret.key out.ct");
+  add_command<InspectArguments>(root, invocation, "inspect", "Describe a file or a circuit", "simon64-128");
+  add_common_options(root, invocation.common);
+  root.footer("Example:\n  hetool paramgen --circuit simon64-128 -o params.json");
+
+  try {
+    root.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    root.exit(request);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = root.get_subcommands();
+    throw Error(ExitCode::bad_input, error.what(),
+                "see hetool " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help");
+  }
+  if (!invocation.command) throw Error(ExitCode::bad_input, "expected a subcommand", "see hetool --help");
+  return invocation;
+}
+
+}  // namespace hetool::cli

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+/// What each subcommand is given, as it was typed.
+namespace hetool::cli {
+
+struct CommonArguments {
+  bool json = false;
+  bool quiet = false;
+  bool verbose = false;
+  std::optional<std::size_t> threads;
+};
+
+struct TableArguments {
+  std::vector<std::string> columns;
+  std::optional<std::string> type;
+  std::optional<std::string> header;
+  bool skip_missing = false;
+};
+
+struct ParamgenArguments {
+  std::vector<std::string> circuits;
+  std::vector<std::string> settings;
+  std::string scheme = "bfv";
+  int security = 128;
+  std::optional<std::size_t> cyclotomic;
+  std::optional<std::size_t> ring_dimension;
+  std::optional<std::string> output;
+};
+
+struct KeygenArguments {
+  std::string parameters;
+  std::string folder;
+  bool allow_weak = false;
+  bool force = false;
+};
+
+struct EncryptArguments {
+  std::string key;
+  std::string table;
+  TableArguments reading;
+  std::string output;
+};
+
+struct EvalArguments {
+  std::string circuit;
+  std::optional<std::string> key;
+  bool clear = false;
+  std::vector<std::string> inputs;
+  std::vector<std::string> public_tables;
+  std::vector<std::string> settings;
+  std::vector<std::string> kept;
+  TableArguments reading;
+  bool unchecked = false;
+  std::optional<std::string> output;
+};
+
+struct DecryptArguments {
+  std::string key;
+  std::string file;
+  bool unchecked = false;
+  std::string output = "-";
+};
+
+struct InspectArguments {
+  std::string target;
+  std::optional<std::string> key;
+  std::vector<std::string> settings;
+};
+
+void run(const ParamgenArguments& arguments, const CommonArguments& common);
+void run(const KeygenArguments& arguments, const CommonArguments& common);
+void run(const EncryptArguments& arguments, const CommonArguments& common);
+void run(const EvalArguments& arguments, const CommonArguments& common);
+void run(const DecryptArguments& arguments, const CommonArguments& common);
+void run(const InspectArguments& arguments, const CommonArguments& common);
+
+}  // namespace hetool::cli

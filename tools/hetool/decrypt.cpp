@@ -1,0 +1,22 @@
+#include "runtime/decrypt.h"
+
+#include <spdlog/spdlog.h>
+
+#include "files.h"
+#include "report.h"
+
+namespace hetool::cli {
+
+void run(const DecryptArguments& arguments, const CommonArguments& common) {
+  check_paths({arguments.key, arguments.file}, arguments.output);
+  const io::ContainerReader key = open_key(arguments.key, {io::FileKind::secret_key}, "decrypt");
+  const io::ContainerReader file{io::InputFile(arguments.file)};
+
+  ProgressLine progress("decrypt", common);
+  const runtime::Decrypted result =
+      runtime::decrypt_table(key, file, {.unchecked = arguments.unchecked, .progress = progress.callback()});
+  if (!result.doubt.empty()) spdlog::warn("{}", result.doubt);
+  write_table_file(result.table, arguments.output, common.json);
+}
+
+}  // namespace hetool::cli

@@ -1,0 +1,23 @@
+#include "runtime/encrypt.h"
+
+#include "files.h"
+#include "report.h"
+
+namespace hetool::cli {
+
+void run(const EncryptArguments& arguments, const CommonArguments& common) {
+  check_paths({arguments.key, arguments.table}, arguments.output);
+  const io::ContainerReader key =
+      open_key(arguments.key, {io::FileKind::public_key, io::FileKind::secret_key}, "encrypt");
+  const TableOptions options = table_options(arguments.reading, key.header().parameters.spec().inputs);
+  const Table table = read_table_file(arguments.table, options);
+  require_declared_columns(options, specs_of(table.columns));
+
+  io::OutputFile output(arguments.output);
+  ProgressLine progress("encrypt", common);
+  const io::Header header = runtime::encrypt_table(key, table, output, {.progress = progress.callback()});
+  output.commit();
+  report_written(header, arguments.output, common);
+}
+
+}  // namespace hetool::cli

@@ -1,0 +1,98 @@
+#include "files.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include "io/table/table_writer.h"
+#include "runtime/common.h"
+
+namespace hetool::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Reads through a descriptor, so that files and pipes fail alike and the text is wiped afterwards.
+class DescriptorBuffer final : public std::streambuf {
+ public:
+  explicit DescriptorBuffer(const io::Descriptor& source) : source_(source) {}
+
+ private:
+  int_type underflow() override {
+    const std::size_t count = source_.read({reinterpret_cast<std::uint8_t*>(block_.data()), block_.size()});
+    setg(block_.data(), block_.data(), block_.data() + count);
+    return count == 0 ? traits_type::eof() : traits_type::to_int_type(block_[0]);
+  }
+
+  const io::Descriptor& source_;
+  SecretVector<char> block_ = SecretVector<char>(std::size_t{1} << 16);
+};
+
+std::size_t parse_header_line(const std::string& text) {
+  if (text == "none") return 0;
+  std::size_t line = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, status] = std::from_chars(text.data(), end, line);
+  if (status != std::errc() || stop != end || line == 0)
+    throw Error(ExitCode::bad_input,
+                fmt::format("--header: expected a line number or none, found \"{}\"", text));
+  return line;
+}
+
+}  // namespace
+
+void check_paths(const std::vector<std::string>& inputs, const std::string& output) {
+  if (std::ranges::count(inputs, io::kStandardStream) > 1)
+    throw Error(ExitCode::bad_input, "standard input is named twice", "give all but one input as files");
+  std::error_code absent;
+  if (output == io::kStandardStream || !fs::is_regular_file(output, absent)) return;
+  for (const std::string& input : inputs)
+    if (fs::equivalent(input == io::kStandardStream ? "/dev/stdin" : input, output, absent))
+      throw Error(ExitCode::bad_input, output + " is an input of this command, and would be lost",
+                  "choose another name for the output");
+  if (io::InputFile existing(output); io::is_key_file(existing))
+    throw Error(ExitCode::bad_input, output + " is a key, and would be lost",
+                "choose another name for the output");
+}
+
+io::ContainerReader open_key(const std::string& path, const std::vector<io::FileKind>& kinds,
+                             std::string_view command) {
+  io::ContainerReader key{io::InputFile(path)};
+  runtime::require_kind(key, kinds, fmt::format("{} --key", command));
+  runtime::warn_if_weak(key);
+  return key;
+}
+
+TableOptions table_options(const TableArguments& arguments, const std::vector<ColumnSpec>& expected) {
+  TableOptions options{.expected = expected, .skip_missing = arguments.skip_missing};
+  for (const std::string& column : arguments.columns) options.declared.push_back(ColumnSpec::parse(column));
+  if (arguments.type) options.default_type = ColumnType::parse(*arguments.type);
+  if (arguments.header) options.header_line = parse_header_line(*arguments.header);
+  return options;
+}
+
+Table read_table_file(const std::string& path, const TableOptions& options) {
+  const io::Descriptor source = io::open_input(path);
+  DescriptorBuffer buffer(source);
+  std::istream stream(&buffer);
+  stream.exceptions(std::ios::badbit);
+  return read_table(stream, source.name(), options);
+}
+
+void require_declared_columns(const TableOptions& options, const std::vector<ColumnSpec>& found) {
+  for (const ColumnSpec& declared : options.declared)
+    if (std::ranges::none_of(
+            found, [&](const ColumnSpec& column) { return names_match(column.name, declared.name); }))
+      throw Error(ExitCode::bad_input, fmt::format("--column: no table has a column \"{}\"", declared.name),
+                  "check its spelling against the header line");
+}
+
+void write_table_file(const Table& table, const std::string& path, bool json) {
+  io::OutputFile output(path, io::OutputFile::Access::owner_only);
+  (json ? write_json_rows : write_csv)(table, [&output](std::string_view text) { output.append(text); });
+  output.commit();
+}
+
+}  // namespace hetool::cli

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "commands.h"
+#include "io/container.h"
+#include "io/table/table_reader.h"
+
+/// How the subcommands open what the command line names.
+namespace hetool::cli {
+
+/// Refuses standard input twice over, and an output that would replace a key or one of the inputs.
+void check_paths(const std::vector<std::string>& inputs, const std::string& output);
+
+/// Opens a key of one of `kinds`, and warns if it is weak.
+[[nodiscard]] io::ContainerReader open_key(const std::string& path, const std::vector<io::FileKind>& kinds,
+                                           std::string_view command);
+
+/// `expected` are the inputs of the circuit.
+[[nodiscard]] TableOptions table_options(const TableArguments& arguments,
+                                         const std::vector<ColumnSpec>& expected);
+[[nodiscard]] Table read_table_file(const std::string& path, const TableOptions& options);
+/// Refuses a `--column` that is not among `found`.
+void require_declared_columns(const TableOptions& options, const std::vector<ColumnSpec>& found);
+
+/// CSV or JSON. It was secret, so a new file is its owner's alone.
+void write_table_file(const Table& table, const std::string& path, bool json);
+
+}  // namespace hetool::cli

@@ -1,0 +1,69 @@
+#include <cmath>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "files.h"
+#include "report.h"
+#include "runtime/decrypt.h"
+
+namespace hetool::cli {
+namespace {
+
+double in_tenths(double bits) { return std::floor(10 * bits) / 10; }
+
+io::Json describe_circuit(const Circuit& circuit) {
+  return {{"kind", "circuit"},
+          {"name", circuit.name()},
+          {"inputs", io::columns_to_json(specs_of(circuit.inputs()))},
+          {"outputs", io::columns_to_json(specs_of(circuit.outputs()))},
+          {"multiplications", circuit.multiplications()},
+          {"depth", circuit.depth()}};
+}
+
+io::Json describe_parameters(const Parameters& parameters) {
+  io::Json report{{"kind", "parameters"}};
+  report.update(io::parameters_to_json(parameters));
+  report["security"] = describe_security(parameters);
+  return report;
+}
+
+io::Json describe_container(const io::ContainerReader& file, const InspectArguments& arguments,
+                            const CommonArguments& common) {
+  io::Json report = describe_header(file.header());
+  const bool is_table = file.header().kind == io::FileKind::table;
+  if (is_table) report["predicted_budget_bits"] = in_tenths(runtime::predicted_budget_bits(file));
+
+  ProgressLine progress("inspect", common);
+  if (arguments.key) {
+    const io::ContainerReader key = open_key(*arguments.key, {io::FileKind::secret_key}, "inspect");
+    const runtime::Options options{.unchecked = true, .progress = progress.callback()};
+    if (is_table) {
+      report["measured_budget_bits"] =
+          in_tenths(runtime::decrypt_table(key, file, options).measured_budget_bits);
+      return report;
+    }
+    runtime::require_usable(file, key, options);
+  }
+  runtime::for_each_chunk(file.layout().chunks(), progress.callback(),
+                          [&file](std::uint64_t position) { file.verify(position); });
+  return report;
+}
+
+}  // namespace
+
+void run(const InspectArguments& arguments, const CommonArguments& common) {
+  std::error_code absent;
+  if (is_builtin(arguments.target) && !std::filesystem::is_regular_file(arguments.target, absent)) {
+    print_report(describe_circuit(builtin_circuit(arguments.target, parse_settings(arguments.settings))),
+                 common.json);
+    return;
+  }
+  check_paths({arguments.target, arguments.key.value_or("")}, std::string(io::kStandardStream));
+  io::InputFile file(arguments.target);
+  if (io::starts_as_json(file))
+    print_report(describe_parameters(io::read_parameters(file)), common.json);
+  else
+    print_report(describe_container(io::ContainerReader(std::move(file)), arguments, common), common.json);
+}
+
+}  // namespace hetool::cli

@@ -1,0 +1,46 @@
+#include "runtime/keygen.h"
+
+#include <spdlog/spdlog.h>
+
+#include <nlohmann/json.hpp>
+
+#include "report.h"
+#include "security/guidelines.h"
+
+namespace hetool::cli {
+namespace {
+
+/// Judges the moduli themselves, whatever the file says of its security.
+void check_security(const Parameters& parameters, const std::string& file, bool allow_weak) {
+  if (parameters.security_bits() >= security::kRequiredBits) return;
+  const std::size_t dimension = parameters.shape().dimension;
+  const std::string problem = fmt::format(
+      "{}: below {} bits of security: ring dimension {} allows a modulus of {} bits with sigma {} or more, "
+      "found {:.1f} bits with sigma {}",
+      file, security::kRequiredBits, dimension,
+      security::max_log2_modulus(dimension, security::kRequiredBits), security::kMinSigma,
+      parameters.log2_key_modulus(), parameters.spec().sigma);
+  if (!allow_weak)
+    throw Error(ExitCode::too_weak, problem,
+                "make them again with hetool paramgen, or pass --allow-weak for an experiment");
+  spdlog::warn("{}", problem);
+}
+
+}  // namespace
+
+void run(const KeygenArguments& arguments, const CommonArguments& common) {
+  if (arguments.folder.empty() || arguments.folder == io::kStandardStream)
+    throw Error(ExitCode::bad_input, "keygen writes three files, so -o takes a folder",
+                "for example -o keys");
+  io::InputFile file(arguments.parameters);
+  const Parameters parameters = io::read_parameters(file);
+  check_security(parameters, file.name(), arguments.allow_weak);
+
+  ProgressLine progress("keygen", common);
+  const io::KeyId key_id = runtime::generate_keys(parameters, arguments.folder, arguments.force,
+                                                  {.progress = progress.callback()});
+  spdlog::debug("wrote the key {} to {}", to_hex(key_id), arguments.folder);
+  if (common.json) print_report({{"key_id", to_hex(key_id)}}, true);
+}
+
+}  // namespace hetool::cli

@@ -1,0 +1,94 @@
+#include "report.h"
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+namespace hetool::cli {
+namespace {
+
+std::string plain_text(const io::Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (!value.is_structured()) return value.dump();
+  if (value.contains("name"))
+    return fmt::format("{}:{}", plain_text(value["name"]), plain_text(value["type"]));
+  std::string text;
+  for (const auto& item : value.items())
+    text += fmt::format("{}{}{}", text.empty() ? "" : ", ", value.is_object() ? item.key() + " " : "",
+                        plain_text(item.value()));
+  return text.empty() ? "none" : text;
+}
+
+}  // namespace
+
+std::string format_bytes(std::uint64_t bytes) {
+  auto amount = static_cast<double>(bytes) / 1000;
+  for (const char* unit : {"kB", "MB", "GB"}) {
+    if (amount < 1000) return fmt::format("{:.1f} {}", amount, unit);
+    amount /= 1000;
+  }
+  return fmt::format("{:.1f} TB", amount);
+}
+
+io::Json describe_security(const Parameters& parameters) {
+  const int bits = parameters.security_bits();
+  return {{"modern_bits", bits > 0 ? io::Json(bits) : io::Json()},
+          {"source", "a lower bound from the guidelines of Bossuat et al. (2024)"}};
+}
+
+io::Json describe_header(const io::Header& header) {
+  const io::Json parameters = io::parameters_to_json(header.parameters);
+  io::Json report{{"kind", io::kind_name(header.kind)},
+                  {"format_version", io::kFormatVersion},
+                  {"key_id", to_hex(header.key_id)},
+                  {"bytes", io::container_bytes(header)}};
+  for (const char* key :
+       {"scheme", "cyclotomic_index", "ring_dimension", "slots", "log2_qp", "circuits", "settings"})
+    report[key] = parameters[key];
+  report["security"] = describe_security(header.parameters);
+  if (header.kind != io::FileKind::table) return report;
+  report.update({{"rows", header.rows},
+                 {"batches", header.batches()},
+                 {"columns", io::columns_to_json(specs_of(header.columns))},
+                 {"rows_skipped", header.rows_skipped},
+                 {"unchecked", header.unchecked}});
+  return report;
+}
+
+void print_report(const io::Json& report, bool json) {
+  std::string text;
+  if (json)
+    text = report.dump(2, ' ', false, io::Json::error_handler_t::replace) + "\n";
+  else
+    for (const auto& item : report.items())
+      text += fmt::format("{:<23}{}\n", item.key(), plain_text(item.value()));
+  io::OutputFile(std::string(io::kStandardStream)).append(text);
+}
+
+void report_written(const io::Header& header, const std::string& path, const CommonArguments& common) {
+  spdlog::debug("wrote {} ({})", path, format_bytes(io::container_bytes(header)));
+  if (common.json && !io::is_standard_output(path)) print_report(describe_header(header), true);
+}
+
+ProgressLine::ProgressLine(std::string activity, const CommonArguments& common)
+    : activity_(std::move(activity)), enabled_(!common.quiet && isatty(STDERR_FILENO) != 0) {}
+
+void ProgressLine::show(double share) {
+  const Clock::time_point now = Clock::now();
+  if (share > 0.9999) return clear();
+  if (!enabled_ || now < next_update_ || share <= 0) return;
+  next_update_ = now + std::chrono::milliseconds(250);
+  const auto left =
+      static_cast<long>(std::chrono::duration<double>(now - start_).count() * (1 - share) / share) + 1;
+  std::fprintf(stderr, "\r\033[Khetool: %s: %d%%, %ld:%02ld left", activity_.c_str(),
+               static_cast<int>(100 * share), left / 60, left % 60);
+  shown_ = true;
+}
+
+void ProgressLine::clear() {
+  if (std::exchange(shown_, false)) std::fputs("\r\033[K", stderr);
+}
+
+}  // namespace hetool::cli

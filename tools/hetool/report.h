@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+
+#include "commands.h"
+#include "io/header.h"
+#include "io/parameter_json.h"
+#include "runtime/common.h"
+
+/// What the subcommands tell people and scripts.
+namespace hetool::cli {
+
+/// Such as "1.2 GB".
+[[nodiscard]] std::string format_bytes(std::uint64_t bytes);
+
+/// The fields that all keys and tables have, and a table's rows and columns.
+[[nodiscard]] io::Json describe_header(const io::Header& header);
+[[nodiscard]] io::Json describe_security(const Parameters& parameters);
+
+/// To standard output: as JSON, or one line a key.
+void print_report(const io::Json& report, bool json);
+
+/// Says what a command has written: with --json on standard output, unless the file itself went there.
+void report_written(const io::Header& header, const std::string& path, const CommonArguments& common);
+
+/// Shows progress and the time left on a terminal, once work has taken a second, and nothing elsewhere.
+class ProgressLine {
+ public:
+  ProgressLine(std::string activity, const CommonArguments& common);
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  [[nodiscard]] runtime::Progress callback() {
+    return [this](double share) { show(share); };
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void show(double share);
+  void clear();
+
+  std::string activity_;
+  bool enabled_;
+  bool shown_ = false;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point next_update_ = start_ + std::chrono::seconds(1);
+};
+
+}  // namespace hetool::cli
