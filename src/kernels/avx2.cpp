@@ -25,16 +25,15 @@ class Avx2Lane {
   static constexpr int kMontgomeryBits = 0;
   static constexpr int kCanonical = 64;
   /// Wide enough for `times` on a canonical value.
-  static constexpr int kRelaxed = 35;
+  static constexpr int kRelaxed = 39;
   /// Whatever q is, the six low parts are at most 2^50 each and the reduced high part at most 1.25 * 2^50.
   /// That exceeds any bound in terms of a small q, so a sum is always relaxed at once.
   static constexpr int kSum = 464;
   static constexpr std::size_t kTermsPerSum = 6;
   static constexpr int kAddLimit = 512;
-  /// Keeps the quotient within the 2^51 that kRounder handles.
-  static constexpr int kTimesLimit = 256;
-  static constexpr int kLoose = 256;
-  static constexpr int kTight = 84;
+  static constexpr int kTimesLimit = kAddLimit;
+  static constexpr int kLoose = kTimesLimit;
+  static constexpr int kTight = 136;
 
   static Factor factor(const Modulus& modulus, Word constant) {
     const double value = centred(modulus, constant);
@@ -48,7 +47,9 @@ class Avx2Lane {
       : prime_(_mm256_set1_pd(static_cast<double>(static_cast<std::int64_t>(modulus.value)))),
         reciprocal_(_mm256_set1_pd(modulus.reciprocal)) {}
 
-  HETOOL_INLINE static Raw splat(Word bits) { return as_raw(Words{} + bits); }
+  HETOOL_INLINE static Raw splat(const Word& bits) {
+    return _mm256_broadcast_sd(reinterpret_cast<const double*>(&bits));
+  }
   HETOOL_INLINE static Raw from_words(Words words) { return as_raw(words | kExponent52) - 0x1p52; }
   [[nodiscard]] HETOOL_INLINE Words operand_to_words(Raw operand) const {
     const Raw lift = _mm256_and_pd(_mm256_cmp_pd(operand, Raw{}, _CMP_LT_OQ), prime_);
@@ -86,15 +87,15 @@ class Avx2Lane {
     return bound > kRelaxed ? relax(x, bound) : x;
   }
 
-  /// The stored quotient is within 2^-55 of w / q.
-  static constexpr int times_bound(int bound) { return 33 + bound / 32; }
+  /// The stored quotient is within 2^-55 of w / q, and its product with x is rounded once.
+  static constexpr int times_bound(int bound) { return 33 + 3 * bound / 32; }
   [[nodiscard]] HETOOL_INLINE Raw times(Raw x, const Factor& factor) const {
     const Raw constant = splat(factor.value);
     return remainder(x, constant, x * constant, nearest(x, splat(factor.quotient)));
   }
 
-  /// The product and the reciprocal are each rounded once.
-  static constexpr int product_bound(int bound) { return 33 + bound / 8; }
+  /// The quotient has three roundings in it.
+  static constexpr int product_bound(int bound) { return 33 + 3 * bound / 16; }
   [[nodiscard]] HETOOL_INLINE Raw product(Raw x, Raw weight) const {
     const Raw high = x * weight;
     return remainder(x, weight, high, nearest(high, reciprocal_));
@@ -107,14 +108,11 @@ class Avx2Lane {
   }
   [[nodiscard]] HETOOL_INLINE Raw finish(Sum sum) const {
     const Raw high = sum.high - kAnchor;
-    const Raw quotient = _mm256_round_pd(high * reciprocal_, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
-    return _mm256_fnmadd_pd(quotient, prime_, high) + sum.low;
+    return _mm256_fnmadd_pd(nearest(high, reciprocal_), prime_, high) + sum.low;
   }
 
  private:
   static constexpr Word kExponent52 = 0x4330000000000000;
-  /// Adding this rounds a value within 2^51 to an integer.
-  static constexpr double kRounder = 0x1.8p52;
 
   HETOOL_INLINE static Raw as_raw(Words words) { return reinterpret_cast<Raw>(words); }
   HETOOL_INLINE static Words as_words(Raw raw) { return reinterpret_cast<Words>(raw); }
@@ -125,7 +123,7 @@ class Avx2Lane {
   }
 
   HETOOL_INLINE static Raw nearest(Raw a, Raw b) {
-    return _mm256_fmadd_pd(a, b, _mm256_set1_pd(kRounder)) - kRounder;
+    return _mm256_round_pd(a * b, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
   }
 
   /// a b - quotient q, where `high` is a b rounded.

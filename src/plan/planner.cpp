@@ -161,9 +161,9 @@ Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, con
                 "make parameters for it with hetool paramgen --circuit");
   const Tolerances tolerances = find_tolerances(nodes, inputs, circuit.outputs().size(), model);
 
-  // The narrow margin is fastest and costs a few bits in all. The wide one wins them back if they are needed.
+  // The narrowest margin is fastest and costs a few bits in all. Wider ones win them back if they are needed.
   Schedule schedule;
-  for (const double margin : {3.0, 10.0}) {
+  for (const double margin : {3.0, 5.0, 10.0}) {
     schedule = {StepWriter(nodes, inputs, model, tolerances, margin).write(),
                 std::vector<Estimate>(circuit.outputs().size()), std::numeric_limits<double>::infinity()};
     NoiseDomain domain{model, inputs, schedule.outputs};

@@ -17,9 +17,17 @@ using rns::Basis;
 
 constexpr double kFullBits = kernels::kMaxPrimeBits;
 constexpr double kTargetBudgetBits = bfv::kMinBudgetBits + 1;
+constexpr double kRecoverableBits = 6;
 constexpr std::size_t kMostSpecialPrimes = 3;
 /// A larger key or ring has to earn its size.
 constexpr double kWorthwhileSpeedUp = 1.02;
+
+/// Whether `choice` took the place of `best`.
+bool keep_faster(std::optional<Choice>& best, std::optional<Choice> choice) {
+  const bool faster = choice && (!best || choice->seconds * kWorthwhileSpeedUp < best->seconds);
+  if (faster) best = std::move(choice);
+  return faster;
+}
 
 /// The columns that someone encrypts, and the depth of the whole chain.
 ParameterSpec describe_purpose(const Request& request) {
@@ -53,8 +61,7 @@ class RingSearch {
       : request_(request),
         purpose_(std::move(purpose)),
         shape_(shape),
-        limit_bits_(security::max_log2_modulus(shape.dimension, request.security_bits)),
-        smallest_bits_(std::ceil(std::log2(static_cast<double>(shape.prime_step))) + 7) {}
+        limit_bits_(security::max_log2_modulus(shape.dimension, request.security_bits)) {}
 
   [[nodiscard]] std::optional<Choice> best() const {
     // Noise scales with 1 / Q, so one plan on ample moduli tells how large Q has to be.
@@ -66,9 +73,11 @@ class RingSearch {
 
     std::optional<Choice> best;
     for (std::size_t special = least_special; special <= least_special * kMostSpecialPrimes; ++special) {
-      std::optional<Choice> choice = fit(needed_bits, special);
-      if (!choice) break;
-      if (!best || choice->seconds * kWorthwhileSpeedUp < best->seconds) best = std::move(choice);
+      keep_faster(best, fit(needed_bits, special));
+      // A careful plan may do without the last few bits, and so without a whole limb.
+      const double whole_limbs = std::floor(needed_bits / kFullBits) * kFullBits;
+      if (whole_limbs > 0 && needed_bits - whole_limbs < kRecoverableBits)
+        keep_faster(best, fit(whole_limbs, special));
     }
     return best;
   }
@@ -83,7 +92,7 @@ class RingSearch {
         if (!append_prime(key, limit_bits_ - key.log2())) return std::nullopt;
       if (key.log2() > limit_bits_) return std::nullopt;
       Choice choice = assess(chain, key.without(chain));
-      if (choice.budget_bits >= kTargetBudgetBits - 0.5) return choice;
+      if (choice.budget_bits >= bfv::kMinBudgetBits) return choice;
       chain_bits = std::max(chain_bits, chain.log2()) + kTargetBudgetBits - choice.budget_bits;
     }
     return std::nullopt;
@@ -97,16 +106,20 @@ class RingSearch {
     return prime.has_value();
   }
 
-  /// A limb costs the same whatever its size. So all primes are full, but for the top two, which go first.
+  /// A limb costs the same whatever its size. So the primes are full, but for the top ones, which go first.
   [[nodiscard]] Basis chain_of(double bits) const {
-    const auto count = static_cast<std::size_t>(std::max(1.0, std::ceil(bits / kFullBits)));
-    Basis chain = rns::largest_primes(count - std::min<std::size_t>(count, 2), shape_.prime_step);
-    while (chain.size() < count) {
-      const double reserved = chain.size() + 1 < count ? smallest_bits_ : 0;
-      ensure(append_prime(chain, std::max(bits - chain.log2() - reserved, smallest_bits_)),
-             "the ring has small primes");
+    Basis full = rns::largest_primes(static_cast<std::size_t>(std::max(1.0, std::ceil(bits / kFullBits))),
+                                     shape_.prime_step);
+    Basis small;
+    while (!full.empty()) {
+      const Basis rest = full.prefix(full.size() - 1);
+      const double wanted = std::max(bits - rest.log2() - small.log2(), 0.0);
+      if (wanted > kFullBits - 0.25) break;
+      small = Basis({rns::prime_from(static_cast<Word>(std::exp2(wanted)), shape_.prime_step, small).value()})
+                  .followed_by(small);
+      full = rest;
     }
-    return chain;
+    return full.followed_by(small);
   }
 
   [[nodiscard]] Choice assess(const Basis& chain, const Basis& special) const {
@@ -144,8 +157,6 @@ class RingSearch {
   ParameterSpec purpose_;
   const ring::RingShape& shape_;
   double limit_bits_;
-  /// Primes of this size are sure to exist.
-  double smallest_bits_;
 };
 
 bool is_allowed(const Request& request, const ring::RingShape& shape) {
@@ -185,10 +196,8 @@ Choice search_parameters(const Request& request) {
   for (const ring::FermatLayout& layout : ring::fermat_layouts()) {
     if (!is_allowed(request, layout.shape)) continue;
     largest = &layout.shape;
-    std::optional<Choice> choice = RingSearch(request, purpose, layout.shape).best();
     // A ring of twice the size wins only where the last had no room for key switching.
-    if (best && (!choice || choice->seconds * kWorthwhileSpeedUp >= best->seconds)) break;
-    if (choice) best = std::move(choice);
+    if (!keep_faster(best, RingSearch(request, purpose, layout.shape).best()) && best) break;
   }
   if (best) return *best;
   if (largest == nullptr) throw Error(ExitCode::bad_input, "there is no such ring", describe_rings());

@@ -40,17 +40,20 @@ Secret<Poly> SecretKey::square() const {
   return Secret<Poly>(ring_->multiply(*secret_, *secret_, secret_->basis()));
 }
 
-PublicKey::PublicKey(const Ring& ring, const Ciphertext& key, const Basis& basis, double sigma)
-    : ring_(&ring), sigma_(sigma) {
-  for (const Poly& part : key.parts) parts_.push_back(copy_to_operand(ring, part, basis));
+PublicKey::PublicKey(const Ring& ring, const Ciphertext& key, const Basis& wider, Basis basis, double sigma)
+    : ring_(&ring), sigma_(sigma), basis_(std::move(basis)) {
+  for (const Poly& part : key.parts) parts_.push_back(copy_to_operand(ring, part, wider));
 }
 
 Ciphertext PublicKey::encrypt_zero() const {
-  const Basis& basis = parts_.front().basis();
-  const Secret<Operand> blinder(ring_->to_operand(ring::sample_ternary(ring_->shape().dimension), basis));
+  const Basis& wider = parts_.front().basis();
+  const Secret<Operand> blinder(ring_->to_operand(ring::sample_ternary(ring_->shape().dimension), wider));
   Ciphertext ciphertext{
-      .parts = ring_->evaluate({{{&parts_.front(), &*blinder}}, {{&parts_.back(), &*blinder}}}, basis)};
-  for (Poly& part : ciphertext.parts) ring_->arithmetic().add_small(part, ring::sample_error(*ring_, sigma_));
+      .parts = ring_->evaluate({{{&parts_.front(), &*blinder}}, {{&parts_.back(), &*blinder}}}, wider)};
+  for (Poly& part : ciphertext.parts) {
+    ring_->arithmetic().add_small(part, ring::sample_error(*ring_, sigma_));
+    part = ring_->arithmetic().rescale(std::move(part), basis_);
+  }
   return ciphertext;
 }
 

@@ -35,13 +35,15 @@ class SecretKey final : public ZeroEncryptor {
 /// A public key is an encryption of zero. Modulo any subset of its primes it is one too.
 class PublicKey final : public ZeroEncryptor {
  public:
-  PublicKey(const Ring& ring, const Ciphertext& key, const Basis& basis, double sigma);
+  /// It encrypts modulo `wider` and rescales to `basis`. One more prime leaves no error but the rounding's.
+  PublicKey(const Ring& ring, const Ciphertext& key, const Basis& wider, Basis basis, double sigma);
 
   [[nodiscard]] Ciphertext encrypt_zero() const override;
 
  private:
   const Ring* ring_;
   double sigma_;
+  Basis basis_;
   std::vector<Operand> parts_;
 };
 

@@ -19,6 +19,14 @@ std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken) {
   return std::nullopt;
 }
 
+std::optional<Modulus> prime_from(Word limit, Word step, const Basis& taken) {
+  limit = std::max(limit, Word{1} << (kernels::kMinPrimeBits - 1));
+  for (Word candidate = divide_rounding_up(limit - 1, step) * step + 1;
+       candidate >> kernels::kMaxPrimeBits == 0; candidate += step)
+    if (is_prime(candidate) && !taken.contains(Modulus(candidate))) return Modulus(candidate);
+  return std::nullopt;
+}
+
 Basis largest_primes(std::size_t count, Word step, const Basis& taken) {
   std::vector<Modulus> primes;
   while (primes.size() < count) {

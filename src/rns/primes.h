@@ -11,6 +11,9 @@ namespace hetool::rns {
 /// The largest prime below `limit` that is 1 modulo `step`, suits the kernels and is not in `taken`.
 [[nodiscard]] std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken);
 
+/// The smallest such prime that is at least `limit`.
+[[nodiscard]] std::optional<Modulus> prime_from(Word limit, Word step, const Basis& taken);
+
 /// The `count` largest such primes that the kernels take, in falling order.
 [[nodiscard]] Basis largest_primes(std::size_t count, Word step, const Basis& taken = {});
 

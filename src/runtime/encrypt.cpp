@@ -13,8 +13,9 @@ std::unique_ptr<rlwe::ZeroEncryptor> open_encryptor(const ring::Ring& ring, cons
   if (key.header().kind == io::FileKind::secret_key)
     return std::make_unique<rlwe::SecretKey>(ring, key.read_secret(), parameters.chain(),
                                              parameters.spec().sigma);
-  return std::make_unique<rlwe::PublicKey>(ring, key.read_ciphertext(0), parameters.chain(),
-                                           parameters.spec().sigma);
+  return std::make_unique<rlwe::PublicKey>(
+      ring, key.read_ciphertext(0), parameters.setting().basis(parameters.setting().encryption_primes()),
+      parameters.chain(), parameters.spec().sigma);
 }
 
 }  // namespace

@@ -16,8 +16,8 @@ class BlockConversion {
       const std::size_t next = at + kBlockWords < end ? at + kBlockWords : at;
       split(job, at, next, digits);
       for (std::size_t target = 0; target < job.targets.size(); ++target) {
-        prefetch(job.out[target] + next);
-        if (job.own[target] != nullptr) prefetch(job.own[target] + next);
+        prefetch<kBlockWords>(job.out[target] + next);
+        if (job.own[target] != nullptr) prefetch<kBlockWords>(job.own[target] + next);
         join(job, target, at, digits);
       }
     }
@@ -32,10 +32,6 @@ class BlockConversion {
   static constexpr std::size_t kVectors = kBlockWords / kWidth;
   static constexpr std::size_t kStrip = 4;
 
-  HETOOL_INLINE static void prefetch(const Word* block) {
-    unroll<kBlockWords / 8>([&](auto line) HETOOL_INLINE_LAMBDA { __builtin_prefetch(block + 8 * line); });
-  }
-
   /// One row of digits for each source, and a last one for the overflow.
   HETOOL_INLINE static void split(const Conversion& job, std::size_t at, std::size_t next,
                                   Raw (*digits)[kVectors]) {
@@ -45,7 +41,7 @@ class BlockConversion {
       const ConversionSource source = job.sources[j];
       const F field(source.modulus);
       const Word* in = job.in[j];
-      prefetch(in + next);
+      prefetch<kBlockWords>(in + next);
       for (std::size_t i = 0; i < kVectors; ++i) {
         const Words digit =
             field.to_canonical(field.times(F::load_canonical(in + at + i * kWidth), source.scale));

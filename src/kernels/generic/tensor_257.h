@@ -14,15 +14,15 @@ template <typename Lane, std::size_t First, std::size_t Second, std::size_t Inne
 class Tensor257 {
  public:
   static void forward(const TensorPlan& plan, Word* values) {
-    for (std::size_t slab = 0; slab < kSlabs; ++slab) small_axes<true>(plan, values + slab * kSlabWords);
-    for (std::size_t column = 0; column < kSmall / kWidth; ++column)
-      axis_257<true>(plan, values + column * 8 * kWidth);
+    for (std::size_t slab = 0; slab < kSlabs; ++slab)
+      small_axes<true>(plan, values + slab * kSlabWords, slab / 2);
+    for (std::size_t column = 0; column < kColumns; ++column) axis_257<true>(plan, values, column);
   }
 
   static void inverse(const TensorPlan& plan, Word* values) {
-    for (std::size_t column = 0; column < kSmall / kWidth; ++column)
-      axis_257<false>(plan, values + column * 8 * kWidth);
-    for (std::size_t slab = 0; slab < kSlabs; ++slab) small_axes<false>(plan, values + slab * kSlabWords);
+    for (std::size_t column = 0; column < kColumns; ++column) axis_257<false>(plan, values, column);
+    for (std::size_t slab = 0; slab < kSlabs; ++slab)
+      small_axes<false>(plan, values + slab * kSlabWords, slab / 2);
   }
 
  private:
@@ -40,9 +40,17 @@ class Tensor257 {
   /// The outer axes are done on eight values this far apart.
   static constexpr std::size_t kStride = kSmall / 8;
 
-  /// Where, in a transposed slab, the i-th of eight values at offset `j` belongs.
-  static constexpr std::size_t transposed_at(std::size_t band, std::size_t j, std::size_t i) {
-    return ((j * kBands + i / kWidth) * 8 + band * kWidth + i % kWidth) * kWidth;
+  static constexpr std::size_t kColumns = kSmall / kWidth;
+
+  /// Where a vector lies in a transposed slab. Each pair of slabs has its own order of columns; otherwise the
+  /// rows of a column, a power of two apart, would all fall in one cache set.
+  static constexpr std::size_t column_at(std::size_t pair, std::size_t column, std::size_t row) {
+    return ((column ^ pair % kColumns) * 8 + row) * kWidth;
+  }
+  /// The same for the i-th of eight values at offset `j`.
+  static constexpr std::size_t transposed_at(std::size_t pair, std::size_t band, std::size_t j,
+                                             std::size_t i) {
+    return column_at(pair, j * kBands + i / kWidth, band * kWidth + i % kWidth);
   }
 
   HETOOL_INLINE static void transpose(Raw (&r)[8]) {
@@ -50,7 +58,7 @@ class Tensor257 {
   }
 
   template <bool Forward>
-  __attribute__((noinline)) static void small_axes(const TensorPlan& plan, Word* slab) {
+  __attribute__((noinline)) static void small_axes(const TensorPlan& plan, Word* slab, std::size_t pair) {
     const Butterflies<Lane> ntt(plan);
     const F& field = ntt.field();
     Raw tile[kBands][kSmall];
@@ -60,7 +68,7 @@ class Tensor257 {
         Raw raw[8];
         unroll<8>([&](auto i) HETOOL_INLINE_LAMBDA {
           raw[i] = Forward ? F::load_canonical(slab + (i * kStride + j) * 8 + band * kWidth).raw
-                           : F::template read<Raw>(slab + transposed_at(band, j, i));
+                           : F::template read<Raw>(slab + transposed_at(pair, band, j, i));
         });
         if constexpr (!Forward) transpose(raw);
         in_registers<Value, 8>(
@@ -77,7 +85,9 @@ class Tensor257 {
                 HETOOL_INLINE_LAMBDA { tile[band][i * kStride + j] = field.within(x, Lane::kTight); });
       }
 
-    for (std::size_t first = 0; first < kSmall; first += kInner)
+    for (std::size_t first = 0; first < kSmall; first += kInner) {
+      // A forward transform often starts from cold memory.
+      if (Forward) prefetch<8 * kInner>(slab + kSlabWords + 8 * first);
       for (std::size_t band = 0; band < kBands; ++band)
         in_registers<Value, kInner>(
             [&](std::size_t i) HETOOL_INLINE_LAMBDA {
@@ -88,6 +98,7 @@ class Tensor257 {
             },
             [&](std::size_t i, Value x)
                 HETOOL_INLINE_LAMBDA { tile[band][first + i] = field.within(x, Lane::kTight); });
+    }
 
     for (std::size_t j = 0; j < kStride; ++j)
       for (std::size_t band = 0; band < kBands; ++band) {
@@ -110,17 +121,18 @@ class Tensor257 {
             });
         if constexpr (Forward) {
           transpose(raw);
-          unroll<8>([&](auto i) HETOOL_INLINE_LAMBDA { F::write(slab + transposed_at(band, j, i), raw[i]); });
+          unroll<8>([&](auto i)
+                        HETOOL_INLINE_LAMBDA { F::write(slab + transposed_at(pair, band, j, i), raw[i]); });
         }
       }
   }
 
   template <bool Forward>
-  __attribute__((noinline)) static void axis_257(const TensorPlan& plan, Word* column) {
+  __attribute__((noinline)) static void axis_257(const TensorPlan& plan, Word* values, std::size_t column) {
     const Butterflies<Lane> ntt(plan);
     const F& field = ntt.field();
-    const auto row = [column](std::size_t j, std::size_t i) HETOOL_INLINE_LAMBDA {
-      return column + j / 8 * kSlabWords + j % 8 * kWidth + 2 * i * kSlabWords;
+    const auto row = [values, column](std::size_t j, std::size_t i) HETOOL_INLINE_LAMBDA {
+      return values + (2 * i + j / 8) * kSlabWords + column_at(i, column, j % 8);
     };
     Raw tile[256];
 

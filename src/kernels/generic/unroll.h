@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <utility>
 
+#include "base/word.h"
+
 #define HETOOL_INLINE inline __attribute__((always_inline))
 #define HETOOL_INLINE_LAMBDA __attribute__((always_inline))
 
@@ -17,6 +19,12 @@ HETOOL_INLINE void unroll_over([[maybe_unused]] Body body, std::index_sequence<I
 template <std::size_t Count, typename Body>
 HETOOL_INLINE void unroll(Body body) {
   unroll_over(body, std::make_index_sequence<Count>{});
+}
+
+/// Asks for the cache lines of `Words` words. The address need not be valid.
+template <std::size_t Words>
+HETOOL_INLINE void prefetch(const Word* first) {
+  unroll<(Words + 7) / 8>([&](auto line) HETOOL_INLINE_LAMBDA { __builtin_prefetch(first + 8 * line); });
 }
 
 }  // namespace hetool::kernels

@@ -42,7 +42,9 @@ Estimate NoiseModel::fresh_from_public_key() const {
   const Noise blinder = Noise::gaussian(2 * dimension_of(*setting_) / 3);
   const Noise errors =
       with_secret(error_variance(*setting_), error_variance(*setting_), 1) + error_ * blinder;
-  return {level, errors.shifted(-setting_->bits(level)) + encoding(level)};
+  const Estimate zero{setting_->encryption_primes(),
+                      errors.shifted(-setting_->bits(setting_->encryption_primes()))};
+  return sum({&zero}, true, level);
 }
 
 Estimate NoiseModel::fresh_from_secret_key() const {

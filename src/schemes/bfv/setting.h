@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 
 #include "rlwe/ciphertext.h"
@@ -30,6 +31,8 @@ class Setting {
 
   [[nodiscard]] std::size_t top_level() const { return top_level_; }
   [[nodiscard]] std::size_t key_primes() const { return key_primes_; }
+  /// A public key encrypts with one special prime, if there is one, and drops it.
+  [[nodiscard]] std::size_t encryption_primes() const { return std::min(top_level_ + 1, key_primes_); }
   [[nodiscard]] std::size_t all_primes() const { return primes_.size(); }
   /// Products need a special prime, for their masks.
   [[nodiscard]] bool can_multiply() const { return key_primes_ > top_level_; }
