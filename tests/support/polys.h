@@ -18,7 +18,7 @@ inline Word draw_residue(Word modulus, Fill fill, Random& random) {
   const std::array<Word, 5> extremes{modulus - 1, modulus / 2, modulus / 2 + 1, 0, 1};
   if (fill == Fill::largest) return extremes[0];
   if (fill == Fill::half) return extremes[1];
-  return fill == Fill::extremes ? extremes[random() % extremes.size()] : random() % modulus;
+  return fill == Fill::extremes ? extremes[random() % extremes.size()] % modulus : random() % modulus;
 }
 
 inline rns::Poly draw_poly(const rns::Basis& basis, std::size_t length, Fill fill, Random& random) {

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# For the command-line tests to source. They run in a new folder, on the binary in HETOOL.
+set -euo pipefail
+# shellcheck source=scripts/lib/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../../scripts/lib/setup.sh"
+use_hetool
+enter_work_dir
+
+hetool() { "$HETOOL" "$@"; }
+
+fail() { die "line ${BASH_LINENO[-2]}: $*"; }
+
+# same FILE FILE
+same() { cmp -- "$1" "$2" || fail "$1 and $2 differ"; }
+
+# holds FILTER succeeds if the jq filter is true of standard input.
+holds() { jq -e "$1" >/dev/null || fail "not true: $1"; }
+
+# refused STATUS WORDS ARGUMENT... runs hetool, which must exit so, say so, and leave nothing behind.
+refused() {
+  local expected=$1 words=$2 status=0 before
+  shift 2
+  touch stdout stderr
+  before=$(find . | sort)
+  hetool "$@" >stdout 2>stderr || status=$?
+  ((status == expected)) || fail "hetool $*: expected exit $expected, found $status: $(<stderr)"
+  grep -qF -- "$words" stderr || fail "hetool $*: expected \"$words\" in: $(<stderr)"
+  [[ ! -s stdout && $(find . | sort) == "$before" ]] || fail "hetool $*: left an output behind"
+}
+
+# make_keys FOLDER PARAMGEN_ARGUMENT... also leaves FOLDER.json.
+make_keys() {
+  hetool paramgen --quiet "${@:2}" -o "$1.json"
+  hetool keygen --params "$1.json" -o "$1" --force
+}
+
+# encrypt_all FOLDER NAME... encrypts each NAME.csv to NAME.ct.
+encrypt_all() {
+  local name
+  for name in "${@:2}"; do hetool encrypt --key "$1/public.key" "$name.csv" -o "$name.ct"; done
+}
+
+# evaluates_to EXPECTED CIRCUIT EVAL_ARGUMENT... uses keys/ and leaves out.ct.
+evaluates_to() {
+  hetool eval "$2" --quiet --key keys/eval.key "${@:3}" -o out.ct
+  hetool decrypt --key keys/secret.key out.ct >out.csv
+  same out.csv "$1"
+}

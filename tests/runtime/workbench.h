@@ -1,0 +1,63 @@
+#pragma once
+
+#include "circuit/clear.h"
+#include "plan/search.h"
+#include "runtime/decrypt.h"
+#include "runtime/encrypt.h"
+#include "runtime/evaluate.h"
+#include "runtime/keygen.h"
+#include "support/polys.h"
+#include "support/scratch_folder.h"
+
+namespace hetool::test {
+
+inline Table random_table(const ColumnSpec& spec, std::size_t rows, Random& random) {
+  Table table = blank_table({spec}, rows);
+  for (BitPlane& plane : table.columns[0].planes) {
+    std::vector<Word> words(plane.size());
+    for (Word& word : words) word = random();
+    store_rows(plane, rows, 0, words);
+  }
+  return table;
+}
+
+/// Fresh keys for some circuits, and the files made with them.
+class Workbench {
+ public:
+  explicit Workbench(const std::vector<Circuit>& circuits) {
+    runtime::generate_keys(plan::search_parameters({circuits}).parameters, folder_ / "", false, {});
+  }
+
+  [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
+  [[nodiscard]] io::ContainerReader open(const std::string& name) const {
+    return io::ContainerReader(io::InputFile(path(name)));
+  }
+
+  void encrypt(const Table& table, const std::string& name, const std::string& key = "public.key") const {
+    io::OutputFile output(path(name));
+    runtime::encrypt_table(open(key), table, output, {});
+    output.commit();
+  }
+
+  void evaluate(const Circuit& circuit, const std::vector<std::string>& encrypted,
+                const std::vector<Table>& clear, const std::string& name,
+                const runtime::Options& options = {}) const {
+    std::vector<runtime::Input> inputs;
+    inputs.reserve(encrypted.size() + clear.size());
+    for (const std::string& file : encrypted) inputs.push_back({file, "", open(file)});
+    for (const Table& table : clear) inputs.push_back({"public", "", table});
+    io::OutputFile output(path(name));
+    runtime::evaluate(circuit, {}, open("eval.key"), inputs, output, options);
+    output.commit();
+  }
+
+  [[nodiscard]] runtime::Decrypted decrypt(const std::string& name,
+                                           const runtime::Options& options = {}) const {
+    return runtime::decrypt_table(open("secret.key"), open(name), options);
+  }
+
+ private:
+  ScratchFolder folder_;
+};
+
+}  // namespace hetool::test

@@ -1,0 +1,191 @@
+#include <cmath>
+#include <memory>
+
+#include "ring/fermat_ring.h"
+#include "rns/primes.h"
+#include "schemes/bfv/evaluator.h"
+#include "schemes/bfv/levels.h"
+#include "support/catch.h"
+#include "support/polys.h"
+#include "support/schoolbook_ring.h"
+
+using namespace hetool;
+using bfv::Basis;
+using bfv::Side;
+using bfv::SmallPoly;
+
+namespace {
+
+constexpr std::size_t kTop = 5;
+
+/// A ciphertext beside what it should hold and what the model says of it.
+struct Tracked {
+  bfv::Ciphertext ciphertext;
+  SmallPoly plaintext;
+  bfv::Estimate estimate;
+};
+
+/// Knows the ring only by its interface, but for the independent check that a schoolbook ring allows.
+class Lab {
+ public:
+  Lab(std::size_t index, Word t)
+      : ring_(make_ring(index)),
+        primes_(rns::largest_primes(kTop + 2, ring_->shape().prime_step)),
+        setting_(ring_->shape(), t, 3.2, primes_.prefix(kTop), primes_.slice(kTop, 2)),
+        model_(setting_),
+        secret_(rlwe::draw_secret(*ring_)),
+        key_(*ring_, secret_, primes_, 3.2),
+        evaluator_(*ring_, setting_, bfv::make_evaluation_key(setting_, key_)) {}
+
+  [[nodiscard]] const bfv::NoiseModel& model() const { return model_; }
+
+  SmallPoly draw_plaintext(test::Fill fill) {
+    SmallPoly plaintext(ring_->shape().dimension);
+    for (std::int64_t& value : plaintext)
+      value = static_cast<std::int64_t>(test::draw_residue(setting_.plain_modulus(), fill, random_));
+    return plaintext;
+  }
+
+  Tracked encrypt(test::Fill fill, bool with_secret = false) {
+    const Basis chain = setting_.basis(kTop);
+    Tracked fresh{with_secret ? rlwe::SecretKey(*ring_, secret_, chain, 3.2).encrypt_zero()
+                              : rlwe::PublicKey(*ring_, key_.encrypt_zero(),
+                                                setting_.basis(setting_.encryption_primes()), chain, 3.2)
+                                    .encrypt_zero(),
+                  draw_plaintext(fill),
+                  with_secret ? model_.fresh_from_secret_key() : model_.fresh_from_public_key()};
+    bfv::add_plaintext(*ring_, setting_, fresh.ciphertext, fresh.plaintext);
+    return fresh;
+  }
+
+  [[nodiscard]] Tracked sum(const std::vector<const Tracked*>& terms, const SmallPoly& plaintext,
+                            std::size_t level) const {
+    std::vector<const bfv::Ciphertext*> ciphertexts;
+    std::vector<const bfv::Estimate*> estimates;
+    SmallPoly total = plaintext;
+    for (const Tracked* term : terms) {
+      ciphertexts.push_back(&term->ciphertext);
+      estimates.push_back(&term->estimate);
+      for (std::size_t i = 0; i < total.size(); ++i)
+        total[i] = (total[i] + term->plaintext[i]) % static_cast<std::int64_t>(setting_.plain_modulus());
+    }
+    return {evaluator_.sum(ciphertexts, &plaintext, level), total, model_.sum(estimates, true, level)};
+  }
+
+  Tracked multiply(const Tracked& a, const Tracked& b, const bfv::ProductMethod& method) {
+    const std::size_t level = method.tensor.level;
+    const auto lift = [&](const Tracked& x, Side side) {
+      return evaluator_.lift(x.ciphertext, evaluator_.mask(level, random_()), side, method.tensor);
+    };
+    const auto bound = [&](const Tracked& x, Side side) {
+      return model_.lift(x.estimate, model_.mask(level), side, method.tensor);
+    };
+    return {evaluator_.multiply(lift(a, Side::left), lift(b, Side::right),
+                                evaluator_.prepare_key(method.relinearisation), method),
+            plain_product(a.plaintext, b.plaintext),
+            model_.multiply(bound(a, Side::left), bound(b, Side::right), method)};
+  }
+
+  void check(const Tracked& value) const {
+    const bfv::Decryption decryption = bfv::decrypt(setting_, key_, value.ciphertext);
+    const double predicted = model_.budget_bits(value.estimate.noise);
+    REQUIRE(predicted > bfv::kMinBudgetBits);
+    CHECK(decryption.plaintext == value.plaintext);
+    CHECK(predicted <= decryption.budget_bits);
+    if (const auto* schoolbook = dynamic_cast<const test::SchoolbookRing*>(ring_.get()))
+      CHECK(std::abs(exact_budget(*schoolbook, value) - decryption.budget_bits) < 0.01);
+  }
+
+ private:
+  static std::unique_ptr<ring::Ring> make_ring(std::size_t index) {
+    if (const ring::FermatLayout* layout = ring::find_fermat_layout(index))
+      return std::make_unique<ring::FermatRing>(*layout, kernels::default_backend());
+    return std::make_unique<test::SchoolbookRing>(index);
+  }
+
+  /// Two primes hold the product over the integers.
+  [[nodiscard]] SmallPoly plain_product(const SmallPoly& a, const SmallPoly& b) const {
+    const Basis basis = primes_.prefix(2);
+    SmallPoly product;
+    for (const mpz_class& value :
+         test::to_integers(ring_->multiply(ring_->to_operand(a, basis), ring_->to_operand(b, basis), basis)))
+      product.push_back(static_cast<std::int64_t>(mpz_fdiv_ui(value.get_mpz_t(), setting_.plain_modulus())));
+    return product;
+  }
+
+  /// From the distance of t (c0 + c1 s) to Q m, all in GMP.
+  [[nodiscard]] double exact_budget(const test::SchoolbookRing& ring, const Tracked& value) const {
+    const mpz_class q = value.ciphertext.basis().product();
+    const Word t = setting_.plain_modulus();
+    const std::vector<mpz_class> first = test::to_integers(value.ciphertext.parts[0]);
+    const std::vector<mpz_class> second = ring.product(test::to_integers(value.ciphertext.parts[1]), secret_);
+    mpz_class largest = 0;
+    for (std::size_t i = 0; i < first.size(); ++i)
+      largest = std::max(
+          largest, mpz_class(abs(test::centred(t * (first[i] + second[i]) - q * value.plaintext[i], t * q))));
+    return largest == 0 ? std::log2(q.get_d()) : std::log2(q.get_d() / 2 / largest.get_d());
+  }
+
+  std::unique_ptr<ring::Ring> ring_;
+  Basis primes_;
+  bfv::Setting setting_;
+  bfv::NoiseModel model_;
+  SmallPoly secret_;
+  rlwe::SecretKey key_;
+  bfv::Evaluator evaluator_;
+  test::Random random_{1};
+};
+
+/// Three rings in the power basis, one of them of three primes and one a power of two, and two Fermat rings.
+Lab make_lab() {
+  const std::size_t index = GENERATE(85, 357, 128, 3855, 4369);
+  const Word t = GENERATE(2, 257);
+  UNSCOPED_INFO("index " << index << ", t " << t);
+  return {index, t};
+}
+
+}  // namespace
+
+TEST_CASE("fresh ciphertexts, and sums across levels, decrypt within their bounds") {
+  Lab lab = make_lab();
+  for (const test::Fill fill : test::kFills) {
+    const Tracked a = lab.encrypt(fill);
+    const Tracked b = lab.encrypt(fill, true);
+    lab.check(a);
+    lab.check(b);
+    const Tracked lower = lab.sum({&a, &a, &b}, lab.draw_plaintext(fill), 3);
+    lab.check(lower);
+    lab.check(lab.sum({&lower, &b}, lab.draw_plaintext(fill), 3));
+    lab.check(lab.sum({&a, &lower}, lab.draw_plaintext(fill), 1));
+    lab.check(lab.sum({}, lab.draw_plaintext(fill), 2));
+  }
+}
+
+TEST_CASE("products are right under every way of relinearising") {
+  Lab lab = make_lab();
+  const std::vector<bfv::ProductMethod> methods{{{5, 10}, {5, 1, 7, 10}, 5}, {{5, 10}, {5, 2, 7, 10}, 4},
+                                                {{5, 9}, {5, 1, 5, 9}, 5},   {{4, 8}, {4, 3, 7, 8}, 4},
+                                                {{3, 7}, {3, 3, 6, 7}, 2},   {{3, 6}, {2, 2, 4, 6}, 1},
+                                                {{2, 4}, {2, 1, 3, 4}, 2}};
+  for (const test::Fill fill : test::kFills) {
+    const Tracked a = lab.encrypt(fill);
+    const Tracked b = lab.encrypt(fill, true);
+    for (const bfv::ProductMethod& method : methods) lab.check(lab.multiply(a, b, method));
+  }
+}
+
+TEST_CASE("squaring goes on for as long as the model allows, while limbs drop") {
+  Lab lab = make_lab();
+  Tracked value = lab.encrypt(test::Fill::random);
+  std::size_t depth = 0;
+  for (;; ++depth) {
+    const double size = value.estimate.noise.size_bits();
+    Tracked next =
+        lab.multiply(value, value, bfv::choose_product(lab.model(), size - 3, size, value.estimate.level));
+    if (lab.model().budget_bits(next.estimate.noise) <= bfv::kMinBudgetBits) break;
+    lab.check(next);
+    value = std::move(next);
+  }
+  CHECK(depth >= 8);
+  CHECK(value.estimate.level <= 2);
+}
