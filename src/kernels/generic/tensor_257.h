@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/generic/butterflies.h"
+#include "kernels/generic/tile.h"
 
 namespace hetool::kernels {
 
@@ -131,37 +131,18 @@ class Tensor257 {
   __attribute__((noinline)) static void axis_257(const TensorPlan& plan, Word* values, std::size_t column) {
     const Butterflies<Lane> ntt(plan);
     const F& field = ntt.field();
-    const auto row = [values, column](std::size_t j, std::size_t i) HETOOL_INLINE_LAMBDA {
-      return values + (2 * i + j / 8) * kSlabWords + column_at(i, column, j % 8);
+    const auto row = [values, column](std::size_t a, std::size_t b) HETOOL_INLINE_LAMBDA {
+      return values + (2 * a + b / 8) * kSlabWords + column_at(a, column, b % 8);
     };
-    Raw tile[256];
-
-    for (std::size_t j = 0; j < 16; ++j)
-      in_registers<Value, 16>([&](std::size_t i)
-                                  HETOOL_INLINE_LAMBDA { return F::load(row(j, i), Lane::kRelaxed); },
-                              [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template spread<16, 4, true>(r); },
-                              [&](std::size_t i, Value x)
-                                  HETOOL_INLINE_LAMBDA { tile[16 * i + j] = field.within(x, Lane::kLoose); });
-
-    for (std::size_t node = 0; node < 16; ++node)
-      in_registers<Value, 16>(
-          [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-            return Value{tile[16 * node + i], Lane::kLoose};
-          },
-          [&](Value* r)
-              HETOOL_INLINE_LAMBDA { ntt.template hankel<4, false>(r, node, plan.large_middle + 24 * node); },
-          [&](std::size_t i, Value x)
-              HETOOL_INLINE_LAMBDA { tile[16 * node + i] = field.within(x, Lane::kTight); });
-
-    for (std::size_t j = 0; j < 16; ++j)
-      in_registers<Value, 16>(
-          [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-            return Value{tile[16 * i + j], Lane::kTight};
-          },
-          [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template gather<16, 4, true>(r); },
-          [&](std::size_t i, Value x) HETOOL_INLINE_LAMBDA {
-            F::write(row(j, i), Forward ? field.to_operand(x) : field.within(x, Lane::kRelaxed));
-          });
+    Tile<Lane> tile(ntt);
+    tile.spread_across([&](std::size_t a, std::size_t b, std::size_t)
+                           HETOOL_INLINE_LAMBDA { return F::load(row(a, b), Lane::kRelaxed); });
+    tile.template along<Lane::kLoose, Lane::kTight>([&](Value* r, std::size_t node) HETOOL_INLINE_LAMBDA {
+      ntt.template hankel<4, false>(r, node, plan.large_middle + 24 * node);
+    });
+    tile.gather_across([&](std::size_t a, std::size_t b, std::size_t, Value x) HETOOL_INLINE_LAMBDA {
+      F::write(row(a, b), Forward ? field.to_operand(x) : field.within(x, Lane::kRelaxed));
+    });
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/generic/butterflies.h"
+#include "kernels/generic/tile.h"
 
 namespace hetool::kernels {
 
@@ -31,7 +31,7 @@ class Tensor65537 {
   static constexpr std::size_t kSize = 65536;
   /// Columns are taken two cache lines at a time.
   static constexpr std::size_t kLine = 16;
-  static constexpr std::size_t kBands = kLine / kWidth;
+  using ColumnTile = Tile<Lane, kLine / kWidth>;
 
   static void mix_halves(const TensorPlan& plan, Word* values) {
     const F field(plan.modulus);
@@ -44,34 +44,27 @@ class Tensor65537 {
     }
   }
 
+  /// Rows lie a power of two apart, which would thrash the cache, so columns are worked on in a copy.
+  template <typename Work>
+  HETOOL_INLINE static void on_columns(const Butterflies<Lane>& ntt, Word* columns, Work work) {
+    ColumnTile tile(ntt);
+    for (std::size_t a = 0; a < 256; ++a) std::memcpy(tile.point(a), columns + 256 * a, kLine * sizeof(Word));
+    work(tile);
+    for (std::size_t a = 0; a < 256; ++a) std::memcpy(columns + 256 * a, tile.point(a), kLine * sizeof(Word));
+  }
+
   template <bool Forward>
   __attribute__((noinline)) static void spread_columns(const TensorPlan& plan, Word* columns) {
     const Butterflies<Lane> ntt(plan);
-    const F& field = ntt.field();
-    Raw tile[256][kBands];
-    for (std::size_t a = 0; a < 256; ++a) std::memcpy(tile[a], columns + 256 * a, sizeof tile[a]);
-
-    for (std::size_t j = 0; j < 16; ++j)
-      for (std::size_t band = 0; band < kBands; ++band)
-        in_registers<Value, 16>(
-            [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-              const auto* from = reinterpret_cast<const Word*>(&tile[16 * i + j][band]);
-              return Forward ? F::load_canonical(from) : F::load(from, Lane::kRelaxed);
-            },
-            [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template spread<16, 4, true>(r); },
-            [&](std::size_t i, Value x)
-                HETOOL_INLINE_LAMBDA { tile[16 * i + j][band] = field.within(x, Lane::kLoose); });
-
-    for (std::size_t node = 0; node < 16; ++node)
-      for (std::size_t band = 0; band < kBands; ++band)
-        in_registers<Value, 16>(
-            [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-              return Value{tile[16 * node + i][band], Lane::kLoose};
-            },
-            [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template spread<16, 4, false>(r, node); },
-            [&](std::size_t i, Value x)
-                HETOOL_INLINE_LAMBDA { tile[16 * node + i][band] = field.within(x, Lane::kLoose); });
-    for (std::size_t a = 0; a < 256; ++a) std::memcpy(columns + 256 * a, tile[a], sizeof tile[a]);
+    on_columns(ntt, columns, [&](ColumnTile& tile) HETOOL_INLINE_LAMBDA {
+      tile.spread_across([&](std::size_t a, std::size_t b, std::size_t band) HETOOL_INLINE_LAMBDA {
+        return Forward ? F::load_canonical(tile.words(a, b, band))
+                       : F::load(tile.words(a, b, band), Lane::kRelaxed);
+      });
+      tile.template along<Lane::kLoose, Lane::kLoose>([&](Value* r, std::size_t node) HETOOL_INLINE_LAMBDA {
+        ntt.template spread<16, 4, false>(r, node);
+      });
+    });
   }
 
   /// kWidth rows at once, transposed so that each lane holds one.
@@ -79,92 +72,49 @@ class Tensor65537 {
                                                     const Word* spectrum) {
     const Butterflies<Lane> ntt(plan);
     const F& field = ntt.field();
-    Raw tile[256];
+    const auto twisted = [&](Raw x, std::size_t b) HETOOL_INLINE_LAMBDA {
+      return field.within(field.times_each({x, Lane::kLoose}, twist + b * kWidth), Lane::kTight);
+    };
+    Tile<Lane> tile(ntt);
+    Raw square[kWidth];
     for (std::size_t b = 0; b < 256; b += kWidth) {
       unroll<kWidth>([&](auto a)
-                         HETOOL_INLINE_LAMBDA { tile[b + a] = F::template read<Raw>(rows + 256 * a + b); });
-      Lane::transpose(tile + b);
-      unroll<kWidth>([&](auto i) HETOOL_INLINE_LAMBDA {
-        tile[b + i] = field.within(field.times_each({tile[b + i], Lane::kLoose}, twist + (b + i) * kWidth),
-                                   Lane::kTight);
-      });
+                         HETOOL_INLINE_LAMBDA { square[a] = F::template read<Raw>(rows + 256 * a + b); });
+      Lane::transpose(square);
+      unroll<kWidth>([&](auto i) HETOOL_INLINE_LAMBDA { *tile.point(b + i) = twisted(square[i], b + i); });
     }
 
-    for (std::size_t j = 0; j < 16; ++j)
-      in_registers<Value, 16>(
-          [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-            return Value{tile[16 * i + j], Lane::kTight};
-          },
-          [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template spread<16, 4, true>(r); },
-          [&](std::size_t i, Value x)
-              HETOOL_INLINE_LAMBDA { tile[16 * i + j] = field.within(x, Lane::kLoose); });
-
-    for (std::size_t node = 0; node < 16; ++node)
-      in_registers<Value, 16>(
-          [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-            return Value{tile[16 * node + i], Lane::kLoose};
-          },
-          [&](Value* r) HETOOL_INLINE_LAMBDA {
-            ntt.template spread<16, 4, false>(r, node);
-            unroll<16>([&](auto i) HETOOL_INLINE_LAMBDA {
-              r[i] = field.times_each(r[i], spectrum + (16 * node + i) * kWidth);
-            });
-            ntt.template gather<16, 4, false>(r, node);
-          },
-          [&](std::size_t i, Value x)
-              HETOOL_INLINE_LAMBDA { tile[16 * node + i] = field.within(x, Lane::kTight); });
-
-    for (std::size_t j = 0; j < 16; ++j)
-      in_registers<Value, 16>(
-          [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-            return Value{tile[16 * i + j], Lane::kTight};
-          },
-          [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template gather<16, 4, true>(r); },
-          [&](std::size_t i, Value x)
-              HETOOL_INLINE_LAMBDA { tile[16 * i + j] = field.within(x, Lane::kLoose); });
+    tile.spread_across(tile.template holding<Lane::kTight>());
+    tile.template along<Lane::kLoose, Lane::kTight>([&](Value* r, std::size_t node) HETOOL_INLINE_LAMBDA {
+      ntt.template spread<16, 4, false>(r, node);
+      unroll<16>([&](auto i) HETOOL_INLINE_LAMBDA {
+        r[i] = field.times_each(r[i], spectrum + (16 * node + i) * kWidth);
+      });
+      ntt.template gather<16, 4, false>(r, node);
+    });
+    tile.gather_across(tile.template to_hold<Lane::kLoose>());
 
     for (std::size_t b = 0; b < 256; b += kWidth) {
-      unroll<kWidth>([&](auto i) HETOOL_INLINE_LAMBDA {
-        tile[b + i] = field.within(field.times_each({tile[b + i], Lane::kLoose}, twist + (b + i) * kWidth),
-                                   Lane::kTight);
-      });
-      Lane::transpose(tile + b);
-      unroll<kWidth>([&](auto a) HETOOL_INLINE_LAMBDA { F::write(rows + 256 * a + b, tile[b + a]); });
+      unroll<kWidth>([&](auto i) HETOOL_INLINE_LAMBDA { square[i] = twisted(*tile.point(b + i), b + i); });
+      Lane::transpose(square);
+      unroll<kWidth>([&](auto a) HETOOL_INLINE_LAMBDA { F::write(rows + 256 * a + b, square[a]); });
     }
   }
 
   template <bool Forward>
   __attribute__((noinline)) static void gather_columns(const TensorPlan& plan, Word* columns) {
     const Butterflies<Lane> ntt(plan);
-    const F& field = ntt.field();
-    Raw tile[256][kBands];
-    for (std::size_t a = 0; a < 256; ++a) std::memcpy(tile[a], columns + 256 * a, sizeof tile[a]);
-
-    for (std::size_t node = 0; node < 16; ++node)
-      for (std::size_t band = 0; band < kBands; ++band)
-        in_registers<Value, 16>(
-            [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-              return Value{tile[16 * node + i][band], Lane::kTight};
-            },
-            [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template gather<16, 4, false>(r, node); },
-            [&](std::size_t i, Value x)
-                HETOOL_INLINE_LAMBDA { tile[16 * node + i][band] = field.within(x, Lane::kTight); });
-
-    for (std::size_t j = 0; j < 16; ++j)
-      for (std::size_t band = 0; band < kBands; ++band)
-        in_registers<Value, 16>(
-            [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-              return Value{tile[16 * i + j][band], Lane::kTight};
-            },
-            [&](Value* r) HETOOL_INLINE_LAMBDA { ntt.template gather<16, 4, true>(r); },
-            [&](std::size_t i, Value x) HETOOL_INLINE_LAMBDA {
-              auto* to = reinterpret_cast<Word*>(&tile[16 * i + j][band]);
-              if constexpr (Forward)
-                F::write(to, field.to_operand(x));
-              else
-                F::write(to, field.to_canonical(x));
-            });
-    for (std::size_t a = 0; a < 256; ++a) std::memcpy(columns + 256 * a, tile[a], sizeof tile[a]);
+    on_columns(ntt, columns, [&](ColumnTile& tile) HETOOL_INLINE_LAMBDA {
+      tile.template along<Lane::kTight, Lane::kTight>([&](Value* r, std::size_t node) HETOOL_INLINE_LAMBDA {
+        ntt.template gather<16, 4, false>(r, node);
+      });
+      tile.gather_across([&](std::size_t a, std::size_t b, std::size_t band, Value x) HETOOL_INLINE_LAMBDA {
+        if constexpr (Forward)
+          F::write(tile.words(a, b, band), ntt.field().to_operand(x));
+        else
+          F::write(tile.words(a, b, band), ntt.field().to_canonical(x));
+      });
+    });
   }
 };
 
