@@ -70,7 +70,7 @@ class HeaderReader {
     StoredColumn stored;
     stored.spec.name = sequence<std::string>(kMaxNameBytes);
     const auto is_control = [](unsigned char letter) {
-      return letter < ' ' && letter != '\n' && letter != '\t';
+      return letter < '\t' || (letter > '\r' && letter < ' ');
     };
     check(!stored.spec.name.empty() && std::ranges::none_of(stored.spec.name, is_control),
           "a bad column name");

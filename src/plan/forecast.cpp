@@ -11,7 +11,7 @@ namespace {
 namespace cost = bfv::cost;
 
 /// Measured with the AVX2 back end, for each coefficient and each bit of the dimension.
-constexpr double kTransformSeconds = 0.21e-9;
+constexpr double kTransformSeconds = 0.29e-9;
 constexpr std::size_t kProgramBytes = std::size_t{48} << 20;
 
 struct Usage {
