@@ -1,0 +1,90 @@
+#!/usr/bin/env bash
+# Usage: scripts/measure.sh [speed | backends | rows | noise]...    (default: all four)
+# Measures SIMON-64/128 for docs/performance.md and docs/noise.md, and checks every result against the clear
+# cipher. Run nothing else meanwhile. "rows" needs 6 GB of disk. Set HETOOL to use a ready binary.
+set -euo pipefail
+# shellcheck source=scripts/lib/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
+
+# timed LABEL ARGUMENT... runs hetool, and prints its wall time and peak memory.
+timed() {
+  local seconds kibibytes
+  "$gnu_time" -f '%e %M' -o usage.txt "$HETOOL" "${@:2}" --quiet
+  read -r seconds kibibytes <usage.txt
+  printf '%-46s %8.2f s %6d MiB\n' "$1" "$seconds" $((kibibytes / 1024))
+}
+
+encrypt_blocks() {
+  simon random block 64 "$1" >blocks.csv
+  timed "encrypt $1 blocks" encrypt --key keys/public.key blocks.csv -o blocks.ct
+  # Writing back to the disk would otherwise take a core from what is timed next.
+  sync
+}
+
+start_afresh() {
+  rm -rf keys ./*.ct
+  simon random key 128 1 >key.csv
+  timed keygen keygen --params params.json -o keys
+  timed 'encrypt the key' encrypt --key keys/public.key key.csv -o key.ct
+  encrypt_blocks 2048
+}
+
+# evaluate LABEL CIRCUIT [ARGUMENT...] leaves out.ct.
+evaluate() {
+  local direction=()
+  [[ $2 != *-decrypt ]] || direction=(--decrypt)
+  timed "eval $2, $1" eval "${@:2}" --key keys/eval.key blocks.ct key.ct -o out.ct
+  timed '  decrypt' decrypt --key keys/secret.key out.ct -o out.csv
+  simon apply 64-128 blocks.csv key.csv "${direction[@]}" | cmp - out.csv || die "wrong result: $1"
+}
+
+measure_speed() {
+  start_afresh
+  for _ in 1 2 3; do
+    if have go; then echo "tick: $("$HETOOL_ROOT/scripts/tick.sh") microseconds"; fi
+    evaluate '1 thread' simon64-128 --threads 1
+    evaluate '2 threads' simon64-128 --threads 2
+  done
+  stat -c '%n: %s bytes' keys/* ./*.ct
+  evaluate '2 threads' simon64-128-decrypt --threads 2
+}
+
+measure_backends() {
+  start_afresh
+  local simd
+  for simd in portable avx2 avx512; do
+    # A back end that this CPU lacks is refused.
+    HETOOL_SIMD=$simd "$HETOOL" decrypt --key keys/secret.key key.ct &>/dev/null || continue
+    HETOOL_SIMD=$simd evaluate "$simd" simon64-128
+    sha256sum out.ct
+  done
+}
+
+measure_rows() {
+  start_afresh
+  local rows
+  for rows in 1 2049 5000 20000; do
+    encrypt_blocks "$rows"
+    evaluate "$rows blocks" simon64-128
+  done
+}
+
+measure_noise() {
+  for _ in $(seq 10); do
+    start_afresh >/dev/null
+    evaluate 'fresh keys' simon64-128 >/dev/null
+    "$HETOOL" inspect --json out.ct --key keys/secret.key |
+      jq -r '"budget: predicted \(.predicted_budget_bits) bits, measured \(.measured_budget_bits)"'
+  done
+}
+
+(($# > 0)) || set -- speed backends rows noise
+for part in "$@"; do
+  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows or noise, found \"$part\""
+done
+use_hetool time
+gnu_time=$(type -P gtime || type -P time) || die "GNU time is missing; install the package \"time\""
+enter_work_dir
+timed paramgen paramgen --circuit simon64-128 -o params.json
+jq -c '{ring_dimension, slots, log2_qp, expected}' params.json
+for part in "$@"; do "measure_$part"; done
