@@ -91,8 +91,11 @@ void OutputFile::flush() const {
 
 void OutputFile::copy_to_stream() const {
   std::vector<std::uint8_t> block(std::size_t{1} << 20);
-  for (std::uint64_t offset = 0; const std::size_t count = file_.read_at(offset, block); offset += count)
+  for (std::uint64_t offset = 0;; offset += block.size()) {
+    const std::size_t count = file_.read_at(offset, block);
     stream_.write({block.data(), count});
+    if (count < block.size()) return;
+  }
 }
 
 void OutputFile::commit() {

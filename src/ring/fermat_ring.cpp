@@ -42,7 +42,7 @@ void embed_axis(ComplexLine& values, Word prime, std::size_t stride) {
   fourier_transform(diagonal, roots);
 
   ComplexLine line(size);
-  for (std::size_t index = 0; index < values.size() / size; ++index) {
+  for (std::size_t index = 0; index < values.size() / (prime - 1); ++index) {
     const std::size_t first = index / stride * stride * size + index % stride;
     for (std::size_t k = 0; k < size; ++k) line[k] = values[first + k * stride];
     fourier_transform(line, roots);

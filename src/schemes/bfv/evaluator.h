@@ -11,7 +11,7 @@ struct Lifted {
   std::vector<rlwe::Operand> parts;
 };
 
-/// Computes on ciphertexts. NoiseModel and CostModel have the same operations.
+/// Computes on ciphertexts. NoiseModel and the cost model follow its operations.
 ///
 /// A product follows Kim, Polyakov and Zucca (2021): with one operand modulo Q and the other modulo P, their
 /// tensor product is exact modulo Q P. The key for relinearisation lives modulo a divisor of Q P, so its
