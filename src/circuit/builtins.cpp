@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <charconv>
 #include <optional>
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "circuit/simon.h"
 
@@ -35,10 +35,8 @@ std::optional<Cipher> find_cipher(std::string_view name) {
 }
 
 std::size_t parse_rounds(const std::string& text, std::size_t most) {
-  std::size_t rounds = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, status] = std::from_chars(text.data(), end, rounds);
-  if (status != std::errc() || stop != end || rounds < 1 || rounds > most)
+  const std::size_t rounds = parse_decimal(text).value_or(0);
+  if (rounds < 1 || rounds > most)
     throw Error(ExitCode::bad_input, fmt::format("--set rounds: expected 1 to {}, found \"{}\"", most, text));
   return rounds;
 }

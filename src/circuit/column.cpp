@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
+#include "base/decimal.h"
 #include "base/error.h"
 
 namespace hetool {
@@ -28,10 +28,8 @@ ColumnType ColumnType::parse(std::string_view text) {
   if (text == "bool") return {};
   for (const auto& [kind, prefix] : kPrefixes) {
     if (!text.starts_with(prefix)) continue;
-    std::size_t bits = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, status] = std::from_chars(text.data() + prefix.size(), end, bits);
-    if (status == std::errc() && stop == end && bits >= 1 && bits <= kMaxColumnBits) return {kind, bits};
+    const std::size_t bits = parse_decimal(text.substr(prefix.size())).value_or(0);
+    if (bits >= 1 && bits <= kMaxColumnBits) return {kind, bits};
   }
   throw Error(ExitCode::bad_input, fmt::format("\"{}\" is not a column type", text),
               fmt::format("the types are bool, uN, iN and hexN, where N is 1 to {} bits", kMaxColumnBits));

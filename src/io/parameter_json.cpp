@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
+
+#include "base/decimal.h"
 
 namespace hetool::io {
 namespace {
@@ -64,10 +65,9 @@ class Field {
   [[nodiscard]] std::vector<Word> decimals() const {
     std::vector<Word> numbers;
     for (const Field& element : elements(kMaxKeyPrimes)) {
-      const std::string digits = element.text();
-      const char* end = digits.data() + digits.size();
-      const auto [stop, status] = std::from_chars(digits.data(), end, numbers.emplace_back());
-      element.expect(status == std::errc() && stop == end, "decimal digits of a word-size number");
+      const std::optional<Word> number = parse_decimal(element.text());
+      element.expect(number.has_value(), "decimal digits of a word-size number");
+      numbers.push_back(number.value());
     }
     return numbers;
   }

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 
+#include "base/decimal.h"
 #include "io/table/table_writer.h"
 #include "runtime/common.h"
 
@@ -32,10 +32,8 @@ class DescriptorBuffer final : public std::streambuf {
 
 std::size_t parse_header_line(const std::string& text) {
   if (text == "none") return 0;
-  std::size_t line = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, status] = std::from_chars(text.data(), end, line);
-  if (status != std::errc() || stop != end || line == 0)
+  const std::size_t line = parse_decimal(text).value_or(0);
+  if (line == 0)
     throw Error(ExitCode::bad_input,
                 fmt::format("--header: expected a line number or none, found \"{}\"", text));
   return line;
