@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "security/modern/log_math.h"
+#include "security/modern/modern.h"
+
+/// The attacks one by one. Each gives nothing if it cannot succeed. `usvp_block_size` is the block size of
+/// `primal_usvp`, or a stand-in if that fails: the other searches take their scale from it.
+namespace hetool::security::modern {
+
+/// Reduces until the errors show as the unique shortest vector (Alkim, Ducas, Pöppelmann and Schwabe 2016).
+[[nodiscard]] std::optional<Attack> primal_usvp(const Problem& problem, CostModel model);
+
+/// Reduces a little less, and makes up for it with one larger search (Liu and Nguyen 2013).
+[[nodiscard]] std::optional<Attack> primal_bdd(const Problem& problem, CostModel model,
+                                               Count usvp_block_size);
+
+enum class GuessSearch {
+  /// Decodes each guess as BDD does (Albrecht, Curtis and Wunderer 2019).
+  exhaustive,
+  /// Decodes half-guesses by nearest planes and looks for a collision (Howgrave-Graham 2007).
+  meet_in_the_middle,
+};
+
+/// Guesses part of the secret and decodes in the lattice of the rest. Not for Gaussian secrets.
+[[nodiscard]] std::optional<Attack> primal_hybrid(const Problem& problem, CostModel model,
+                                                  Count usvp_block_size, GuessSearch search);
+
+/// Tests guesses against short dual vectors, many at a time by an FFT (MATZOV 2022).
+[[nodiscard]] std::optional<Attack> dual_hybrid(const Problem& problem, CostModel model,
+                                                Count usvp_block_size);
+
+}  // namespace hetool::security::modern

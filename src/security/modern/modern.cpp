@@ -1,0 +1,62 @@
+#include "security/modern/modern.h"
+
+#include "base/error.h"
+#include "security/modern/attacks.h"
+#include "security/modern/guessing.h"
+#include "security/modern/reduction.h"
+
+namespace hetool::security {
+namespace {
+
+using Kind = SecretDistribution::Kind;
+
+/// Whether guessing coordinates can pay in a primal attack, given the cheapest attack that guesses none.
+bool worth_guessing(const Problem& problem, double bits) {
+  if (problem.secret.kind == Kind::gaussian) return false;
+  return problem.secret.kind == Kind::sparse || bits >= static_cast<double>(problem.dimension) / 16;
+}
+
+/// Tries each likely secret against one sample.
+Attack exhaustive_search(const Problem& problem) {
+  return {"exhaustive_search",
+          modern::secret_entropy(problem) + std::log2(static_cast<double>(problem.dimension)),
+          0,
+          {}};
+}
+
+}  // namespace
+
+std::vector<Attack> modern_attacks(const Problem& problem, CostModel model) {
+  ensure(problem.dimension >= kMinDimension && problem.dimension <= kMaxDimension &&
+             problem.log2_modulus > 0 && std::isfinite(problem.log2_modulus) && problem.sigma > 0 &&
+             std::isfinite(problem.sigma),
+         "an LWE problem's sizes are in range");
+  ensure(problem.secret.kind != Kind::sparse ||
+             (problem.secret.weight > 0 && problem.secret.weight <= problem.dimension),
+         "a sparse secret's weight fits its dimension");
+
+  std::vector<Attack> attacks;
+  double cheapest = modern::kNever;
+  const auto add = [&](std::optional<Attack> attack) {
+    if (!attack) return;
+    cheapest = std::min(cheapest, attack->bits);
+    attacks.push_back(std::move(*attack));
+  };
+
+  add(modern::primal_usvp(problem, model));
+  const auto block_size =
+      static_cast<modern::Count>(attacks.empty() ? 2 * problem.dimension : attacks.front().block_size);
+  add(modern::primal_bdd(problem, model, block_size));
+  const bool guess = worth_guessing(problem, cheapest);
+  add(modern::dual_hybrid(problem, model, block_size));
+  if (guess)
+    for (const auto search : {modern::GuessSearch::exhaustive, modern::GuessSearch::meet_in_the_middle})
+      add(modern::primal_hybrid(problem, model, block_size, search));
+
+  // It bounds the estimate where the errors all but fill the modulus and no lattice helps.
+  if (Attack search = exhaustive_search(problem); search.bits < cheapest)
+    attacks.push_back(std::move(search));
+  return attacks;
+}
+
+}  // namespace hetool::security

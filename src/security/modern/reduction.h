@@ -1,0 +1,40 @@
+#pragma once
+
+#include "security/modern/log_math.h"
+#include "security/modern/modern.h"
+
+/// What lattice reduction achieves, and what it costs in bits.
+namespace hetool::security::modern {
+
+/// The asymptotic formulas fail below this, so no attack on LWE is priced with a smaller block.
+constexpr Count kMinBlockSize = 40;
+/// Past this, trying every secret is cheaper.
+constexpr Count kMaxBlockSize = Count{1} << 28;
+/// BKZ with this block size is LLL.
+constexpr Count kLllBlockSize = 2;
+
+/// ln of the root Hermite factor (Chen 2013), for a block size of at least kMinBlockSize.
+[[nodiscard]] double ln_root_hermite(Count block_size);
+
+/// BKZ with one block size, in a lattice of any dimension.
+class Bkz {
+ public:
+  Bkz(CostModel model, Count block_size);
+
+  [[nodiscard]] Count block_size() const { return block_size_; }
+  [[nodiscard]] double bits(Count dimension) const;
+
+  /// Reducing and then sieving, over and over, until there are 2^log2_count short vectors.
+  [[nodiscard]] double short_vectors_bits(Count dimension, double log2_count) const;
+
+ private:
+  CostModel model_;
+  Count block_size_;
+  /// The cost of one call to the oracle.
+  double oracle_bits_;
+};
+
+/// Finding one shortest vector.
+[[nodiscard]] double svp_bits(CostModel model, Count dimension);
+
+}  // namespace hetool::security::modern
