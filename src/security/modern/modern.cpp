@@ -10,10 +10,15 @@ namespace {
 
 using Kind = SecretDistribution::Kind;
 
+/// More than trying every secret ever costs. An attack that is priced higher does not apply.
+constexpr double kHopelessBits = 1 << 30;
+
 /// Whether guessing coordinates can pay in a primal attack, given the cheapest attack that guesses none.
+/// A coordinate of a dense secret takes a bit or more to guess and saves about `bits` / n. That pays from
+/// some 0.6 on, so starting at 0.1 leaves a wide margin.
 bool worth_guessing(const Problem& problem, double bits) {
   if (problem.secret.kind == Kind::gaussian) return false;
-  return problem.secret.kind == Kind::sparse || bits >= static_cast<double>(problem.dimension) / 16;
+  return problem.secret.kind == Kind::sparse || bits >= static_cast<double>(problem.dimension) / 10;
 }
 
 /// Tries each likely secret against one sample.
@@ -38,7 +43,7 @@ std::vector<Attack> modern_attacks(const Problem& problem, CostModel model) {
   std::vector<Attack> attacks;
   double cheapest = modern::kNever;
   const auto add = [&](std::optional<Attack> attack) {
-    if (!attack) return;
+    if (!attack || attack->bits > kHopelessBits) return;
     cheapest = std::min(cheapest, attack->bits);
     attacks.push_back(std::move(*attack));
   };

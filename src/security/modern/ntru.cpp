@@ -62,8 +62,9 @@ class ReducedNtru {
 
   /// The expected number of discoveries in progressive BKZ's tours with this block size.
   [[nodiscard]] double discoveries() const {
-    const Range ranks{1, n_};
-    const Count likeliest = minimise(ranks, n_ / 2, 0, [&](Count k) {
+    // Past the slope the vectors have length 1, which no vector of the sublattice undercuts.
+    const Range ranks{1, std::min(slope_length() + block_size_, n_)};
+    const Count likeliest = minimise(ranks, ranks.low, 0, [&](Count k) {
                               return ln_deviation(k) - ln_length(n_ + k - block_size_);
                             }).at;
     double per_tour = 0;
@@ -82,6 +83,9 @@ class ReducedNtru {
   static constexpr double kNegligible = 1e-7;
   static constexpr double kCertain = 10;
 
+  /// From the middle to the first vector of length 1.
+  [[nodiscard]] Count slope_length() const { return round_up(ln_modulus_ / (2 * slope_) - 0.5); }
+
   [[nodiscard]] double ln_length(Count index) const {
     return std::clamp(ln_modulus_ / 2 - slope_ * (real(index - n_) + 0.5), 0.0, ln_modulus_);
   }
@@ -89,7 +93,7 @@ class ReducedNtru {
   /// ln of the volume of the dense sublattice within the first n + k vectors. Each later vector divides it
   /// by its length, and by the shortening of a dual vector that is projected onto the sublattice.
   [[nodiscard]] double ln_intersection_volume(Count k) const {
-    const Count slope_end = std::clamp(round_up(ln_modulus_ / (2 * slope_) - 0.5), k, n_);
+    const Count slope_end = std::clamp(slope_length(), k, n_);
     const double ln_lengths = real(slope_end - k) * (ln_modulus_ - slope_ * real(k + slope_end)) / 2;
     const double ln_shortening = (ln_factorial(real(n_ - 1)) - ln_factorial(real(k - 1)) -
                                   ln_factorial(real(2 * n_ - 1)) + ln_factorial(real(n_ + k - 1))) /

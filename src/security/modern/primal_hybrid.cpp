@@ -31,13 +31,13 @@ class HybridSearch {
       : cost_(problem, model, search),
         model_(model),
         dimension_(static_cast<Count>(problem.dimension)),
-        min_coordinates_(search == GuessSearch::meet_in_the_middle ? 1 : 0),
+        must_guess_(search == GuessSearch::meet_in_the_middle),
         block_sizes_{kMinBlockSize, max_block_size},
         start_{max_block_size, 0} {}
 
   HybridRun cheapest() {
     // Guessing nothing is a valley of its own.
-    descend(0, start_, true_cost);
+    descend(0, 0, start_, true_cost);
 
     const Range weights{0, std::min(cost_.secret().weight(), dimension_ - 1)};
     Minimum lowest;
@@ -67,15 +67,17 @@ class HybridSearch {
   };
 
   double with_weight(Count weight) {
-    start_ = descend(weight, start_, smooth_cost);
-    // The true cost is at most a few bits less than the smooth one.
+    // Far fewer coordinates than would hold this weight on average make a false valley, with few guesses.
+    const Count typical = weight * dimension_ / cost_.secret().weight();
+    start_ = descend(weight, typical * 3 / 4, start_, smooth_cost);
+    // The true cost is at most log2(ln 100) = 2.2 bits less than the smooth one.
     if (start_.bits > best_.bits + 4) return start_.bits;
-    return descend(weight, start_, true_cost).bits;
+    return descend(weight, 0, start_, true_cost).bits;
   }
 
   /// Finds the bottom of one weight's valley, and keeps the cheapest run that it meets on the way.
-  Point descend(Count weight, const Point& start, Objective objective) {
-    const Range coordinates{std::max(weight, min_coordinates_),
+  Point descend(Count weight, Count min_coordinates, const Point& start, Objective objective) {
+    const Range coordinates{std::max({weight, min_coordinates, must_guess_ ? Count{1} : 0}),
                             std::min(cost_.secret().max_coordinates(weight), dimension_ - 1)};
     Point bottom{start.block_size, start.coordinates};
     if (coordinates.low > coordinates.high) return bottom;
@@ -95,7 +97,7 @@ class HybridSearch {
   HybridCost cost_;
   CostModel model_;
   Count dimension_;
-  Count min_coordinates_;
+  bool must_guess_;
   Range block_sizes_;
   /// The bottom of the last valley, which is near that of the next.
   Point start_;

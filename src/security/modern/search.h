@@ -65,15 +65,13 @@ template <class Cost>
     improves(best.at + (room > 0 ? 1 : -1) * std::max<Count>(1, std::abs(room) * 3 / 8));
   }
 
+  // The walk is bounded, or it would creep along plateaus that are flat to a millionth of a bit.
+  const Range walk{range.clamp(best.at - 4 * reach), range.clamp(best.at + 4 * reach)};
+  const Count bottom = best.at;
   for (const Count direction : {1, -1})
-    for (Count distance = 2; distance <= reach; ++distance) {
-      const Count at = best.at + direction * distance;
-      if (at != range.clamp(at)) break;
-      if (const double bits = cost(at); bits < best.bits) {
-        best = {at, bits};
-        distance = 0;
-      }
-    }
+    for (Count at = bottom + 2 * direction; at == walk.clamp(at) && std::abs(at - best.at) <= reach;
+         at += direction)
+      if (const double bits = cost(at); bits < best.bits) best = {at, bits};
   return best;
 }
 
