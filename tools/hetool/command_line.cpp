@@ -45,6 +45,35 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
   app.add_option("-o,--output", arguments.output, "The parameter file to write")->type_name("FILE");
 }
 
+void describe(CLI::App& app, EstimateArguments& arguments) {
+  std::string group = "Options";
+  const auto add = [&](const char* flag, std::optional<std::string>& value, const char* type,
+                       const char* help) {
+    app.add_option(flag, value, help)->type_name(type)->group(group);
+  };
+  app.add_option("params", arguments.file, "Parameters, a key or an encrypted table")->type_name("PARAMS");
+  add("--ring-dim", arguments.ring_dimension, "N", "The ring's dimension, in place of a file");
+  add("--cyclotomic", arguments.cyclotomic, "M", "The ring's index; also prints its slots");
+  add("--log-q", arguments.log2_modulus, "Q", "Print the security of a modulus of this many bits");
+  add("--security", arguments.security, "BITS", "Print the largest modulus that is this secure");
+  add("--secret", arguments.secret, "DIST", "ternary (default), binary, gaussian or sparse:H");
+  add("--sigma", arguments.sigma, "S", "The errors' standard deviation (default 3.2)");
+  add("--scheme", arguments.scheme, "SCHEME", "bfv (default), fv, bgv, ckks or yashe");
+  add("--model", arguments.model, "MODEL", "modern (default) or bkz2");
+  add("--cost", arguments.cost, "COST", "matzov (default), core-svp or core-svp-quantum");
+  add("--plain-modulus", arguments.plain_modulus, "T", "For slots and for --depth (default 2)");
+  add("--slots", arguments.slots, "S", "List the rings in --cyclotomic A..B with at least S slots");
+  group = "With --model bkz2";
+  add("--depth", arguments.depth, "L", "Print the least modulus for L levels, by worst-case noise");
+  add("--word-bits", arguments.word_bits, "W", "For --depth: relinearise in base 2^W (default 32)");
+  add("--lattice-dim", arguments.lattice_dimension, "M",
+      "Print the least root Hermite factor within --security");
+  add("--enumeration", arguments.enumeration, "FIT", "For --lattice-dim: costs by cn13 (default) or cn11");
+  add("--block-step", arguments.block_step, "K", "For --lattice-dim: only block sizes that K divides");
+  app.add_flag("--simulate", arguments.simulate, "For --lattice-dim: never use the closed form")
+      ->group(group);
+}
+
 void describe(CLI::App& app, KeygenArguments& arguments) {
   app.add_option("--params", arguments.parameters, "The parameter file")->type_name("FILE")->required();
   app.add_option("-o,--output", arguments.folder, "The folder for secret.key, public.key and eval.key")
@@ -132,6 +161,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_command<ParamgenArguments>(root, invocation, "paramgen",
                                  "Choose the fastest secure parameters for a circuit",
                                  "--circuit simon64-128 -o params.json");
+  add_command<EstimateArguments>(root, invocation, "estimate", "Estimate security, attack by attack",
+                                 "--ring-dim 4096 --log-q 106");
   add_command<KeygenArguments>(root, invocation, "keygen", "Make keys for a parameter file",
                                "--params params.json -o keys");
   add_command<EncryptArguments>(root, invocation, "encrypt", "Encrypt a table",

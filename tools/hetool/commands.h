@@ -31,6 +31,28 @@ struct ParamgenArguments {
   std::optional<std::string> output;
 };
 
+/// Numbers stay text, because CLI11 wraps negative ones and reads a leading 0 as octal.
+struct EstimateArguments {
+  std::optional<std::string> file;
+  std::optional<std::string> ring_dimension;
+  std::optional<std::string> cyclotomic;
+  std::optional<std::string> log2_modulus;
+  std::optional<std::string> security;
+  std::optional<std::string> secret;
+  std::optional<std::string> sigma;
+  std::optional<std::string> scheme;
+  std::optional<std::string> model;
+  std::optional<std::string> cost;
+  std::optional<std::string> plain_modulus;
+  std::optional<std::string> slots;
+  std::optional<std::string> depth;
+  std::optional<std::string> word_bits;
+  std::optional<std::string> lattice_dimension;
+  std::optional<std::string> enumeration;
+  std::optional<std::string> block_step;
+  bool simulate = false;
+};
+
 struct KeygenArguments {
   std::string parameters;
   std::string folder;
@@ -72,6 +94,7 @@ struct InspectArguments {
 };
 
 void run(const ParamgenArguments& arguments, const CommonArguments& common);
+void run(const EstimateArguments& arguments, const CommonArguments& common);
 void run(const KeygenArguments& arguments, const CommonArguments& common);
 void run(const EncryptArguments& arguments, const CommonArguments& common);
 void run(const EvalArguments& arguments, const CommonArguments& common);
