@@ -80,7 +80,7 @@ class Avx2Lane {
   HETOOL_INLINE static Raw subtract(Raw a, Raw b, int /*b_bound*/) { return a - b; }
 
   [[nodiscard]] HETOOL_INLINE Raw relax(Raw x, int /*bound*/) const {
-    return _mm256_fnmadd_pd(nearest(x, reciprocal_), prime_, x);
+    return _mm256_fnmadd_pd(nearest_small(x, reciprocal_), prime_, x);
   }
   /// An operand is within kRelaxed.
   [[nodiscard]] HETOOL_INLINE Raw to_operand(Raw x, int bound) const {
@@ -89,16 +89,16 @@ class Avx2Lane {
 
   /// The stored quotient is within 2^-55 of w / q, and its product with x is rounded once.
   static constexpr int times_bound(int bound) { return 33 + 3 * bound / 32; }
-  [[nodiscard]] HETOOL_INLINE Raw times(Raw x, const Factor& factor) const {
+  [[nodiscard]] HETOOL_INLINE Raw times(Raw x, int bound, const Factor& factor) const {
     const Raw constant = splat(factor.value);
-    return remainder(x, constant, x * constant, nearest(x, splat(factor.quotient)));
+    return remainder(x, constant, x * constant, quotient(x, splat(factor.quotient), bound));
   }
 
   /// The quotient has three roundings in it.
   static constexpr int product_bound(int bound) { return 33 + 3 * bound / 16; }
-  [[nodiscard]] HETOOL_INLINE Raw product(Raw x, Raw weight) const {
+  [[nodiscard]] HETOOL_INLINE Raw product(Raw x, int bound, Raw weight) const {
     const Raw high = x * weight;
-    return remainder(x, weight, high, nearest(high, reciprocal_));
+    return remainder(x, weight, high, quotient(high, reciprocal_, bound));
   }
 
   HETOOL_INLINE static void accumulate(Sum& sum, Raw a, Raw b) {
@@ -126,9 +126,20 @@ class Avx2Lane {
     return _mm256_round_pd(a * b, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
   }
 
-  /// a b - quotient q, where `high` is a b rounded.
-  [[nodiscard]] HETOOL_INLINE Raw remainder(Raw a, Raw b, Raw high, Raw quotient) const {
-    return _mm256_fnmadd_pd(quotient, prime_, high) + _mm256_fmsub_pd(a, b, high);
+  /// For a product below 2^51. Intel's cores take twice as long over a rounding as over this subtraction.
+  HETOOL_INLINE static Raw nearest_small(Raw a, Raw b) {
+    constexpr double kUnitAnchor = 0x1.8p52;
+    return _mm256_fmadd_pd(a, b, Raw{} + kUnitAnchor) - kUnitAnchor;
+  }
+
+  /// Of a value within `bound` times a centred constant.
+  HETOOL_INLINE static Raw quotient(Raw a, Raw b, int bound) {
+    return bound < 4 * kCanonical ? nearest_small(a, b) : nearest(a, b);
+  }
+
+  /// a b - multiple q, where `high` is a b rounded.
+  [[nodiscard]] HETOOL_INLINE Raw remainder(Raw a, Raw b, Raw high, Raw multiple) const {
+    return _mm256_fnmadd_pd(multiple, prime_, high) + _mm256_fmsub_pd(a, b, high);
   }
 
   Raw prime_;

@@ -10,7 +10,7 @@
 ///
 /// Arrays come in three forms. *Canonical* residues lie in [0, q) and are the same on every back end.
 /// *Operands* and *products* are in a back end's private encoding and order: operands go into
-/// `multiply_accumulate`, and its products go into `tensor_inverse`.
+/// `multiply_accumulate`, and its products go into an inverse transform.
 /// No kernel branches on, or indexes by, the values in an array.
 namespace hetool::kernels {
 
@@ -80,6 +80,25 @@ struct TensorPlan {
   const Word* spectrum;
 };
 
+/// A negacyclic NTT has a length of 2^layers. Its last layers work within leaves of this many words.
+constexpr std::size_t kMinNegacyclicLayers = 10;
+constexpr std::size_t kMaxNegacyclicLayers = 17;
+constexpr std::size_t kNegacyclicLeaf = 8;
+
+/// Both directions of the NTT modulo X^n + 1 and one prime.
+struct NegacyclicPlan {
+  Modulus modulus;
+  std::size_t leaves;
+  /// For each node above the leaves. The root is node 1, and node k has the children 2 k and 2 k + 1.
+  const Factor* twiddles;
+  /// Weights for the seven nodes of each leaf, at (leaf / lanes, node, lane). The lane is leaf % lanes,
+  /// counted from the other end in the second half of the leaves.
+  const Word* leaf_twiddles;
+  /// What the inverse multiplies by, alone and times the root's twiddle.
+  Factor scale;
+  Factor scaled_root_twiddle;
+};
+
 /// The kernels of one instruction set. An output may be the same array as an input.
 struct Backend {
   const char* name;
@@ -98,8 +117,14 @@ struct Backend {
 
   /// Canonical to operand, operands to product, product to canonical.
   void (*tensor_forward)(const TensorPlan&, std::span<Word> values);
+  void (*negacyclic_forward)(const NegacyclicPlan&, std::span<Word> values);
   void (*multiply_accumulate)(const Modulus&, std::span<const OperandPair> pairs, std::span<Word> out);
   void (*tensor_inverse)(const TensorPlan&, std::span<Word> values);
+  void (*negacyclic_inverse)(const NegacyclicPlan&, std::span<Word> values);
+
+  /// To read or set transformed values, in place and in their private order.
+  void (*operand_to_canonical)(const Modulus&, std::span<Word> values);
+  void (*canonical_to_product)(const Modulus&, std::span<Word> values);
 };
 
 extern const Backend kPortableBackend;

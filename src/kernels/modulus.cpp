@@ -6,8 +6,7 @@ namespace hetool::kernels {
 namespace {
 
 Word checked(Word prime) {
-  const auto bits = static_cast<int>(std::bit_width(prime));
-  ensure(prime % 2 == 1 && bits >= kMinPrimeBits && bits <= kMaxPrimeBits, "a modulus suits the kernels");
+  ensure(prime % 2 == 1 && prime > 1 && prime >> kMaxPrimeBits == 0, "a modulus suits the kernels");
   return prime;
 }
 
@@ -28,7 +27,7 @@ Modulus::Modulus(Word prime)
 
 Word Modulus::power(Word base, Word exponent) const {
   Word result = 1;
-  for (; exponent != 0; exponent >>= 1, base = multiply(base, base))
+  for (base %= value; exponent != 0; exponent >>= 1, base = multiply(base, base))
     if ((exponent & 1) != 0) result = multiply(result, base);
   return result;
 }

@@ -8,17 +8,25 @@ namespace hetool::kernels {
 
 /// Below 2^50, a few sums of residues fit both IFMA's 52 bits and a double's 53.
 constexpr int kMaxPrimeBits = 50;
+/// Of a prime that a conversion starts from, so of any prime of a ciphertext.
 constexpr int kMinPrimeBits = 20;
 
 /// An odd word-size prime, with the constants that the kernels need.
-/// Its member functions divide, so they serve to compute constants and never touch a secret.
+/// Its member functions take residues and branch on them, so they serve to compute constants and never touch
+/// a secret.
 struct Modulus {
   explicit Modulus(Word prime);
 
-  [[nodiscard]] Word add(Word a, Word b) const { return (a + b) % value; }
+  [[nodiscard]] Word add(Word a, Word b) const { return a + b - (a + b >= value ? value : 0); }
   [[nodiscard]] Word negate(Word a) const { return a == 0 ? 0 : value - a; }
   [[nodiscard]] Word subtract(Word a, Word b) const { return add(a, negate(b)); }
-  [[nodiscard]] Word multiply(Word a, Word b) const { return static_cast<Word>(DoubleWord{a} * b % value); }
+  [[nodiscard]] Word multiply(Word a, Word b) const {
+    // A quotient in floating point is off by less than one, and far quicker than a division.
+    const auto quotient = static_cast<std::int64_t>(real(a) * real(b) * reciprocal);
+    const Word remainder = a * b - quotient * value;
+    return remainder >> 63 != 0 ? remainder + value : add(remainder, 0);
+  }
+  /// These two take any base.
   [[nodiscard]] Word power(Word base, Word exponent) const;
   [[nodiscard]] Word inverse(Word a) const { return power(a, value - 2); }
   [[nodiscard]] int bits() const { return static_cast<int>(std::bit_width(value)); }
@@ -31,6 +39,9 @@ struct Modulus {
   /// floor(2^64 / value).
   Word barrett;
   double reciprocal;
+
+ private:
+  static double real(Word residue) { return static_cast<double>(static_cast<std::int64_t>(residue)); }
 };
 
 }  // namespace hetool::kernels

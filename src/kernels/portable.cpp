@@ -55,12 +55,14 @@ class PortableLane {
   }
 
   static constexpr int times_bound(int /*bound*/) { return 2; }
-  [[nodiscard]] Raw times(Raw x, const Factor& factor) const {
+  [[nodiscard]] Raw times(Raw x, int /*bound*/, const Factor& factor) const {
     return x * factor.value - high(x, factor.quotient) * prime_;
   }
 
   static constexpr int product_bound(int /*bound*/) { return 2; }
-  [[nodiscard]] Raw product(Raw x, Raw weight) const { return finish({DoubleWord{x} * weight}); }
+  [[nodiscard]] Raw product(Raw x, int /*bound*/, Raw weight) const {
+    return finish({DoubleWord{x} * weight});
+  }
 
   static void accumulate(Sum& sum, Raw a, Raw b) { sum.total += DoubleWord{a} * b; }
   [[nodiscard]] Raw finish(Sum sum) const {

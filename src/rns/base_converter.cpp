@@ -23,6 +23,7 @@ BaseConverter::BaseConverter(const kernels::Backend& backend, Basis from, const 
   const mpz_class product = sources.product();
   std::vector<mpz_class> cofactors;
   for (const Modulus& prime : sources) {
+    ensure(prime.bits() >= kernels::kMinPrimeBits, "a conversion's sources are large enough");
     cofactors.emplace_back(product / prime.value);
     const Word scale =
         prime.multiply(residue(factor, prime), prime.inverse(residue(cofactors.back(), prime)));

@@ -57,6 +57,22 @@ TEST_CASE("plain and weighted sums match GMP") {
     }
 }
 
+TEST_CASE("a modulus multiplies as a division does") {
+  test::Random random(1);
+  std::size_t wrong = 0;
+  for (const Word value : {Word{3}, Word{65537}, Word{562949953421381}, Word{1125899906842597}})
+    for (int trial = 0; trial < 100000; ++trial) {
+      const Modulus prime(value);
+      const Word a = test::draw_residue(value, test::kFills[trial % 4], random);
+      // A product just off a multiple of the modulus is the hardest on the quotient.
+      const Word b = trial % 100 == 0   ? prime.inverse(a)
+                     : trial % 100 == 4 ? prime.negate(prime.inverse(a))
+                                        : random() % value;
+      wrong += prime.multiply(a, b) == DoubleWord{a} * b % value ? 0 : 1;
+    }
+  CHECK(wrong == 0);
+}
+
 TEST_CASE("a modulus inverts and knows its Montgomery constant") {
   const Modulus prime(1125899856249601);
   CHECK(prime.multiply(prime.inverse(123456789), 123456789) == 1);

@@ -76,13 +76,4 @@ class Butterflies {
   const Factor* twiddles_;
 };
 
-/// Takes `Count` values from `load(i)`, runs `step` on them, and hands them to `store(i, value)`.
-template <typename Value, std::size_t Count, typename Load, typename Step, typename Store>
-HETOOL_INLINE void in_registers(Load load, Step step, Store store) {
-  Value r[Count];
-  unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA { r[i] = load(i); });
-  step(r);
-  unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA { store(i, r[i]); });
-}
-
 }  // namespace hetool::kernels

@@ -4,7 +4,7 @@
 
 namespace hetool::kernels {
 
-/// Sums of arrays, plain, weighted or multiplied in pairs.
+/// Sums of arrays, plain, weighted or multiplied in pairs, and changes of form.
 template <typename Lane>
 struct Elementwise {
   using F = Field<Lane>;
@@ -60,6 +60,20 @@ struct Elementwise {
               HETOOL_INLINE_LAMBDA { return F::template read<Raw>(pairs[term].right + at + i * kWidth); });
       unroll<kStrip>([&](auto i) HETOOL_INLINE_LAMBDA { F::write(&out[at + i * kWidth], totals[i]); });
     }
+  }
+
+  static void operand_to_canonical(const Modulus& modulus, std::span<Word> values) {
+    const F field(modulus);
+    for (std::size_t at = 0; at < values.size(); at += kWidth)
+      F::write(&values[at], field.to_canonical(F::load(&values[at], Lane::kRelaxed)));
+  }
+
+  /// As the product with 1 would be.
+  static void canonical_to_product(const Modulus& modulus, std::span<Word> values) {
+    const F field(modulus);
+    const Factor unit = Lane::factor(modulus, modulus.power((modulus.value + 1) / 2, Lane::kMontgomeryBits));
+    for (std::size_t at = 0; at < values.size(); at += kWidth)
+      F::write(&values[at], field.within(field.times(F::load_canonical(&values[at]), unit), Lane::kRelaxed));
   }
 };
 

@@ -80,13 +80,13 @@ class Field {
 
   [[nodiscard]] HETOOL_INLINE Value times(Value x, const Factor& factor) const {
     if (x.bound > Lane::kTimesLimit) x = relax(x);
-    return {lane_.times(x.raw, factor), Lane::times_bound(x.bound)};
+    return {lane_.times(x.raw, x.bound, factor), Lane::times_bound(x.bound)};
   }
 
   /// Times a different constant in each lane, each from `Backend::weight`.
   [[nodiscard]] HETOOL_INLINE Value times_each(Value x, const Word* weights) const {
     if (x.bound > Lane::kTimesLimit) x = relax(x);
-    return {lane_.product(x.raw, read<Raw>(weights)), Lane::product_bound(x.bound)};
+    return {lane_.product(x.raw, x.bound, read<Raw>(weights)), Lane::product_bound(x.bound)};
   }
 
   /// Adds `terms` products to each of `Count` totals, which are within kRelaxed before and after.

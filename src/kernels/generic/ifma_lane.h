@@ -73,13 +73,13 @@ class IfmaLane {
   }
 
   static constexpr int times_bound(int /*bound*/) { return 2; }
-  [[nodiscard]] HETOOL_INLINE Raw times(Raw x, const Factor& factor) const {
+  [[nodiscard]] HETOOL_INLINE Raw times(Raw x, int /*bound*/, const Factor& factor) const {
     const Raw quotient = Ifma::add_high(Raw{}, x, splat(factor.quotient));
     return Ifma::add_low(Ifma::add_low(Raw{}, x, splat(factor.value)), quotient, 0 - prime_) & kLow52;
   }
 
   static constexpr int product_bound(int /*bound*/) { return 2; }
-  [[nodiscard]] HETOOL_INLINE Raw product(Raw x, Raw weight) const {
+  [[nodiscard]] HETOOL_INLINE Raw product(Raw x, int /*bound*/, Raw weight) const {
     Sum sum;
     accumulate(sum, x, weight);
     return finish(sum);

@@ -2,6 +2,7 @@
 
 #include "kernels/generic/conversion.h"
 #include "kernels/generic/elementwise.h"
+#include "kernels/generic/negacyclic.h"
 #include "kernels/generic/tensor_257.h"
 #include "kernels/generic/tensor_65537.h"
 
@@ -47,8 +48,12 @@ constexpr Backend make_backend(const char* name) {
       .combine = Elementwise<Lane>::combine,
       .convert = BlockConversion<Lane>::convert,
       .tensor_forward = tensor_transform<Lane, true>,
+      .negacyclic_forward = Negacyclic<Lane>::template transform<true>,
       .multiply_accumulate = Elementwise<Lane>::multiply_accumulate,
       .tensor_inverse = tensor_transform<Lane, false>,
+      .negacyclic_inverse = Negacyclic<Lane>::template transform<false>,
+      .operand_to_canonical = Elementwise<Lane>::operand_to_canonical,
+      .canonical_to_product = Elementwise<Lane>::canonical_to_product,
   };
 }
 

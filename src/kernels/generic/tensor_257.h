@@ -53,10 +53,6 @@ class Tensor257 {
     return column_at(pair, j * kBands + i / kWidth, band * kWidth + i % kWidth);
   }
 
-  HETOOL_INLINE static void transpose(Raw (&r)[8]) {
-    unroll<kBands>([&](auto group) HETOOL_INLINE_LAMBDA { Lane::transpose(r + group * kWidth); });
-  }
-
   template <bool Forward>
   __attribute__((noinline)) static void small_axes(const TensorPlan& plan, Word* slab, std::size_t pair) {
     const Butterflies<Lane> ntt(plan);
@@ -70,7 +66,7 @@ class Tensor257 {
           raw[i] = Forward ? F::load_canonical(slab + (i * kStride + j) * 8 + band * kWidth).raw
                            : F::template read<Raw>(slab + transposed_at(pair, band, j, i));
         });
-        if constexpr (!Forward) transpose(raw);
+        if constexpr (!Forward) transpose_eight<Lane>(raw);
         in_registers<Value, 8>(
             [&](std::size_t i) HETOOL_INLINE_LAMBDA {
               return Value{raw[i], Forward ? Lane::kCanonical : Lane::kRelaxed};
@@ -120,7 +116,7 @@ class Tensor257 {
                 F::write(slab + (i * kStride + j) * 8 + band * kWidth, field.to_canonical(x));
             });
         if constexpr (Forward) {
-          transpose(raw);
+          transpose_eight<Lane>(raw);
           unroll<8>([&](auto i)
                         HETOOL_INLINE_LAMBDA { F::write(slab + transposed_at(pair, band, j, i), raw[i]); });
         }

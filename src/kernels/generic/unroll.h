@@ -21,6 +21,22 @@ HETOOL_INLINE void unroll(Body body) {
   unroll_over(body, std::make_index_sequence<Count>{});
 }
 
+/// Takes `Count` values from `load(i)`, runs `step` on them, and hands them to `store(i, value)`.
+template <typename Value, std::size_t Count, typename Load, typename Step, typename Store>
+HETOOL_INLINE void in_registers(Load load, Step step, Store store) {
+  Value r[Count];
+  unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA { r[i] = load(i); });
+  step(r);
+  unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA { store(i, r[i]); });
+}
+
+/// Transposes each square of a lane's width among eight vectors.
+template <typename Lane>
+HETOOL_INLINE void transpose_eight(typename Lane::Raw (&r)[8]) {
+  unroll<8 / Lane::kWidth>([&](auto square)
+                               HETOOL_INLINE_LAMBDA { Lane::transpose(r + square * Lane::kWidth); });
+}
+
 /// Asks for the cache lines of `Words` words. The address need not be valid.
 template <std::size_t Words>
 HETOOL_INLINE void prefetch(const Word* first) {

@@ -1,0 +1,251 @@
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/generic/field.h"
+
+namespace hetool::kernels {
+
+/// The NTT modulo X^n + 1: Cooley-Tukey forward and Gentleman-Sande back, with the twist merged into the
+/// twiddles (Longa and Naehrig 2016).
+///
+/// A pass does several layers of the tree on values held in registers, and large blocks are finished one at
+/// a time, so that they stay in cache. The last three layers, the leaves, have a block in each lane; an
+/// operand keeps that transposed order.
+///
+/// The inverse of a node's twiddle is minus that of its mirror image in the layer, so one table serves both
+/// directions. For that to hold lane by lane, the second half of the leaves has its lanes reversed.
+template <typename Lane>
+class Negacyclic {
+ public:
+  template <bool Forward>
+  static void transform(const NegacyclicPlan& plan, std::span<Word> values) {
+    unroll<kMaxNegacyclicLayers - kMinNegacyclicLayers + 1>([&](auto step) HETOOL_INLINE_LAMBDA {
+      constexpr std::size_t kLayers = kMinNegacyclicLayers + step;
+      if (values.size() != std::size_t{1} << kLayers) return;
+      const Blocks root{values.data(), values.size(), 1, 1};
+      if constexpr (Forward)
+        forward<kLayers, Lane::kCanonical, true>(plan, root);
+      else
+        inverse<kLayers, true>(plan, root);
+    });
+  }
+
+ private:
+  using F = Field<Lane>;
+  using Value = typename F::Value;
+  using Raw = typename Lane::Raw;
+
+  static constexpr std::size_t kWidth = Lane::kWidth;
+  static constexpr std::size_t kLeaf = kNegacyclicLeaf;
+  static constexpr std::size_t kLeafLayers = 3;
+  static constexpr std::size_t kLeafWeights = (kLeaf - 1) * kWidth;
+  /// A block of this many layers fits the first-level cache beside its twiddles.
+  static constexpr std::size_t kCachedLayers = 11;
+  /// Between inverse passes. Two layers of sums then need no reduction, where the lane has the room.
+  static constexpr int kInverseBound = std::clamp(Lane::kAddLimit / 4, Lane::kRelaxed, Lane::kTight);
+
+  /// Adjacent blocks of `size` words, each below one node of the tree. The root is node 1.
+  struct Blocks {
+    Word* words;
+    std::size_t size;
+    std::size_t first_node;
+    std::size_t count;
+
+    [[nodiscard]] Blocks children(std::size_t layers) const {
+      return {words, size >> layers, first_node << layers, count << layers};
+    }
+    [[nodiscard]] Blocks only(std::size_t index) const {
+      return {words + index * size, size, first_node + index, 1};
+    }
+    [[nodiscard]] std::size_t mirror(std::size_t index) const {
+      return (first_node + index) ^ (~Word{0} >> 1 >> __builtin_clzll(first_node));
+    }
+  };
+
+  /// Three layers fill the registers and a cache set. Passes of two, at the top, take up the remainder.
+  static constexpr std::size_t pass_layers(std::size_t layers) { return layers % 3 == 0 ? 3 : 2; }
+
+  static constexpr int bound_after(int bound, std::size_t layers) {
+    for (; layers > 0; --layers) {
+      const int product = Lane::times_bound(bound);
+      bound = (bound + product > Lane::kAddLimit ? Lane::kRelaxed : bound) + product;
+    }
+    return bound;
+  }
+
+  template <std::size_t Layers, int Bound, bool Root>
+  static void forward(const NegacyclicPlan& plan, const Blocks& blocks) {
+    if constexpr (Layers == kLeafLayers) {
+      forward_leaves<Bound>(plan, blocks);
+    } else {
+      constexpr std::size_t kPass = pass_layers(Layers);
+      forward_pass<kPass, Bound, Root>(plan, blocks);
+      descend<Layers>(blocks.children(kPass), [&plan](const Blocks& below) {
+        forward<Layers - kPass, bound_after(Bound, kPass), false>(plan, below);
+      });
+    }
+  }
+
+  template <std::size_t Layers, bool Root>
+  static void inverse(const NegacyclicPlan& plan, const Blocks& blocks) {
+    if constexpr (Layers == kLeafLayers) {
+      inverse_leaves(plan, blocks);
+    } else {
+      constexpr std::size_t kPass = pass_layers(Layers);
+      descend<Layers>(blocks.children(kPass),
+                      [&plan](const Blocks& below) { inverse<Layers - kPass, false>(plan, below); });
+      inverse_pass<kPass, Root>(plan, blocks);
+    }
+  }
+
+  template <std::size_t Layers, typename Work>
+  HETOOL_INLINE static void descend(const Blocks& children, Work work) {
+    if constexpr (Layers <= kCachedLayers)
+      work(children);
+    else
+      for (std::size_t index = 0; index < children.count; ++index) work(children.only(index));
+  }
+
+  /// Calls `butterfly(x, y, layer, group)` for each pair of each layer, from the top or from the bottom.
+  template <std::size_t Layers, bool Downward, typename Butterfly>
+  HETOOL_INLINE static void network(Value* r, Butterfly butterfly) {
+    constexpr std::size_t kPairs = std::size_t{1} << (Layers - 1);
+    unroll<Layers * kPairs>([&](auto step) HETOOL_INLINE_LAMBDA {
+      constexpr std::size_t kLayer = Downward ? step / kPairs : Layers - 1 - step / kPairs;
+      constexpr std::size_t kHalf = kPairs >> kLayer;
+      constexpr std::size_t kGroup = step % kPairs / kHalf;
+      constexpr std::size_t kFirst = 2 * kGroup * kHalf + step % kHalf;
+      butterfly(r[kFirst], r[kFirst + kHalf], kLayer, kGroup);
+    });
+  }
+
+  /// (x, y) becomes (x + y, y - x): the sign is that of the mirrored twiddle, which comes next.
+  HETOOL_INLINE static void unmix(const F& field, Value& x, Value& y) {
+    Value sum = y;
+    y = x;
+    field.add_subtract(sum, y, Lane::kTimesLimit);
+    x = sum;
+  }
+
+  template <std::size_t Layers, int Bound, bool Root>
+  __attribute__((noinline)) static void forward_pass(const NegacyclicPlan& plan, const Blocks blocks) {
+    const F field(plan.modulus);
+    const Factor* twiddles = plan.twiddles;
+    const std::size_t stride = blocks.size >> Layers;
+    for (std::size_t index = 0; index < blocks.count; ++index) {
+      const std::size_t node = blocks.first_node + index;
+      Word* const first = blocks.words + index * blocks.size;
+      for (Word* at = first; at < first + stride; at += kWidth)
+        in_registers<Value, 1 << Layers>(
+            [&](std::size_t i) HETOOL_INLINE_LAMBDA {
+              return Root ? F::load_canonical(at + i * stride) : F::load(at + i * stride, Bound);
+            },
+            [&](Value* r) HETOOL_INLINE_LAMBDA {
+              network<Layers, true>(
+                  r, [&](Value& x, Value& y, std::size_t layer, std::size_t group) HETOOL_INLINE_LAMBDA {
+                    y = field.times(y, twiddles[(node << layer) + group]);
+                    field.add_subtract(x, y);
+                  });
+            },
+            [&](std::size_t i, Value x) HETOOL_INLINE_LAMBDA {
+              constexpr int kAfter = bound_after(Bound, Layers);
+              F::write(at + i * stride, field.within(x, kAfter));
+            });
+    }
+  }
+
+  template <std::size_t Layers, bool Root>
+  __attribute__((noinline)) static void inverse_pass(const NegacyclicPlan& plan, const Blocks blocks) {
+    const F field(plan.modulus);
+    const Factor* twiddles = plan.twiddles;
+    const Factor scale = plan.scale;
+    const Factor scaled_twiddle = plan.scaled_root_twiddle;
+    const std::size_t stride = blocks.size >> Layers;
+    for (std::size_t index = 0; index < blocks.count; ++index) {
+      const std::size_t after_mirror = blocks.mirror(index) + 1;
+      Word* const first = blocks.words + index * blocks.size;
+      for (Word* at = first; at < first + stride; at += kWidth)
+        in_registers<Value, 1 << Layers>(
+            [&](std::size_t i) HETOOL_INLINE_LAMBDA { return F::load(at + i * stride, kInverseBound); },
+            [&](Value* r) HETOOL_INLINE_LAMBDA {
+              network<Layers, false>(
+                  r, [&](Value& x, Value& y, std::size_t layer, std::size_t group) HETOOL_INLINE_LAMBDA {
+                    unmix(field, x, y);
+                    const bool last = Root && layer == 0;
+                    if (last) x = field.times(x, scale);
+                    y = field.times(y, last ? scaled_twiddle : twiddles[(after_mirror << layer) - 1 - group]);
+                  });
+            },
+            [&](std::size_t i, Value x) HETOOL_INLINE_LAMBDA {
+              if constexpr (Root)
+                F::write(at + i * stride, field.to_canonical(x));
+              else
+                F::write(at + i * stride, field.within(x, kInverseBound));
+            });
+    }
+  }
+
+  /// Where the i-th vector of a transposition lies among kWidth leaves. `reversal` is 0 or kWidth - 1.
+  static constexpr std::size_t leaf_at(std::size_t i, std::size_t reversal) {
+    return (i % kWidth ^ reversal) * kLeaf + i / kWidth * kWidth;
+  }
+
+  /// Calls `work(words, leaf, reversal)` for each kWidth leaves, where `leaf` counts from the first of all.
+  template <typename Work>
+  HETOOL_INLINE static void for_each_leaves(const Blocks& blocks, std::size_t all_leaves, Work work) {
+    for (std::size_t index = 0; index < blocks.count; index += kWidth) {
+      const std::size_t leaf = blocks.first_node + index - all_leaves;
+      work(blocks.words + index * kLeaf, leaf, 2 * leaf < all_leaves ? 0 : kWidth - 1);
+    }
+  }
+
+  template <int Bound>
+  __attribute__((noinline)) static void forward_leaves(const NegacyclicPlan& plan, const Blocks blocks) {
+    const F field(plan.modulus);
+    const Word* const table = plan.leaf_twiddles;
+    for_each_leaves(blocks, plan.leaves, [&](Word* words, std::size_t leaf, std::size_t reversal) {
+      const Word* weights = table + leaf / kWidth * kLeafWeights;
+      Raw raw[kLeaf];
+      unroll<kLeaf>(
+          [&](auto i) HETOOL_INLINE_LAMBDA { raw[i] = F::template read<Raw>(words + leaf_at(i, reversal)); });
+      transpose_eight<Lane>(raw);
+      in_registers<Value, kLeaf>(
+          [&](std::size_t i) HETOOL_INLINE_LAMBDA {
+            return Value{raw[i], Bound};
+          },
+          [&](Value* r) HETOOL_INLINE_LAMBDA {
+            network<kLeafLayers, true>(
+                r, [&](Value& x, Value& y, std::size_t layer, std::size_t group) HETOOL_INLINE_LAMBDA {
+                  y = field.times_each(y, weights + ((1 << layer) - 1 + group) * kWidth);
+                  field.add_subtract(x, y);
+                });
+          },
+          [&](std::size_t i, Value x)
+              HETOOL_INLINE_LAMBDA { F::write(words + i * kWidth, field.to_operand(x)); });
+    });
+  }
+
+  __attribute__((noinline)) static void inverse_leaves(const NegacyclicPlan& plan, const Blocks blocks) {
+    const F field(plan.modulus);
+    const Word* const last = plan.leaf_twiddles + (plan.leaves / kWidth - 1) * kLeafWeights;
+    for_each_leaves(blocks, plan.leaves, [&](Word* words, std::size_t leaf, std::size_t reversal) {
+      const Word* weights = last - leaf / kWidth * kLeafWeights;
+      Raw raw[kLeaf];
+      in_registers<Value, kLeaf>(
+          [&](std::size_t i) HETOOL_INLINE_LAMBDA { return F::load(words + i * kWidth, Lane::kRelaxed); },
+          [&](Value* r) HETOOL_INLINE_LAMBDA {
+            network<kLeafLayers, false>(
+                r, [&](Value& x, Value& y, std::size_t layer, std::size_t group) HETOOL_INLINE_LAMBDA {
+                  unmix(field, x, y);
+                  y = field.times_each(y, weights + ((2 << layer) - 2 - group) * kWidth);
+                });
+          },
+          [&](std::size_t i, Value x) HETOOL_INLINE_LAMBDA { raw[i] = field.within(x, kInverseBound); });
+      transpose_eight<Lane>(raw);
+      unroll<kLeaf>([&](auto i) HETOOL_INLINE_LAMBDA { F::write(words + leaf_at(i, reversal), raw[i]); });
+    });
+  }
+};
+
+}  // namespace hetool::kernels
