@@ -18,7 +18,7 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 # Fusing a multiply and an add behind our back would make results depend on the compiler and the CPU.
-add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers)
 if(HETOOL_WERROR)
   add_compile_options(-Werror)
@@ -34,13 +34,14 @@ hetool_layer(ring PUBLIC hetool_rns)
 hetool_layer(rlwe PUBLIC hetool_ring)
 hetool_layer(schemes PUBLIC hetool_rlwe)
 hetool_layer(security PUBLIC hetool_base)
-hetool_layer(circuit PUBLIC hetool_base)
+hetool_layer(circuit PUBLIC hetool_base GMP::gmpxx)
 hetool_layer(plan PUBLIC hetool_schemes hetool_security hetool_circuit)
 hetool_layer(io PUBLIC hetool_plan nlohmann_json::nlohmann_json PRIVATE spdlog::spdlog cereal::cereal)
 hetool_layer(runtime PUBLIC hetool_io PRIVATE spdlog::spdlog TBB::tbb)
 
-file(GLOB tool_sources CONFIGURE_DEPENDS tools/hetool/*.cpp)
+file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS tools/hetool/*.cpp)
 add_executable(hetool ${tool_sources})
+target_include_directories(hetool PRIVATE tools/hetool)
 target_link_libraries(hetool PRIVATE hetool_runtime CLI11::CLI11 spdlog::spdlog)
 set_source_files_properties(tools/hetool/command_line.cpp PROPERTIES COMPILE_DEFINITIONS HETOOL_VERSION="${PROJECT_VERSION}")
 

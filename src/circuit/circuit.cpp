@@ -6,7 +6,21 @@
 
 namespace hetool {
 
+void Gate::add_term(Wire operand, const mpz_class& weight) {
+  if (weight != 1 || !weights.empty()) {
+    weights.resize(operands.size(), 1);
+    weights.push_back(weight);
+  }
+  operands.push_back(operand);
+}
+
+const mpz_class& Gate::weight(std::size_t index) const {
+  static const mpz_class one = 1;
+  return weights.empty() ? one : weights[index];
+}
+
 Wire Circuit::add_gate(Gate gate) {
+  ensure(!is_on_bits() || gate.weights.empty(), "an XOR has no weights");
   for (const Wire operand : gate.operands) ensure(operand < gates_.size(), "a gate follows its operands");
   gates_.push_back(std::move(gate));
   return static_cast<Wire>(gates_.size() - 1);
@@ -19,34 +33,52 @@ std::vector<Wire> Circuit::add_input(const ColumnSpec& spec) {
   return wires;
 }
 
-Wire Circuit::add_xor(std::vector<Wire> operands, bool inverted) {
-  return add_gate({Gate::Kind::exclusive_or, std::move(operands), inverted});
+Wire Circuit::add_whole_input(const ColumnSpec& spec, const Range& range) {
+  ensure(!is_on_bits() && spec.type.bits <= kMaxIntegerBits, "a wire holds the whole column");
+  return inputs_.emplace_back(Port{spec, {add_gate({})}, range}).wires[0];
 }
 
-Wire Circuit::add_and(Wire left, Wire right) { return add_gate({Gate::Kind::conjunction, {left, right}}); }
+Wire Circuit::add_sum(std::vector<Wire> operands, bool plus_one) {
+  Gate gate{Gate::Kind::sum, std::move(operands)};
+  if (plus_one) gate.constant = 1;
+  return add_gate(std::move(gate));
+}
 
-void Circuit::add_output(const ColumnSpec& spec, std::vector<Wire> wires) {
-  ensure(wires.size() == spec.type.bits && *std::ranges::max_element(wires) < gates_.size(),
-         "an output has a wire for each bit");
-  outputs_.push_back({spec, std::move(wires)});
+Wire Circuit::add_product(Wire left, Wire right) { return add_gate({Gate::Kind::product, {left, right}}); }
+
+void Circuit::add_output(Port port) {
+  ensure(port.wires.size() == (port.range ? 1 : port.spec.type.bits) &&
+             *std::ranges::max_element(port.wires) < gates_.size(),
+         "an output has its wires");
+  outputs_.push_back(std::move(port));
 }
 
 std::size_t Circuit::multiplications() const {
-  return std::ranges::count(gates_, Gate::Kind::conjunction, &Gate::kind);
+  return std::ranges::count(gates_, Gate::Kind::product, &Gate::kind);
 }
 
 std::size_t Circuit::depth() const {
-  std::vector<std::size_t> depths;
-  depths.reserve(gates_.size());
-  for (const Gate& gate : gates_) {
-    std::size_t deepest = 0;
-    for (const Wire operand : gate.operands) deepest = std::max(deepest, depths[operand]);
-    depths.push_back(deepest + (gate.kind == Gate::Kind::conjunction ? 1 : 0));
-  }
-  std::size_t deepest = 0;
-  for (const Port& port : outputs_)
-    for (const Wire wire : port.wires) deepest = std::max(deepest, depths[wire]);
-  return deepest;
+  const std::vector<std::size_t> depths = output_depths(std::vector<std::size_t>(inputs_.size()));
+  return depths.empty() ? 0 : *std::ranges::max_element(depths);
+}
+
+std::vector<std::size_t> Circuit::output_depths(const std::vector<std::size_t>& input_depths) const {
+  std::vector<std::size_t> depths(gates_.size());
+  const auto deepest = [&depths](const std::vector<Wire>& wires) {
+    std::size_t depth = 0;
+    for (const Wire wire : wires) depth = std::max(depth, depths[wire]);
+    return depth;
+  };
+  for (std::size_t port = 0; port < inputs_.size(); ++port)
+    for (const Wire wire : inputs_[port].wires) depths[wire] = input_depths.at(port);
+  for (std::size_t wire = 0; wire < gates_.size(); ++wire)
+    if (const Gate& gate = gates_[wire]; gate.kind != Gate::Kind::input)
+      depths[wire] = deepest(gate.operands) + (gate.kind == Gate::Kind::product ? 1 : 0);
+
+  std::vector<std::size_t> result;
+  result.reserve(outputs_.size());
+  for (const Port& port : outputs_) result.push_back(deepest(port.wires));
+  return result;
 }
 
 std::vector<bool> Circuit::live_gates() const {
@@ -67,8 +99,10 @@ Digest Circuit::digest() const {
   };
   hasher.add_number(gates_.size()).add_number(inputs_.size());
   for (const Gate& gate : gates_) {
-    hasher.add_number(static_cast<Word>(gate.kind)).add_number(gate.inverted ? 1 : 0);
+    hasher.add_number(static_cast<Word>(gate.kind)).add_text(gate.constant.get_str());
     add_wires(gate.operands);
+    hasher.add_number(gate.weights.size());
+    for (const mpz_class& weight : gate.weights) hasher.add_text(weight.get_str());
   }
   for (const std::vector<Port>* ports : {&inputs_, &outputs_})
     for (const Port& port : *ports) {

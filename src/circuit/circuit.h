@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/digest.h"
-#include "circuit/column.h"
+#include "circuit/range.h"
 
 namespace hetool {
 
@@ -13,48 +14,63 @@ namespace hetool {
 using Wire = std::uint32_t;
 
 struct Gate {
-  enum class Kind { input, exclusive_or, conjunction };
+  enum class Kind { input, sum, product };
 
   Kind kind = Kind::input;
-  /// Earlier gates: two for a conjunction, and any number for an exclusive or. With none, it is a constant.
+  /// Earlier gates: two for a product, and any number for a sum.
   std::vector<Wire> operands;
-  /// Negates an exclusive or.
-  bool inverted = false;
+  /// Of a sum: what each operand is multiplied by, or nothing if that is 1 throughout; and what is added.
+  std::vector<mpz_class> weights;
+  mpz_class constant;
+
+  void add_term(Wire operand, const mpz_class& weight);
+  [[nodiscard]] const mpz_class& weight(std::size_t index) const;
+  /// Of a sum: whether it has no terms at all.
+  [[nodiscard]] bool empty() const { return operands.empty() && constant == 0; }
 };
 
 struct Port {
   ColumnSpec spec;
   /// Lowest bit first.
   std::vector<Wire> wires;
+  /// Set if the port has instead one wire, with the whole value.
+  std::optional<Range> range;
 };
 
-/// A computation on the bits of one row. Gates run roughly in the order in which they were added, so an order
-/// that keeps few wires alive needs little memory.
+/// A computation on one row, by sums and products. Gates run roughly in the order in which they were added,
+/// so an order that keeps few wires alive needs little memory.
 class Circuit {
  public:
-  explicit Circuit(std::string name) : name_(std::move(name)) {}
+  /// On bits, a sum is an XOR and a product an AND. On integers, both may be taken modulo any number.
+  enum class Wires { bits, integers };
+
+  explicit Circuit(std::string name, Wires wires = Wires::bits) : name_(std::move(name)), wires_(wires) {}
 
   std::vector<Wire> add_input(const ColumnSpec& spec);
-  Wire add_xor(std::vector<Wire> operands, bool inverted = false);
-  Wire add_and(Wire left, Wire right);
-  void add_output(const ColumnSpec& spec, std::vector<Wire> wires);
+  Wire add_whole_input(const ColumnSpec& spec, const Range& range);
+  Wire add_gate(Gate gate);
+  Wire add_sum(std::vector<Wire> operands, bool plus_one = false);
+  Wire add_product(Wire left, Wire right);
+  void add_output(Port port);
 
+  [[nodiscard]] bool is_on_bits() const { return wires_ == Wires::bits; }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<Gate>& gates() const { return gates_; }
   [[nodiscard]] const std::vector<Port>& inputs() const { return inputs_; }
   [[nodiscard]] const std::vector<Port>& outputs() const { return outputs_; }
 
   [[nodiscard]] std::size_t multiplications() const;
-  /// The most conjunctions on a path to an output.
+  /// The most products on a path to an output.
   [[nodiscard]] std::size_t depth() const;
+  /// The same for each output port, where each input port has come through so many already.
+  [[nodiscard]] std::vector<std::size_t> output_depths(const std::vector<std::size_t>& input_depths) const;
   /// For each gate, whether an output depends on it.
   [[nodiscard]] std::vector<bool> live_gates() const;
   [[nodiscard]] Digest digest() const;
 
  private:
-  Wire add_gate(Gate gate);
-
   std::string name_;
+  Wires wires_;
   std::vector<Gate> gates_;
   std::vector<Port> inputs_;
   std::vector<Port> outputs_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "circuit/integer_values.h"
+
 namespace hetool {
 
 void ClearInput::copy_rows(std::size_t bit, std::size_t first_word, std::span<Word> out) const {
@@ -12,6 +14,19 @@ void ClearInput::copy_rows(std::size_t bit, std::size_t first_word, std::span<Wo
   }
   for (std::size_t i = 0; i < out.size(); ++i)
     out[i] = first_word + i < plane.size() ? plane[first_word + i] : 0;
+}
+
+Word ClearInput::bit(std::size_t plane, std::size_t row) const {
+  if (rows == 1) row = 0;
+  return row < rows ? column->planes[plane][row / 64] >> (row % 64) & 1 : 0;
+}
+
+DoubleWord ClearInput::value(std::size_t row) const {
+  const ColumnType& type = column->spec.type;
+  DoubleWord value =
+      type.kind == ColumnType::Kind::signed_integer ? 0 - DoubleWord{bit(type.bits - 1, row)} : 0;
+  for (std::size_t plane = type.bits; plane-- > 0;) value = value << 1 | bit(plane, row);
+  return value;
 }
 
 WireValues::WireValues(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t first_word,
@@ -25,15 +40,16 @@ WireValues::WireValues(const Circuit& circuit, const std::vector<ClearInput>& in
   }
   for (std::size_t wire = 0; wire < circuit.gates().size(); ++wire) {
     const Gate& gate = circuit.gates()[wire];
-    if (gate.kind == Gate::Kind::input) continue;
-    const bool conjunction = gate.kind == Gate::Kind::conjunction;
-    const std::span<Word> value{&values_[wire * words], words};
-    std::ranges::fill(value, conjunction || gate.inverted ? ~Word{0} : 0);
-    for (const Wire operand : gate.operands) {
-      const std::span<const Word> other = (*this)[operand];
-      for (std::size_t i = 0; i < words; ++i)
-        value[i] = conjunction ? value[i] & other[i] : value[i] ^ other[i];
-    }
+    if (gate.kind != Gate::Kind::input) evaluate(gate, {&values_[wire * words], words});
+  }
+}
+
+void WireValues::evaluate(const Gate& gate, std::span<Word> value) const {
+  const bool product = gate.kind == Gate::Kind::product;
+  std::ranges::fill(value, product || mpz_odd_p(gate.constant.get_mpz_t()) != 0 ? ~Word{0} : 0);
+  for (const Wire operand : gate.operands) {
+    const std::span<const Word> other = (*this)[operand];
+    for (std::size_t i = 0; i < words_; ++i) value[i] = product ? value[i] & other[i] : value[i] ^ other[i];
   }
 }
 
@@ -44,12 +60,18 @@ Table blank_table(const std::vector<ColumnSpec>& specs, std::size_t rows) {
   return table;
 }
 
+void store_bits(Column& column, std::size_t row, std::size_t first_bit, std::size_t count, DoubleWord value) {
+  for (std::size_t bit = first_bit; bit < first_bit + count; ++bit, value >>= 1)
+    column.planes[bit][row / 64] |= static_cast<Word>(value & 1) << (row % 64);
+}
+
 void store_rows(BitPlane& plane, std::size_t rows, std::size_t first_word, std::span<const Word> words) {
   for (std::size_t at = first_word; at < std::min(plane.size(), first_word + words.size()); ++at)
     plane[at] = words[at - first_word] & (rows - 64 * at >= 64 ? ~Word{0} : (Word{1} << rows % 64) - 1);
 }
 
 Table evaluate_clear(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t rows) {
+  if (!circuit.is_on_bits()) return evaluate_integers(circuit, inputs, rows);
   constexpr std::size_t kWordsAtOnce = 32;
   Table result = blank_table(specs_of(circuit.outputs()), rows);
   for (std::size_t first = 0; first < plane_words(rows); first += kWordsAtOnce) {

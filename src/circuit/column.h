@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/word.h"
+
 namespace hetool {
 
 constexpr std::size_t kMaxColumnBits = 4096;
@@ -13,13 +15,17 @@ constexpr std::size_t kMaxNameBytes = 256;
 
 /// How a column's bits are read and printed.
 struct ColumnType {
-  enum class Kind { boolean, unsigned_integer, signed_integer, hex };
+  enum class Kind { boolean, unsigned_integer, signed_integer, hex, residue };
 
   Kind kind = Kind::boolean;
   std::size_t bits = 1;
+  /// Of a residue; 0 for any other kind.
+  Word modulus = 0;
 
-  /// Reads `bool`, `uN`, `iN` or `hexN`; refuses anything else with a hint.
-  [[nodiscard]] static ColumnType parse(std::string_view text);
+  [[nodiscard]] static ColumnType residue(Word modulus);
+  /// Reads `bool`, `uN`, `iN`, `hexN`, or `mod` if there is a modulus for it; refuses anything else with a
+  /// hint.
+  [[nodiscard]] static ColumnType parse(std::string_view text, Word modulus = 0);
   [[nodiscard]] std::string to_string() const;
   bool operator==(const ColumnType&) const = default;
 };
@@ -29,7 +35,7 @@ struct ColumnSpec {
   ColumnType type;
 
   /// Reads `NAME:TYPE`.
-  [[nodiscard]] static ColumnSpec parse(std::string_view text);
+  [[nodiscard]] static ColumnSpec parse(std::string_view text, Word modulus = 0);
   bool operator==(const ColumnSpec&) const = default;
 };
 
@@ -44,5 +50,7 @@ template <typename Item>
 
 /// Whether two column names mean the same: case does not count, and a space matches an underscore.
 [[nodiscard]] bool names_match(std::string_view left, std::string_view right);
+/// The one spelling of all names that match.
+[[nodiscard]] std::string fold_name(std::string name);
 
 }  // namespace hetool

@@ -102,7 +102,7 @@ class Builder {
     }
     if (!forward_) active.swap(passive);
     passive.insert(passive.end(), active.begin(), active.end());
-    circuit_.add_output(block_spec_, passive);
+    circuit_.add_output({block_spec_, passive});
     return std::move(circuit_);
   }
 
@@ -115,7 +115,7 @@ class Builder {
       std::vector<Wire> terms;
       for (std::size_t bit = 0; bit < key_bits_; ++bit)
         if (forms[index][bit]) terms.push_back(key[bit]);
-      round_keys_[index] = circuit_.add_xor(terms, forms[index][forms[index].size() - 1]);
+      round_keys_[index] = circuit_.add_sum(terms, forms[index][forms[index].size() - 1]);
     }
   }
 
@@ -124,7 +124,7 @@ class Builder {
     const KeySchedule::Relation step = schedule_.relation(forward_ ? index - key_bits_ : index);
     std::vector<Wire> terms{round_keys_[forward_ ? index - key_bits_ : index + key_bits_]};
     for (const std::size_t other : step.others) terms.push_back(round_keys_[other]);
-    return round_keys_[index] = circuit_.add_xor(terms, step.constant);
+    return round_keys_[index] = circuit_.add_sum(terms, step.constant);
   }
 
   /// Bits 7 apart share an operand of their ANDs, and 7 is coprime to every word size. In that order, each
@@ -133,9 +133,9 @@ class Builder {
     for (std::size_t step = 0; step < word_bits_; ++step) {
       const std::size_t bit = 7 * step % word_bits_;
       const auto rotated = [&](std::size_t left) { return active[(bit + word_bits_ - left) % word_bits_]; };
-      const Wire product = circuit_.add_and(rotated(1), rotated(8));
+      const Wire product = circuit_.add_product(rotated(1), rotated(8));
       const Wire key = round_key(key_word * word_bits_ + bit);
-      passive[bit] = circuit_.add_xor({passive[bit], product, rotated(2), key});
+      passive[bit] = circuit_.add_sum({passive[bit], product, rotated(2), key});
     }
   }
 

@@ -16,12 +16,13 @@ ChunkLayout::ChunkLayout(const Header& header) {
       add_run(key_row, 1, dimension);
       break;
     case FileKind::eval_key:
-      if (parameters.setting().can_multiply()) add_run(key_row, 1 + parameters.chain().size(), dimension);
+      if (parameters.setting().can_multiply())
+        add_run(key_row, 1 + parameters.setting().row_ends().size(), dimension);
       break;
     case FileKind::table:
       batches_ = header.batches();
       for (const StoredColumn& column : header.columns)
-        add_run({column.limbs, column.parts, column.seeded}, column.spec.type.bits, dimension);
+        add_run({column.limbs, column.parts, column.seeded}, parameters.planes(column.spec.type), dimension);
       break;
   }
 }
@@ -31,7 +32,7 @@ void ChunkLayout::add_run(ChunkShape shape, std::size_t count, std::size_t dimen
   for (const rns::Modulus& prime : shape.limbs) part_bytes += prime.bits() * dimension / 8;
   const std::uint64_t ciphertext_bytes =
       shape.seeded ? sizeof(Seed) + (shape.parts - 1) * part_bytes : shape.parts * part_bytes;
-  const std::uint64_t payload_bytes = shape.parts == 0 ? dimension : ciphertext_bytes;
+  const std::uint64_t payload_bytes = shape.parts == 0 ? dimension * sizeof(std::int16_t) : ciphertext_bytes;
   runs_.push_back({std::move(shape), payload_bytes, chunks_per_batch_, bytes_per_batch_});
   chunks_per_batch_ += count;
   bytes_per_batch_ += count * (payload_bytes + kChunkOverheadBytes);
@@ -48,10 +49,10 @@ ChunkLayout::Place ChunkLayout::locate(std::uint64_t position) const {
       std::ranges::upper_bound(runs_, within, {}, &Run::first_chunk) - runs_.begin() - 1;
   const Run& run = runs_[column];
   const std::size_t batch = position / chunks_per_batch_;
-  const std::size_t bit = within - run.first_chunk;
+  const std::size_t plane = within - run.first_chunk;
   const std::uint64_t offset =
-      batch * bytes_per_batch_ + run.first_byte + bit * (run.payload_bytes + kChunkOverheadBytes);
-  return {&run.shape, offset, run.payload_bytes, batch, column, bit};
+      batch * bytes_per_batch_ + run.first_byte + plane * (run.payload_bytes + kChunkOverheadBytes);
+  return {&run.shape, offset, run.payload_bytes, batch, column, plane};
 }
 
 }  // namespace hetool::io

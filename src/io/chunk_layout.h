@@ -8,7 +8,7 @@ namespace hetool::io {
 constexpr std::size_t kChunkPrefixBytes = 9;
 constexpr std::size_t kChunkOverheadBytes = kChunkPrefixBytes + sizeof(Digest);
 
-/// What a chunk holds: one ciphertext, or with no parts the secret, a byte for each coefficient.
+/// What a chunk holds: one ciphertext, or with no parts the secret, two bytes for each coefficient.
 struct ChunkShape {
   rns::Basis limbs;
   std::size_t parts = 0;
@@ -17,9 +17,9 @@ struct ChunkShape {
 
 /// A header fixes the size and place of every chunk, so they can be read and written in any order.
 ///
-/// A public key is one ciphertext. An evaluation key is the public key and then a row for each prime of the
-/// chain, or nothing if the parameters cannot multiply. A table is stored batch by batch, column by column,
-/// lowest bit first.
+/// A public key is one ciphertext. An evaluation key is the public key and then the rows of the key for
+/// relinearisation, or nothing if the parameters cannot multiply. A table is stored batch by batch, column by
+/// column, plane by plane.
 class ChunkLayout {
  public:
   explicit ChunkLayout(const Header& header);
@@ -27,8 +27,8 @@ class ChunkLayout {
   [[nodiscard]] std::uint64_t chunks() const { return chunks_per_batch_ * batches_; }
   /// Of all chunks. It saturates far above any real file's size.
   [[nodiscard]] std::uint64_t bytes() const;
-  [[nodiscard]] std::uint64_t position(std::size_t batch, std::size_t column, std::size_t bit) const {
-    return batch * chunks_per_batch_ + runs_.at(column).first_chunk + bit;
+  [[nodiscard]] std::uint64_t position(std::size_t batch, std::size_t column, std::size_t plane) const {
+    return batch * chunks_per_batch_ + runs_.at(column).first_chunk + plane;
   }
 
   struct Place {
@@ -39,7 +39,7 @@ class ChunkLayout {
     /// In a table.
     std::size_t batch;
     std::size_t column;
-    std::size_t bit;
+    std::size_t plane;
   };
   [[nodiscard]] Place locate(std::uint64_t position) const;
 

@@ -158,17 +158,16 @@ rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const 
 rns::SmallPoly ContainerReader::read_secret() const {
   ensure(header_.kind == FileKind::secret_key, "only a secret key holds the secret");
   Chunk chunk(*this, 0);
-  SecretVector<std::uint8_t> codes(chunk.place().payload_bytes);
-  chunk.read(codes);
-  rns::SmallPoly secret;
-  secret.reserve(codes.size());
+  SecretVector<std::int16_t> codes(header_.parameters.shape().dimension);
+  chunk.read(bytes_of(codes.data(), codes.size()));
+  const ParameterSpec& spec = header_.parameters.spec();
+  const int largest = spec.secret.kind == SecretDistribution::Kind::gaussian
+                          ? static_cast<int>(ring::kGaussianReach * spec.sigma)
+                          : 1;
   int borrows = 0;
-  for (const std::uint8_t code : codes) {
-    secret.push_back(code - 1);
-    borrows |= 2 - code;
-  }
+  for (const int code : codes) borrows |= (largest - code) | (largest + code);
   chunk.finish(borrows >= 0);
-  return secret;
+  return {codes.begin(), codes.end()};
 }
 
 void ContainerReader::verify(std::uint64_t position) const {
@@ -242,11 +241,11 @@ void ContainerWriter::write_ciphertext(std::uint64_t position, const rlwe::Ciphe
 }
 
 void ContainerWriter::write_secret(const rns::SmallPoly& secret) const {
-  SecretVector<std::uint8_t> codes;
+  SecretVector<std::int16_t> codes;
   codes.reserve(secret.size());
-  for (const std::int64_t coefficient : secret) codes.push_back(static_cast<std::uint8_t>(coefficient + 1));
+  for (const std::int64_t coefficient : secret) codes.push_back(static_cast<std::int16_t>(coefficient));
   Chunk chunk(*this, 0);
-  chunk.write(codes);
+  chunk.write(bytes_of(codes.data(), codes.size()));
   chunk.finish();
 }
 

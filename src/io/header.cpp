@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::size_t kMaxNoiseEntries = 256;
 constexpr std::size_t kMaxTypeBytes = 64;
+constexpr std::size_t kMaxIntegerDigits = 64;
 
 /// Reads what cereal wrote, but takes memory for a sequence only once its length is known to be sane.
 class HeaderReader {
@@ -66,6 +67,12 @@ class HeaderReader {
     return values;
   }
 
+  mpz_class integer() {
+    mpz_class value;
+    check(value.set_str(sequence<std::string>(kMaxIntegerDigits), 10) == 0, "a bound that is not a number");
+    return value;
+  }
+
   StoredColumn column(const Header& header) {
     StoredColumn stored;
     stored.spec.name = sequence<std::string>(kMaxNameBytes);
@@ -74,7 +81,10 @@ class HeaderReader {
     };
     check(!stored.spec.name.empty() && std::ranges::none_of(stored.spec.name, is_control),
           "a bad column name");
-    stored.spec.type = ColumnType::parse(sequence<std::string>(kMaxTypeBytes));
+    stored.spec.type =
+        ColumnType::parse(sequence<std::string>(kMaxTypeBytes), header.parameters.spec().residue_modulus());
+    check(header.parameters.is_bit_sliced() || stored.spec.type.bits <= kMaxIntegerBits,
+          "a type that is too wide");
 
     const rns::Basis chain = header.parameters.chain();
     for (const std::uint8_t index : sequence<std::vector<std::uint8_t>>(chain.size())) {
@@ -85,6 +95,11 @@ class HeaderReader {
     stored.seeded = flag();
     archive_(stored.montgomery_bits, stored.scale);
     stored.noise = sequence<std::vector<double>>(kMaxNoiseEntries);
+    if (flag()) {
+      const Range& range = stored.narrowed.emplace(Range{integer(), integer()});
+      check(range.lowest <= range.highest && Range::of(stored.spec.type).holds(range),
+            "a range outside its type");
+    }
     check(!stored.limbs.empty() && stored.parts >= (stored.seeded ? 2 : 1) && stored.parts <= 3,
           "a ciphertext of no possible shape");
     return stored;
@@ -126,7 +141,8 @@ std::string encode_header(const Header& header) {
     for (const rns::Modulus& prime : column.limbs)
       limbs.push_back(static_cast<std::uint8_t>(chain.position(prime)));
     archive(column.spec.name, column.spec.type.to_string(), limbs, column.parts, column.seeded,
-            column.montgomery_bits, column.scale, column.noise);
+            column.montgomery_bits, column.scale, column.noise, column.narrowed.has_value());
+    if (column.narrowed) archive(column.narrowed->lowest.get_str(), column.narrowed->highest.get_str());
   }
   return stream.str();
 }

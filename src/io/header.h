@@ -26,6 +26,10 @@ struct StoredColumn {
   std::uint8_t montgomery_bits = 0;
   double scale = 1;
   std::vector<double> noise;
+  /// Of whole values, where it is narrower than their type's.
+  std::optional<Range> narrowed;
+
+  [[nodiscard]] Range range() const { return narrowed ? *narrowed : Range::of(spec.type); }
 };
 
 struct Header {
@@ -42,7 +46,7 @@ struct Header {
   bool unchecked = false;
   std::vector<StoredColumn> columns;
 
-  [[nodiscard]] std::size_t batches() const { return divide_rounding_up(rows, parameters.shape().slots); }
+  [[nodiscard]] std::size_t batches() const { return divide_rounding_up(rows, parameters.slots()); }
 };
 
 /// Everything but the kind, in cereal's portable binary archive.

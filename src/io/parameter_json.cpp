@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/decimal.h"
 
@@ -11,7 +12,12 @@ namespace hetool::io {
 namespace {
 
 constexpr int kMaxNesting = 8;
+/// The keys that only report, and whether each is an object.
+constexpr std::array<std::pair<const char*, bool>, 5> kReports{
+    {{"log2_qp", false}, {"spare_depth", false}, {"security", true}, {"sizes", true}, {"expected", true}}};
 constexpr const char* kHint = "hetool paramgen writes a parameter file";
+
+std::string shown(const Json& value) { return value.dump(-1, ' ', true).substr(0, 60); }
 
 /// As strings, since many JSON readers round large numbers.
 Json decimal_strings(const std::vector<Word>& numbers) {
@@ -19,6 +25,8 @@ Json decimal_strings(const std::vector<Word>& numbers) {
   for (const Word number : numbers) strings.push_back(std::to_string(number));
   return strings;
 }
+
+std::string basis_name(const ring::RingShape& shape) { return shape.is_power_of_two() ? "power" : "normal"; }
 
 /// A value that knows where it stands, for its errors.
 class Field {
@@ -53,7 +61,7 @@ class Field {
   }
 
   [[nodiscard]] Word count() const {
-    expect(value_->is_number_unsigned(), "a whole number");
+    expect(value_->is_number_unsigned(), "a whole number, 0 or more");
     return value_->get<Word>();
   }
 
@@ -72,23 +80,54 @@ class Field {
     return numbers;
   }
 
-  [[nodiscard]] ColumnSpec column() const {
+  [[nodiscard]] ColumnSpec column(Word residue_modulus) const {
     const std::string declaration = (*this)["name"].text() + ":" + (*this)["type"].text();
+    return placed([&] { return ColumnSpec::parse(declaration, residue_modulus); });
+  }
+
+  [[nodiscard]] SecretDistribution secret() const {
+    const std::string name = text();
+    return placed([&name] { return SecretDistribution::parse(name); });
+  }
+
+  /// Of a key that only reports, and so may be absent: a figure, or an object of figures.
+  void check_report(const std::string& key, bool has_parts) const {
+    if (!value_->contains(key)) return;
+    const Field report = (*this)[key];
+    if (!has_parts) return report.expect(report.real() >= 0, "a number, 0 or more");
+    report.expect(report.value_->is_object(), "an object");
+    for (const auto& item : report.value_->items())
+      Field(item.value(), key + "." + item.key(), *origin_)
+          .expect(item.value().is_number() && item.value() >= 0, "a number, 0 or more");
+  }
+
+  /// A key that nothing reads is a slip, or a wish that would go unmet.
+  void refuse_keys_but(const std::set<std::string>& known) const {
+    for (const auto& item : value_->items())
+      if (!known.contains(item.key()))
+        throw Error(ExitCode::bad_input,
+                    fmt::format("{}: {} is not a key of a parameter file", *origin_, shown(item.key())),
+                    "correct or remove it; a note may go under \"comment\"");
+  }
+
+  void expect(bool holds, const std::string& expected) const {
+    if (holds) return;
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: \"{}\": expected {}, found {}", *origin_, key_, expected, shown(*value_)),
+                kHint);
+  }
+
+ private:
+  /// Adds the file and the key to an error of `read`.
+  template <typename Read>
+  [[nodiscard]] std::invoke_result_t<Read> placed(Read read) const {
     try {
-      return ColumnSpec::parse(declaration);
+      return read();
     } catch (const Error& error) {
       throw Error(error.code(), fmt::format("{}: \"{}\": {}", *origin_, key_, error.what()), error.hint());
     }
   }
 
-  void expect(bool holds, const std::string& expected) const {
-    if (holds) return;
-    const std::string found = value_->dump(-1, ' ', true).substr(0, 60);
-    throw Error(ExitCode::bad_input,
-                fmt::format("{}: \"{}\": expected {}, found {}", *origin_, key_, expected, found), kHint);
-  }
-
- private:
   const Json* value_;
   std::string key_;
   const std::string* origin_;
@@ -101,17 +140,22 @@ std::string read_start(InputFile& file, std::size_t most) {
 }
 
 Json parse_json(std::string_view text, const std::string& origin) {
-  const auto limit_nesting = [&origin](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+  std::set<std::string> top_keys;
+  const auto check = [&](int depth, Json::parse_event_t event, Json& value) {
     if (depth > kMaxNesting)
       throw Error(ExitCode::bad_input, origin + ": nested too deeply for a parameter file", kHint);
+    if (depth == 1 && event == Json::parse_event_t::key && !top_keys.insert(value).second)
+      throw Error(ExitCode::bad_input, fmt::format("{}: {} is given twice", origin, shown(value)),
+                  "remove one of them");
     return true;
   };
   try {
-    return Json::parse(text, limit_nesting);
+    return Json::parse(text, check);
   } catch (const Json::parse_error& error) {
+    const auto line = std::ranges::count(text.substr(0, error.byte - 1), '\n') + 1;
     throw Error(ExitCode::bad_input,
-                fmt::format("{}: not a parameter file: its JSON breaks off at byte {}", origin, error.byte),
-                kHint);
+                fmt::format("{}:{}: not a parameter file: its JSON breaks off", origin, line),
+                "look for a missing or stray comma, quote or bracket there");
   } catch (const Json::out_of_range&) {
     throw Error(ExitCode::bad_input, origin + ": a number is out of range", kHint);
   }
@@ -140,14 +184,15 @@ Json parameters_to_json(const Parameters& parameters) {
           {"scheme", spec.scheme},
           {"cyclotomic_index", spec.cyclotomic_index},
           {"ring_dimension", parameters.shape().dimension},
-          {"basis", spec.basis},
-          {"slots", parameters.shape().slots},
+          {"basis", basis_name(parameters.shape())},
+          {"slots", parameters.slots()},
           {"depth", spec.depth},
           {"plain_moduli", decimal_strings(spec.plain_moduli)},
           {"moduli", decimal_strings(spec.moduli)},
           {"special_moduli", decimal_strings(spec.special_moduli)},
+          {"key_row_primes", spec.key_row_primes},
           {"log2_qp", std::ceil(100 * parameters.log2_key_modulus()) / 100},
-          {"secret", spec.secret},
+          {"secret", spec.secret.to_string()},
           {"sigma", spec.sigma},
           {"circuits", spec.circuits},
           {"settings", spec.settings},
@@ -162,23 +207,36 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
   ParameterSpec spec;
   spec.scheme = root["scheme"].text();
   spec.cyclotomic_index = root["cyclotomic_index"].count();
-  spec.basis = root["basis"].text();
   spec.plain_moduli = root["plain_moduli"].decimals();
   spec.moduli = root["moduli"].decimals();
   spec.special_moduli = root["special_moduli"].decimals();
-  spec.secret = root["secret"].text();
+  spec.key_row_primes = root["key_row_primes"].count();
+  spec.secret = root["secret"].secret();
   spec.sigma = root["sigma"].real();
   spec.depth = root["depth"].count();
   spec.settings = root["settings"].texts_by_name();
   for (const Field& circuit : root["circuits"].elements(kMaxColumns)) spec.circuits.push_back(circuit.text());
-  for (const Field& input : root["inputs"].elements(kMaxColumns)) spec.inputs.push_back(input.column());
+  for (const Field& input : root["inputs"].elements(kMaxColumns))
+    spec.inputs.push_back(input.column(spec.residue_modulus()));
 
   Parameters parameters(std::move(spec), origin);
   const auto expect_derived = [&root](const std::string& key, std::size_t value) {
-    root[key].expect(root[key].count() == value, fmt::format("{} for this cyclotomic index", value));
+    root[key].expect(root[key].count() == value,
+                     fmt::format("{} for this cyclotomic index and plaintext modulus", value));
   };
   expect_derived("ring_dimension", parameters.shape().dimension);
-  expect_derived("slots", parameters.shape().slots);
+  expect_derived("slots", parameters.slots());
+  const std::string basis = basis_name(parameters.shape());
+  root["basis"].expect(root["basis"].text() == basis, fmt::format("\"{}\" for this cyclotomic index", basis));
+
+  std::set<std::string> known{"comment"};
+  for (const auto& [key, has_parts] : kReports) {
+    root.check_report(key, has_parts);
+    known.insert(key);
+  }
+  const Json written = parameters_to_json(parameters);
+  for (const auto& item : written.items()) known.insert(item.key());
+  root.refuse_keys_but(known);
   return parameters;
 }
 

@@ -20,7 +20,8 @@ void check_format_version(std::uint64_t version, const std::string& origin);
 [[nodiscard]] Json parameters_to_json(const Parameters& parameters);
 [[nodiscard]] Json columns_to_json(const std::vector<ColumnSpec>& columns);
 
-/// Validates in full. It does not read `log2_qp`, `security`, `sizes` or `expected`, which only report.
+/// Validates in full. Of the keys that only report, such as `security`, it checks the form and believes
+/// nothing.
 [[nodiscard]] Parameters parse_parameters(std::string_view text, const std::string& origin);
 /// Whether the file starts as a JSON object does.
 [[nodiscard]] bool starts_as_json(InputFile& file);

@@ -38,17 +38,20 @@ class DataflowBuilder {
   void add_gate(Wire wire, const Gate& gate) {
     if (std::ranges::none_of(gate.operands, [this](Wire operand) { return wires_[operand].encrypted; }))
       return;
-    const bool product = gate.kind == Gate::Kind::conjunction;
-    Node node{.kind = product ? Node::Kind::product : Node::Kind::sum, .plain = {.inverted = gate.inverted}};
-    for (const Wire operand : gate.operands) {
+    const bool product = gate.kind == Gate::Kind::product;
+    Node node{.kind = product ? Node::Kind::product : Node::Kind::sum};
+    if (gate.constant != 0) node.plain.constant = gate.constant;
+    for (std::size_t term = 0; term < gate.operands.size(); ++term) {
+      const Wire operand = gate.operands[term];
       if (!product && !wires_[operand].encrypted) {
-        node.plain.wires.push_back(operand);
+        node.plain.add_term(operand, gate.weight(term));
         continue;
       }
       node.operands.push_back(node_of(operand));
+      if (!gate.weights.empty()) node.weights.push_back(gate.weights[term]);
       node.depth = std::max(node.depth, nodes_[node.operands.back()].depth + (product ? 1 : 0));
     }
-    const bool is_copy = node.operands.size() == 1 && node.plain.empty();
+    const bool is_copy = node.operands.size() == 1 && node.weights.empty() && node.plain.empty();
     const std::size_t index = is_copy ? node.operands[0] : add_node(std::move(node));
     wires_[wire] = {.encrypted = true, .node = index};
   }
@@ -57,8 +60,9 @@ class DataflowBuilder {
   std::size_t node_of(Wire wire) {
     WireState& state = wires_[wire];
     if (!state.node)
-      state.node = add_node(state.encrypted ? Node{.input = state.input}
-                                            : Node{.kind = Node::Kind::sum, .plain = {{wire}}});
+      state.node =
+          add_node(state.encrypted ? Node{.input = state.input}
+                                   : Node{.kind = Node::Kind::sum, .plain = {Gate::Kind::sum, {wire}}});
     return *state.node;
   }
 
@@ -98,6 +102,16 @@ void assign_sides(std::vector<Node>& nodes) {
 }
 
 }  // namespace
+
+std::vector<bfv::NoiseModel::Term> weighted_terms(const Inputs<bfv::Estimate>& estimates,
+                                                  const std::vector<mpz_class>& weights,
+                                                  const bfv::NoiseModel& model) {
+  std::vector<bfv::NoiseModel::Term> terms;
+  terms.reserve(estimates.size());
+  for (std::size_t term = 0; term < estimates.size(); ++term)
+    terms.push_back({estimates[term], weights.empty() ? 0 : model.weight_bits(weights[term])});
+  return terms;
+}
 
 std::vector<Node> build_dataflow(const Circuit& circuit, const InputEstimates& inputs) {
   ensure(inputs.size() == circuit.inputs().size(), "each input port is described");

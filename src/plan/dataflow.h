@@ -17,11 +17,18 @@ struct Node {
   /// Earlier nodes; for a product, the left operand and then the right.
   std::vector<std::size_t> operands;
   PortBit input;
-  PublicTerms plain;
+  /// Of a sum, as in op::Sum.
+  std::vector<mpz_class> weights;
+  Gate plain{Gate::Kind::sum};
   /// The most products on a path to this node, itself included.
   std::size_t depth = 0;
   std::vector<PortBit> outputs;
 };
+
+/// For the noise model: `estimates` with `weights`, of which there may be none.
+[[nodiscard]] std::vector<bfv::NoiseModel::Term> weighted_terms(const Inputs<bfv::Estimate>& estimates,
+                                                                const std::vector<mpz_class>& weights,
+                                                                const bfv::NoiseModel& model);
 
 /// The encrypted part of a circuit, less the gates that no output needs. An input is loaded just before its
 /// first use. The operands of products are given sides so that, where possible, each has only one.

@@ -10,15 +10,17 @@ namespace {
 
 namespace cost = bfv::cost;
 
-/// Measured with the AVX2 back end, for each coefficient and each bit of the dimension.
-constexpr double kTransformSeconds = 0.29e-9;
-constexpr std::size_t kProgramBytes = std::size_t{48} << 20;
+/// In transforms.
+constexpr double kFileLimbCost = 2.5;
+constexpr double kTablesCost = 3;
+constexpr std::size_t kProgramBytes = std::size_t{13} << 20;
 
 struct Usage {
   double cost = 0;
   /// Limbs of the result, and those needed only while the step runs.
   std::size_t limbs = 0;
   std::size_t scratch_limbs = 0;
+  std::size_t file_limbs = 0;
 };
 
 /// The domain of time and memory.
@@ -26,7 +28,7 @@ struct UsageDomain {
   using In = const Inputs<Usage>&;
 
   Usage operator()(const op::Load& load, In /*in*/) const {
-    return {cost::transfer(load.level), 2 * load.level};
+    return {.limbs = 2 * load.level, .file_limbs = 2 * load.level};
   }
   Usage operator()(const op::Sum& sum, In in) const {
     std::size_t highest = sum.level;
@@ -34,42 +36,60 @@ struct UsageDomain {
     return {cost::sum(in.size(), highest, sum.level), 2 * sum.level, highest};
   }
   Usage operator()(const op::Mask& mask, In /*in*/) const { return {cost::mask(mask.level), 2 * mask.level}; }
-  Usage operator()(const op::Lift& lift, In /*in*/) const {
+  Usage operator()(const op::Lift& lift, In /*in*/) {
+    primes = std::max(primes, lift.tensor.primes);
     return {cost::lift(lift.side, lift.tensor), 2 * lift.tensor.primes};
   }
   Usage operator()(const op::PrepareKey& key, In /*in*/) const {
-    return {cost::prepare_key(key.method), 2 * key.method.digits() * key.method.key_primes};
+    return {cost::prepare_key(setting, key.method), 2 * digit_limbs(key.method)};
   }
   Usage operator()(const op::Multiply& product, In /*in*/) const {
     const bfv::ProductMethod& method = product.method;
-    return {cost::multiply(method), 2 * method.result_level,
-            method.relinearisation.digits() * method.relinearisation.key_primes + method.tensor.primes};
+    return {cost::multiply(setting, method), 2 * method.result_level,
+            digit_limbs(method.relinearisation) + method.tensor.primes};
   }
-  Usage operator()(const op::Store& /*store*/, In in) const { return {cost::transfer(in[0]->limbs / 2)}; }
+  Usage operator()(const op::Store& /*store*/, In in) const { return {.file_limbs = in[0]->limbs}; }
+
+  [[nodiscard]] std::size_t digit_limbs(const bfv::Relinearisation& method) const {
+    return setting.digit_ends(method.level, method.digit_primes).size() * method.key_primes;
+  }
+
+  const bfv::Setting& setting;
+  std::size_t primes = 0;
 };
 
 }  // namespace
 
+double Forecast::cost(std::size_t dimension) const {
+  const auto n = static_cast<double>(dimension);
+  return (arithmetic + kFileLimbCost * static_cast<double>(file_limbs) +
+          kTablesCost * static_cast<double>(primes)) *
+         n * std::log2(n);
+}
+
 Forecast forecast(const Schedule& schedule, const bfv::Setting& setting) {
-  const UsageDomain domain;
+  UsageDomain domain{setting};
   const std::vector<Usage> usages = walk<Usage>(schedule.steps, domain);
   std::vector<std::size_t> readers = count_readers(schedule.steps);
 
-  Forecast result;
-  std::size_t live_limbs = setting.can_multiply() ? 2 * (setting.top_level() + 1) * setting.key_primes() : 0;
-  result.cost = cost::transfer(live_limbs / 4);
-  std::size_t peak_limbs = 0;
+  // Half of the key is in the file, and the other half comes from its seeds.
+  const std::size_t key_limbs =
+      setting.can_multiply() ? (setting.row_ends().size() + 1) * setting.key_primes() : 0;
+  const std::size_t passes = setting.plain_moduli().size();
+  Forecast result{.file_limbs = key_limbs, .primes = domain.primes};
+  // The tables of a prime take at most about a limb.
+  std::size_t live_limbs = 2 * key_limbs + domain.primes;
   for (std::size_t step = 0; step < usages.size(); ++step) {
-    result.step_costs.push_back(usages[step].cost);
-    result.cost += usages[step].cost;
-    live_limbs += usages[step].limbs;
-    peak_limbs = std::max(peak_limbs, live_limbs + usages[step].scratch_limbs);
+    const Usage& usage = usages[step];
+    result.step_costs.push_back(usage.cost + kFileLimbCost * static_cast<double>(usage.file_limbs));
+    result.arithmetic += static_cast<double>(passes) * usage.cost;
+    result.file_limbs += passes * usage.file_limbs;
+    live_limbs += usage.limbs;
+    result.peak_limbs = std::max(result.peak_limbs, live_limbs + usage.scratch_limbs);
     for (const std::size_t input : schedule.steps[step].inputs)
       if (--readers[input] == 0) live_limbs -= usages[input].limbs;
   }
-  const auto dimension = static_cast<double>(setting.shape().dimension);
-  result.seconds = result.cost * kTransformSeconds * dimension * std::log2(dimension);
-  result.memory_bytes = kProgramBytes + peak_limbs * setting.shape().dimension * sizeof(Word);
+  result.memory_bytes = kProgramBytes + result.peak_limbs * setting.shape().dimension * sizeof(Word);
   return result;
 }
 

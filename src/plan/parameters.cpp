@@ -4,9 +4,10 @@
 
 #include <set>
 
+#include "ring/catalogue.h"
 #include "ring/samplers.h"
 #include "rns/primes.h"
-#include "security/guidelines.h"
+#include "schemes/bfv/noise_model.h"
 
 namespace hetool {
 namespace {
@@ -15,78 +16,123 @@ class Validator {
  public:
   Validator(const ParameterSpec& spec, const std::string& origin) : spec_(spec), origin_(origin) {}
 
-  [[nodiscard]] const ring::FermatLayout* checked_layout() const {
-    expect_text("scheme", spec_.scheme, "bfv");
-    expect_text("basis", spec_.basis, "normal");
-    expect_text("secret", spec_.secret, "ternary");
-    if (spec_.plain_moduli != std::vector<Word>{2}) refuse("plain_moduli", "expected [\"2\"]");
-    if (!(spec_.sigma >= 1 && spec_.sigma <= ring::kMaxSigma))
-      refuse("sigma", fmt::format("expected 1 to {}, found {}", ring::kMaxSigma, spec_.sigma));
+  [[nodiscard]] bfv::Constants checked_constants() && {
+    if (spec_.scheme != "bfv") refuse("scheme", fmt::format(R"(expected "bfv", found "{}")", spec_.scheme));
+    if (const auto problem = problem_with_sigma(spec_.sigma)) refuse("sigma", *problem);
+    const ring::RingShape& shape = checked_ring();
+    if (spec_.secret.weight > max_secret_weight(shape.dimension))
+      refuse("secret", fmt::format("expected a weight of at most {}, found {}",
+                                   max_secret_weight(shape.dimension), spec_.secret.weight));
 
-    const ring::FermatLayout* layout = ring::find_fermat_layout(spec_.cyclotomic_index);
-    if (layout == nullptr)
-      refuse("cyclotomic_index", fmt::format("found {}, but {}", spec_.cyclotomic_index, describe_rings()));
-    check_primes(layout->shape.prime_step);
-    // A product uses up more than a bit.
-    if (spec_.depth > spec_.moduli.size() * kernels::kMaxPrimeBits)
-      refuse("depth", fmt::format("{} moduli cannot reach {}", spec_.moduli.size(), spec_.depth));
-    return layout;
-  }
-
- private:
-  [[noreturn]] void refuse(std::string_view key, const std::string& problem) const {
-    throw Error(ExitCode::bad_input, fmt::format("{}: \"{}\": {}", origin_, key, problem),
-                "hetool paramgen writes valid parameters");
-  }
-
-  void expect_text(std::string_view key, const std::string& found, std::string_view expected) const {
-    if (found != expected) refuse(key, fmt::format(R"(expected "{}", found "{}")", expected, found));
-  }
-
-  void check_primes(Word step) const {
     const std::size_t count = spec_.moduli.size() + spec_.special_moduli.size();
     if (spec_.moduli.empty()) refuse("moduli", "expected at least one prime");
     if (count > kMaxKeyPrimes)
       refuse("moduli",
              fmt::format("expected at most {} primes with the special ones, found {}", kMaxKeyPrimes, count));
-    std::set<Word> seen;
-    for (const auto* primes : {&spec_.moduli, &spec_.special_moduli})
-      for (const Word prime : *primes) {
-        const std::string_view key = primes == &spec_.moduli ? "moduli" : "special_moduli";
-        if (prime >> kernels::kMaxPrimeBits != 0)
-          refuse(key, fmt::format("{} is not below 2^{}", prime, kernels::kMaxPrimeBits));
-        if (!rns::is_prime(prime)) refuse(key, fmt::format("{} is not prime", prime));
-        if (prime % step != 1)
-          refuse(key, fmt::format("{} is not 1 modulo {}, as this ring needs", prime, step));
-        if (!seen.insert(prime).second) refuse(key, fmt::format("{} appears twice", prime));
-      }
+    if (spec_.key_row_primes < 1 || spec_.key_row_primes > kMaxKeyPrimes)
+      refuse("key_row_primes",
+             fmt::format("expected 1 to {}, found {}", kMaxKeyPrimes, spec_.key_row_primes));
+
+    bfv::Constants constants{shape,
+                             spec_.plain_moduli,
+                             checked_basis("moduli", spec_.moduli, shape.prime_step),
+                             checked_basis("special_moduli", spec_.special_moduli, shape.prime_step),
+                             spec_.key_row_primes,
+                             spec_.secret,
+                             spec_.sigma};
+    check_depth(constants);
+    return constants;
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view key, const std::string& problem,
+                           const std::string& hint = "hetool paramgen writes valid parameters") const {
+    throw Error(ExitCode::bad_input, fmt::format("{}: \"{}\": {}", origin_, key, problem), hint);
+  }
+
+  void check_new(std::string_view key, Word prime) {
+    if (!seen_.insert(prime).second) refuse(key, fmt::format("{} appears twice among the moduli", prime));
+  }
+
+  const ring::RingShape& checked_ring() {
+    const std::vector<Word>& moduli = spec_.plain_moduli;
+    if (moduli.empty() || moduli.size() > kMaxPlainModuli)
+      refuse("plain_moduli",
+             fmt::format("expected 1 to {} primes, found {}", kMaxPlainModuli, moduli.size()));
+    for (const Word modulus : moduli) {
+      if (const auto problem = problem_with_plain_modulus(modulus)) refuse("plain_moduli", *problem);
+      if (modulus == 2 && moduli.size() > 1) refuse("plain_moduli", "expected 2 alone, or only odd primes");
+      check_new("plain_moduli", modulus);
+    }
+    const ring::RingShape* shape = ring::find_ring(spec_.cyclotomic_index, moduli[0]);
+    if (shape == nullptr)
+      refuse("cyclotomic_index",
+             fmt::format("found {}, but {}", spec_.cyclotomic_index, describe_rings(moduli[0])));
+    for (const Word modulus : moduli)
+      if (ring::slot_count(*shape, modulus) != ring::slot_count(*shape, moduli[0]))
+        refuse("plain_moduli", fmt::format("{} and {} give different numbers of slots", moduli[0], modulus));
+    return *shape;
+  }
+
+  rns::Basis checked_basis(std::string_view key, const std::vector<Word>& primes, Word step) {
+    for (const Word prime : primes) {
+      if (!rns::is_prime(prime)) refuse(key, fmt::format("{} is not prime", prime));
+      if (prime >> kernels::kMaxPrimeBits != 0 || prime >> (kernels::kMinPrimeBits - 1) == 0)
+        refuse(key, fmt::format("expected primes of {} to {} bits, found {}", kernels::kMinPrimeBits,
+                                kernels::kMaxPrimeBits, prime));
+      if (prime % step != 1)
+        refuse(key, fmt::format("{} is not 1 modulo {}, as this ring needs", prime, step));
+      check_new(key, prime);
+    }
+    return rns::odd_basis(primes);
+  }
+
+  /// Only what is out of reach for certain: `eval` judges each circuit by itself.
+  void check_depth(const bfv::Constants& constants) const {
+    if (spec_.depth > 0 && constants.special.empty())
+      refuse("depth", fmt::format("found {}, but products need a prime in \"special_moduli\"", spec_.depth));
+    const auto most = static_cast<std::size_t>(constants.chain.log2() / bfv::least_product_bits(constants));
+    if (spec_.depth > most)
+      refuse("depth",
+             fmt::format("found {}, but {:.0f} bits of moduli cannot reach more than {}", spec_.depth,
+                         constants.chain.log2(), most),
+             "hetool paramgen --depth L finds the moduli for a depth");
   }
 
   const ParameterSpec& spec_;
   const std::string& origin_;
+  std::set<Word> seen_;
 };
-
-rns::Basis basis_of(const std::vector<Word>& primes) {
-  return rns::Basis(std::vector<rns::Modulus>(primes.begin(), primes.end()));
-}
 
 }  // namespace
 
 Parameters::Parameters(ParameterSpec spec, const std::string& origin)
     : spec_(std::move(spec)),
-      layout_(Validator(spec_, origin).checked_layout()),
-      setting_(layout_->shape, spec_.plain_moduli[0], spec_.sigma, basis_of(spec_.moduli),
-               basis_of(spec_.special_moduli)) {}
+      setting_(Validator(spec_, origin).checked_constants()),
+      slots_(ring::slot_count(shape(), spec_.plain_moduli[0])) {}
 
-int Parameters::security_bits() const {
-  return security::guaranteed_bits(shape().dimension, log2_key_modulus(), spec_.sigma);
+mpz_class Parameters::capacity() const {
+  return is_bit_sliced() ? 2 : rns::odd_basis(spec_.plain_moduli).product();
 }
 
-std::string describe_rings() {
+std::optional<std::string> problem_with_plain_modulus(Word modulus) {
+  if (modulus >> kernels::kMaxPrimeBits != 0)
+    return fmt::format("expected a prime below 2^{}, found {}", kernels::kMaxPrimeBits, modulus);
+  if (!rns::is_prime(modulus)) return fmt::format("{} is not prime", modulus);
+  return std::nullopt;
+}
+
+std::optional<std::string> problem_with_sigma(double sigma) {
+  if (sigma >= 1 && sigma <= ring::kMaxSigma) return std::nullopt;
+  return fmt::format("expected 1 to {}, found {}", ring::kMaxSigma, sigma);
+}
+
+std::string describe_rings(Word plain_modulus) {
   std::string text;
-  for (const ring::FermatLayout& layout : ring::fermat_layouts())
-    text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", layout.shape.index, layout.shape.dimension);
-  return "the cyclotomic indices (and ring dimensions) are " + text;
+  for (const ring::RingShape& shape : ring::rings_for(plain_modulus))
+    text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", shape.index, shape.dimension);
+  return fmt::format("for {} the cyclotomic indices (and ring dimensions) are {}",
+                     plain_modulus == 2 ? "the plaintext modulus 2" : "an odd plaintext modulus", text);
 }
 
 }  // namespace hetool

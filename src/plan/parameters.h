@@ -1,22 +1,23 @@
 #pragma once
 
 #include "circuit/builtins.h"
-#include "ring/fermat_layout.h"
 #include "schemes/bfv/setting.h"
+#include "security/problem.h"
 
 namespace hetool {
 
 constexpr std::size_t kMaxKeyPrimes = 96;
+constexpr std::size_t kMaxPlainModuli = 8;
 
 /// Parameters as a file states them: not yet checked.
 struct ParameterSpec {
   std::string scheme = "bfv";
   std::size_t cyclotomic_index = 0;
-  std::string basis = "normal";
   std::vector<Word> plain_moduli{2};
   std::vector<Word> moduli;
   std::vector<Word> special_moduli;
-  std::string secret = "ternary";
+  std::size_t key_row_primes = 1;
+  SecretDistribution secret;
   double sigma = 3.2;
 
   /// What they were made for: circuits to run one after another, and the columns that those read.
@@ -24,6 +25,9 @@ struct ParameterSpec {
   Settings settings;
   std::vector<ColumnSpec> inputs;
   std::size_t depth = 0;
+
+  /// That of the type `mod`; 0 if there are several plaintext moduli.
+  [[nodiscard]] Word residue_modulus() const { return plain_moduli.size() == 1 ? plain_moduli[0] : 0; }
 
   bool operator==(const ParameterSpec&) const = default;
 };
@@ -35,23 +39,40 @@ class Parameters {
   Parameters(ParameterSpec spec, const std::string& origin);
 
   [[nodiscard]] const ParameterSpec& spec() const { return spec_; }
-  [[nodiscard]] const ring::FermatLayout& layout() const { return *layout_; }
-  [[nodiscard]] const ring::RingShape& shape() const { return layout_->shape; }
   [[nodiscard]] const bfv::Setting& setting() const { return setting_; }
+  [[nodiscard]] const ring::RingShape& shape() const { return setting_.shape(); }
+  [[nodiscard]] std::size_t slots() const { return slots_; }
 
   [[nodiscard]] rns::Basis chain() const { return setting_.basis(setting_.top_level()); }
   [[nodiscard]] rns::Basis key_basis() const { return setting_.basis(setting_.key_primes()); }
   [[nodiscard]] double log2_key_modulus() const { return setting_.bits(setting_.key_primes()); }
-  /// A lower bound; 0 if they are below 128 bits.
-  [[nodiscard]] int security_bits() const;
+  /// What an attacker who holds the keys has to solve.
+  [[nodiscard]] security::Problem problem() const {
+    return {shape().dimension, log2_key_modulus(), spec_.sigma, spec_.secret};
+  }
+
+  /// Modulo 2, a column has a ciphertext for each of its bits. Otherwise its values are whole, and it has one
+  /// for each plaintext modulus. Either is called a plane.
+  [[nodiscard]] bool is_bit_sliced() const { return spec_.plain_moduli[0] == 2; }
+  [[nodiscard]] std::size_t planes(const ColumnType& type) const {
+    return is_bit_sliced() ? type.bits : spec_.plain_moduli.size();
+  }
+  /// How many whole values can be told apart.
+  [[nodiscard]] mpz_class capacity() const;
 
  private:
   ParameterSpec spec_;
-  const ring::FermatLayout* layout_;
   bfv::Setting setting_;
+  std::size_t slots_;
 };
 
-/// The supported rings, for a hint.
-[[nodiscard]] std::string describe_rings();
+/// Why the engine cannot take it, or nothing.
+[[nodiscard]] std::optional<std::string> problem_with_plain_modulus(Word modulus);
+[[nodiscard]] std::optional<std::string> problem_with_sigma(double sigma);
+/// Past this a sparse secret would be harder to guess than the ternary one that blinds a public key.
+[[nodiscard]] inline std::size_t max_secret_weight(std::size_t dimension) { return dimension / 2; }
+
+/// The rings for a plaintext modulus, for a message.
+[[nodiscard]] std::string describe_rings(Word plain_modulus);
 
 }  // namespace hetool

@@ -20,7 +20,7 @@ struct NoiseDomain {
 
   Estimate operator()(const op::Load& load, In /*in*/) const { return inputs[load.input.port].value(); }
   Estimate operator()(const op::Sum& sum, In in) const {
-    return model.sum(in, !sum.plain.empty(), sum.level);
+    return model.sum(weighted_terms(in, sum.weights, model), !sum.plain.empty(), sum.level);
   }
   Estimate operator()(const op::Mask& mask, In /*in*/) const { return model.mask(mask.level); }
   Estimate operator()(const op::Lift& lift, In in) const {
@@ -54,8 +54,9 @@ class StepWriter {
       results_.push_back(write_node(index));
       for (const PortBit& output : nodes_[index].outputs) {
         const std::size_t level = output_levels_[output.port];
-        const std::size_t value =
-            level == levels_[index] ? results_[index] : add({op::Sum{{}, level}, {results_[index]}});
+        const std::size_t value = level == levels_[index]
+                                      ? results_[index]
+                                      : add({op::Sum{{Gate::Kind::sum}, level}, {results_[index]}});
         add({op::Store{output}, {value}});
       }
     }
@@ -103,7 +104,7 @@ class StepWriter {
     const Node& node = nodes_[index];
     if (node.kind == Node::Kind::load) return add({op::Load{node.input, levels_[index]}});
     if (node.kind == Node::Kind::sum) {
-      Step step{op::Sum{node.plain, levels_[index]}};
+      Step step{op::Sum{node.plain, levels_[index], node.weights}};
       for (const std::size_t operand : node.operands) step.inputs.push_back(results_[operand]);
       return add(std::move(step));
     }
@@ -158,7 +159,7 @@ Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, con
   if (!model.setting().can_multiply() && std::ranges::count(nodes, Node::Kind::product, &Node::kind) > 0)
     throw Error(ExitCode::wrong_result,
                 circuit.name() + " multiplies, but these parameters have no special modulus for products",
-                "make parameters for it with hetool paramgen --circuit");
+                "make parameters for it with hetool paramgen --circuit or --depth");
   const Tolerances tolerances = find_tolerances(nodes, inputs, circuit.outputs().size(), model);
 
   // The narrowest margin is fastest and costs a few bits in all. Wider ones win them back if they are needed.
@@ -170,7 +171,7 @@ Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, con
     walk<Estimate>(schedule.steps, domain);
     for (Estimate& output : schedule.outputs) {
       // Judge the bound as a file will hold it.
-      output.noise = bfv::Noise::from_logarithms(output.noise.to_logarithms()).value();
+      output.noise = output.noise.as_stored();
       schedule.budget_bits = std::min(schedule.budget_bits, model.budget_bits(output.noise));
     }
     if (schedule.budget_bits >= bfv::kMinBudgetBits) break;

@@ -7,18 +7,10 @@
 
 namespace hetool::plan {
 
-/// One bit of one of a circuit's ports.
+/// One wire of one of a circuit's ports.
 struct PortBit {
   std::size_t port = 0;
   std::size_t bit = 0;
-};
-
-/// What a sum adds in the clear: wires that depend on no encrypted input, and a constant.
-struct PublicTerms {
-  std::vector<Wire> wires;
-  bool inverted = false;
-
-  [[nodiscard]] bool empty() const { return wires.empty() && !inverted; }
 };
 
 namespace op {
@@ -29,8 +21,11 @@ struct Load {
 };
 /// Takes any number of ciphertexts.
 struct Sum {
-  PublicTerms plain;
+  /// What it adds in the clear: a sum of wires that depend on no encrypted input.
+  Gate plain;
   std::size_t level;
+  /// Of the ciphertexts; none if all are 1.
+  std::vector<mpz_class> weights;
 };
 struct Mask {
   std::size_t level;
@@ -61,7 +56,7 @@ struct Step {
   std::vector<std::size_t> inputs;
 };
 
-/// The work for one batch of rows, with every choice made.
+/// The work for one batch of rows, with every choice made. It is done once for each plaintext modulus.
 struct Schedule {
   std::vector<Step> steps;
   /// For each output port: the level of all its bits, and a bound that covers them all.

@@ -1,31 +1,20 @@
 #pragma once
 
-#include <optional>
-
-#include "plan/parameters.h"
-#include "security/guidelines.h"
+#include "plan/request.h"
+#include "plan/trial.h"
 
 namespace hetool::plan {
 
-struct Request {
-  /// Each runs on the outputs of those before it, and on fresh ciphertexts for its other inputs.
-  std::vector<Circuit> circuits;
-  Settings settings;
-  int security_bits = security::kRequiredBits;
-  std::optional<std::size_t> cyclotomic_index;
-  std::optional<std::size_t> ring_dimension;
-};
+/// Every set that is worth trying, by rising ring dimension. Nothing is timed.
+[[nodiscard]] std::vector<Trial> run_trials(const Workload& workload);
 
-struct Choice {
-  Parameters parameters;
-  /// Left after the last circuit.
-  double budget_bits = 0;
-  /// For one batch on one thread: the time of all the circuits, and the memory of the largest.
-  double seconds = 0;
-  std::size_t memory_bytes = 0;
-};
+/// The fastest that is correct and secure. If there is none, the request is refused.
+[[nodiscard]] const Choice& choose(const Workload& workload, const std::vector<Trial>& trials);
 
-/// The fastest parameters that are correct and secure. It plans each candidate just as evaluation will.
+/// Both of those.
 [[nodiscard]] Choice search_parameters(const Request& request);
+
+/// How many squarings the noisiest result could still take.
+[[nodiscard]] std::size_t spare_depth(const Choice& choice);
 
 }  // namespace hetool::plan

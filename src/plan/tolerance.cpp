@@ -24,7 +24,7 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
     if (node.kind == Node::Kind::load)
       estimates.push_back({top, inputs[node.input.port].value().noise});
     else if (node.kind == Node::Kind::sum)
-      estimates.push_back(model.sum(operands, !node.plain.empty(), top));
+      estimates.push_back(model.sum(weighted_terms(operands, node.weights, model), !node.plain.empty(), top));
     else
       estimates.push_back(model.multiply(*operands[0], *operands[1], quietest));
     sizes.push_back(estimates.back().noise.size_bits());
@@ -48,11 +48,18 @@ Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates&
     double& tolerance = tolerances.results[index];
     for (const PortBit& output : nodes[index].outputs)
       tolerance = std::min(tolerance, tolerances.output_ports[output.port]);
+    const Node& node = nodes[index];
+    const auto gain = [&](std::size_t term) {
+      return node.weights.empty() ? 0 : model.weight_bits(node.weights[term]);
+    };
     double noisiest = -kInfinity;
-    for (const std::size_t operand : nodes[index].operands) noisiest = std::max(noisiest, sizes[operand]);
+    for (std::size_t term = 0; term < node.operands.size(); ++term)
+      noisiest = std::max(noisiest, sizes[node.operands[term]] + gain(term));
     tolerances.operands[index] = tolerance - (sizes[index] - noisiest);
-    for (const std::size_t operand : nodes[index].operands)
-      tolerances.results[operand] = std::min(tolerances.results[operand], tolerances.operands[index]);
+    for (std::size_t term = 0; term < node.operands.size(); ++term) {
+      double& earlier = tolerances.results[node.operands[term]];
+      earlier = std::min(earlier, tolerances.operands[index] - gain(term));
+    }
   }
   return tolerances;
 }

@@ -4,6 +4,9 @@
 #include <bit>
 #include <numeric>
 
+#include "base/parallel.h"
+#include "kernels/multiplier.h"
+
 namespace hetool::ring {
 namespace {
 
@@ -54,11 +57,9 @@ class BinaryField {
   Word trace_mask_ = 0;
 };
 
-Word bit_at(const BitSlots::Bits& bits, std::size_t index) { return bits[index / 64] >> (index % 64) & 1; }
-
 }  // namespace
 
-BitSlots::BitSlots(const FermatLayout& layout) : slots_(layout.shape.slots) {
+BitSlots::BitSlots(const FermatLayout& layout) : slots_(layout.slots) {
   const Word m = layout.shape.index;
   std::vector<Word> leaders;
   std::vector<std::size_t> coset_of(m, slots_);
@@ -89,42 +90,52 @@ BitSlots::BitSlots(const FermatLayout& layout) : slots_(layout.shape.slots) {
 
   encoding_.resize(slots_ * words());
   decoding_.resize(slots_ * words());
-  for (std::size_t row = 0; row < slots_; ++row)
-    for (std::size_t column = 0; column < slots_; ++column) {
-      const Word both = traces[leaders[row] * leaders[column] % m];
-      decoding_[row * words() + column / 64] |= (both & 1) << (column % 64);
-      encoding_[row * words() + column / 64] |= (both >> 1) << (column % 64);
+  // A remainder by multiplication: there are millions of entries, and a division is slow.
+  parallel_for(slots_, [&](std::size_t row) {
+    const kernels::Multiplier leader(leaders[row], m);
+    for (std::size_t word = 0; word < words(); ++word) {
+      Word decoding = 0;
+      Word encoding = 0;
+      for (std::size_t bit = 0; bit < 64; ++bit) {
+        const Word both = traces[leader.times(leaders[64 * word + bit])];
+        decoding |= (both & 1) << bit;
+        encoding |= (both >> 1) << bit;
+      }
+      decoding_[row * words() + word] = decoding;
+      encoding_[row * words() + word] = encoding;
     }
+  });
 }
 
-BitSlots::Bits BitSlots::apply(const std::vector<Word>& matrix, const Bits& bits) const {
-  ensure(bits.size() == words(), "there is a bit for each slot");
-  Bits result(words());
+Slots::Values BitSlots::apply(const std::vector<Word>& matrix, const Values& bits) const {
+  ensure(bits.size() == slots_, "there is a bit for each slot");
+  SecretVector<Word> packed(words());
   for (std::size_t row = 0; row < slots_; ++row) {
-    const Word mask = 0 - bit_at(bits, row);
-    for (std::size_t word = 0; word < result.size(); ++word)
-      result[word] ^= matrix[row * result.size() + word] & mask;
+    const Word mask = 0 - bits[row];
+    for (std::size_t word = 0; word < packed.size(); ++word)
+      packed[word] ^= matrix[row * packed.size() + word] & mask;
   }
+  Values result(slots_);
+  for (std::size_t slot = 0; slot < slots_; ++slot) result[slot] = packed[slot / 64] >> (slot % 64) & 1;
   return result;
 }
 
-SmallPoly BitSlots::encode(const Bits& bits) const {
-  const Bits by_coset = apply(encoding_, bits);
+SmallPoly BitSlots::encode(const Values& values) const {
+  const Values by_coset = apply(encoding_, values);
   SmallPoly plaintext;
   plaintext.reserve(cosets_.size());
-  for (const std::size_t coset : cosets_)
-    plaintext.push_back(static_cast<std::int64_t>(bit_at(by_coset, coset)));
+  for (const std::size_t coset : cosets_) plaintext.push_back(static_cast<std::int64_t>(by_coset[coset]));
   return plaintext;
 }
 
-BitSlots::Decoded BitSlots::decode(const SmallPoly& plaintext) const {
+Slots::Decoded BitSlots::decode(const SmallPoly& plaintext) const {
   ensure(plaintext.size() == cosets_.size(), "a plaintext has the ring's length");
-  Bits by_coset(words());
+  Values by_coset(slots_);
   for (std::size_t i = 0; i < cosets_.size(); ++i)
-    by_coset[cosets_[i] / 64] |= static_cast<Word>(plaintext[i] & 1) << (cosets_[i] % 64);
+    by_coset[cosets_[i]] |= static_cast<Word>(plaintext[i] & 1);
   Word strays = 0;
   for (std::size_t i = 0; i < cosets_.size(); ++i)
-    strays |= bit_at(by_coset, cosets_[i]) ^ static_cast<Word>(plaintext[i]);
+    strays |= by_coset[cosets_[i]] ^ static_cast<Word>(plaintext[i]);
   return {apply(decoding_, by_coset), strays == 0};
 }
 

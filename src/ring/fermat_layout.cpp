@@ -1,5 +1,7 @@
 #include "ring/fermat_layout.h"
 
+#include "ring/cyclotomic.h"
+
 namespace hetool::ring {
 namespace {
 
@@ -13,12 +15,9 @@ FermatLayout make_layout(TensorAxes axes, const std::vector<Word>& primes) {
     // Along one axis, the dual of zeta^u is (zeta^-u - 1) / p.
     shape.embedding_weight *= 2.0 / static_cast<double>(prime);
   }
-  std::size_t order_of_two = 1;
-  for (Word power = 2; power != 1; power = 2 * power % shape.index) ++order_of_two;
-  shape.slots = shape.dimension / order_of_two;
   shape.prime_step = shape.index * (primes.back() - 1);
   shape.error_terms = shape.index;
-  return {shape, axes, primes};
+  return {shape, count_factors(shape.index, 2), axes, primes};
 }
 
 }  // namespace

@@ -13,6 +13,8 @@ namespace hetool::ring {
 /// has u = g^i modulo p, where g is 2 for p = 3 and 5, and 3 otherwise. Stored files depend on this order.
 struct FermatLayout {
   RingShape shape;
+  /// Modulo 2.
+  std::size_t slots;
   kernels::TensorAxes axes;
   /// Rising.
   std::vector<Word> primes;

@@ -1,53 +1,27 @@
 #include "ring/fermat_ring.h"
 
-#include <complex>
-#include <numbers>
-
-#include "ring/bit_reversal.h"
+#include "ring/fourier.h"
 
 namespace hetool::ring {
 namespace {
-
-using Complex = std::complex<double>;
-using ComplexLine = SecretVector<Complex>;
-
-Complex unit_root(std::size_t exponent, std::size_t order) {
-  return std::polar(1.0, 2 * std::numbers::pi * static_cast<double>(exponent) / static_cast<double>(order));
-}
-
-/// The discrete Fourier transform, given the roots of unity of the line's size.
-void fourier_transform(ComplexLine& line, const std::vector<Complex>& roots) {
-  const std::size_t size = line.size();
-  for (std::size_t i = 0; i < size; ++i)
-    if (const std::size_t j = bit_reversed(i, size); i < j) std::swap(line[i], line[j]);
-  for (std::size_t half = 1; half < size; half *= 2)
-    for (std::size_t first = 0; first < size; first += 2 * half)
-      for (std::size_t i = 0; i < half; ++i) {
-        const Complex product = line[first + half + i] * roots[i * (size / half / 2)];
-        line[first + half + i] = line[first + i] - product;
-        line[first + i] += product;
-      }
-}
 
 /// The complex twin of the tensor transform along one axis, whose points lie `stride` apart.
 void embed_axis(ComplexLine& values, Word prime, std::size_t stride) {
   const std::vector<Word> exponents = FermatLayout::axis_exponents(prime);
   const std::size_t size = exponents.size();
-  std::vector<Complex> roots(size);
+  const FourierTransform transform(size);
   ComplexLine diagonal(size);
-  for (std::size_t k = 0; k < size; ++k) {
-    roots[k] = unit_root(k, size);
+  for (std::size_t k = 0; k < size; ++k)
     diagonal[k] = unit_root(exponents[(size - k) % size], prime) / static_cast<double>(size);
-  }
-  fourier_transform(diagonal, roots);
+  transform.apply(diagonal);
 
   ComplexLine line(size);
   for (std::size_t index = 0; index < values.size() / (prime - 1); ++index) {
     const std::size_t first = index / stride * stride * size + index % stride;
     for (std::size_t k = 0; k < size; ++k) line[k] = values[first + k * stride];
-    fourier_transform(line, roots);
+    transform.apply(line);
     for (std::size_t k = 0; k < size; ++k) line[k] *= diagonal[k];
-    fourier_transform(line, roots);
+    transform.apply(line);
     for (std::size_t k = 0; k < size; ++k) values[first + k * stride] = line[k];
   }
 }
@@ -110,11 +84,7 @@ SecretVector<double> FermatRing::embedding_norms(const SmallPoly& x) const {
     stride /= prime - 1;
     embed_axis(values, prime, stride);
   }
-  SecretVector<double> norms;
-  norms.reserve(values.size());
-  for (const Complex& value : values)
-    norms.push_back(value.real() * value.real() + value.imag() * value.imag());
-  return norms;
+  return squared_sizes(values);
 }
 
 }  // namespace hetool::ring

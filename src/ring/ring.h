@@ -24,14 +24,14 @@ struct RingShape {
   /// m, in Z[X] / Phi_m.
   std::size_t index = 0;
   std::size_t dimension = 0;
-  /// Plaintext bits in one element.
-  std::size_t slots = 0;
   /// Every prime must be 1 modulo this.
   Word prime_step = 0;
   /// The independent terms that an error is drawn as.
   std::size_t error_terms = 0;
   /// No coefficient exceeds this times the sum of the sizes of an element's embeddings.
   double embedding_weight = 0;
+
+  [[nodiscard]] bool is_power_of_two() const { return std::has_single_bit(index); }
 };
 
 /// A cyclotomic ring modulo any suitable primes, in one fixed basis of roots of unity.

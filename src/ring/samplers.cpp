@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/parallel.h"
+#include "kernels/multiplier.h"
 
 namespace hetool::ring {
 namespace {
@@ -15,7 +16,7 @@ SecretVector<Word> secret_words(std::size_t length) {
 
 /// Entry k is 2^63 P(|x| > k), for as long as that is not zero.
 std::vector<Word> tail_table(double sigma) {
-  const auto reach = static_cast<std::size_t>(12 * sigma);
+  const auto reach = static_cast<std::size_t>(kGaussianReach * sigma);
   const auto density = [sigma](std::size_t k) {
     const long double ratio = static_cast<long double>(k) / sigma;
     return std::exp(-ratio * ratio / 2);
@@ -27,6 +28,32 @@ std::vector<Word> tail_table(double sigma) {
     if (const auto entry = static_cast<Word>(0x1p63L * tail / (1 + tails[0])); entry != 0)
       table.push_back(entry);
   return table;
+}
+
+/// A random word as a number below `count`.
+Word scaled_below(Word word, Word count) { return static_cast<Word>((DoubleWord{word} * count) >> 64); }
+
+SmallPoly sample_uniform(std::size_t length, std::int64_t lowest, std::int64_t highest) {
+  SmallPoly values;
+  values.reserve(length);
+  for (const Word word : secret_words(length))
+    values.push_back(lowest + static_cast<std::int64_t>(scaled_below(word, highest - lowest + 1)));
+  return values;
+}
+
+/// Each position is taken with the probability of those still missing among those still left, so no address
+/// depends on the secret.
+SmallPoly sample_sparse(std::size_t length, std::size_t weight) {
+  ensure(weight <= length, "a sparse secret has room for its weight");
+  SmallPoly values;
+  values.reserve(length);
+  Word missing = weight;
+  for (const Word word : secret_words(length)) {
+    const Word taken = kernels::below_mask(scaled_below(word & ~Word{1}, length - values.size()), missing);
+    missing -= taken & 1;
+    values.push_back(static_cast<std::int64_t>((2 * (word & 1) - 1) & taken));
+  }
+  return values;
 }
 
 }  // namespace
@@ -50,12 +77,11 @@ Poly expand_uniform(const Seed& seed, const Basis& basis, std::size_t length) {
   return out;
 }
 
-SmallPoly sample_ternary(std::size_t length) {
-  SmallPoly values;
-  values.reserve(length);
-  for (const Word word : secret_words(length))
-    values.push_back(static_cast<std::int64_t>((DoubleWord{word} * 3) >> 64) - 1);
-  return values;
+SmallPoly sample_secret(const SecretDistribution& distribution, std::size_t length, double sigma) {
+  using Kind = SecretDistribution::Kind;
+  if (distribution.kind == Kind::gaussian) return sample_gaussian(length, sigma);
+  if (distribution.kind == Kind::sparse) return sample_sparse(length, distribution.weight);
+  return distribution.kind == Kind::binary ? sample_uniform(length, 0, 1) : sample_uniform(length, -1, 1);
 }
 
 SmallPoly sample_gaussian(std::size_t length, double sigma) {

@@ -1,18 +1,22 @@
 #pragma once
 
 #include "base/random.h"
+#include "base/secret_distribution.h"
 #include "ring/ring.h"
 
 namespace hetool::ring {
 
 constexpr double kMaxSigma = 64;
+/// No Gaussian value is more than this many standard deviations.
+constexpr double kGaussianReach = 12;
 
 /// Uniform residues, determined by the seed; stored files depend on how. The limb of a prime q takes the
 /// words of the seed's stream labelled q, cuts each to q's bit width, and skips those that are not below q.
 [[nodiscard]] Poly expand_uniform(const Seed& seed, const Basis& basis, std::size_t length);
 
-/// Secret coefficients, uniform in {-1, 0, 1}.
-[[nodiscard]] SmallPoly sample_ternary(std::size_t length);
+/// Independent coefficients, but for a sparse secret's fixed weight. `sigma` serves a Gaussian one.
+[[nodiscard]] SmallPoly sample_secret(const SecretDistribution& distribution, std::size_t length,
+                                      double sigma);
 
 /// Secret discrete Gaussian values, by comparing a random word with every entry of a cumulative table.
 [[nodiscard]] SmallPoly sample_gaussian(std::size_t length, double sigma);

@@ -25,6 +25,7 @@ class TensorTables::Builder {
 
   [[nodiscard]] std::vector<kernels::Factor> twiddles() const {
     std::vector<kernels::Factor> factors;
+    factors.reserve(kSide / 2);
     for (std::size_t node = 0; node < kSide / 2; ++node)
       factors.push_back(backend_.factor(prime_, twiddle(node)));
     return factors;

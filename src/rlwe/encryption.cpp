@@ -40,14 +40,16 @@ Secret<Poly> SecretKey::square() const {
   return Secret<Poly>(ring_->multiply(*secret_, *secret_, secret_->basis()));
 }
 
-PublicKey::PublicKey(const Ring& ring, const Ciphertext& key, const Basis& wider, Basis basis, double sigma)
-    : ring_(&ring), sigma_(sigma), basis_(std::move(basis)) {
+PublicKey::PublicKey(const Ring& ring, const Ciphertext& key, const Basis& wider, Basis basis,
+                     const SecretDistribution& secret, double sigma)
+    : ring_(&ring), blinder_(blinder_for(secret)), sigma_(sigma), basis_(std::move(basis)) {
   for (const Poly& part : key.parts) parts_.push_back(copy_to_operand(ring, part, wider));
 }
 
 Ciphertext PublicKey::encrypt_zero() const {
   const Basis& wider = parts_.front().basis();
-  const Secret<Operand> blinder(ring_->to_operand(ring::sample_ternary(ring_->shape().dimension), wider));
+  const Secret<Operand> blinder(
+      ring_->to_operand(ring::sample_secret(blinder_, ring_->shape().dimension, sigma_), wider));
   Ciphertext ciphertext{
       .parts = ring_->evaluate({{{&parts_.front(), &*blinder}}, {{&parts_.back(), &*blinder}}}, wider)};
   for (Poly& part : ciphertext.parts) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/secret_distribution.h"
 #include "rlwe/ciphertext.h"
 
 namespace hetool::rlwe {
@@ -32,16 +33,23 @@ class SecretKey final : public ZeroEncryptor {
   Secret<Operand> secret_;
 };
 
+/// What a public key is multiplied by. It hides the message as a secret would, so it is no easier to guess.
+[[nodiscard]] inline SecretDistribution blinder_for(const SecretDistribution& secret) {
+  return secret.kind == SecretDistribution::Kind::gaussian ? secret : SecretDistribution{};
+}
+
 /// A public key is an encryption of zero. Modulo any subset of its primes it is one too.
 class PublicKey final : public ZeroEncryptor {
  public:
   /// It encrypts modulo `wider` and rescales to `basis`. One more prime leaves no error but the rounding's.
-  PublicKey(const Ring& ring, const Ciphertext& key, const Basis& wider, Basis basis, double sigma);
+  PublicKey(const Ring& ring, const Ciphertext& key, const Basis& wider, Basis basis,
+            const SecretDistribution& secret, double sigma);
 
   [[nodiscard]] Ciphertext encrypt_zero() const override;
 
  private:
   const Ring* ring_;
+  SecretDistribution blinder_;
   double sigma_;
   Basis basis_;
   std::vector<Operand> parts_;

@@ -2,31 +2,30 @@
 
 namespace hetool::rlwe {
 
-RnsGadget::RnsGadget(Basis chain, const Basis& level, std::size_t digit_primes, Basis key_basis)
-    : chain_(std::move(chain)), key_basis_(std::move(key_basis)) {
-  ensure(digit_primes > 0 && level.without(chain_).empty() && level.without(key_basis_).empty(),
-         "the key covers the level");
-  for (std::size_t first = 0; first < level.size(); first += digit_primes)
-    digits_.push_back(level.slice(first, digit_primes));
+RnsGadget::RnsGadget(const std::vector<Basis>& rows, std::vector<Basis> digits, Basis key_basis)
+    : key_basis_(std::move(key_basis)), digits_(std::move(digits)) {
+  for (const Basis& digit : digits_) {
+    std::vector<std::size_t>& own = rows_.emplace_back();
+    std::size_t primes = 0;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (!rows[row].without(digit).empty()) continue;
+      own.push_back(row);
+      primes += rows[row].size();
+    }
+    ensure(primes == digit.size() && digit.without(key_basis_).empty(),
+           "whole rows of the key make up a digit");
+  }
 }
 
-std::vector<mpz_class> RnsGadget::row_weights(const Basis& chain, const Basis& key_basis) {
-  const mpz_class modulus = key_basis.product();
+std::vector<mpz_class> RnsGadget::row_weights(const std::vector<Basis>& rows, const Basis& key_basis) {
   std::vector<mpz_class> weights;
-  for (const rns::Modulus& prime : chain) {
-    const mpz_class cofactor = modulus / prime.value;
-    weights.emplace_back(cofactor * prime.inverse(rns::residue(cofactor, prime)));
+  for (const Basis& row : rows) {
+    const mpz_class cofactor = key_basis.without(row).product();
+    mpz_class inverse;
+    mpz_invert(inverse.get_mpz_t(), cofactor.get_mpz_t(), row.product().get_mpz_t());
+    weights.emplace_back(cofactor * inverse);
   }
   return weights;
-}
-
-std::vector<std::vector<std::size_t>> RnsGadget::rows() const {
-  std::vector<std::vector<std::size_t>> rows;
-  for (const Basis& digit : digits_) {
-    rows.emplace_back();
-    for (const rns::Modulus& prime : digit) rows.back().push_back(chain_.position(prime));
-  }
-  return rows;
 }
 
 std::vector<Poly> RnsGadget::decompose(const rns::Arithmetic& arithmetic, Poly x) const {

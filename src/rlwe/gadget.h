@@ -22,25 +22,26 @@ class Gadget {
 
 /// Digits that are residues modulo runs of primes.
 ///
-/// The stored key has a row for each prime of the chain, whose weight is 1 modulo that prime and 0 modulo
-/// every other. Such rows stay valid modulo any subset of the key's primes, and a sum of them serves a
+/// Each row of the stored key belongs to a run of the chain's primes: its weight is 1 modulo those and 0
+/// modulo every other. Such rows stay valid modulo any subset of the key's primes, and a sum of them serves a
 /// larger digit. So primes that a ciphertext has dropped join the special modulus, and digits grow as the
 /// level falls (Hwang, Seo and Song 2023).
 class RnsGadget final : public Gadget {
  public:
-  /// `level` is a subset of `chain` and of `key_basis`.
-  RnsGadget(Basis chain, const Basis& level, std::size_t digit_primes, Basis key_basis);
+  /// `rows` are the primes of each row of the key. Each digit is a union of rows within `key_basis`.
+  RnsGadget(const std::vector<Basis>& rows, std::vector<Basis> digits, Basis key_basis);
 
-  [[nodiscard]] static std::vector<mpz_class> row_weights(const Basis& chain, const Basis& key_basis);
+  [[nodiscard]] static std::vector<mpz_class> row_weights(const std::vector<Basis>& rows,
+                                                          const Basis& key_basis);
 
   [[nodiscard]] const Basis& key_basis() const override { return key_basis_; }
-  [[nodiscard]] std::vector<std::vector<std::size_t>> rows() const override;
+  [[nodiscard]] std::vector<std::vector<std::size_t>> rows() const override { return rows_; }
   [[nodiscard]] std::vector<Poly> decompose(const rns::Arithmetic& arithmetic, Poly x) const override;
 
  private:
-  Basis chain_;
   Basis key_basis_;
   std::vector<Basis> digits_;
+  std::vector<std::vector<std::size_t>> rows_;
 };
 
 }  // namespace hetool::rlwe

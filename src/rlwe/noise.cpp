@@ -1,6 +1,7 @@
 #include "rlwe/noise.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -20,6 +21,9 @@ const std::array<double, kOrderCount>& gaussian_norms() {
   return norms;
 }
 
+/// For the exponent of a normal double. Planning spends much of its time here, and ldexp is slow.
+double power_of_two(int exponent) { return std::bit_cast<double>(static_cast<Word>(1023 + exponent) << 52); }
+
 }  // namespace
 
 void Noise::normalise() {
@@ -28,7 +32,8 @@ void Noise::normalise() {
     *this = {};
     return;
   }
-  const double scale = std::ldexp(1.0, -shift);
+  if (shift == 0) return;
+  const double scale = power_of_two(-shift);
   for (double& norm : norms_) norm *= scale;
   // Past the threshold, noise squares with each product; its exponent must not overflow.
   exponent_ = std::min(exponent_ + shift, -kZeroExponent / 2);
@@ -60,9 +65,9 @@ template <typename Operation>
 Noise Noise::combined(const Noise& other, Operation operation) const {
   Noise result;
   result.exponent_ = std::max(exponent_, other.exponent_);
-  // Clamping can only overstate the smaller noise, and keeps it clear of denormal numbers.
-  const double own_scale = std::ldexp(1.0, std::max(exponent_ - result.exponent_, -700));
-  const double other_scale = std::ldexp(1.0, std::max(other.exponent_ - result.exponent_, -700));
+  // Clamping can only overstate the smaller noise, and keeps its square clear of denormal numbers.
+  const double own_scale = power_of_two(std::max(exponent_ - result.exponent_, -400));
+  const double other_scale = power_of_two(std::max(other.exponent_ - result.exponent_, -400));
   for (std::size_t i = 0; i < kEntries; ++i)
     result.norms_[i] = operation(norms_[i] * own_scale, other.norms_[i] * other_scale);
   result.normalise();
@@ -74,7 +79,7 @@ Noise Noise::operator+(const Noise& other) const {
 }
 
 Noise Noise::hypot(const Noise& other) const {
-  return combined(other, [](double a, double b) { return std::hypot(a, b); });
+  return combined(other, [](double a, double b) { return std::sqrt(a * a + b * b); });
 }
 
 Noise Noise::max(const Noise& other) const {

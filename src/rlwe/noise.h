@@ -45,6 +45,8 @@ class Noise {
   /// log2 of each norm, rounded up to a sixty-fourth.
   [[nodiscard]] std::vector<double> to_logarithms() const;
   [[nodiscard]] static std::optional<Noise> from_logarithms(const std::vector<double>& logarithms);
+  /// As it comes back from a file.
+  [[nodiscard]] Noise as_stored() const { return from_logarithms(to_logarithms()).value(); }
 
  private:
   static constexpr int kZeroExponent = -(1 << 20);

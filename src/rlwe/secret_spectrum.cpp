@@ -2,22 +2,37 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "ring/samplers.h"
 
 namespace hetool::rlwe {
+namespace {
 
-SecretSpectrum::SecretSpectrum(std::size_t dimension) {
-  // Squared sizes are nearly exponential with mean 2 n / 3, so a bound follows from how many embeddings
-  // we expect above it: 0.6 of a conjugate pair for the first band, and half of the earlier bands' after
-  // that.
+/// Of the element whose coefficients are all 1: the size of its embedding of this rank, largest first.
+double all_ones_embedding(const ring::RingShape& shape, std::size_t rank) {
+  // In a normal basis that element is 1 or -1.
+  if (!shape.is_power_of_two()) return 1;
+  return 1 / std::sin(std::numbers::pi * static_cast<double>(rank | 1) / static_cast<double>(shape.index));
+}
+
+}  // namespace
+
+SecretSpectrum::SecretSpectrum(const ring::RingShape& shape, const SecretDistribution& distribution,
+                               double sigma) {
+  // About their mean, squared sizes are nearly exponential, so a bound follows from how many embeddings we
+  // expect above it: 0.6 of a conjugate pair for the first band, and half of the earlier bands' after that.
+  const std::size_t dimension = shape.dimension;
   constexpr std::array<std::size_t, kSpectrumBands - 1> kRanks{16, 128, 1024};
   const auto n = static_cast<double>(dimension);
   std::size_t rank = 0;
   for (std::size_t band = 0; band < kSpectrumBands; ++band) {
     const double expected_above = band == 0 ? 1.2 : static_cast<double>(rank) / 2;
     const std::size_t next = band < kRanks.size() ? std::min(kRanks[band], dimension) : dimension;
-    bands_[band] = {next - rank, std::ceil(2 * n / 3 * std::log(n / expected_above))};
+    const double bound =
+        std::sqrt(n * distribution.variance(dimension, sigma) * std::log(n / expected_above)) +
+        distribution.mean() * all_ones_embedding(shape, rank / 2);
+    bands_[band] = {next - rank, std::ceil(bound * bound)};
     rank = next;
   }
 }
@@ -34,10 +49,10 @@ bool SecretSpectrum::admits(const SecretVector<double>& squared_sizes) const {
   return violations == 0;
 }
 
-ring::SmallPoly draw_secret(const ring::Ring& ring) {
-  const SecretSpectrum spectrum(ring.shape().dimension);
+ring::SmallPoly draw_secret(const ring::Ring& ring, const SecretDistribution& distribution, double sigma) {
+  const SecretSpectrum spectrum(ring.shape(), distribution, sigma);
   for (;;) {
-    ring::SmallPoly secret = ring::sample_ternary(ring.shape().dimension);
+    ring::SmallPoly secret = ring::sample_secret(distribution, ring.shape().dimension, sigma);
     if (spectrum.admits(ring.embedding_norms(secret))) return secret;
   }
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/secret_distribution.h"
 #include "ring/ring.h"
 
 namespace hetool::rlwe {
@@ -11,7 +12,7 @@ constexpr std::size_t kSpectrumBands = 4;
 /// Public bounds on the secret's complex embeddings, which set how fast noise grows.
 ///
 /// Deep in a circuit, nearly all the noise sits in the few embeddings where the secret is largest. So the
-/// embeddings are ranked by size and cut into bands, each with its own bound. About half of all ternary
+/// embeddings are ranked by size and cut into bands, each with its own bound. Half or more of all
 /// secrets meet the bounds, and key generation draws until one does: that costs about one bit of entropy.
 class SecretSpectrum {
  public:
@@ -20,7 +21,7 @@ class SecretSpectrum {
     double squared_bound = 0;
   };
 
-  explicit SecretSpectrum(std::size_t dimension);
+  SecretSpectrum(const ring::RingShape& shape, const SecretDistribution& distribution, double sigma);
 
   /// Largest first.
   [[nodiscard]] const std::array<Band, kSpectrumBands>& bands() const { return bands_; }
@@ -30,7 +31,8 @@ class SecretSpectrum {
   std::array<Band, kSpectrumBands> bands_;
 };
 
-/// A uniform ternary secret within the spectrum of the ring's dimension.
-[[nodiscard]] ring::SmallPoly draw_secret(const ring::Ring& ring);
+/// A secret within the spectrum of its ring and distribution.
+[[nodiscard]] ring::SmallPoly draw_secret(const ring::Ring& ring, const SecretDistribution& distribution,
+                                          double sigma);
 
 }  // namespace hetool::rlwe

@@ -71,10 +71,14 @@ void Arithmetic::combine_into(Poly& out, const std::vector<Term>& terms) const {
   });
 }
 
-Poly Arithmetic::scaled(const Poly& x, const mpz_class& factor, const Basis& basis) const {
+Poly Arithmetic::weighted_sum(const std::vector<Term>& terms, const Basis& basis) const {
   Poly out(basis, length_);
-  combine_into(out, {{&x, factor}});
+  combine_into(out, terms);
   return out;
+}
+
+Poly Arithmetic::scaled(const Poly& x, const mpz_class& factor, const Basis& basis) const {
+  return weighted_sum({{&x, factor}}, basis);
 }
 
 void Arithmetic::scale(Poly& x, const mpz_class& factor) const { combine_into(x, {{&x, factor}}); }

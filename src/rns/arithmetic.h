@@ -10,6 +10,11 @@ namespace hetool::rns {
 /// A polynomial passed by value gives its memory to the result.
 class Arithmetic {
  public:
+  struct Term {
+    const Poly* poly;
+    mpz_class factor;
+  };
+
   Arithmetic(const kernels::Backend& backend, std::size_t length);
 
   [[nodiscard]] const kernels::Backend& backend() const { return *backend_; }
@@ -19,6 +24,7 @@ class Arithmetic {
   /// The sum of one or more terms, modulo a basis that each of them covers.
   [[nodiscard]] Poly sum(const std::vector<const Poly*>& terms, const Basis& basis) const;
   void add(Poly& total, const std::vector<const Poly*>& terms) const;
+  [[nodiscard]] Poly weighted_sum(const std::vector<Term>& terms, const Basis& basis) const;
   [[nodiscard]] Poly scaled(const Poly& x, const mpz_class& factor, const Basis& basis) const;
   void scale(Poly& x, const mpz_class& factor) const;
   /// total += factor x.
@@ -33,10 +39,6 @@ class Arithmetic {
   [[nodiscard]] Poly rescale(Poly x, const Basis& to, Word factor = 1) const;
 
  private:
-  struct Term {
-    const Poly* poly;
-    mpz_class factor;
-  };
   using BasisPair = std::pair<std::vector<Word>, std::vector<Word>>;
 
   void sum_into(Poly& out, const std::vector<const Poly*>& terms) const;

@@ -53,4 +53,11 @@ double Basis::log2() const {
   return bits;
 }
 
+Basis odd_basis(const std::vector<Word>& primes) {
+  std::vector<Modulus> odd;
+  for (const Word prime : primes)
+    if (prime != 2) odd.emplace_back(prime);
+  return Basis(std::move(odd));
+}
+
 }  // namespace hetool::rns

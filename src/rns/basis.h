@@ -42,6 +42,9 @@ class Basis {
   std::vector<Modulus> primes_;
 };
 
+/// The basis of these primes, less 2.
+[[nodiscard]] Basis odd_basis(const std::vector<Word>& primes);
+
 /// `value` modulo the prime, in [0, prime).
 [[nodiscard]] inline Word residue(const mpz_class& value, const Modulus& prime) {
   return mpz_fdiv_ui(value.get_mpz_t(), prime.value);

@@ -57,7 +57,7 @@ class Limbs {
 /// Coefficients, each in [0, q).
 using Poly = Limbs<struct CoefficientForm>;
 
-/// Signed coefficients below 2^49 in size: secrets, errors and plaintexts.
+/// Signed coefficients below 2^50 in size: secrets, errors and plaintexts.
 using SmallPoly = SecretVector<std::int64_t>;
 
 }  // namespace hetool::rns

@@ -11,18 +11,18 @@ Batch::Value Batch::operator()(const plan::op::Load& load, In /*in*/) const {
   // A table of one row is read again for each batch: keeping it would cost more memory than reading costs
   // time.
   const std::size_t batch = input.file->header().rows == 1 ? 0 : index;
-  return input.file->read_ciphertext(input.file->layout().position(batch, input.column, load.input.bit));
+  return input.file->read_ciphertext(
+      input.file->layout().position(batch, input.column, load.input.bit + pass));
 }
 
 Batch::Value Batch::operator()(const plan::op::Sum& sum, In in) const {
-  std::vector<const Ciphertext*> terms;
-  for (const Value* term : in) terms.push_back(&std::get<Ciphertext>(*term));
+  std::vector<bfv::Evaluator::Term> terms;
+  terms.reserve(in.size());
+  for (std::size_t term = 0; term < in.size(); ++term)
+    terms.push_back({&std::get<Ciphertext>(*in[term]),
+                     sum.weights.empty() ? 1 : bfv::centred(sum.weights[term], evaluator.plain_modulus())});
   if (sum.plain.empty()) return evaluator.sum(terms, nullptr, sum.level);
-
-  ring::BitSlots::Bits bits(slots.words(), sum.plain.inverted ? ~Word{0} : 0);
-  for (const Wire wire : sum.plain.wires)
-    for (std::size_t i = 0; i < bits.size(); ++i) bits[i] ^= public_wires[wire][i];
-  const rns::SmallPoly plaintext = slots.encode(bits);
+  const rns::SmallPoly plaintext = slots.encode(public_values.evaluate(sum.plain));
   return evaluator.sum(terms, &plaintext, sum.level);
 }
 
@@ -47,7 +47,7 @@ Batch::Value Batch::operator()(const plan::op::Multiply& product, In in) const {
 }
 
 Batch::Value Batch::operator()(const plan::op::Store& store, In in) const {
-  output.write_ciphertext(output.layout().position(index, store.output.port, store.output.bit),
+  output.write_ciphertext(output.layout().position(index, store.output.port, store.output.bit + pass),
                           std::get<Ciphertext>(*in[0]));
   return {};
 }

@@ -2,10 +2,9 @@
 
 #include <variant>
 
-#include "circuit/clear.h"
 #include "io/container.h"
 #include "plan/schedule.h"
-#include "ring/bit_slots.h"
+#include "runtime/public_values.h"
 #include "schemes/bfv/evaluator.h"
 
 namespace hetool::runtime {
@@ -15,7 +14,7 @@ struct EncryptedInput {
   std::size_t column = 0;
 };
 
-/// The domain of real ciphertexts, for one batch of rows. Threads may share it.
+/// The domain of real ciphertexts, for one batch of rows and one plaintext modulus. Threads may share it.
 struct Batch {
   using Value = std::variant<std::monostate, bfv::Ciphertext, bfv::Lifted, rlwe::KeySwitcher>;
   using In = const plan::Inputs<Value>&;
@@ -29,13 +28,15 @@ struct Batch {
   Value operator()(const plan::op::Store& store, In in) const;
 
   std::size_t index;
+  /// The plaintext modulus's position. It is the plane of a whole value, and 0 where planes are bits.
+  std::size_t pass;
   /// Names this evaluation, so that its masks are new to every ciphertext that it reads.
   const Digest& job_id;
   const bfv::Evaluator& evaluator;
-  const ring::BitSlots& slots;
+  const ring::Slots& slots;
   /// By input port.
   const std::vector<EncryptedInput>& inputs;
-  const WireValues& public_wires;
+  const PublicValues& public_values;
   const io::ContainerWriter& output;
 };
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "circuit/program/lowering.h"
 
 namespace hetool::runtime {
 namespace {
@@ -71,8 +72,19 @@ void pair_rows(Binding& binding, const std::vector<Source>& sources) {
 
 }  // namespace
 
-void keep_columns(Circuit& circuit, const std::vector<std::string>& names,
-                  const std::vector<Source>& sources) {
+Circuit compile(const program::Program& program, const std::vector<Source>& sources) {
+  return program::lower_to_integers(program, [&](const program::Expression& name) -> program::InputColumn {
+    try {
+      const ColumnRef ref = find_column(name.name, sources, "the program");
+      return {sources[ref.source].columns[ref.column].type, sources[ref.source].range(ref.column)};
+    } catch (const Error& error) {
+      throw program.error_at(name.offset, error.what(), error.hint());
+    }
+  });
+}
+
+void keep_columns(Circuit& circuit, const std::vector<std::string>& names, const std::vector<Source>& sources,
+                  bool bit_sliced) {
   for (const std::string& name : names) {
     const ColumnRef ref = find_column(name, sources, "--keep");
     const ColumnSpec& stored = sources[ref.source].columns[ref.column];
@@ -87,10 +99,13 @@ void keep_columns(Circuit& circuit, const std::vector<std::string>& names,
                   fmt::format("--keep: a table has at most {} columns, with names of at most {} bytes",
                               kMaxColumns, kMaxNameBytes));
     const Port* input = find_port(circuit.inputs(), spec.name);
+    const Range range = sources[ref.source].range(ref.column);
     if (input != nullptr)
-      circuit.add_output(input->spec, input->wires);
+      circuit.add_output(*input);
+    else if (bit_sliced || spec.type.bits > kMaxIntegerBits)
+      circuit.add_output({spec, circuit.add_input(spec)});
     else
-      circuit.add_output(spec, circuit.add_input(spec));
+      circuit.add_output({spec, {circuit.add_whole_input(spec, range)}, range});
   }
 }
 

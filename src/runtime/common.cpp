@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/parallel.h"
+#include "security/estimate.h"
 #include "security/guidelines.h"
 
 namespace hetool::runtime {
@@ -44,7 +45,7 @@ void require_usable(const io::ContainerReader& table, const io::ContainerReader&
 }
 
 void warn_if_weak(const io::ContainerReader& key) {
-  if (key.header().parameters.security_bits() < security::kRequiredBits)
+  if (security::security_bits(key.header().parameters.problem()) < security::kRequiredBits)
     spdlog::warn("{}: this key has less than {} bits of security", key.name(), security::kRequiredBits);
 }
 

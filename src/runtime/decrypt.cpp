@@ -6,9 +6,8 @@
 #include <limits>
 #include <mutex>
 
-#include "circuit/clear.h"
-#include "ring/bit_slots.h"
-#include "ring/fermat_ring.h"
+#include "ring/catalogue.h"
+#include "runtime/packing.h"
 #include "schemes/bfv/encryption.h"
 
 namespace hetool::runtime {
@@ -19,6 +18,65 @@ void refuse_doubt(const std::string& doubt, const Options& options) {
     throw Error(ExitCode::wrong_result, doubt,
                 "compute it again, on parameters made for all its circuits; --unchecked prints it anyway");
 }
+
+/// Fills a table from its chunks. Threads may share it.
+class TableDecryptor {
+ public:
+  TableDecryptor(const io::ContainerReader& key, const io::ContainerReader& file,
+                 const kernels::Backend& backend, Decrypted& result)
+      : file_(file),
+        parameters_(key.header().parameters),
+        ring_(ring::make_ring(parameters_.shape(), backend)),
+        secret_(*ring_, key.read_secret(), parameters_.chain(), parameters_.spec().sigma),
+        packing_(parameters_, backend),
+        result_(result) {}
+
+  /// The chunks that are decrypted together: one for each plaintext modulus.
+  [[nodiscard]] std::uint64_t groups() const { return file_.layout().chunks() / moduli().size(); }
+  [[nodiscard]] bool all_valid() const { return all_valid_; }
+
+  void decrypt_group(std::uint64_t group) {
+    std::vector<ring::Slots::Values> residues;
+    for (std::size_t pass = 0; pass < moduli().size(); ++pass) {
+      const bfv::Decryption decryption =
+          bfv::decrypt(moduli()[pass], secret_, file_.read_ciphertext(group * moduli().size() + pass));
+      ring::Slots::Decoded decoded = packing_.slots(pass).decode(decryption.plaintext);
+      residues.push_back(std::move(decoded.values));
+      const std::scoped_lock lock(mutex_);
+      result_.measured_budget_bits = std::min(result_.measured_budget_bits, decryption.budget_bits);
+      all_valid_ = all_valid_ && decoded.valid;
+    }
+    store(file_.layout().locate(group * moduli().size()), residues);
+  }
+
+ private:
+  [[nodiscard]] const std::vector<Word>& moduli() const { return parameters_.spec().plain_moduli; }
+
+  void store(const io::ChunkLayout::Place& place, const std::vector<ring::Slots::Values>& residues) {
+    Column& column = result_.table.columns[place.column];
+    const std::size_t first_row = place.batch * parameters_.slots();
+    const std::size_t rows = std::min(parameters_.slots(), result_.table.rows - first_row);
+    const bool sliced = parameters_.is_bit_sliced();
+    const Packing::Joined joined =
+        sliced ? Packing::Joined{{residues[0].begin(), residues[0].end()}, true}
+               : packing_.join(residues, file_.header().columns[place.column].range(), rows);
+    // Batches of few slots share the words of a plane.
+    const std::scoped_lock lock(mutex_);
+    all_valid_ = all_valid_ && joined.in_range;
+    for (std::size_t row = 0; row < rows; ++row)
+      store_bits(column, first_row + row, place.plane, sliced ? 1 : column.planes.size(), joined.values[row]);
+  }
+
+  const io::ContainerReader& file_;
+  const Parameters& parameters_;
+  std::unique_ptr<ring::Ring> ring_;
+  rlwe::SecretKey secret_;
+  Packing packing_;
+
+  std::mutex mutex_;
+  Decrypted& result_;
+  bool all_valid_ = true;
+};
 
 }  // namespace
 
@@ -36,30 +94,16 @@ Decrypted decrypt_table(const io::ContainerReader& key, const io::ContainerReade
                                bfv::kMinBudgetBits - predicted);
   refuse_doubt(result.doubt, options);
 
-  const Parameters& parameters = key.header().parameters;
-  const ring::FermatRing ring(parameters.layout(), *options.backend);
-  const rlwe::SecretKey secret(ring, key.read_secret(), parameters.chain(), parameters.spec().sigma);
-  const ring::BitSlots slots(parameters.layout());
-  std::mutex mutex;
-  bool all_bits = true;
-  for_each_chunk(file.layout().chunks(), options.progress, [&](std::uint64_t position) {
-    const io::ChunkLayout::Place place = file.layout().locate(position);
-    const bfv::Decryption decryption =
-        bfv::decrypt(parameters.setting(), secret, file.read_ciphertext(position));
-    const ring::BitSlots::Decoded decoded = slots.decode(decryption.plaintext);
-    store_rows(result.table.columns[place.column].planes[place.bit], result.table.rows,
-               place.batch * slots.words(), decoded.bits);
-    const std::scoped_lock lock(mutex);
-    result.measured_budget_bits = std::min(result.measured_budget_bits, decryption.budget_bits);
-    all_bits = all_bits && decoded.valid;
-  });
+  TableDecryptor decryptor(key, file, *options.backend, result);
+  for_each_chunk(decryptor.groups(), options.progress,
+                 [&decryptor](std::uint64_t group) { decryptor.decrypt_group(group); });
 
   if (result.doubt.empty() && result.measured_budget_bits < predicted)
     result.doubt = fmt::format(
         "{}: its noise breaks its bound: expected a budget of {:.1f} bits or more, measured {:.1f}",
         file.name(), predicted, result.measured_budget_bits);
-  if (result.doubt.empty() && !all_bits)
-    result.doubt = file.name() + ": it decrypts to values that are not bits";
+  if (result.doubt.empty() && !decryptor.all_valid())
+    result.doubt = file.name() + ": it decrypts to values that its columns cannot hold";
   refuse_doubt(result.doubt, options);
   return result;
 }

@@ -53,8 +53,14 @@ class Executor {
     bool finished = false;
   };
 
+  /// A prepared key needs no input and is the largest of results, so it waits for its turn.
+  [[nodiscard]] bool may_start(std::size_t step) const {
+    const bool is_key = std::holds_alternative<plan::op::PrepareKey>(steps_[step].operation);
+    return step < oldest_unfinished_ + (is_key ? 1 : kLookAhead * width_);
+  }
+
   void start_ready_steps() {
-    while (running_ < width_ && !ready_.empty() && ready_.top() < oldest_unfinished_ + kLookAhead * width_) {
+    while (running_ < width_ && !ready_.empty() && may_start(ready_.top())) {
       tasks_.run([this, step = ready_.top()] {
         run_(step);
         finish(step);

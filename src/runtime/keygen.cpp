@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "ring/fermat_ring.h"
+#include "ring/catalogue.h"
 #include "schemes/bfv/encryption.h"
 
 namespace hetool::runtime {
@@ -72,9 +72,10 @@ io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bo
                                         {io::FileKind::public_key, parameters, key_id, public_seed()});
   const io::ContainerWriter eval_file(files[2], {io::FileKind::eval_key, parameters, key_id, public_seed()});
 
-  const ring::FermatRing ring(parameters.layout(), *options.backend);
-  const rns::SmallPoly secret = rlwe::draw_secret(ring);
-  const rlwe::SecretKey key(ring, secret, parameters.key_basis(), parameters.spec().sigma);
+  const ParameterSpec& spec = parameters.spec();
+  const std::unique_ptr<ring::Ring> ring = ring::make_ring(parameters.shape(), *options.backend);
+  const rns::SmallPoly secret = rlwe::draw_secret(*ring, spec.secret, spec.sigma);
+  const rlwe::SecretKey key(*ring, secret, parameters.key_basis(), spec.sigma);
   const bfv::EvaluationKey evaluation = bfv::make_evaluation_key(parameters.setting(), key);
 
   secret_file.write_secret(secret);

@@ -1,20 +1,18 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
+#include <optional>
 
-/// The security guidelines of Bossuat et al. (2024), for uniform ternary secrets and classical attacks.
+#include "security/problem.h"
+
 namespace hetool::security {
 
-constexpr std::array<int, 3> kLevels{128, 192, 256};
-constexpr int kRequiredBits = kLevels[0];
-/// The table assumes errors at least this wide.
-constexpr double kMinSigma = 3.19;
+/// Below this, by the modern model, keys are weak.
+constexpr int kRequiredBits = 128;
 
-/// The largest log2 of a key's modulus that gives at least `bits` of security; 0 if the table has none.
-[[nodiscard]] int max_log2_modulus(std::size_t dimension, int bits);
-
-/// The highest level that the table vouches for, or 0.
-[[nodiscard]] int guaranteed_bits(std::size_t dimension, double log2_modulus, double sigma);
+/// The largest log2 q that the guidelines of Bossuat et al. (2024) allow against classical attacks, at the
+/// highest of their levels that `bits` reaches. A secret that is not Gaussian gets the row for a ternary one.
+/// Nothing if their table has no such entry.
+[[nodiscard]] std::optional<int> guideline_log2_modulus(std::size_t dimension,
+                                                        const SecretDistribution& secret, double bits);
 
 }  // namespace hetool::security

@@ -40,9 +40,9 @@ encrypt_all() {
   for name in "${@:2}"; do hetool encrypt --key "$1/public.key" "$name.csv" -o "$name.ct"; done
 }
 
-# evaluates_to EXPECTED CIRCUIT EVAL_ARGUMENT... uses keys/ and leaves out.ct.
+# evaluates_to EXPECTED EVAL_ARGUMENT... uses keys/ and leaves out.ct.
 evaluates_to() {
-  hetool eval "$2" --quiet --key keys/eval.key "${@:3}" -o out.ct
+  hetool eval --quiet --key keys/eval.key "${@:2}" -o out.ct
   hetool decrypt --key keys/secret.key out.ct >out.csv
   same out.csv "$1"
 }

@@ -17,7 +17,7 @@ using namespace hetool;
 namespace {
 
 const Parameters& small_parameters() {
-  static const Parameters parameters = plan::search_parameters({{test::squarings(4)}}).parameters;
+  static const Parameters parameters = plan::search_parameters({{plan::squarings(4)}}).parameters;
   return parameters;
 }
 
@@ -26,7 +26,7 @@ struct SampleFile {
   explicit SampleFile(test::Fill fill = test::Fill::random) {
     const Parameters& parameters = small_parameters();
     const std::size_t dimension = parameters.shape().dimension;
-    io::Header header{io::FileKind::table, parameters, {1}, public_seed(), parameters.shape().slots + 1};
+    io::Header header{io::FileKind::table, parameters, {1}, public_seed(), parameters.slots() + 1};
     header.columns.push_back({test::bits_column("a", 2), parameters.chain(), 3});
     header.columns.push_back({test::bits_column("b"), parameters.chain().slice(1, 1), 2, true});
     io::OutputFile output(path);
@@ -151,8 +151,16 @@ TEST_CASE("parameter files are validated in full") {
                                                             {"slots", "many"},
                                                             {"sigma", 0},
                                                             {"depth", 100000},
-                                                            {"secret", "binary"},
-                                                            {"plain_moduli", {"3"}},
+                                                            {"secret", "dense"},
+                                                            {"secret", "sparse:100000"},
+                                                            {"basis", "power"},
+                                                            {"key_row_primes", 0},
+                                                            {"log2_qp", "big"},
+                                                            {"sizes", {{"eval_key", -1}}},
+                                                            {"security", 128},
+                                                            {"plain_moduli", {"4"}},
+                                                            {"plain_moduli", {"2", "3"}},
+                                                            {"plain_moduli", io::Json::array()},
                                                             {"moduli", io::Json::array()},
                                                             {"moduli", {12345}},
                                                             {"moduli", {composite}},
@@ -171,6 +179,7 @@ TEST_CASE("parameter files are validated in full") {
     CHECK((refusal.code == ExitCode::bad_input && refusal.mentions("p.json: \"" + edit.first)));
   }
   for (const std::string& text :
-       {std::string(), std::string("[]"), std::string("{\"a\": 1e999}"), std::string(100000, '[')})
+       {std::string(), std::string("[]"), "{\"sigma\": 9, " + valid.dump().substr(1),
+        std::string("{\"a\": 1e999}"), std::string(100000, '[')})
     CHECK(test::refusal_of([&] { return io::parse_parameters(text, "p.json"); }).code == ExitCode::bad_input);
 }

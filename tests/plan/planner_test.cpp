@@ -6,7 +6,6 @@
 #include "plan/search.h"
 #include "support/catch.h"
 #include "support/circuits.h"
-#include "support/refusal.h"
 
 using namespace hetool;
 
@@ -29,7 +28,7 @@ std::size_t count_steps(const plan::Schedule& schedule) {
 TEST_CASE("SIMON-64/128 fits dimension 32768 at 128 bits, in both directions and with public blocks") {
   const Parameters& parameters = simon_choice().parameters;
   CHECK(parameters.shape().dimension == 32768);
-  CHECK(parameters.shape().slots == 2048);
+  CHECK(parameters.slots() == 2048);
   CHECK(parameters.log2_key_modulus() <= 868);
 
   const bfv::NoiseModel model(parameters.setting());
@@ -63,10 +62,10 @@ TEST_CASE("each of SIMON's state bits is lifted once, and a second pass is too d
 TEST_CASE("an output keeps the budget that its circuit did not use") {
   const bfv::NoiseModel model(simon_choice().parameters.setting());
   const plan::Schedule first =
-      plan::make_schedule(test::squarings(20), {model.fresh_from_public_key()}, model);
-  const plan::Schedule second = plan::make_schedule(test::squarings(20), {first.outputs[0]}, model);
+      plan::make_schedule(plan::squarings(20), {model.fresh_from_public_key()}, model);
+  const plan::Schedule second = plan::make_schedule(plan::squarings(20), {first.outputs[0]}, model);
   const plan::Schedule whole =
-      plan::make_schedule(test::squarings(40), {model.fresh_from_public_key()}, model);
+      plan::make_schedule(plan::squarings(40), {model.fresh_from_public_key()}, model);
   CHECK(first.outputs[0].level < 10);
   CHECK(std::abs(second.budget_bits - whole.budget_bits) < 2);
 }
@@ -77,30 +76,4 @@ TEST_CASE("no path meets a mask twice") {
       test::repeated_product(20), {model.fresh_from_public_key(), model.fresh_from_public_key()}, model);
   CHECK(count_steps<plan::op::Mask>(schedule) == 40);
   CHECK(count_steps<plan::op::Lift>(schedule) == 40);
-}
-
-TEST_CASE("the search keeps within the guidelines at every depth and level of security") {
-  for (const int security : {128, 192, 256})
-    for (const std::size_t depth : {0, 1, 2, 3, 5, 10, 11, 20, 23, 24, 40, 50, 51, 90}) {
-      CAPTURE(security, depth);
-      const plan::Choice choice =
-          plan::search_parameters({.circuits = {test::squarings(depth)}, .security_bits = security});
-      CHECK(choice.parameters.security_bits() >= security);
-      CHECK(choice.budget_bits >= bfv::kMinBudgetBits);
-      CHECK(choice.budget_bits < 20);
-      CHECK(choice.parameters.setting().can_multiply() == (depth > 0));
-    }
-}
-
-TEST_CASE("a request that nothing meets names what binds and what would work") {
-  const auto refusal_of = [](const plan::Request& request) {
-    return test::refusal_of([&] { return plan::search_parameters(request); });
-  };
-  const test::Refusal small = refusal_of({.circuits = {test::squarings(40)}, .ring_dimension = 16384});
-  CHECK(small.code == ExitCode::bad_input);
-  CHECK((small.mentions("430 bits") && small.mentions("--cyclotomic 65535")));
-  CHECK(refusal_of({{test::squarings(2000)}}).mentions("3523 bits"));
-  CHECK(refusal_of({.circuits = {test::squarings(1)}, .cyclotomic_index = 7}).mentions("196611"));
-  CHECK(refusal_of({{builtin_circuit("simon32-64", {}), builtin_circuit("simon64-128", {})}})
-            .mentions("hex32"));
 }

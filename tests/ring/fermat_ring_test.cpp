@@ -6,7 +6,7 @@
 #include "rns/primes.h"
 #include "support/backends.h"
 #include "support/catch.h"
-#include "support/polys.h"
+#include "support/products.h"
 
 using namespace hetool;
 using ring::Basis;
@@ -20,19 +20,13 @@ std::vector<Word> reference_product(const FermatLayout& layout, const ring::Modu
                                     std::span<const Word> left, std::span<const Word> right) {
   const std::size_t m = layout.shape.index;
   const std::vector<Word> exponents = layout.exponents();
-  const auto pack = [&](std::span<const Word> coefficients) {
-    std::vector<Word> words(2 * m);
-    for (std::size_t i = 0; i < exponents.size(); ++i) words[2 * exponents[i]] = coefficients[i];
-    mpz_class number;
-    mpz_import(number.get_mpz_t(), words.size(), -1, sizeof(Word), 0, 0, words.data());
-    return number;
+  const auto in_powers = [&](std::span<const Word> coefficients) {
+    std::vector<Word> powers(m);
+    for (std::size_t i = 0; i < exponents.size(); ++i) powers[exponents[i]] = coefficients[i];
+    return powers;
   };
-  std::vector<Word> words(4 * m);
-  mpz_export(words.data(), nullptr, -1, sizeof(Word), 0, 0, mpz_class(pack(left) * pack(right)).get_mpz_t());
-  std::vector<Word> terms(m);
-  for (std::size_t u = 0; u < 2 * m; ++u)
-    terms[u % m] = prime.add(
-        terms[u % m], static_cast<Word>((DoubleWord{words[2 * u + 1]} << 64 | words[2 * u]) % prime.value));
+  std::vector<Word> terms = test::integer_product(prime, in_powers(left), in_powers(right));
+  for (std::size_t u = 0; u < m; ++u) terms[u] = prime.add(terms[u], terms[m + u]);
   // The p roots zeta^(u + k m / p) sum to zero, and just one of them has an exponent that p divides.
   for (const Word p : layout.primes)
     for (std::size_t u = 0; u < m; u += p)
@@ -54,7 +48,7 @@ TEST_CASE("the rings have the published dimensions and slot counts") {
     const FermatLayout* layout = ring::find_fermat_layout(row[0]);
     REQUIRE(layout != nullptr);
     CHECK(layout->shape.dimension == row[1]);
-    CHECK(layout->shape.slots == row[2]);
+    CHECK(layout->slots == row[2]);
   }
   CHECK(ring::find_fermat_layout(32767) == nullptr);
 }
@@ -76,13 +70,7 @@ TEST_CASE("the tensor transform multiplies as GMP does") {
 
       for (const kernels::Backend* backend : test::all_backends()) {
         CAPTURE(layout.shape.index, backend->name, fill);
-        const ring::FermatRing ring(layout, *backend);
-        const ring::Operand a = ring.to_operand(ring.arithmetic().sum({&left}, basis));
-        const ring::Operand b = ring.to_operand(ring.arithmetic().sum({&right}, basis));
-        // Equal terms push a lazy sum as far as it goes.
-        const std::vector<Poly> sums = ring.evaluate({{{&a, &b}}, ring::SumOfProducts(25, {&a, &b})}, basis);
-        CHECK(test::same_residues(sums[0], expected));
-        CHECK(test::same_residues(sums[1], ring.arithmetic().scaled(expected, 25, basis)));
+        CHECK(test::multiplies_to(ring::FermatRing(layout, *backend), left, right, expected));
       }
     }
   }

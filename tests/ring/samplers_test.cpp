@@ -27,7 +27,7 @@ std::map<std::int64_t, std::size_t> histogram(const ring::SmallPoly& values) {
 
 TEST_CASE("ternary and Gaussian values have their distributions") {
   constexpr std::size_t kTrials = 1 << 20;
-  auto ternary = histogram(ring::sample_ternary(kTrials));
+  auto ternary = histogram(ring::sample_secret({}, kTrials, 3.2));
   CHECK(ternary.size() == 3);
   for (const std::int64_t value : {-1, 0, 1}) check_frequency(ternary[value], kTrials, 1.0 / 3);
 
@@ -35,6 +35,24 @@ TEST_CASE("ternary and Gaussian values have their distributions") {
   for (int value = -11; value <= 11; ++value)
     check_frequency(gaussian[value], kTrials,
                     std::exp(-value * value / (2 * 3.2 * 3.2)) / (3.2 * std::sqrt(2 * M_PI)));
+}
+
+TEST_CASE("binary secrets are uniform, and sparse ones have their weight in any position") {
+  auto binary = histogram(ring::sample_secret(SecretDistribution::parse("binary"), 1 << 16, 3.2));
+  CHECK(binary.size() == 2);
+  for (const std::int64_t value : {0, 1}) check_frequency(binary[value], 1 << 16, 0.5);
+
+  constexpr std::size_t kTrials = 20000;
+  std::map<std::pair<std::size_t, std::int64_t>, std::size_t> counts;
+  std::size_t right_weights = 0;
+  for (std::size_t trial = 0; trial < kTrials; ++trial) {
+    const ring::SmallPoly secret = ring::sample_secret(SecretDistribution::parse("sparse:4"), 16, 3.2);
+    right_weights += std::ranges::count(secret, 0) == 12 ? 1 : 0;
+    for (std::size_t i = 0; i < secret.size(); ++i) ++counts[{i, secret[i]}];
+  }
+  CHECK(right_weights == kTrials);
+  for (std::size_t i = 0; i < 16; ++i)
+    for (const std::int64_t value : {-1, 1}) check_frequency(counts[{i, value}], kTrials, 0.125);
 }
 
 TEST_CASE("an error's embeddings have variance m sigma^2") {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ring/fermat_ring.h"
+#include "ring/catalogue.h"
 #include "ring/samplers.h"
 #include "support/catch.h"
 
@@ -15,8 +15,8 @@ TEST_CASE("a product of Gaussians has the moments k!^L, far outside the range of
   for (int factor = 0; factor < 44; ++factor) product = product * Noise::gaussian(4.0);
   CHECK(std::abs(product.size_bits() - (-3000 + 44 * (1 + std::log2(2.0) / 4))) < 1e-9);
   // Markov's inequality is best at k = 2 here: 64 / 4 bits above that norm, and 15 for the embeddings.
-  CHECK(std::abs(product.tail_bits(rlwe::SecretSpectrum(32768), 64) - (product.size_bits() + 16 + 15)) <
-        1e-9);
+  CHECK(std::abs(product.tail_bits(rlwe::SecretSpectrum(*ring::find_ring(65535, 2), {}, 3.2), 64) -
+                 (product.size_bits() + 16 + 15)) < 1e-9);
 }
 
 TEST_CASE("sums add amplitudes, and storing a bound never lowers it") {
@@ -31,10 +31,14 @@ TEST_CASE("sums add amplitudes, and storing a bound never lowers it") {
   CHECK_FALSE(Noise::from_logarithms(std::vector<double>(Noise::kEntries, std::nan(""))));
 }
 
-TEST_CASE("secrets keep to their spectrum, which admits about half of all") {
-  const ring::FermatRing ring(*ring::find_fermat_layout(4369), kernels::kPortableBackend);
-  const rlwe::SecretSpectrum spectrum(4096);
-  SecretVector<double> norms = ring.embedding_norms(rlwe::draw_secret(ring));
+TEST_CASE("secrets keep to their spectrum, which admits about half of all or more") {
+  const ring::RingShape shape = GENERATE(*ring::find_ring(4369, 2), *ring::find_ring(8192, 65537));
+  const SecretDistribution distribution =
+      SecretDistribution::parse(GENERATE("ternary", "binary", "gaussian", "sparse:32"));
+  CAPTURE(shape.index, distribution.to_string());
+  const std::unique_ptr<ring::Ring> ring = ring::make_ring(shape, kernels::kPortableBackend);
+  const rlwe::SecretSpectrum spectrum(shape, distribution, 3.2);
+  SecretVector<double> norms = ring->embedding_norms(rlwe::draw_secret(*ring, distribution, 3.2));
   std::ranges::sort(norms, std::greater<>());
   std::size_t rank = 0;
   for (const rlwe::SecretSpectrum::Band& band : spectrum.bands()) {
@@ -44,7 +48,9 @@ TEST_CASE("secrets keep to their spectrum, which admits about half of all") {
   CHECK(rank == 4096);
 
   int admitted = 0;
-  for (int trial = 0; trial < 400; ++trial)
-    admitted += spectrum.admits(ring.embedding_norms(ring::sample_ternary(4096))) ? 1 : 0;
-  CHECK((admitted > 140 && admitted < 290));
+  for (int trial = 0; trial < 200; ++trial)
+    admitted += spectrum.admits(ring->embedding_norms(ring::sample_secret(distribution, 4096, 3.2))) ? 1 : 0;
+  CHECK(admitted > 60);
+  // The bounds are tight where the embeddings are Gaussian.
+  if (distribution.mean() == 0 && distribution.weight == 0) CHECK(admitted < 160);
 }

@@ -33,5 +33,5 @@ TEST_CASE("inputs that do not pair up are refused") {
   CHECK(refusal_of({source("x", 7)}).mentions("needs a column \"y\""));
   CHECK(refusal_of({source("x", 7), source("y", 7), source("X", 7)}).mentions("both have it"));
   CHECK(refusal_of({source("x", 7), {"y.ct", "", 7, false, {test::bits_column("y", 2)}}})
-            .mentions("takes u1, found u2"));
+            .mentions("takes bool, found u2"));
 }

@@ -20,16 +20,16 @@ void check_bound(const test::Workbench& bench, const std::string& name, const Bi
 
 TEST_CASE("the bound holds for 40 squarings, and the next eval is refused") {
   test::Random random(1);
-  const Circuit circuit = test::squarings(40);
-  const test::Workbench bench({circuit});
+  const Circuit circuit = plan::squarings(40);
+  const test::Workbench bench({.circuits = {circuit}});
   const Table x = test::random_table(test::bits_column("x"), 2048, random);
   bench.encrypt(x, "x");
   bench.evaluate(circuit, {"x"}, {}, "out");
   check_bound(bench, "out", x.columns[0].planes[0]);
 
-  CHECK(test::refusal_of([&] { bench.evaluate(test::squarings(1), {"out"}, {}, "again"); }).code ==
+  CHECK(test::refusal_of([&] { bench.evaluate(plan::squarings(1), {"out"}, {}, "again"); }).code ==
         ExitCode::wrong_result);
-  bench.evaluate(test::squarings(5), {"out"}, {}, "garbage", {.unchecked = true});
+  bench.evaluate(plan::squarings(5), {"out"}, {}, "garbage", {.unchecked = true});
   CHECK(bench.decrypt("garbage", {.unchecked = true}).measured_budget_bits < 1);
 }
 
@@ -42,7 +42,7 @@ TEST_CASE("the bound holds for 20 products by one ciphertext, in one eval and in
 
   const std::size_t evals = GENERATE(1, 20);
   const Circuit circuit = test::repeated_product(20 / evals);
-  const test::Workbench bench(std::vector(evals, circuit));
+  const test::Workbench bench({.circuits = std::vector(evals, circuit)});
   bench.encrypt(x, "x");
   bench.encrypt(y, "y");
   for (std::size_t eval = 0; eval < evals; ++eval) bench.evaluate(circuit, {"x", "y"}, {}, "y");
@@ -52,10 +52,10 @@ TEST_CASE("the bound holds for 20 products by one ciphertext, in one eval and in
 TEST_CASE("tripling in a loop is refused before its noise can wrap round") {
   Circuit tripling("tripling");
   const Wire x = tripling.add_input(test::bits_column("x"))[0];
-  tripling.add_output(test::bits_column("x"), {tripling.add_xor({x, x, x})});
+  tripling.add_output({test::bits_column("x"), {tripling.add_sum({x, x, x})}});
   test::Random random(3);
   const Table table = test::random_table(test::bits_column("x"), 100, random);
-  const test::Workbench bench(std::vector(6, tripling));
+  const test::Workbench bench({.circuits = std::vector(6, tripling)});
   bench.encrypt(table, "x");
   int steps = 0;
   while (test::refusal_of([&] { bench.evaluate(tripling, {"x"}, {}, "x"); }).code == ExitCode::success) {
@@ -67,7 +67,7 @@ TEST_CASE("tripling in a loop is refused before its noise can wrap round") {
 
 TEST_CASE("noise above the bound in a file's header is refused at decryption") {
   test::Random random(4);
-  const test::Workbench bench({test::squarings(2)});
+  const test::Workbench bench({.circuits = {plan::squarings(2)}});
   bench.encrypt(test::random_table(test::bits_column("x"), 10, random), "x");
   const io::ContainerReader honest = bench.open("x");
   io::Header header = honest.header();

@@ -24,12 +24,12 @@ Circuit random_circuit(test::Random& random) {
     std::vector<Wire> operands(random() % 5);
     for (Wire& operand : operands) operand = pick(12);
     if (operands.size() >= 2 && random() % 2 == 0)
-      circuit.add_and(operands[0], operands[1]);
+      circuit.add_product(operands[0], operands[1]);
     else
-      circuit.add_xor(operands, random() % 2 == 0);
+      circuit.add_sum(operands, random() % 2 == 0);
   }
-  circuit.add_output(test::bits_column("late", 3), {pick(3), pick(6), pick(6)});
-  circuit.add_output(test::bits_column("any", 3), {pick(100), pick(100), pick(100)});
+  circuit.add_output({test::bits_column("late", 3), {pick(3), pick(6), pick(6)}});
+  circuit.add_output({test::bits_column("any", 3), {pick(100), pick(100), pick(100)}});
   return circuit;
 }
 
@@ -43,12 +43,12 @@ bool matches_row_by_row(const Circuit& circuit, const std::vector<Table>& inputs
   for (std::size_t row = 0; row < result.rows; ++row) {
     std::vector<bool> values;
     for (const Gate& gate : circuit.gates()) {
-      std::size_t ones = gate.inverted ? 1 : 0;
+      std::size_t ones = gate.constant.get_ui();
       for (const Wire operand : gate.operands) ones += values[operand] ? 1 : 0;
       if (gate.kind == Gate::Kind::input)
         values.push_back(bit_at(inputs[values.size() / kBits], 0, values.size() % kBits, row));
       else
-        values.push_back(gate.kind == Gate::Kind::conjunction ? ones == 2 : ones % 2 == 1);
+        values.push_back(gate.kind == Gate::Kind::product ? ones == 2 : ones % 2 == 1);
     }
     for (std::size_t port = 0; port < circuit.outputs().size(); ++port)
       for (std::size_t bit = 0; bit < circuit.outputs()[port].wires.size(); ++bit)
@@ -64,8 +64,8 @@ TEST_CASE("random circuits give the right rows, and the same bytes on every back
   CAPTURE(seed);
   test::Random random(seed);
   const Circuit circuit = random_circuit(random);
-  const test::Workbench bench({circuit});
-  const std::size_t slots = bench.open("eval.key").header().parameters.shape().slots;
+  const test::Workbench bench({.circuits = {circuit}});
+  const std::size_t slots = bench.open("eval.key").header().parameters.slots();
   const std::size_t rows = std::array<std::size_t, 4>{1, slots - 1, slots, slots + 1}[seed % 4];
 
   std::vector<Table> tables;

@@ -21,11 +21,11 @@ inline Table random_table(const ColumnSpec& spec, std::size_t rows, Random& rand
   return table;
 }
 
-/// Fresh keys for some circuits, and the files made with them.
+/// Fresh keys for a request, and the files made with them.
 class Workbench {
  public:
-  explicit Workbench(const std::vector<Circuit>& circuits) {
-    runtime::generate_keys(plan::search_parameters({circuits}).parameters, folder_ / "", false, {});
+  explicit Workbench(const plan::Request& request) {
+    runtime::generate_keys(plan::search_parameters(request).parameters, folder_ / "", false, {});
   }
 
   [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
@@ -39,16 +39,28 @@ class Workbench {
     output.commit();
   }
 
+  [[nodiscard]] std::vector<runtime::Input> inputs(const std::vector<std::string>& encrypted,
+                                                   const std::vector<Table>& clear) const {
+    std::vector<runtime::Input> all;
+    all.reserve(encrypted.size() + clear.size());
+    for (const std::string& file : encrypted) all.push_back({file, "", open(file)});
+    for (const Table& table : clear) all.push_back({"public", "", table});
+    return all;
+  }
+
   void evaluate(const Circuit& circuit, const std::vector<std::string>& encrypted,
                 const std::vector<Table>& clear, const std::string& name,
                 const runtime::Options& options = {}) const {
-    std::vector<runtime::Input> inputs;
-    inputs.reserve(encrypted.size() + clear.size());
-    for (const std::string& file : encrypted) inputs.push_back({file, "", open(file)});
-    for (const Table& table : clear) inputs.push_back({"public", "", table});
+    const std::vector<runtime::Input> all = inputs(encrypted, clear);
     io::OutputFile output(path(name));
-    runtime::evaluate(circuit, {}, open("eval.key"), inputs, output, options);
+    runtime::evaluate(circuit, {}, open("eval.key"), all, output, options);
     output.commit();
+  }
+
+  void evaluate(const program::Program& program, const std::vector<std::string>& encrypted,
+                const std::vector<Table>& clear, const std::string& name,
+                const runtime::Options& options = {}) const {
+    evaluate(runtime::compile(program, inputs(encrypted, clear)), encrypted, clear, name, options);
   }
 
   [[nodiscard]] runtime::Decrypted decrypt(const std::string& name,

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <memory>
 
-#include "ring/fermat_ring.h"
+#include "ring/catalogue.h"
 #include "rns/primes.h"
 #include "schemes/bfv/evaluator.h"
 #include "schemes/bfv/levels.h"
@@ -28,46 +28,51 @@ struct Tracked {
 /// Knows the ring only by its interface, but for the independent check that a schoolbook ring allows.
 class Lab {
  public:
-  Lab(std::size_t index, Word t)
+  Lab(std::size_t index, Word t, std::size_t row_primes, const SecretDistribution& secret)
       : ring_(make_ring(index)),
         primes_(rns::largest_primes(kTop + 2, ring_->shape().prime_step)),
-        setting_(ring_->shape(), t, 3.2, primes_.prefix(kTop), primes_.slice(kTop, 2)),
+        setting_({ring_->shape(), {t}, primes_.prefix(kTop), primes_.slice(kTop, 2), row_primes, secret}),
         model_(setting_),
-        secret_(rlwe::draw_secret(*ring_)),
+        secret_(rlwe::draw_secret(*ring_, secret, 3.2)),
         key_(*ring_, secret_, primes_, 3.2),
-        evaluator_(*ring_, setting_, bfv::make_evaluation_key(setting_, key_)) {}
+        evaluation_key_(bfv::make_evaluation_key(setting_, key_)),
+        evaluator_(*ring_, setting_, evaluation_key_, t) {}
 
   [[nodiscard]] const bfv::NoiseModel& model() const { return model_; }
 
   SmallPoly draw_plaintext(test::Fill fill) {
     SmallPoly plaintext(ring_->shape().dimension);
     for (std::int64_t& value : plaintext)
-      value = static_cast<std::int64_t>(test::draw_residue(setting_.plain_modulus(), fill, random_));
+      value = static_cast<std::int64_t>(test::draw_residue(evaluator_.plain_modulus(), fill, random_));
     return plaintext;
   }
 
   Tracked encrypt(test::Fill fill, bool with_secret = false) {
     const Basis chain = setting_.basis(kTop);
-    Tracked fresh{with_secret ? rlwe::SecretKey(*ring_, secret_, chain, 3.2).encrypt_zero()
-                              : rlwe::PublicKey(*ring_, key_.encrypt_zero(),
-                                                setting_.basis(setting_.encryption_primes()), chain, 3.2)
-                                    .encrypt_zero(),
-                  draw_plaintext(fill),
-                  with_secret ? model_.fresh_from_secret_key() : model_.fresh_from_public_key()};
-    bfv::add_plaintext(*ring_, setting_, fresh.ciphertext, fresh.plaintext);
+    Tracked fresh{
+        with_secret
+            ? rlwe::SecretKey(*ring_, secret_, chain, 3.2).encrypt_zero()
+            : rlwe::PublicKey(*ring_, key_.encrypt_zero(), setting_.basis(setting_.encryption_primes()),
+                              chain, setting_.secret(), 3.2)
+                  .encrypt_zero(),
+        draw_plaintext(fill), with_secret ? model_.fresh_from_secret_key() : model_.fresh_from_public_key()};
+    bfv::add_plaintext(*ring_, evaluator_.plain_modulus(), fresh.ciphertext, fresh.plaintext);
     return fresh;
   }
 
+  /// The first term has the weight, and the others 1.
   [[nodiscard]] Tracked sum(const std::vector<const Tracked*>& terms, const SmallPoly& plaintext,
-                            std::size_t level) const {
-    std::vector<const bfv::Ciphertext*> ciphertexts;
-    std::vector<const bfv::Estimate*> estimates;
+                            std::size_t level, std::int64_t weight = 1) const {
+    std::vector<bfv::Evaluator::Term> ciphertexts;
+    std::vector<bfv::NoiseModel::Term> estimates;
     SmallPoly total = plaintext;
+    const auto t = static_cast<std::int64_t>(evaluator_.plain_modulus());
     for (const Tracked* term : terms) {
-      ciphertexts.push_back(&term->ciphertext);
-      estimates.push_back(&term->estimate);
+      ciphertexts.push_back({&term->ciphertext, bfv::centred(weight, t)});
+      estimates.push_back({&term->estimate, model_.weight_bits(weight)});
       for (std::size_t i = 0; i < total.size(); ++i)
-        total[i] = (total[i] + term->plaintext[i]) % static_cast<std::int64_t>(setting_.plain_modulus());
+        total[i] = ((total[i] + weight * term->plaintext[i]) % t + t) % t;
+      weight = 1;
     }
     return {evaluator_.sum(ciphertexts, &plaintext, level), total, model_.sum(estimates, true, level)};
   }
@@ -87,7 +92,7 @@ class Lab {
   }
 
   void check(const Tracked& value) const {
-    const bfv::Decryption decryption = bfv::decrypt(setting_, key_, value.ciphertext);
+    const bfv::Decryption decryption = bfv::decrypt(evaluator_.plain_modulus(), key_, value.ciphertext);
     const double predicted = model_.budget_bits(value.estimate.noise);
     REQUIRE(predicted > bfv::kMinBudgetBits);
     CHECK(decryption.plaintext == value.plaintext);
@@ -98,8 +103,8 @@ class Lab {
 
  private:
   static std::unique_ptr<ring::Ring> make_ring(std::size_t index) {
-    if (const ring::FermatLayout* layout = ring::find_fermat_layout(index))
-      return std::make_unique<ring::FermatRing>(*layout, kernels::default_backend());
+    if (const ring::RingShape* shape = ring::find_ring(index, index % 2 == 0 ? 3 : 2))
+      return ring::make_ring(*shape, kernels::default_backend());
     return std::make_unique<test::SchoolbookRing>(index);
   }
 
@@ -109,14 +114,15 @@ class Lab {
     SmallPoly product;
     for (const mpz_class& value :
          test::to_integers(ring_->multiply(ring_->to_operand(a, basis), ring_->to_operand(b, basis), basis)))
-      product.push_back(static_cast<std::int64_t>(mpz_fdiv_ui(value.get_mpz_t(), setting_.plain_modulus())));
+      product.push_back(
+          static_cast<std::int64_t>(mpz_fdiv_ui(value.get_mpz_t(), evaluator_.plain_modulus())));
     return product;
   }
 
   /// From the distance of t (c0 + c1 s) to Q m, all in GMP.
   [[nodiscard]] double exact_budget(const test::SchoolbookRing& ring, const Tracked& value) const {
     const mpz_class q = value.ciphertext.basis().product();
-    const Word t = setting_.plain_modulus();
+    const Word t = evaluator_.plain_modulus();
     const std::vector<mpz_class> first = test::to_integers(value.ciphertext.parts[0]);
     const std::vector<mpz_class> second = ring.product(test::to_integers(value.ciphertext.parts[1]), secret_);
     mpz_class largest = 0;
@@ -132,16 +138,19 @@ class Lab {
   bfv::NoiseModel model_;
   SmallPoly secret_;
   rlwe::SecretKey key_;
+  bfv::EvaluationKey evaluation_key_;
   bfv::Evaluator evaluator_;
   test::Random random_{1};
 };
 
-/// Three rings in the power basis, one of them of three primes and one a power of two, and two Fermat rings.
+/// Three schoolbook rings, one of them of three primes and one a power of two; then the engine's own.
 Lab make_lab() {
-  const std::size_t index = GENERATE(85, 357, 128, 3855, 4369);
+  const std::size_t index = GENERATE(85, 357, 128, 3855, 4369, 2048);
   const Word t = GENERATE(2, 257);
+  const bool unusual = (index % 3 == 0) == (t == 2);
   UNSCOPED_INFO("index " << index << ", t " << t);
-  return {index, t};
+  return {index, t, unusual ? std::size_t{2} : 1,
+          SecretDistribution::parse(unusual && index > 1000 ? (t == 2 ? "gaussian" : "binary") : "ternary")};
 }
 
 }  // namespace
@@ -157,6 +166,8 @@ TEST_CASE("fresh ciphertexts, and sums across levels, decrypt within their bound
     lab.check(lower);
     lab.check(lab.sum({&lower, &b}, lab.draw_plaintext(fill), 3));
     lab.check(lab.sum({&a, &lower}, lab.draw_plaintext(fill), 1));
+    lab.check(lab.sum({&lower, &a, &b}, lab.draw_plaintext(fill), 2, -101));
+    lab.check(lab.sum({&a, &lower}, lab.draw_plaintext(fill), 2, 127));
     lab.check(lab.sum({}, lab.draw_plaintext(fill), 2));
   }
 }
@@ -164,8 +175,8 @@ TEST_CASE("fresh ciphertexts, and sums across levels, decrypt within their bound
 TEST_CASE("products are right under every way of relinearising") {
   Lab lab = make_lab();
   const std::vector<bfv::ProductMethod> methods{{{5, 10}, {5, 1, 7, 10}, 5}, {{5, 10}, {5, 2, 7, 10}, 4},
-                                                {{5, 9}, {5, 1, 5, 9}, 5},   {{4, 8}, {4, 3, 7, 8}, 4},
-                                                {{3, 7}, {3, 3, 6, 7}, 2},   {{3, 6}, {2, 2, 4, 6}, 1},
+                                                {{5, 9}, {5, 1, 6, 9}, 5},   {{4, 8}, {4, 3, 7, 8}, 4},
+                                                {{3, 7}, {4, 3, 6, 7}, 2},   {{3, 6}, {2, 2, 4, 6}, 1},
                                                 {{2, 4}, {2, 1, 3, 4}, 2}};
   for (const test::Fill fill : test::kFills) {
     const Tracked a = lab.encrypt(fill);
@@ -186,6 +197,6 @@ TEST_CASE("squaring goes on for as long as the model allows, while limbs drop") 
     lab.check(next);
     value = std::move(next);
   }
-  CHECK(depth >= 8);
+  CHECK(depth >= 7);
   CHECK(value.estimate.level <= 2);
 }

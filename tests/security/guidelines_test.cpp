@@ -4,12 +4,12 @@
 
 using namespace hetool;
 
-TEST_CASE("the table vouches only for what it lists") {
-  CHECK(security::guaranteed_bits(32768, 868, 3.2) == 128);
-  CHECK(security::guaranteed_bits(32768, 868.01, 3.2) == 0);
-  CHECK(security::guaranteed_bits(32768, 597, 3.2) == 192);
-  CHECK(security::guaranteed_bits(65536, 929, 3.2) == 256);
-  CHECK(security::guaranteed_bits(32768, 400, 3.1) == 0);
-  CHECK(security::guaranteed_bits(27000, 400, 3.2) == 0);
-  CHECK(security::max_log2_modulus(16384, 129) == 297);
+TEST_CASE("the table applies from each of its levels up, and only where it has an entry") {
+  CHECK(security::guideline_log2_modulus(32768, {}, 128) == 868);
+  CHECK(security::guideline_log2_modulus(32768, {}, 191.9) == 868);
+  CHECK(security::guideline_log2_modulus(32768, SecretDistribution::parse("sparse:64"), 192) == 597);
+  CHECK(security::guideline_log2_modulus(65536, SecretDistribution::parse("gaussian"), 300) == 931);
+  CHECK(security::guideline_log2_modulus(1024, {}, 256) == 26);
+  CHECK_FALSE(security::guideline_log2_modulus(32768, {}, 127));
+  CHECK_FALSE(security::guideline_log2_modulus(27000, {}, 128));
 }

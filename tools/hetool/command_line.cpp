@@ -16,9 +16,22 @@ CLI::Option* add_repeated(CLI::App& app, const std::string& flag, std::vector<st
   return app.add_option(flag, values, help + " (repeatable)")->type_name(type)->allow_extra_args(false);
 }
 
+template <typename Text>
+CLI::Option* add_text(CLI::App& app, const char* flag, Text& value, const char* type, const char* help) {
+  return app.add_option(flag, value, help)->type_name(type);
+}
+
+template <typename Arguments>
+void add_attack_options(CLI::App& app, Arguments& arguments) {
+  add_text(app, "--secret", arguments.secret, "DIST", "ternary (default), binary, gaussian or sparse:H");
+  add_text(app, "--sigma", arguments.sigma, "S", "The errors' standard deviation (default 3.2)");
+  add_text(app, "--model", arguments.model, "MODEL", "modern (default) or bkz2");
+  add_text(app, "--cost", arguments.cost, "COST", "matzov (default), core-svp or core-svp-quantum");
+}
+
 void add_table_options(CLI::App& app, TableArguments& table) {
   const std::string group = "Reading tables";
-  add_repeated(app, "--column", table.columns, "NAME:TYPE", "Read this column as bool, uN, iN or hexN")
+  add_repeated(app, "--column", table.columns, "NAME:TYPE", "Read this column as bool, uN, iN, hexN or mod")
       ->group(group);
   app.add_option("--type", table.type, "The type of columns that have no other")
       ->type_name("TYPE")
@@ -30,48 +43,55 @@ void add_table_options(CLI::App& app, TableArguments& table) {
 }
 
 void describe(CLI::App& app, ParamgenArguments& arguments) {
-  add_repeated(app, "--circuit", arguments.circuits, "CIRCUIT",
-               "A circuit to run, on the outputs of those before it")
-      ->required();
-  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuits, such as rounds=8");
-  app.add_option("--security", arguments.security, "Bits of security, up to 256 (default 128)")
-      ->type_name("BITS");
-  app.add_option("--scheme", arguments.scheme, "bfv, or fv, which is the same")->type_name("SCHEME");
-  CLI::Option* index =
-      app.add_option("--cyclotomic", arguments.cyclotomic, "Use the ring of this index")->type_name("M");
-  app.add_option("--ring-dim", arguments.ring_dimension, "Use the ring of this dimension")
-      ->type_name("N")
-      ->excludes(index);
+  CLI::Option* circuit = add_repeated(app, "--circuit", arguments.circuits, "CIRCUIT",
+                                      "A circuit to run, on the outputs of those before it");
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuits, such as rounds=8")
+      ->needs(circuit);
+  CLI::Option* depth =
+      add_text(app, "--depth", arguments.depth, "L", "Or: any computation with L levels of products")
+          ->excludes(circuit);
+  CLI::Option* modulus = add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
+                                  "With --depth: compute modulo this prime (default 65537)")
+                             ->needs(depth);
+  add_text(app, "--type", arguments.type, "TYPE",
+           "With --depth: results of this type, such as u32, are exact")
+      ->needs(depth)
+      ->excludes(modulus);
+  app.add_flag("--explain", arguments.explain, "Show the sets that lost, and why");
   app.add_option("-o,--output", arguments.output, "The parameter file to write")->type_name("FILE");
+
+  app.option_defaults()->group("Constraints");
+  add_text(app, "--security", arguments.security, "BITS",
+           "At least this many bits of security (default 128)");
+  add_text(app, "--slots", arguments.slots, "S", "At least this many rows in a batch");
+  add_text(app, "--scheme", arguments.scheme, "SCHEME", "bfv, or fv, which is the same");
+  add_attack_options(app, arguments);
+  CLI::Option* index = add_text(app, "--cyclotomic", arguments.cyclotomic, "M", "Use the ring of this index");
+  add_text(app, "--ring-dim", arguments.ring_dimension, "N", "Use the ring of this dimension")
+      ->excludes(index);
 }
 
 void describe(CLI::App& app, EstimateArguments& arguments) {
-  std::string group = "Options";
-  const auto add = [&](const char* flag, std::optional<std::string>& value, const char* type,
-                       const char* help) {
-    app.add_option(flag, value, help)->type_name(type)->group(group);
-  };
   app.add_option("params", arguments.file, "Parameters, a key or an encrypted table")->type_name("PARAMS");
-  add("--ring-dim", arguments.ring_dimension, "N", "The ring's dimension, in place of a file");
-  add("--cyclotomic", arguments.cyclotomic, "M", "The ring's index; also prints its slots");
-  add("--log-q", arguments.log2_modulus, "Q", "Print the security of a modulus of this many bits");
-  add("--security", arguments.security, "BITS", "Print the largest modulus that is this secure");
-  add("--secret", arguments.secret, "DIST", "ternary (default), binary, gaussian or sparse:H");
-  add("--sigma", arguments.sigma, "S", "The errors' standard deviation (default 3.2)");
-  add("--scheme", arguments.scheme, "SCHEME", "bfv (default), fv, bgv, ckks or yashe");
-  add("--model", arguments.model, "MODEL", "modern (default) or bkz2");
-  add("--cost", arguments.cost, "COST", "matzov (default), core-svp or core-svp-quantum");
-  add("--plain-modulus", arguments.plain_modulus, "T", "For slots and for --depth (default 2)");
-  add("--slots", arguments.slots, "S", "List the rings in --cyclotomic A..B with at least S slots");
-  group = "With --model bkz2";
-  add("--depth", arguments.depth, "L", "Print the least modulus for L levels, by worst-case noise");
-  add("--word-bits", arguments.word_bits, "W", "For --depth: relinearise in base 2^W (default 32)");
-  add("--lattice-dim", arguments.lattice_dimension, "M",
-      "Print the least root Hermite factor within --security");
-  add("--enumeration", arguments.enumeration, "FIT", "For --lattice-dim: costs by cn13 (default) or cn11");
-  add("--block-step", arguments.block_step, "K", "For --lattice-dim: only block sizes that K divides");
-  app.add_flag("--simulate", arguments.simulate, "For --lattice-dim: never use the closed form")
-      ->group(group);
+  add_text(app, "--ring-dim", arguments.ring_dimension, "N", "The ring's dimension, in place of a file");
+  add_text(app, "--cyclotomic", arguments.cyclotomic, "M", "The ring's index; also prints its slots");
+  add_text(app, "--log-q", arguments.log2_modulus, "Q", "Print the security of a modulus of this many bits");
+  add_text(app, "--security", arguments.security, "BITS", "Print the largest modulus that is this secure");
+  add_text(app, "--scheme", arguments.scheme, "SCHEME", "bfv (default), fv, bgv, ckks or yashe");
+  add_attack_options(app, arguments);
+  add_text(app, "--plain-modulus", arguments.plain_modulus, "T", "For slots and for --depth (default 2)");
+  add_text(app, "--slots", arguments.slots, "S", "List the rings in --cyclotomic A..B with at least S slots");
+
+  app.option_defaults()->group("With --model bkz2");
+  add_text(app, "--depth", arguments.depth, "L", "Print the least modulus for L levels, by worst-case noise");
+  add_text(app, "--word-bits", arguments.word_bits, "W", "For --depth: relinearise in base 2^W (default 32)");
+  add_text(app, "--lattice-dim", arguments.lattice_dimension, "M",
+           "Print the least root Hermite factor within --security");
+  add_text(app, "--enumeration", arguments.enumeration, "FIT",
+           "For --lattice-dim: costs by cn13 (default) or cn11");
+  add_text(app, "--block-step", arguments.block_step, "K",
+           "For --lattice-dim: only block sizes that K divides");
+  app.add_flag("--simulate", arguments.simulate, "For --lattice-dim: never use the closed form");
 }
 
 void describe(CLI::App& app, KeygenArguments& arguments) {
@@ -95,15 +115,22 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
 }
 
 void describe(CLI::App& app, EvalArguments& arguments) {
-  app.add_option("circuit", arguments.circuit, "simon32-64 to simon128-256, or one of them with -decrypt")
-      ->type_name("CIRCUIT")
-      ->required();
-  app.add_option("inputs", arguments.inputs, "Encrypted tables, matched to the circuit by column name")
-      ->type_name("[NAME=]FILE");
+  app.add_option("arguments", arguments.words,
+                 "A circuit (simon32-64 to simon128-256, or one with -decrypt), then encrypted tables, which "
+                 "are matched to it by column name")
+      ->type_name("CIRCUIT [NAME=]FILE");
+  CLI::Option* program = add_text(app, "-e", arguments.program, "'OUT = EXPR; ...'",
+                                  "In place of CIRCUIT: a program of +, -, * and pow(x, K) on the columns");
   CLI::Option* key = app.add_option("--key", arguments.key, "eval.key")->type_name("FILE");
-  app.add_flag("--clear", arguments.clear, "Take CSV inputs, and print what decrypt would")->excludes(key);
+  CLI::Option* clear =
+      app.add_flag("--clear", arguments.clear, "Take CSV inputs, and print what decrypt would")
+          ->excludes(key);
+  add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
+           "With --clear: the modulus of the type mod (default 65537)")
+      ->needs(clear);
   add_repeated(app, "--public", arguments.public_tables, "TABLE", "A CSV input that is not encrypted");
-  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit, such as rounds=8");
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit, such as rounds=8")
+      ->excludes(program);
   add_repeated(app, "--keep", arguments.kept, "COLUMN", "Pass a column through to the output");
   app.add_flag("--unchecked", arguments.unchecked, "Go on even if the result may be wrong, and mark it so");
   app.add_option("-o,--output", arguments.output, "The table to write")->type_name("FILE");
@@ -159,7 +186,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   root.set_version_flag("--version", "hetool " HETOOL_VERSION);
   root.require_subcommand(0, 1);
   add_command<ParamgenArguments>(root, invocation, "paramgen",
-                                 "Choose the fastest secure parameters for a circuit",
+                                 "Choose the fastest secure parameters for a circuit or a depth",
                                  "--circuit simon64-128 -o params.json");
   add_command<EstimateArguments>(root, invocation, "estimate", "Estimate security, attack by attack",
                                  "--ring-dim 4096 --log-q 106");

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-/// What each subcommand is given, as it was typed.
+/// What each subcommand is given, as it was typed. Numbers stay text, because CLI11 wraps negative ones and
+/// reads a leading 0 as octal.
 namespace hetool::cli {
 
 struct CommonArguments {
@@ -24,14 +25,22 @@ struct TableArguments {
 struct ParamgenArguments {
   std::vector<std::string> circuits;
   std::vector<std::string> settings;
+  std::optional<std::string> depth;
+  std::optional<std::string> plain_modulus;
+  std::optional<std::string> type;
+  std::optional<std::string> slots;
   std::string scheme = "bfv";
-  int security = 128;
-  std::optional<std::size_t> cyclotomic;
-  std::optional<std::size_t> ring_dimension;
+  std::optional<std::string> security;
+  std::string model = "modern";
+  std::optional<std::string> cost;
+  std::optional<std::string> secret;
+  std::optional<std::string> sigma;
+  std::optional<std::string> cyclotomic;
+  std::optional<std::string> ring_dimension;
+  bool explain = false;
   std::optional<std::string> output;
 };
 
-/// Numbers stay text, because CLI11 wraps negative ones and reads a leading 0 as octal.
 struct EstimateArguments {
   std::optional<std::string> file;
   std::optional<std::string> ring_dimension;
@@ -68,10 +77,12 @@ struct EncryptArguments {
 };
 
 struct EvalArguments {
-  std::string circuit;
+  /// The circuit, unless there is a program, and then the inputs.
+  std::vector<std::string> words;
+  std::optional<std::string> program;
   std::optional<std::string> key;
   bool clear = false;
-  std::vector<std::string> inputs;
+  std::optional<std::string> plain_modulus;
   std::vector<std::string> public_tables;
   std::vector<std::string> settings;
   std::vector<std::string> kept;

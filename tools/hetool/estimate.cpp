@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
-#include "estimate_answer.h"
+#include "estimate/answer.h"
 #include "io/output_file.h"
 #include "report.h"
 

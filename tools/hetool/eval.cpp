@@ -5,6 +5,8 @@
 #include <filesystem>
 
 #include "files.h"
+#include "flags.h"
+#include "plan/request.h"
 #include "report.h"
 #include "runtime/evaluate.h"
 
@@ -31,14 +33,37 @@ std::vector<InputName> split_labels(const std::vector<std::string>& arguments) {
   return names;
 }
 
-void read_clear_inputs(const std::vector<InputName>& names, const Circuit& circuit,
-                       const EvalArguments& arguments, std::vector<runtime::Input>& inputs) {
-  TableOptions options = table_options(arguments.reading, specs_of(circuit.inputs()));
+std::vector<std::string> without_label(std::vector<std::string> columns, const std::string& label) {
+  for (std::string& column : columns)
+    if (column.starts_with(label + ".")) column.erase(0, label.size() + 1);
+  return columns;
+}
+
+/// A built-in circuit, or a program that becomes one once its inputs' types are known.
+using Computation = std::variant<Circuit, program::Program>;
+
+Computation read_computation(const EvalArguments& arguments, const Settings& settings) {
+  if (arguments.program) return program::parse("-e", *arguments.program);
+  return builtin_circuit(arguments.words.front(), settings);
+}
+
+Circuit to_circuit(Computation computation, const std::vector<runtime::Input>& inputs) {
+  if (const auto* text = std::get_if<program::Program>(&computation)) return runtime::compile(*text, inputs);
+  return std::get<Circuit>(std::move(computation));
+}
+
+void read_clear_inputs(const std::vector<InputName>& names, const Computation& computation,
+                       const EvalArguments& arguments, Word residue_modulus,
+                       std::vector<runtime::Input>& inputs) {
+  const auto* circuit = std::get_if<Circuit>(&computation);
+  TableOptions options = table_options(
+      arguments.reading, circuit != nullptr ? specs_of(circuit->inputs()) : std::vector<ColumnSpec>{},
+      residue_modulus);
   std::vector<ColumnSpec> found;
   for (const InputName& name : names) {
-    options.kept.clear();
-    for (const std::string& kept : arguments.kept)
-      options.kept.push_back(kept.starts_with(name.label + ".") ? kept.substr(name.label.size() + 1) : kept);
+    options.kept = without_label(arguments.kept, name.label);
+    if (circuit == nullptr)
+      options.untyped = without_label(std::get<program::Program>(computation).input_names(), name.label);
     Table table = read_table_file(name.path, options);
     for (const Column& column : table.columns) found.push_back(column.spec);
     inputs.push_back({name.path, name.label, std::move(table)});
@@ -58,25 +83,38 @@ Settings with_recorded_settings(Settings settings, const std::string& circuit,
 
 void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& tables,
                   const std::string& output, bool json) {
-  Circuit circuit = builtin_circuit(arguments.circuit, parse_settings(arguments.settings));
+  const Word modulus = arguments.plain_modulus ? read_integer("--plain-modulus", *arguments.plain_modulus, 2,
+                                                              (Word{1} << kernels::kMaxPrimeBits) - 1,
+                                                              "give that of the parameters")
+                                               : plan::kDefaultPlainModulus;
+  Computation computation = read_computation(arguments, parse_settings(arguments.settings));
   std::vector<runtime::Input> inputs;
-  read_clear_inputs(tables, circuit, arguments, inputs);
-  write_table_file(runtime::evaluate_in_clear(std::move(circuit), arguments.kept, inputs), output, json);
+  read_clear_inputs(tables, computation, arguments, modulus, inputs);
+  write_table_file(
+      runtime::evaluate_in_clear(to_circuit(std::move(computation), inputs), arguments.kept, inputs), output,
+      json);
 }
 
-void run_encrypted(const EvalArguments& arguments, const std::string& path, const CommonArguments& common) {
+void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>& files,
+                   const std::string& path, const CommonArguments& common) {
   const Settings settings = parse_settings(arguments.settings);
-  const std::string name = builtin_circuit(arguments.circuit, settings).name();
+  Computation computation = read_computation(arguments, settings);
   const io::ContainerReader key = open_key(arguments.key.value(), {io::FileKind::eval_key}, "eval");
-  Circuit circuit =
-      builtin_circuit(name, with_recorded_settings(settings, name, key.header().parameters.spec()));
+  const ParameterSpec& parameters = key.header().parameters.spec();
+  if (const auto* circuit = std::get_if<Circuit>(&computation))
+    computation = read_computation(arguments, with_recorded_settings(settings, circuit->name(), parameters));
 
   ProgressLine progress("eval", common);
   const runtime::Options options{.unchecked = arguments.unchecked, .progress = progress.callback()};
   std::vector<runtime::Input> inputs;
-  for (const InputName& input : split_labels(arguments.inputs))
-    inputs.push_back({input.path, input.label, io::ContainerReader(io::InputFile(input.path))});
-  read_clear_inputs(split_labels(arguments.public_tables), circuit, arguments, inputs);
+  for (const InputName& input : files) {
+    io::ContainerReader file{io::InputFile(input.path)};
+    runtime::require_kind(file, {io::FileKind::table}, "an input of eval");
+    inputs.push_back({input.path, input.label, std::move(file)});
+  }
+  read_clear_inputs(split_labels(arguments.public_tables), computation, arguments,
+                    parameters.residue_modulus(), inputs);
+  Circuit circuit = to_circuit(std::move(computation), inputs);
 
   io::OutputFile output(path);
   const io::Header header =
@@ -90,7 +128,11 @@ void run_encrypted(const EvalArguments& arguments, const std::string& path, cons
 void run(const EvalArguments& arguments, const CommonArguments& common) {
   if (!arguments.clear && (!arguments.key || !arguments.output))
     throw Error(ExitCode::bad_input, "eval needs --key and -o, or else --clear", "see hetool eval --help");
-  std::vector<InputName> tables = split_labels(arguments.inputs);
+  if (!arguments.program && arguments.words.empty())
+    throw Error(ExitCode::bad_input, "eval needs a circuit, or a program after -e", "see hetool eval --help");
+  const std::vector<InputName> files =
+      split_labels({arguments.words.begin() + (arguments.program ? 0 : 1), arguments.words.end()});
+  std::vector<InputName> tables = files;
   for (const InputName& name : split_labels(arguments.public_tables)) tables.push_back(name);
   if (tables.empty())
     throw Error(ExitCode::bad_input, "eval needs at least one input table", "see hetool eval --help");
@@ -103,7 +145,7 @@ void run(const EvalArguments& arguments, const CommonArguments& common) {
   if (arguments.clear)
     run_in_clear(arguments, tables, output, common.json);
   else
-    run_encrypted(arguments, output, common);
+    run_encrypted(arguments, files, output, common);
 }
 
 }  // namespace hetool::cli

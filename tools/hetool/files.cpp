@@ -63,10 +63,12 @@ io::ContainerReader open_key(const std::string& path, const std::vector<io::File
   return key;
 }
 
-TableOptions table_options(const TableArguments& arguments, const std::vector<ColumnSpec>& expected) {
+TableOptions table_options(const TableArguments& arguments, const std::vector<ColumnSpec>& expected,
+                           Word residue_modulus) {
   TableOptions options{.expected = expected, .skip_missing = arguments.skip_missing};
-  for (const std::string& column : arguments.columns) options.declared.push_back(ColumnSpec::parse(column));
-  if (arguments.type) options.default_type = ColumnType::parse(*arguments.type);
+  for (const std::string& column : arguments.columns)
+    options.declared.push_back(ColumnSpec::parse(column, residue_modulus));
+  if (arguments.type) options.default_type = ColumnType::parse(*arguments.type, residue_modulus);
   if (arguments.header) options.header_line = parse_header_line(*arguments.header);
   return options;
 }

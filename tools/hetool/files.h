@@ -14,9 +14,9 @@ void check_paths(const std::vector<std::string>& inputs, const std::string& outp
 [[nodiscard]] io::ContainerReader open_key(const std::string& path, const std::vector<io::FileKind>& kinds,
                                            std::string_view command);
 
-/// `expected` are the inputs of the circuit.
+/// `expected` are the inputs of the circuit. The modulus is that of the type `mod`, or 0.
 [[nodiscard]] TableOptions table_options(const TableArguments& arguments,
-                                         const std::vector<ColumnSpec>& expected);
+                                         const std::vector<ColumnSpec>& expected, Word residue_modulus);
 [[nodiscard]] Table read_table_file(const std::string& path, const TableOptions& options);
 /// Refuses a `--column` that is not among `found`.
 void require_declared_columns(const TableOptions& options, const std::vector<ColumnSpec>& found);

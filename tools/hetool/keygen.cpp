@@ -2,9 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "report.h"
+#include "security/estimate.h"
 #include "security/guidelines.h"
 
 namespace hetool::cli {
@@ -12,14 +14,15 @@ namespace {
 
 /// Judges the moduli themselves, whatever the file says of its security.
 void check_security(const Parameters& parameters, const std::string& file, bool allow_weak) {
-  if (parameters.security_bits() >= security::kRequiredBits) return;
-  const std::size_t dimension = parameters.shape().dimension;
+  const security::Problem instance = parameters.problem();
+  const double bits = security::security_bits(instance);
+  if (bits >= security::kRequiredBits) return;
   const std::string problem = fmt::format(
-      "{}: below {} bits of security: ring dimension {} allows a modulus of {} bits with sigma {} or more, "
-      "found {:.1f} bits with sigma {}",
-      file, security::kRequiredBits, dimension,
-      security::max_log2_modulus(dimension, security::kRequiredBits), security::kMinSigma,
-      parameters.log2_key_modulus(), parameters.spec().sigma);
+      "{}: below {} bits of security: these parameters have {:.1f}; with a {} secret and sigma {}, ring "
+      "dimension {} "
+      "allows a modulus of {:.0f} bits, found {:.1f}",
+      file, security::kRequiredBits, bits, instance.secret.to_string(), instance.sigma, instance.dimension,
+      std::floor(security::max_log2_modulus(instance, security::kRequiredBits)), instance.log2_modulus);
   if (!allow_weak)
     throw Error(ExitCode::too_weak, problem,
                 "make them again with hetool paramgen, or pass --allow-weak for an experiment");

@@ -1,65 +1,74 @@
 #include <spdlog/spdlog.h>
 
-#include <cmath>
+#include <ctime>
 #include <nlohmann/json.hpp>
 
 #include "files.h"
+#include "flags.h"
+#include "paramgen_report.h"
 #include "plan/search.h"
 #include "report.h"
 
 namespace hetool::cli {
 namespace {
 
+void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
+  if (arguments.circuits.empty() && !arguments.depth)
+    throw Error(ExitCode::bad_input, "paramgen needs --circuit or --depth",
+                "for example --circuit simon64-128, or --depth 5 for any five levels of products");
+  request.settings = parse_settings(arguments.settings);
+  for (const std::string& name : arguments.circuits)
+    request.circuits.push_back(builtin_circuit(name, request.settings));
+  if (arguments.depth)
+    request.depth =
+        read_count("--depth", *arguments.depth, "the depth is the most products on a path to a result");
+  if (arguments.plain_modulus)
+    request.plain_modulus =
+        read_count("--plain-modulus", *arguments.plain_modulus, "give a prime, such as 2 or 65537");
+  // The type mod is what --plain-modulus is for.
+  if (arguments.type && arguments.type != "mod") request.type = ColumnType::parse(*arguments.type);
+}
+
 plan::Request make_request(const ParamgenArguments& arguments) {
   if (arguments.scheme != "bfv" && arguments.scheme != "fv")
     throw Error(ExitCode::bad_input,
                 fmt::format("--scheme: expected bfv or fv, found \"{}\"", arguments.scheme));
-  plan::Request request{{},
-                        parse_settings(arguments.settings),
-                        arguments.security,
-                        arguments.cyclotomic,
-                        arguments.ring_dimension};
-  for (const std::string& name : arguments.circuits)
-    request.circuits.push_back(builtin_circuit(name, request.settings));
+  plan::Request request{.model = security::Model::parse(arguments.model, arguments.cost)};
+  read_purpose(arguments, request);
+  if (arguments.slots)
+    request.slots = read_count("--slots", *arguments.slots, "give the least number of rows in a batch");
+  if (arguments.security) request.security_bits = read_security(*arguments.security);
+  if (arguments.secret) request.secret = read_secret(*arguments.secret);
+  if (arguments.sigma) request.sigma = read_sigma(*arguments.sigma);
+  if (arguments.cyclotomic)
+    request.cyclotomic_index = read_count("--cyclotomic", *arguments.cyclotomic, "for example 65535");
+  if (arguments.ring_dimension)
+    request.ring_dimension = read_count("--ring-dim", *arguments.ring_dimension, "for example 8192");
   return request;
-}
-
-io::Json describe_sizes(const Parameters& parameters) {
-  io::Header one_bit{.kind = io::FileKind::table, .parameters = parameters, .rows = 1};
-  one_bit.columns.emplace_back().limbs = parameters.chain();
-  return {{"public_key", io::container_bytes({io::FileKind::public_key, parameters})},
-          {"eval_key", io::container_bytes({io::FileKind::eval_key, parameters})},
-          {"ciphertext", io::ChunkLayout(one_bit).bytes()}};
 }
 
 }  // namespace
 
 void run(const ParamgenArguments& arguments, const CommonArguments& common) {
-  if (!arguments.output && !common.json)
+  const double load_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  const plan::Request request = make_request(arguments);
+  const plan::Workload workload(request);
+  if (!arguments.output && !common.json && !arguments.explain)
     throw Error(ExitCode::bad_input, "paramgen needs a place for the parameters",
                 "add -o params.json, or --json to print them");
   const std::string path = arguments.output.value_or(std::string(io::kStandardStream));
   check_paths({}, path);
   io::OutputFile output(path);
 
-  const plan::Choice choice = plan::search_parameters(make_request(arguments));
-  const Parameters& parameters = choice.parameters;
-  io::Json json = io::parameters_to_json(parameters);
-  json["security"] = describe_security(parameters);
-  json["sizes"] = describe_sizes(parameters);
-  json["expected"] = {{"eval_seconds", std::ceil(100 * choice.seconds) / 100},
-                      {"memory_bytes", choice.memory_bytes}};
-  output.append(json.dump(2) + "\n");
+  const std::vector<plan::Trial> trials = plan::run_trials(workload);
+  if (arguments.explain) explain_trials(trials, request);
+  const plan::Choice& choice = plan::choose(workload, trials);
+  const io::Json file = describe_choice(choice, load_seconds);
+  if (arguments.output || common.json) output.append(file.dump(2) + "\n");
   output.commit();
 
-  spdlog::info("ring dimension {} with a {:.0f}-bit modulus: at least {} bits of security",
-               parameters.shape().dimension, std::ceil(parameters.log2_key_modulus()),
-               parameters.security_bits());
-  spdlog::info(
-      "each batch of {} rows: {} for each input bit, and about {:.1f} s and {} of memory on one thread",
-      parameters.shape().slots, format_bytes(json["sizes"]["ciphertext"]), choice.seconds,
-      format_bytes(choice.memory_bytes));
-  if (common.json && !io::is_standard_output(path)) print_report(json, true);
+  summarise(choice.parameters, file);
+  if (common.json && !io::is_standard_output(path)) print_report(file, true);
 }
 
 }  // namespace hetool::cli

@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "security/estimate.h"
+
 namespace hetool::cli {
 namespace {
 
@@ -33,9 +35,8 @@ std::string format_bytes(std::uint64_t bytes) {
 }
 
 io::Json describe_security(const Parameters& parameters) {
-  const int bits = parameters.security_bits();
-  return {{"modern_bits", bits > 0 ? io::Json(bits) : io::Json()},
-          {"source", "a lower bound from the guidelines of Bossuat et al. (2024)"}};
+  return {{"modern_bits", security::security_bits(parameters.problem())},
+          {"bkz2_bits", security::security_bits(parameters.problem(), {security::Model::Kind::bkz2})}};
 }
 
 io::Json describe_header(const io::Header& header) {
@@ -44,8 +45,8 @@ io::Json describe_header(const io::Header& header) {
                   {"format_version", io::kFormatVersion},
                   {"key_id", to_hex(header.key_id)},
                   {"bytes", io::container_bytes(header)}};
-  for (const char* key :
-       {"scheme", "cyclotomic_index", "ring_dimension", "slots", "log2_qp", "circuits", "settings"})
+  for (const char* key : {"scheme", "cyclotomic_index", "ring_dimension", "slots", "plain_moduli", "log2_qp",
+                          "circuits", "settings"})
     report[key] = parameters[key];
   report["security"] = describe_security(header.parameters);
   if (header.kind != io::FileKind::table) return report;

@@ -113,8 +113,9 @@ CellProblem bad_character(std::string_view cell, const char* culprit, const std:
 CellProblem out_of_range(std::string_view cell, ColumnType type) {
   const bool is_signed = type.kind == Kind::signed_integer;
   const std::size_t bits = type.bits - (is_signed ? 1 : 0);
-  const std::string highest =
+  std::string highest =
       bits <= 64 ? fmt::format("{}", (DoubleWord{1} << bits) - 1) : fmt::format("2^{} - 1", bits);
+  if (type.kind == Kind::residue) highest = std::to_string(type.modulus - 1);
   std::string lowest = "0";
   if (is_signed) lowest = bits <= 64 ? fmt::format("-{}", DoubleWord{1} << bits) : fmt::format("-2^{}", bits);
   return {fmt::format("{} does not fit {} ({} to {})", cell.size() <= kLongestEcho ? cell : "the number",
@@ -162,6 +163,7 @@ Outcome parse_decimal(std::string_view cell, ColumnType type, std::span<Word> va
       culprit != digits.end() || digits.empty())
     return bad_character(cell, culprit, fmt::format("a decimal integer for {}", type.to_string()));
   if (!load_decimal(digits, value) || !fits(value, type.bits)) return out_of_range(cell, type);
+  if (type.kind == Kind::residue && value[0] >= type.modulus) return out_of_range(cell, type);
 
   negative = negative && digits.find_first_not_of('0') != std::string_view::npos;
   if (negative) negate(value, type.bits);

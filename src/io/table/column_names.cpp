@@ -42,8 +42,9 @@ std::optional<ColumnRequest> find_request(std::string_view name, const TableOpti
   if (expected != options.expected.end())
     return ColumnRequest{expected->name, is_declared ? declared->type : expected->type};
   if (is_declared) return ColumnRequest{declared->name, declared->type};
-  if (const auto kept = std::ranges::find_if(options.kept, matches); kept != options.kept.end())
-    return ColumnRequest{*kept, options.default_type};
+  for (const std::vector<std::string>* names : {&options.untyped, &options.kept})
+    if (const auto found = std::ranges::find_if(*names, matches); found != names->end())
+      return ColumnRequest{*found, options.default_type};
   return std::nullopt;
 }
 

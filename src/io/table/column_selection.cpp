@@ -27,9 +27,8 @@ std::string label_of(std::string_view name, std::size_t index) {
 
 Error no_wanted_column(const ColumnSelection& selection, const Record& first, const LineReader& lines,
                        const TableOptions& options) {
-  std::vector<std::string> wanted;
-  wanted.reserve(options.expected.size());
-  for (const ColumnSpec& spec : options.expected) wanted.push_back(fmt::format("\"{}\"", spec.name));
+  std::vector<std::string> wanted = options.input_names();
+  for (std::string& name : wanted) name = fmt::format("\"{}\"", name);
   return lines.error_at(
       first.line(),
       fmt::format("expected one of the circuit's inputs ({}), found {}", short_list(wanted),
@@ -44,6 +43,7 @@ Error no_wanted_column(const ColumnSelection& selection, const Record& first, co
 
 ColumnSelection select_columns(const Record& first, const LineReader& lines, const TableOptions& options) {
   const bool has_header = options.header_line != std::size_t{0};
+  const bool has_circuit = !options.input_names().empty();
   ColumnSelection selection{first.width()};
   for (std::size_t index = 0; index < selection.width; ++index) {
     const std::string name = has_header ? name_in(first[index]) : fmt::format("c{}", index + 1);
@@ -52,7 +52,7 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
       continue;
     }
     const std::optional<ColumnRequest> request = find_request(name, options);
-    if (!request && !options.expected.empty()) {
+    if (!request && has_circuit) {
       selection.left_out.push_back(label_of(name, index));
       continue;
     }

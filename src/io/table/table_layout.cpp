@@ -148,7 +148,7 @@ Error data_for_header(const Sample& sample, const SampleRow& row, const LineRead
     problem +=
         fmt::format("; line {} has too few cells to name {} columns", std::prev(&row)->line, sample.width);
   const std::string example =
-      options.expected.empty() ? "" : fmt::format(" such as \"{}\"", options.expected.front().name);
+      options.input_names().empty() ? "" : fmt::format(" such as \"{}\"", options.input_names().front());
   return lines.error_at(
       row.line, problem,
       fmt::format("add a first line with names{}, or pass --header none to call the columns c1, c2, ...; "

@@ -14,6 +14,8 @@ struct TableOptions {
   std::vector<ColumnSpec> declared;
   /// The circuit's inputs. If there are any, other columns are left out unless declared or kept.
   std::vector<ColumnSpec> expected;
+  /// The same for a program whose inputs take their types from the files.
+  std::vector<std::string> untyped;
   /// From `--keep`: read although the circuit does not use them.
   std::vector<std::string> kept;
   /// From `--type`: for columns that get no type above.
@@ -21,6 +23,13 @@ struct TableOptions {
   /// From `--header`: the header's line number, or 0 for none. Without it the header is looked for.
   std::optional<std::size_t> header_line;
   bool skip_missing = false;
+
+  /// Of the circuit's inputs, typed or not.
+  [[nodiscard]] std::vector<std::string> input_names() const {
+    std::vector<std::string> names = untyped;
+    for (const ColumnSpec& spec : expected) names.push_back(spec.name);
+    return names;
+  }
 };
 
 /// Reads delimited text as people save it. `name` is the file's name in messages.

@@ -7,15 +7,16 @@ namespace {
 constexpr double kPass = 0.15;
 constexpr double kMatrixEntry = 0.035;
 constexpr double kConversionLimb = 0.17;
-constexpr double kFileLimb = 2.5;
 
 double real(std::size_t count) { return static_cast<double>(count); }
+
+}  // namespace
+
+double operand_product(std::size_t primes) { return 1.5 * kPass * real(primes); }
 
 double conversion(std::size_t sources, std::size_t targets) {
   return kMatrixEntry * real(sources * targets) + kConversionLimb * real(sources + targets);
 }
-
-}  // namespace
 
 double sum(std::size_t terms, std::size_t highest_level, std::size_t level) {
   return 2 * (kPass * real((terms + 1) * highest_level) +
@@ -30,23 +31,29 @@ double lift(Side side, const Tensor& tensor) {
   return sum(2, tensor.level, tensor.level) + 2 * (conversions + real(tensor.primes));
 }
 
-double prepare_key(const Relinearisation& method) {
-  return 2 * real(method.key_primes) * (kPass * real(method.level) + (1 + 2 * kPass) * real(method.digits()));
+double prepare_key(const Setting& setting, const Relinearisation& method) {
+  const std::size_t rows = setting.digit_ends(method.level, 1).size();
+  const std::size_t digits = setting.digit_ends(method.level, method.digit_primes).size();
+  return 2 * real(method.key_primes) * (kPass * real(rows) + (1 + 2 * kPass) * real(digits));
 }
 
-double relinearise(const Relinearisation& method) {
-  return real(method.digits()) * (conversion(method.digit_primes, method.key_primes - method.digit_primes) +
-                                  (1 + 3 * kPass) * real(method.key_primes));
+double relinearise(const Setting& setting, const Relinearisation& method) {
+  double total = 0;
+  std::size_t start = 0;
+  for (const std::size_t end : setting.digit_ends(method.level, method.digit_primes)) {
+    total += conversion(end - start, method.key_primes - (end - start)) + real(method.key_primes) +
+             2 * operand_product(method.key_primes);
+    start = end;
+  }
+  return total;
 }
 
-double multiply(const ProductMethod& method) {
+double multiply(const Setting& setting, const ProductMethod& method) {
   const std::size_t primes = method.tensor.primes;
-  return (3 + 6 * kPass) * real(primes) +
+  return 3 * real(primes) + 4 * operand_product(primes) +
          conversion(primes - method.relinearisation.level, method.relinearisation.level) +
          2 * conversion(primes - method.result_level, method.result_level) +
-         relinearise(method.relinearisation);
+         relinearise(setting, method.relinearisation);
 }
-
-double transfer(std::size_t level) { return 2 * kFileLimb * real(level); }
 
 }  // namespace hetool::bfv::cost

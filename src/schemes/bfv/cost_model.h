@@ -11,11 +11,13 @@ namespace cost {
 [[nodiscard]] double sum(std::size_t terms, std::size_t highest_level, std::size_t level);
 [[nodiscard]] double mask(std::size_t level);
 [[nodiscard]] double lift(Side side, const Tensor& tensor);
-[[nodiscard]] double prepare_key(const Relinearisation& method);
-[[nodiscard]] double relinearise(const Relinearisation& method);
-[[nodiscard]] double multiply(const ProductMethod& method);
-/// Reading or writing a ciphertext, with its checksum.
-[[nodiscard]] double transfer(std::size_t level);
+[[nodiscard]] double prepare_key(const Setting& setting, const Relinearisation& method);
+[[nodiscard]] double relinearise(const Setting& setting, const Relinearisation& method);
+[[nodiscard]] double multiply(const Setting& setting, const ProductMethod& method);
+
+/// Parts of those: one product of operands, and a base conversion.
+[[nodiscard]] double operand_product(std::size_t primes);
+[[nodiscard]] double conversion(std::size_t sources, std::size_t targets);
 
 }  // namespace cost
 }  // namespace hetool::bfv

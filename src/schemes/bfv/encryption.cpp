@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/multiplier.h"
+
 namespace hetool::bfv {
 namespace {
 
-/// All ones if a < b, for values below 2^63.
-Word below_mask(Word a, Word b) { return 0 - ((a - b) >> 63); }
+using kernels::below_mask;
+
+/// The kernels reduce modulo a prime from here on, whatever the size of what is reduced.
+constexpr Word kLeastKernelTarget = 64;
 
 Word largest_centred(std::span<const Word> residues, Word prime) {
   Word largest = 0;
@@ -35,37 +39,50 @@ double measure_budget(const rns::Arithmetic& arithmetic, Poly& phase, Word plain
   return phase.basis().log2();
 }
 
+/// round(t phase / Q) modulo t.
+SmallPoly round_to_plaintext(const rns::Arithmetic& arithmetic, const Poly& phase, Word t) {
+  if (t >= kLeastKernelTarget) {
+    const rns::Modulus prime(t);
+    const Secret<Poly> residues(arithmetic.rescaled(phase, Basis({prime})));
+    return {residues->limb(prime).begin(), residues->limb(prime).end()};
+  }
+  // One prime shows far more of the leading bits than a small t needs.
+  const Basis window = phase.basis().prefix(1);
+  const Secret<Poly> leading(arithmetic.rescaled(phase, window));
+  const kernels::Multiplier ratio(t, window[0].value);
+  SmallPoly plaintext;
+  plaintext.reserve(arithmetic.length());
+  for (const Word residue : leading->limb(window[0]))
+    plaintext.push_back(static_cast<std::int64_t>(kernels::fold(ratio.rounded_quotient(residue), t)));
+  return plaintext;
+}
+
 }  // namespace
 
 EvaluationKey make_evaluation_key(const Setting& setting, const rlwe::SecretKey& key) {
   if (!setting.can_multiply()) return {key.encrypt_zero()};
   const auto weights =
-      rlwe::RnsGadget::row_weights(setting.basis(setting.top_level()), setting.basis(setting.key_primes()));
+      rlwe::RnsGadget::row_weights(setting.runs(setting.row_ends()), setting.basis(setting.key_primes()));
   return {key.encrypt_zero(), rlwe::make_switching_key(key, *key.square(), weights)};
 }
 
-void add_plaintext(const Ring& ring, const Setting& setting, Ciphertext& ciphertext,
-                   const SmallPoly& plaintext) {
-  ring.arithmetic().add_small(ciphertext.parts[0], plaintext,
-                              ciphertext.basis().product() / setting.plain_modulus());
+void add_plaintext(const Ring& ring, Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext) {
+  // Q m / t is rounded as a whole: floor(Q / t) m alone would add noise of the size of t.
+  const mpz_class modulus = ciphertext.basis().product();
+  const kernels::Multiplier fraction(mpz_fdiv_ui(modulus.get_mpz_t(), plain_modulus), plain_modulus);
+  SmallPoly corrections(plaintext.size());
+  for (std::size_t i = 0; i < plaintext.size(); ++i)
+    corrections[i] = static_cast<std::int64_t>(fraction.rounded_quotient(plaintext[i]));
+  ring.arithmetic().add_small(ciphertext.parts[0], plaintext, modulus / plain_modulus);
+  ring.arithmetic().add_small(ciphertext.parts[0], corrections);
 }
 
-Decryption decrypt(const Setting& setting, const rlwe::SecretKey& key, const Ciphertext& ciphertext) {
+Decryption decrypt(Word plain_modulus, const rlwe::SecretKey& key, const Ciphertext& ciphertext) {
   const rns::Arithmetic& arithmetic = key.ring().arithmetic();
-  const Word t = setting.plain_modulus();
-  const Basis window = ciphertext.basis().prefix(1);
   Secret<Poly> phase = key.phase(ciphertext);
-  const Secret<Poly> leading(arithmetic.rescaled(*phase, window));
-
-  // round(t x / q) modulo t, in fixed point, since a division's time may depend on its operands.
-  const auto ratio = static_cast<Word>((DoubleWord{t} << 64) / window[0].value);
-  Decryption result;
-  result.plaintext.reserve(arithmetic.length());
-  for (const Word residue : leading->limb(window[0])) {
-    const auto rounded = static_cast<Word>((DoubleWord{residue} * ratio + (Word{1} << 63)) >> 64);
-    result.plaintext.push_back(static_cast<std::int64_t>(rounded & below_mask(rounded, t)));
-  }
-  result.budget_bits = std::max(0.0, measure_budget(arithmetic, *phase, t, window));
+  Decryption result{round_to_plaintext(arithmetic, *phase, plain_modulus)};
+  result.budget_bits =
+      std::max(0.0, measure_budget(arithmetic, *phase, plain_modulus, ciphertext.basis().prefix(1)));
   return result;
 }
 

@@ -15,8 +15,7 @@ struct EvaluationKey {
 [[nodiscard]] EvaluationKey make_evaluation_key(const Setting& setting, const rlwe::SecretKey& key);
 
 /// Adds a plaintext with coefficients in [0, t). Added to an encryption of zero, that encrypts it.
-void add_plaintext(const Ring& ring, const Setting& setting, Ciphertext& ciphertext,
-                   const SmallPoly& plaintext);
+void add_plaintext(const Ring& ring, Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext);
 
 struct Decryption {
   SmallPoly plaintext;
@@ -24,7 +23,7 @@ struct Decryption {
   double budget_bits = 0;
 };
 
-[[nodiscard]] Decryption decrypt(const Setting& setting, const rlwe::SecretKey& key,
+[[nodiscard]] Decryption decrypt(Word plain_modulus, const rlwe::SecretKey& key,
                                  const Ciphertext& ciphertext);
 
 }  // namespace hetool::bfv

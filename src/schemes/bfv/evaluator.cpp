@@ -7,21 +7,29 @@ namespace {
 
 constexpr std::size_t kParts = 2;
 
-std::size_t level_of(const Ciphertext* ciphertext) { return ciphertext->basis().size(); }
+std::size_t level_of(const Evaluator::Term& term) { return term.ciphertext->basis().size(); }
 
 }  // namespace
 
 /// The terms are sorted by falling level. Those of one level are added before the total drops to the next.
-Poly Evaluator::sum_part(const std::vector<const Ciphertext*>& terms, std::size_t part,
-                         std::size_t level) const {
+Poly Evaluator::sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level) const {
   const rns::Arithmetic& arithmetic = ring_->arithmetic();
   if (terms.empty()) return arithmetic.zero(setting_->basis(level));
   Poly total;
   for (auto next = terms.begin(); next != terms.end();) {
-    const Basis& basis = (*next)->basis();
+    const Basis& basis = next->ciphertext->basis();
     std::vector<const Poly*> group;
-    for (; next != terms.end() && level_of(*next) == basis.size(); ++next)
-      group.push_back(&(*next)->parts[part]);
+    std::vector<rns::Arithmetic::Term> weighted;
+    for (; next != terms.end() && level_of(*next) == basis.size(); ++next) {
+      if (next->weight == 1)
+        group.push_back(&next->ciphertext->parts[part]);
+      else
+        weighted.push_back({&next->ciphertext->parts[part], next->weight});
+    }
+    if (!weighted.empty()) {
+      if (!total.basis().empty()) weighted.push_back({&total, 1});
+      total = arithmetic.weighted_sum(weighted, basis);
+    }
     const Basis lower = setting_->basis(next != terms.end() ? level_of(*next) : level);
 
     if (!total.basis().empty())
@@ -35,13 +43,12 @@ Poly Evaluator::sum_part(const std::vector<const Ciphertext*>& terms, std::size_
   return total;
 }
 
-Ciphertext Evaluator::sum(std::vector<const Ciphertext*> terms, const SmallPoly* plaintext,
-                          std::size_t level) const {
+Ciphertext Evaluator::sum(std::vector<Term> terms, const SmallPoly* plaintext, std::size_t level) const {
   std::ranges::sort(terms, std::greater<>(), level_of);
   ensure(terms.empty() || level_of(terms.back()) >= level, "a sum never raises a level");
   Ciphertext total;
   for (std::size_t part = 0; part < kParts; ++part) total.parts.push_back(sum_part(terms, part, level));
-  if (plaintext != nullptr) add_plaintext(*ring_, *setting_, total, *plaintext);
+  if (plaintext != nullptr) add_plaintext(*ring_, plain_modulus_, total, *plaintext);
   return total;
 }
 
@@ -52,21 +59,21 @@ Ciphertext Evaluator::mask(std::size_t level, Word nonce) const {
   const Word factor = 1 + nonce % (wider[level].value - 1);
   const rns::Arithmetic& arithmetic = ring_->arithmetic();
   Ciphertext mask;
-  for (const Poly& part : key_.public_key.parts)
+  for (const Poly& part : key_->public_key.parts)
     mask.parts.push_back(arithmetic.rescale(arithmetic.scaled(part, factor, wider), setting_->basis(level)));
   return mask;
 }
 
 Lifted Evaluator::lift(const Ciphertext& value, const Ciphertext& mask, Side side,
                        const Tensor& tensor) const {
-  ensure(level_of(&mask) == tensor.level && level_of(&value) >= tensor.level,
+  ensure(level_of({&mask}) == tensor.level && level_of({&value}) >= tensor.level,
          "an operand reaches its product's level");
   const rns::Arithmetic& arithmetic = ring_->arithmetic();
   const Basis all = setting_->basis(tensor.primes);
   const Basis own = side == Side::left ? mask.basis() : all.without(mask.basis());
   Lifted lifted{tensor, side};
   for (std::size_t part = 0; part < kParts; ++part) {
-    Poly residues = arithmetic.rescale(sum_part({&value, &mask}, part, tensor.level), own);
+    Poly residues = arithmetic.rescale(sum_part({{&value}, {&mask}}, part, tensor.level), own);
     residues.append(arithmetic.extend(residues, own, all.without(own)));
     lifted.parts.push_back(ring_->to_operand(std::move(residues)));
   }
@@ -78,12 +85,13 @@ rlwe::KeySwitcher Evaluator::prepare_key(const Relinearisation& method) const {
          "the key's modulus divides the tensor's");
   const Basis key_basis = setting_->basis(method.key_primes);
   // The key's terms are to be divided by its own modulus, but will be scaled by t / (Q P).
-  mpz_class factor = setting_->plain_modulus();
+  mpz_class factor = plain_modulus_;
   mpz_invert(factor.get_mpz_t(), factor.get_mpz_t(), key_basis.product().get_mpz_t());
   factor *= setting_->basis(method.tensor_primes).without(key_basis).product();
   auto gadget = std::make_unique<rlwe::RnsGadget>(
-      setting_->basis(setting_->top_level()), setting_->basis(method.level), method.digit_primes, key_basis);
-  return {*ring_, key_.relinearisation, std::move(gadget), factor};
+      setting_->runs(setting_->row_ends()),
+      setting_->runs(setting_->digit_ends(method.level, method.digit_primes)), key_basis);
+  return {*ring_, key_->relinearisation, std::move(gadget), factor};
 }
 
 Ciphertext Evaluator::multiply(const Lifted& left, const Lifted& right, const rlwe::KeySwitcher& key,
@@ -92,7 +100,7 @@ Ciphertext Evaluator::multiply(const Lifted& left, const Lifted& right, const rl
              right.tensor == method.tensor,
          "both operands were lifted for this product");
   const rns::Arithmetic& arithmetic = ring_->arithmetic();
-  const Word t = setting_->plain_modulus();
+  const Word t = plain_modulus_;
   const Basis all = setting_->basis(method.tensor.primes);
   const rlwe::Operand* a = left.parts.data();
   const rlwe::Operand* b = right.parts.data();

@@ -18,12 +18,19 @@ struct Lifted {
 /// terms join the tensor product before the transform back, and one rescaling serves both.
 class Evaluator {
  public:
-  Evaluator(const Ring& ring, const Setting& setting, EvaluationKey key)
-      : ring_(&ring), setting_(&setting), key_(std::move(key)) {}
+  struct Term {
+    const Ciphertext* ciphertext;
+    std::int64_t weight = 1;
+  };
+
+  /// For the ciphertexts of one plaintext modulus. It keeps references to the rest.
+  Evaluator(const Ring& ring, const Setting& setting, const EvaluationKey& key, Word plain_modulus)
+      : ring_(&ring), setting_(&setting), key_(&key), plain_modulus_(plain_modulus) {}
+
+  [[nodiscard]] Word plain_modulus() const { return plain_modulus_; }
 
   /// The terms are at `level` or above; there may be none. `plaintext` may be null.
-  [[nodiscard]] Ciphertext sum(std::vector<const Ciphertext*> terms, const SmallPoly* plaintext,
-                               std::size_t level) const;
+  [[nodiscard]] Ciphertext sum(std::vector<Term> terms, const SmallPoly* plaintext, std::size_t level) const;
 
   /// An encryption of zero that depends on `nonce`, with no more noise than a rounding.
   ///
@@ -39,12 +46,12 @@ class Evaluator {
                                     const ProductMethod& method) const;
 
  private:
-  [[nodiscard]] Poly sum_part(const std::vector<const Ciphertext*>& terms, std::size_t part,
-                              std::size_t level) const;
+  [[nodiscard]] Poly sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level) const;
 
   const Ring* ring_;
   const Setting* setting_;
-  EvaluationKey key_;
+  const EvaluationKey* key_;
+  Word plain_modulus_;
 };
 
 }  // namespace hetool::bfv

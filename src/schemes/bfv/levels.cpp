@@ -19,7 +19,8 @@ std::optional<Relinearisation> cheapest_relinearisation(const NoiseModel& model,
     while (method.key_primes <= most_key_primes && model.setting().bits(method.key_primes) < needed_bits)
       ++method.key_primes;
     if (method.key_primes > most_key_primes) break;
-    if (!best || cost::relinearise(method) < cost::relinearise(*best)) best = method;
+    if (!best || cost::relinearise(model.setting(), method) < cost::relinearise(model.setting(), *best))
+      best = method;
   }
   return best;
 }
@@ -47,6 +48,8 @@ ProductMethod choose_product(const NoiseModel& model, double operand_allowance, 
   std::size_t square_level = 1;
   while (square_level < level && model.square_rounding(square_level).size_bits() > result_allowance)
     ++square_level;
+  square_level = *std::ranges::lower_bound(setting.row_ends(), square_level);
+  primes = std::max(primes, square_level);
 
   const Relinearisation quietest{square_level, 1, std::min(setting.key_primes(), primes), primes};
   return {{level, primes},

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+
+#include "rlwe/encryption.h"
 
 namespace hetool::bfv {
 namespace {
@@ -15,11 +16,19 @@ double error_variance(const Setting& setting) {
 
 }  // namespace
 
+double least_product_bits(const Constants& constants) {
+  const rlwe::SecretSpectrum spectrum(constants.shape, constants.secret, constants.sigma);
+  const double variance =
+      static_cast<double>(constants.shape.dimension) / 12 * spectrum.bands()[0].squared_bound;
+  return std::log2(static_cast<double>(*std::ranges::max_element(constants.plain_moduli))) +
+         std::log2(variance) / 2;
+}
+
 NoiseModel::NoiseModel(const Setting& setting)
     : setting_(&setting),
-      spectrum_(setting.shape().dimension),
+      spectrum_(setting.shape(), setting.secret(), setting.sigma()),
       error_(Noise::gaussian(error_variance(setting))),
-      uniform_(Noise::gaussian(dimension_of(setting) / 12)),
+      digit_error_(Noise::gaussian(dimension_of(setting) / 12) * error_),
       phase_(with_secret(dimension_of(setting) / 12, dimension_of(setting) / 12, 1)),
       square_phase_(with_secret(0, dimension_of(setting) / 12, 2)) {}
 
@@ -30,21 +39,22 @@ Noise NoiseModel::with_secret(double constant, double factor, int power) const {
   return Noise::gaussian(variances);
 }
 
-/// floor(Q / t) m misses Q m / t by up to (t - 1)^2 / t in each coefficient. The data is not random, so this
-/// is the worst case.
+/// Rounding Q m / t misses by just over a half in each coefficient. The data is not random, so this is the
+/// worst case.
 Noise NoiseModel::encoding(std::size_t level) const {
-  const auto t = static_cast<double>(setting_->plain_modulus());
-  return Noise::bounded(std::log2(dimension_of(*setting_) * (t - 1) * (t - 1) / t) - setting_->bits(level));
+  return Noise::bounded(std::log2(0.501 * dimension_of(*setting_)) - setting_->bits(level));
 }
 
 Estimate NoiseModel::fresh_from_public_key() const {
   const std::size_t level = setting_->top_level();
-  const Noise blinder = Noise::gaussian(2 * dimension_of(*setting_) / 3);
+  const Noise blinder = Noise::gaussian(
+      dimension_of(*setting_) *
+      rlwe::blinder_for(setting_->secret()).variance(setting_->shape().dimension, setting_->sigma()));
   const Noise errors =
       with_secret(error_variance(*setting_), error_variance(*setting_), 1) + error_ * blinder;
   const Estimate zero{setting_->encryption_primes(),
                       errors.shifted(-setting_->bits(setting_->encryption_primes()))};
-  return sum({&zero}, true, level);
+  return sum({{&zero}}, true, level);
 }
 
 Estimate NoiseModel::fresh_from_secret_key() const {
@@ -52,16 +62,21 @@ Estimate NoiseModel::fresh_from_secret_key() const {
   return {level, error_.shifted(-setting_->bits(level)) + encoding(level)};
 }
 
-Estimate NoiseModel::sum(const std::vector<const Estimate*>& terms, bool with_plaintext,
-                         std::size_t level) const {
+double NoiseModel::weight_bits(const mpz_class& weight) const {
+  std::int64_t largest = 1;
+  for (const Word t : setting_->plain_moduli()) largest = std::max(largest, std::abs(centred(weight, t)));
+  return std::log2(static_cast<double>(largest));
+}
+
+Estimate NoiseModel::sum(const std::vector<Term>& terms, bool with_plaintext, std::size_t level) const {
   // Even an empty sum gets some noise, so that its level follows from a finite size.
   Noise total = with_plaintext || terms.empty() ? encoding(level) : Noise();
-  std::set<std::size_t> levels{level};
-  for (const Estimate* term : terms) {
-    total = total + term->noise;
-    levels.insert(term->level);
+  std::vector<std::size_t> levels{level};
+  for (const auto& [estimate, weight] : terms) {
+    total = total + (weight == 0 ? estimate->noise : estimate->noise.shifted(weight));
+    if (std::ranges::count(levels, estimate->level) == 0) levels.push_back(estimate->level);
   }
-  levels.erase(std::prev(levels.end()));
+  levels.erase(std::ranges::max_element(levels));
   for (const std::size_t dropped_to : levels) total = total + rounding(setting_->bits(dropped_to));
   return {level, total};
 }
@@ -72,21 +87,27 @@ Estimate NoiseModel::mask(std::size_t level) const {
 
 Estimate NoiseModel::lift(const Estimate& value, const Estimate& mask, Side side,
                           const Tensor& tensor) const {
-  Estimate lifted = sum({&value, &mask}, false, tensor.level);
+  Estimate lifted = sum({{&value}, {&mask}}, false, tensor.level);
   if (side == Side::right)
     lifted.noise = lifted.noise + rounding(setting_->bits(tensor.primes) - setting_->bits(tensor.level));
   return lifted;
 }
 
 Noise NoiseModel::key_switching(const Relinearisation& method) const {
-  // Each digit is uniform below its modulus, and meets the errors of as many rows as it has primes.
-  Noise digits;
-  for (std::size_t first = 0; first < method.level; first += method.digit_primes) {
-    const std::size_t last = std::min(first + method.digit_primes, method.level);
-    digits = digits.hypot(Noise::bounded(setting_->bits(last) - setting_->bits(first) +
-                                         std::log2(static_cast<double>(last - first)) / 2));
+  // Each digit is uniform below its modulus, and meets the errors of all its rows.
+  const std::vector<std::size_t> ends = setting_->digit_ends(method.level, method.digit_primes);
+  double largest_bits = 0;
+  for (std::size_t digit = 0, start = 0; digit < ends.size(); start = ends[digit++])
+    largest_bits = std::max(largest_bits, setting_->bits(ends[digit]) - setting_->bits(start));
+
+  double squares = 0;
+  auto row = setting_->row_ends().begin();
+  for (std::size_t digit = 0, start = 0; digit < ends.size(); start = ends[digit++]) {
+    const double square = std::exp2(2 * (setting_->bits(ends[digit]) - setting_->bits(start) - largest_bits));
+    do squares += square;
+    while (*row++ != ends[digit]);
   }
-  return (digits * uniform_ * error_).shifted(-setting_->bits(method.key_primes));
+  return digit_error_.shifted(largest_bits + std::log2(squares) / 2 - setting_->bits(method.key_primes));
 }
 
 /// With phases A and B over the integers, the product's noise is t (A b + B a - a b). Given a and b, the
@@ -96,14 +117,14 @@ Estimate NoiseModel::multiply(const Estimate& left, const Estimate& right,
   const Noise linear = phase_ * left.noise.hypot(right.noise);
   const Noise quadratic = right.noise.shifted(left.noise.tail_bits(spectrum_, 2 * kFailureBits));
   const Noise tensor =
-      (linear + quadratic).shifted(std::log2(static_cast<double>(setting_->plain_modulus())));
+      (linear + quadratic).shifted(std::log2(static_cast<double>(setting_->largest_plain_modulus())));
   return {method.result_level, tensor + square_rounding(method.relinearisation.level) +
                                    key_switching(method.relinearisation) +
                                    rounding(setting_->bits(method.result_level))};
 }
 
 double NoiseModel::budget_bits(const Noise& noise) const {
-  const double threshold = 0.5 / static_cast<double>(setting_->plain_modulus());
+  const double threshold = 0.5 / static_cast<double>(setting_->largest_plain_modulus());
   return std::log2(threshold / setting_->shape().embedding_weight) - noise.tail_bits(spectrum_, kFailureBits);
 }
 

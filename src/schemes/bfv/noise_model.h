@@ -18,6 +18,9 @@ struct Estimate {
   Noise noise;
 };
 
+/// No product, whatever its method, takes less than this from the budget of its operands.
+[[nodiscard]] double least_product_bits(const Constants& constants);
+
 /// The average-case noise of each operation of Evaluator. It assumes, as is usual, that the parts of a
 /// ciphertext and their rounding errors behave as uniform and independent; Evaluator::mask makes that so
 /// where it would not be. Noises themselves may be correlated in any way.
@@ -30,8 +33,14 @@ class NoiseModel {
   [[nodiscard]] Estimate fresh_from_public_key() const;
   [[nodiscard]] Estimate fresh_from_secret_key() const;
 
-  [[nodiscard]] Estimate sum(const std::vector<const Estimate*>& terms, bool with_plaintext,
-                             std::size_t level) const;
+  struct Term {
+    const Estimate* estimate;
+    /// From `weight_bits`.
+    double weight_bits = 0;
+  };
+  /// log2 of what a weight multiplies noise by, under any of the plaintext moduli.
+  [[nodiscard]] double weight_bits(const mpz_class& weight) const;
+  [[nodiscard]] Estimate sum(const std::vector<Term>& terms, bool with_plaintext, std::size_t level) const;
   [[nodiscard]] Estimate mask(std::size_t level) const;
   [[nodiscard]] Estimate lift(const Estimate& value, const Estimate& mask, Side side,
                               const Tensor& tensor) const;
@@ -57,8 +66,8 @@ class NoiseModel {
   const Setting* setting_;
   rlwe::SecretSpectrum spectrum_;
   Noise error_;
-  /// u, u0 + u1 s and u s^2, where each u has uniform coefficients in [-1/2, 1/2].
-  Noise uniform_;
+  /// u e, u0 + u1 s and u s^2, where each u has uniform coefficients in [-1/2, 1/2].
+  Noise digit_error_;
   Noise phase_;
   Noise square_phase_;
 };

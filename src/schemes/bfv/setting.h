@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <compare>
 
+#include "base/secret_distribution.h"
 #include "rlwe/ciphertext.h"
 
 /// The scheme of Fan and Vercauteren (2012). A ciphertext modulo Q has the phase Q (m / t + v), for a
@@ -15,19 +16,34 @@ using rlwe::Poly;
 using rlwe::Ring;
 using rlwe::SmallPoly;
 
-/// The public constants of the scheme.
+/// What is chosen before there are keys.
+struct Constants {
+  ring::RingShape shape;
+  /// Each ciphertext has one of them, and the keys serve all. Each is 2 or a prime that is in neither basis.
+  std::vector<Word> plain_moduli;
+  Basis chain;
+  Basis special;
+  /// How many primes of the chain share a row of a switching key.
+  std::size_t row_primes = 1;
+  SecretDistribution secret;
+  double sigma = 3.2;
+};
+
+/// The public constants of the scheme, and what follows from them.
 ///
 /// Its primes stand in one line: the chain, the special primes that only keys have, and auxiliary ones that
 /// only products use. Every modulus is a prefix of that line, so a count of primes names it. A ciphertext's
 /// count is its level.
 class Setting {
  public:
-  Setting(const ring::RingShape& shape, Word plain_modulus, double sigma, const Basis& chain,
-          const Basis& special);
+  explicit Setting(Constants constants);
 
-  [[nodiscard]] const ring::RingShape& shape() const { return shape_; }
-  [[nodiscard]] Word plain_modulus() const { return plain_modulus_; }
-  [[nodiscard]] double sigma() const { return sigma_; }
+  [[nodiscard]] const ring::RingShape& shape() const { return constants_.shape; }
+  [[nodiscard]] const std::vector<Word>& plain_moduli() const { return constants_.plain_moduli; }
+  /// A bound on noise that holds for it holds for the others.
+  [[nodiscard]] Word largest_plain_modulus() const { return *std::ranges::max_element(plain_moduli()); }
+  [[nodiscard]] const SecretDistribution& secret() const { return constants_.secret; }
+  [[nodiscard]] double sigma() const { return constants_.sigma; }
 
   [[nodiscard]] std::size_t top_level() const { return top_level_; }
   [[nodiscard]] std::size_t key_primes() const { return key_primes_; }
@@ -41,15 +57,26 @@ class Setting {
   /// log2 of the product of the first `primes` primes.
   [[nodiscard]] double bits(std::size_t primes) const { return bits_.at(primes); }
 
+  /// The level at which each row of a switching key ends. Rows have `row_primes` primes, but the first such
+  /// run is halved again and again, since a low level has no room for a large digit.
+  [[nodiscard]] const std::vector<std::size_t>& row_ends() const { return row_ends_; }
+  /// Joins the rows up to `level`, which ends one, into digits of at most `digit_primes` primes or of one
+  /// row.
+  [[nodiscard]] std::vector<std::size_t> digit_ends(std::size_t level, std::size_t digit_primes) const;
+  /// The runs of primes that have these ends.
+  [[nodiscard]] std::vector<Basis> runs(const std::vector<std::size_t>& ends) const;
+
  private:
-  ring::RingShape shape_;
-  Word plain_modulus_;
-  double sigma_;
+  Constants constants_;
   std::size_t top_level_;
   std::size_t key_primes_;
   Basis primes_;
   std::vector<double> bits_;
+  std::vector<std::size_t> row_ends_;
 };
+
+/// The number of least size that equals `value` modulo t. A weight multiplies noise by its size.
+[[nodiscard]] std::int64_t centred(const mpz_class& value, Word plain_modulus);
 
 /// The moduli of a tensor product, as counts of primes. The left operand is taken modulo Q, the first `level`
 /// primes, and the right one modulo P, the rest of the first `primes`.
@@ -61,15 +88,14 @@ struct Tensor {
 
 enum class Side { left, right };
 
-/// How the part in s^2 is switched back: at which level, with digits of how many primes, under how many of
-/// the key's primes, and into a tensor product of how many.
+/// How the part in s^2 is switched back: at which level, with digits of up to how many primes, under how many
+/// of the key's primes, and into a tensor product of how many.
 struct Relinearisation {
   std::size_t level = 0;
   std::size_t digit_primes = 0;
   std::size_t key_primes = 0;
   std::size_t tensor_primes = 0;
 
-  [[nodiscard]] std::size_t digits() const { return divide_rounding_up(level, digit_primes); }
   auto operator<=>(const Relinearisation&) const = default;
 };
 

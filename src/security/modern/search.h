@@ -60,7 +60,7 @@ template <class Cost>
 
   for (Count stride = 1; best.at + 1 < above && improves(std::min(best.at + stride, above - 1));) stride *= 2;
   for (Count stride = 1; best.at - 1 > below && improves(std::max(best.at - stride, below + 1));) stride *= 2;
-  while (above - below > 2) {
+  while (above - below > 2) {  // NOLINT(bugprone-infinite-loop): `improves` moves them.
     const Count room = above - best.at > best.at - below ? above - best.at : below - best.at;
     improves(best.at + (room > 0 ? 1 : -1) * std::max<Count>(1, std::abs(room) * 3 / 8));
   }

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
-#include "estimate_answer.h"
-#include "estimate_ring.h"
+#include "estimate/answer.h"
+#include "ring/cyclotomic.h"
 
 namespace hetool::cli {
 namespace {
@@ -34,7 +34,7 @@ void add_slots(Answer& answer, const Instance& instance, const EstimateArguments
                 "--plain-modulus: expected --cyclotomic or --depth as well, found neither",
                 "the plaintext modulus has no bearing on security, so leave it out");
   }
-  const Word slots = count_slots(*instance.cyclotomic_index, read_slot_prime(arguments));
+  const Word slots = ring::count_factors(*instance.cyclotomic_index, read_slot_prime(arguments));
   const std::string modulus = std::to_string(read_plain_modulus(arguments));
   answer.add("slots", fmt::format("{} modulo {}", slots, modulus),
              {{"plain_modulus", modulus}, {"slots", slots}});
@@ -63,9 +63,9 @@ Answer answer_rings_with_slots(const EstimateArguments& arguments) {
   Answer answer{.json = {{"plain_modulus", modulus}, {"rings", io::Json::array()}},
                 .text = fmt::format("{:>9}{:>11}  slots modulo {}\n", "index", "dimension", modulus)};
   for (Word index = first; index <= last; ++index) {
-    const Word slots = count_slots(index, prime);
+    const Word slots = ring::count_factors(index, prime);
     if (slots < wanted) continue;
-    const Word dimension = totient(index);
+    const Word dimension = ring::totient(index);
     answer.json["rings"].push_back(
         {{"cyclotomic_index", index}, {"ring_dimension", dimension}, {"slots", slots}});
     answer.text += fmt::format("{:>9}{:>11}  {}\n", index, dimension, slots);

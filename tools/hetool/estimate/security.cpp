@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "estimate_answer.h"
+#include "estimate/answer.h"
 #include "security/bkz2/distinguishing.h"
 #include "security/modern/ntru.h"
 

@@ -1,25 +1,21 @@
-#include "estimate_input.h"
+#include "estimate/input.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "base/decimal.h"
 #include "base/error.h"
-#include "estimate_ring.h"
 #include "io/container.h"
 #include "io/parameter_json.h"
+#include "ring/cyclotomic.h"
 #include "security/estimate.h"
 
 namespace hetool::cli {
 namespace {
 
-constexpr double kMaxSecurityBits = 1024;
-
 Instance instance_of(const Parameters& parameters) {
-  return {.problem = {parameters.shape().dimension, parameters.log2_key_modulus(), parameters.spec().sigma,
-                      SecretDistribution::parse(parameters.spec().secret)},
+  return {.problem = parameters.problem(),
           .scheme = parameters.spec().scheme,
           .cyclotomic_index = parameters.spec().cyclotomic_index};
 }
@@ -30,29 +26,12 @@ Instance read_file(const std::string& path) {
   return instance_of(io::ContainerReader(std::move(file)).header().parameters);
 }
 
-double read_real(std::string_view flag, const std::string& text, const char* hint) {
-  double number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, status] = std::from_chars(text.data(), end, number);
-  if (status != std::errc() || stop != end || !std::isfinite(number))
-    throw Error(ExitCode::bad_input, fmt::format("{}: expected a number, found \"{}\"", flag, text), hint);
-  return number;
-}
-
 std::string read_scheme(const std::string& text) {
   if (text == "fv") return "bfv";
   if (text == "bfv" || text == "bgv" || text == "ckks" || text == "yashe") return text;
   throw Error(ExitCode::bad_input,
               fmt::format("--scheme: expected bfv, fv, bgv, ckks or yashe, found \"{}\"", text),
               "all but yashe are equally secure, so the others need no --scheme");
-}
-
-SecretDistribution read_secret(const std::string& text) {
-  try {
-    return SecretDistribution::parse(text);
-  } catch (const Error& error) {
-    throw Error(error.code(), fmt::format("--secret: {}", error.what()), error.hint());
-  }
 }
 
 void read_ring(const EstimateArguments& arguments, Instance& instance) {
@@ -69,7 +48,7 @@ void read_ring(const EstimateArguments& arguments, Instance& instance) {
   const Word index = read_integer("--cyclotomic", *arguments.cyclotomic, 1, kMaxCyclotomicIndex,
                                   "give one index, such as 65535; a range A..B needs --slots");
   instance.cyclotomic_index = index;
-  instance.problem.dimension = totient(index);
+  instance.problem.dimension = ring::totient(index);
   if (instance.problem.dimension < kMinDimension || instance.problem.dimension > kMaxDimension)
     throw Error(ExitCode::bad_input,
                 fmt::format("--cyclotomic: expected a ring of dimension {} to {}, found {}, of dimension {}",
@@ -82,8 +61,7 @@ Instance with_flags(Instance instance, const EstimateArguments& arguments) {
   if (arguments.log2_modulus)
     instance.problem.log2_modulus =
         read_real("--log-q", *arguments.log2_modulus, "give the modulus's length in bits, such as 109");
-  if (arguments.sigma)
-    instance.problem.sigma = read_real("--sigma", *arguments.sigma, "the usual standard deviation is 3.2");
+  if (arguments.sigma) instance.problem.sigma = read_sigma(*arguments.sigma);
   if (arguments.secret) instance.problem.secret = read_secret(*arguments.secret);
   if (arguments.scheme) instance.scheme = read_scheme(*arguments.scheme);
   return instance;
@@ -126,22 +104,6 @@ Instance read_instance(const EstimateArguments& arguments) {
   return instance;
 }
 
-Word read_integer(std::string_view flag, const std::string& text, Word low, Word high, const char* hint) {
-  const std::optional<Word> number = parse_decimal(text);
-  if (number && *number >= low && *number <= high) return *number;
-  throw Error(ExitCode::bad_input,
-              fmt::format("{}: expected a whole number from {} to {}, found \"{}\"", flag, low, high, text),
-              hint);
-}
-
-double read_security(const std::string& text) {
-  const char* hint = "give the security in bits; 128 is usual";
-  const double bits = read_real("--security", text, hint);
-  if (bits >= 1 && bits <= kMaxSecurityBits) return bits;
-  throw Error(ExitCode::bad_input,
-              fmt::format("--security: expected 1 to {}, found {}", kMaxSecurityBits, bits), hint);
-}
-
 Word read_plain_modulus(const EstimateArguments& arguments) {
   return read_integer("--plain-modulus", arguments.plain_modulus.value_or("2"), 2, ~Word{0},
                       "give the modulus itself: 2 for bits, or a prime such as 65537");
@@ -149,7 +111,7 @@ Word read_plain_modulus(const EstimateArguments& arguments) {
 
 Word read_slot_prime(const EstimateArguments& arguments) {
   const Word modulus = read_plain_modulus(arguments);
-  if (const std::optional<Word> prime = prime_base(modulus)) return *prime;
+  if (const std::optional<Word> prime = ring::prime_base(modulus)) return *prime;
   throw Error(ExitCode::bad_input,
               fmt::format("--plain-modulus: expected a prime or a power of one, found {}", modulus),
               "each prime has its own number of slots, so ask for one at a time");

@@ -2,6 +2,7 @@
 
 #include "base/word.h"
 #include "commands.h"
+#include "flags.h"
 #include "security/problem.h"
 
 /// How `estimate` reads and checks its arguments.
@@ -23,9 +24,6 @@ struct Instance {
 /// From the file, which flags may only confirm, or else from the flags.
 [[nodiscard]] Instance read_instance(const EstimateArguments& arguments);
 
-[[nodiscard]] Word read_integer(std::string_view flag, const std::string& text, Word low, Word high,
-                                const char* hint);
-[[nodiscard]] double read_security(const std::string& text);
 [[nodiscard]] Word read_plain_modulus(const EstimateArguments& arguments);
 /// The prime of which --plain-modulus is a power. Other moduli have no one number of slots.
 [[nodiscard]] Word read_slot_prime(const EstimateArguments& arguments);

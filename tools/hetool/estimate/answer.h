@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "estimate_input.h"
+#include "estimate/input.h"
 #include "io/parameter_json.h"
 #include "security/estimate.h"
 

@@ -1,11 +1,11 @@
-#include "estimate_ring.h"
+#include "ring/cyclotomic.h"
 
 #include <cmath>
 
 #include "base/error.h"
 #include "rns/primes.h"
 
-namespace hetool::cli {
+namespace hetool::ring {
 namespace {
 
 Word power(Word base, Word exponent, Word modulus) {
@@ -23,7 +23,7 @@ Word totient(Word index) {
   return count;
 }
 
-Word count_slots(Word index, Word prime) {
+Word count_factors(Word index, Word prime) {
   ensure(index > 0 && prime > 1, "slots are counted for an index and a prime");
   // The prime's own powers in the index only repeat the factors.
   while (index % prime == 0) index /= prime;
@@ -48,4 +48,4 @@ std::optional<Word> prime_base(Word number) {
   return std::nullopt;
 }
 
-}  // namespace hetool::cli
+}  // namespace hetool::ring

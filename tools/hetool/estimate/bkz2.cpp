@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "estimate_answer.h"
+#include "estimate/answer.h"
 #include "security/bkz2/noise_bounds.h"
 #include "security/bkz2/reduction.h"
 

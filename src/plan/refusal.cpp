@@ -1,0 +1,160 @@
+#include "plan/refusal.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "plan/primes.h"
+#include "plan/ring_search.h"
+
+namespace hetool::plan {
+namespace {
+
+using Verdict = Trial::Verdict;
+using Remedies = std::vector<std::string>;
+
+bool works_on(const Request& request, const ring::RingShape& shape, double limit_bits) {
+  return find_fastest(search_ring(Workload(request), shape, limit_bits, Effort::first)).has_value();
+}
+
+bool works_on(const Request& request, const ring::RingShape& shape) {
+  return works_on(request, shape, secure_log2_modulus(request, shape.dimension));
+}
+
+void suggest_ring(const Workload& workload, const Trial& closest, Remedies& remedies) {
+  Request request = workload.request();
+  request.cyclotomic_index = request.ring_dimension = std::nullopt;
+  for (const ring::RingShape& shape : workload.rings())
+    if (shape.dimension > closest.shape.dimension && works_on(request, shape)) {
+      remedies.push_back(workload.request().cyclotomic_index ? fmt::format("--cyclotomic {}", shape.index)
+                                                             : fmt::format("--ring-dim {}", shape.dimension));
+      return;
+    }
+}
+
+void suggest_slots(Request request, const Trial& closest, Remedies& remedies) {
+  const std::size_t wanted = std::exchange(request.slots, closest.slots);
+  if (works_on(request, closest.shape)) remedies.push_back(fmt::format("--slots {}", closest.slots));
+
+  if (!closest.shape.is_power_of_two() || request.type || wanted > closest.shape.dimension) return;
+  request.slots = wanted;
+  const std::optional<Word> prime = plain_prime_from(request.plain_modulus, 2 * std::bit_ceil(wanted));
+  request.plain_modulus = prime.value_or(request.plain_modulus);
+  if (prime && works_on(request, closest.shape))
+    remedies.push_back(fmt::format("--plain-modulus {}", *prime));
+}
+
+void suggest_depth(Request request, const Trial& closest, Remedies& remedies) {
+  // A product takes more than eight bits on any ring.
+  constexpr double kLeastProductBits = 8;
+  const double most_bits = std::min<double>(closest.limit_bits, kMaxKeyPrimes * kernels::kMaxPrimeBits);
+  std::size_t failing = std::min(request.depth, static_cast<std::size_t>(most_bits / kLeastProductBits));
+  std::optional<std::size_t> working;
+  for (std::size_t untried = 0; untried < failing;) {
+    request.depth = (untried + failing) / 2;
+    if (works_on(request, closest.shape, closest.limit_bits))
+      untried = working.emplace(request.depth) + 1;
+    else
+      failing = request.depth;
+  }
+  if (working) remedies.push_back(fmt::format("--depth {}", *working));
+}
+
+void suggest_security(Request request, const Trial& closest, Remedies& remedies) {
+  if (closest.needed_bits > kMaxKeyPrimes * kernels::kMaxPrimeBits) return;
+  // The trial may know only a lower bound on the modulus, so first plan one with no limit.
+  const double wanted = std::exchange(request.security_bits, 1);
+  const std::vector<Trial> unlimited =
+      search_ring(Workload(request), closest.shape, security::kMaxLog2Modulus, Effort::first);
+  const std::optional<std::size_t> fastest = find_fastest(unlimited);
+  if (!fastest) return;
+  // That plan has a full special prime, where the smallest would do.
+  const Parameters& parameters = unlimited[*fastest].choice.value().parameters;
+  security::Problem problem = parameters.problem();
+  if (parameters.setting().can_multiply())
+    problem.log2_modulus = parameters.chain().log2() + least_prime_bits(closest.shape.prime_step);
+  const auto works_at = [&](double bits) {
+    request.security_bits = bits;
+    return works_on(request, closest.shape);
+  };
+  double bits = std::floor(std::min(wanted - 1, security::security_bits(problem, request.model)));
+  const double guess = bits;
+  while (bits >= 1 && !works_at(bits)) --bits;
+  if (bits < 1) return;
+  if (bits == guess)
+    while (bits + 1 < wanted && works_at(bits + 1)) ++bits;
+  remedies.push_back(fmt::format("--security {}{}", bits,
+                                 bits < security::kRequiredBits ? " (with keygen --allow-weak)" : ""));
+}
+
+void suggest_secret(Request request, const Trial& closest, Remedies& remedies) {
+  if (std::exchange(request.secret, {}) != SecretDistribution{} && works_on(request, closest.shape))
+    remedies.emplace_back("--secret ternary");
+}
+
+/// Where no one change is enough: the largest ring with the usual secret and any slots, and if need be less
+/// depth.
+void suggest_several(const Workload& workload, Remedies& remedies) {
+  Request request = workload.request();
+  std::vector<std::string> flags;
+  if (std::exchange(request.ring_dimension, {})) flags.emplace_back("--ring-dim");
+  if (std::exchange(request.cyclotomic_index, {})) flags.emplace_back("--cyclotomic");
+  if (std::exchange(request.slots, 1) > 1) flags.emplace_back("--slots");
+  if (std::exchange(request.secret, {}) != SecretDistribution{}) flags.emplace_back("--secret");
+  if (flags.empty()) return;
+
+  const ring::RingShape& shape = workload.rings().back();
+  const Trial largest{.shape = shape, .limit_bits = secure_log2_modulus(request, shape.dimension)};
+  if (works_on(request, shape, largest.limit_bits))
+    remedies.emplace_back("the same");
+  else if (request.circuits.empty())
+    suggest_depth(request, largest, remedies);
+  for (std::string& remedy : remedies) remedy += fmt::format(" without {}", fmt::join(flags, " and "));
+}
+
+/// Of the largest ring, the trial that misses by least.
+const Trial& closest_of(const std::vector<Trial>& trials) {
+  const Trial* closest = &trials.back();
+  for (const Trial& trial : trials)
+    if (trial.shape.index == closest->shape.index && trial.needed_bits < closest->needed_bits)
+      closest = &trial;
+  return *closest;
+}
+
+}  // namespace
+
+std::string describe_failure(const Trial& trial, const Request& request) {
+  if (trial.verdict == Verdict::too_few_slots)
+    return fmt::format("has {} slot{}, and --slots asks for {}", trial.slots, trial.slots == 1 ? "" : "s",
+                       request.slots);
+  if (trial.verdict == Verdict::secret_too_heavy)
+    return fmt::format("takes a sparse secret of weight up to {}", max_secret_weight(trial.shape.dimension));
+  if (trial.verdict == Verdict::too_many_primes)
+    return fmt::format("needs a modulus of over {:.0f} bits, and the limit is {} primes",
+                       std::floor(trial.needed_bits), kMaxKeyPrimes);
+  return fmt::format("needs a modulus of over {:.0f} bits, and {}-bit security allows {:.0f}",
+                     std::floor(trial.needed_bits), request.security_bits, std::floor(trial.limit_bits));
+}
+
+Error explain_refusal(const Workload& workload, const std::vector<Trial>& trials) {
+  const Request& request = workload.request();
+  const Trial& closest = closest_of(trials);
+  Remedies remedies;
+  suggest_ring(workload, closest, remedies);
+  const bool lacks_room = closest.verdict == Verdict::insecure || closest.verdict == Verdict::too_many_primes;
+  if (closest.verdict == Verdict::too_few_slots) suggest_slots(request, closest, remedies);
+  if (lacks_room && request.circuits.empty()) suggest_depth(request, closest, remedies);
+  if (closest.verdict == Verdict::insecure) suggest_security(request, closest, remedies);
+  suggest_secret(request, closest, remedies);
+  if (remedies.empty()) suggest_several(workload, remedies);
+
+  const bool is_largest = closest.shape.index == workload.rings().back().index;
+  return {ExitCode::bad_input,
+          fmt::format("no parameters reach depth {}: ring dimension {}{} {}", workload.purpose().depth,
+                      closest.shape.dimension, is_largest ? ", the largest," : "",
+                      describe_failure(closest, request)),
+          remedies.empty() ? "ask for both less depth and less security"
+                           : fmt::format("the nearest that works is {}", fmt::join(remedies, ", or else "))};
+}
+
+}  // namespace hetool::plan

@@ -1,0 +1,65 @@
+#include "ring/negacyclic_tables.h"
+
+#include "base/error.h"
+#include "kernels/multiplier.h"
+#include "ring/bit_reversal.h"
+#include "rns/primes.h"
+
+namespace hetool::ring {
+namespace {
+
+constexpr std::size_t kLeaf = kernels::kNegacyclicLeaf;
+
+/// Entry k is psi to the power of k with its bits reversed.
+Buffer twiddles_by_node(std::size_t length, const kernels::Modulus& prime) {
+  const Word psi = rns::root_of_unity(prime, 2 * length);
+  Buffer buffer(length);
+  const std::span<Word> twiddles = buffer.words();
+  twiddles[0] = 1;
+  for (std::size_t known = 1; known < length; known *= 2) {
+    const kernels::Multiplier step(prime.power(psi, length / (2 * known)), prime.value);
+    for (std::size_t node = 0; node < known; ++node) twiddles[known + node] = step.times(twiddles[node]);
+  }
+  return buffer;
+}
+
+}  // namespace
+
+NegacyclicTables::NegacyclicTables(std::size_t length, const kernels::Modulus& prime,
+                                   const kernels::Backend& backend)
+    : prime_(prime), lanes_(backend.lanes), leaves_(length / kLeaf), leaf_twiddles_(length) {
+  ensure(std::has_single_bit(length) && length >> kernels::kMinNegacyclicLayers != 0 &&
+             (length - 1) >> kernels::kMaxNegacyclicLayers == 0,
+         "the kernels have an NTT of this length");
+  const Buffer buffer = twiddles_by_node(length, prime);
+  const std::span<const Word> twiddles = buffer.words();
+  twiddles_.reserve(leaves_);
+  for (const Word twiddle : twiddles.first(leaves_)) twiddles_.push_back(backend.factor(prime, twiddle));
+
+  for (std::size_t leaf = 0; leaf < leaves_; ++leaf) {
+    Word* entry = &leaf_twiddles_.words()[in_lanes(leaf, 0, kLeaf - 1)];
+    for (std::size_t groups = 1; groups < kLeaf; groups *= 2)
+      for (std::size_t group = 0; group < groups; ++group, entry += lanes_)
+        *entry = backend.weight(prime, twiddles[(leaves_ + leaf) * groups + group]);
+  }
+
+  const Word scale = prime.multiply(prime.inverse(length), prime.power(2, backend.montgomery_bits));
+  scale_ = backend.factor(prime, scale);
+  scaled_root_twiddle_ = backend.factor(prime, prime.multiply(scale, twiddles[1]));
+}
+
+std::size_t NegacyclicTables::in_lanes(std::size_t leaf, std::size_t entry, std::size_t entries) const {
+  const std::size_t lane = leaf & (lanes_ - 1);
+  return (leaf - lane) * entries + entry * lanes_ + (2 * leaf < leaves_ ? lane : lanes_ - 1 - lane);
+}
+
+kernels::NegacyclicPlan NegacyclicTables::plan() const {
+  return {prime_, leaves_, twiddles_.data(), leaf_twiddles_.words().data(), scale_, scaled_root_twiddle_};
+}
+
+std::size_t NegacyclicTables::position(std::size_t exponent) const {
+  const std::size_t in_tree = bit_reversed(exponent / 2, leaves_ * kLeaf);
+  return in_lanes(in_tree / kLeaf, in_tree % kLeaf, kLeaf);
+}
+
+}  // namespace hetool::ring

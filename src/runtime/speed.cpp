@@ -1,0 +1,122 @@
+#include "runtime/speed.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "base/digest.h"
+#include "base/parallel.h"
+#include "ring/catalogue.h"
+#include "runtime/packing.h"
+#include "schemes/bfv/cost_model.h"
+#include "security/estimate.h"
+
+namespace hetool::runtime {
+namespace {
+
+constexpr std::size_t kSamplePrimes = 2;
+/// How long each kind of work is repeated for.
+constexpr double kSampleSeconds = 0.02;
+/// A long evaluation is nearly all arithmetic, and earns a sample that outlasts a passing slow phase.
+constexpr double kLongSampleSeconds = 0.3;
+constexpr double kSampleShare = 0.02;
+
+/// Fresh memory is sampled a few huge pages at a time, and briefly, since it is never given back.
+constexpr std::size_t kTouchedWords = std::size_t{1} << 19;
+constexpr double kTouchSeconds = 0.004;
+/// The sample stays in cache, and an evaluation does not.
+constexpr double kOutOfCacheSlowdown = 1.15;
+/// Copying and packing a limb, beside its checksum.
+constexpr double kFileLimbTransforms = 1;
+/// Starting threads and OpenSSL, opening files and exiting take about as long again as loading the program.
+constexpr double kLoadsToRun = 2;
+/// More than this was spent by whatever process became this one.
+constexpr double kMostLoadSeconds = 0.02;
+/// What each thread after the first is worth.
+constexpr double kThreadYield = 0.75;
+
+/// The median, so that neither a cold cache nor another process decides.
+template <typename Work>
+double seconds_of(Work work, double sample_seconds = kSampleSeconds) {
+  std::vector<double> times;
+  double spent = 0;
+  while (spent < sample_seconds) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    spent +=
+        times.emplace_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  std::ranges::sort(times);
+  return times[(times.size() - 1) / 2];
+}
+
+/// Of all that a product does, a little.
+void square(const ring::Ring& ring, const rns::Basis& basis) {
+  rns::Poly x = ring.arithmetic().zero(basis.prefix(1));
+  x.append(ring.arithmetic().extend(x, x.basis(), basis.without(x.basis())));
+  const ring::Operand operand = ring.to_operand(std::move(x));
+  static_cast<void>(ring.multiply(operand, operand, basis));
+}
+
+/// In seconds, on one thread.
+struct Rates {
+  double transform = 0;
+  double tables = 0;
+  double file_limb = 0;
+  double first_touch_limb = 0;
+  /// What does not depend on the circuit, and mostly runs on one thread.
+  double start = 0;
+};
+
+Rates measure(const Parameters& parameters, double arithmetic, const kernels::Backend& backend) {
+  const ring::RingShape& shape = parameters.shape();
+  const rns::Basis basis = parameters.setting().basis(kSamplePrimes);
+  Rates rates;
+
+  std::vector<Buffer> touched;
+  rates.first_touch_limb =
+      seconds_of([&] { std::ranges::fill(touched.emplace_back(kTouchedWords).words(), 0); }, kTouchSeconds) *
+      static_cast<double>(shape.dimension) / kTouchedWords;
+
+  std::unique_ptr<ring::Ring> ring;
+  const double cold = seconds_of([&] { square(*(ring = ring::make_ring(shape, backend)), basis); });
+  const double warm = seconds_of([&] { square(*ring, basis); });
+  rates.tables = std::max(0.0, cold - warm) / kSamplePrimes;
+  const double transforms = 2 * kSamplePrimes + bfv::cost::operand_product(kSamplePrimes) +
+                            bfv::cost::conversion(1, kSamplePrimes - 1);
+  const double sample_seconds = std::min(kSampleShare * arithmetic * warm / transforms, kLongSampleSeconds);
+  rates.transform =
+      (sample_seconds > kSampleSeconds ? seconds_of([&] { square(*ring, basis); }, sample_seconds) : warm) /
+      transforms;
+
+  const std::vector<std::uint8_t> packed(shape.dimension * kernels::kMaxPrimeBits / 8);
+  rates.file_limb = kFileLimbTransforms * rates.transform +
+                    seconds_of([&] { static_cast<void>(Hasher().add_bytes(packed).finish()); });
+  rates.start = seconds_of([&] {
+    const Packing packing(parameters, backend);
+    static_cast<void>(security::security_bits(parameters.problem()));
+  });
+  return rates;
+}
+
+}  // namespace
+
+double expected_seconds(const plan::Choice& choice, const kernels::Backend& backend, double load_seconds) {
+  const Parameters& parameters = choice.parameters;
+  Rates rates;
+  with_threads(1, [&] { rates = measure(parameters, choice.forecasts.front().arithmetic, backend); });
+
+  // Every circuit has work for a thread on each limb.
+  const std::size_t threads = std::min(current_threads(), parameters.setting().key_primes());
+  const double speed_up = 1 + kThreadYield * static_cast<double>(threads - 1);
+  double seconds = 0;
+  for (const plan::Forecast& forecast : choice.forecasts) {
+    const double shared = kOutOfCacheSlowdown * rates.transform * forecast.arithmetic +
+                          rates.file_limb * static_cast<double>(forecast.file_limbs) +
+                          rates.tables * static_cast<double>(forecast.primes) +
+                          rates.first_touch_limb * static_cast<double>(forecast.peak_limbs);
+    seconds += kLoadsToRun * std::min(load_seconds, kMostLoadSeconds) + rates.start + shared / speed_up;
+  }
+  return seconds;
+}
+
+}  // namespace hetool::runtime

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "kernels/backend.h"
+#include "plan/trial.h"
+
+namespace hetool::runtime {
+
+/// What `eval` will take here for one batch of all the circuits, from start to exit, on the current threads.
+/// It times a sample of each kind of work on the chosen ring, and scales that by the forecasts.
+/// `load_seconds` is what this process took to get as far as its command.
+[[nodiscard]] double expected_seconds(const plan::Choice& choice, const kernels::Backend& backend,
+                                      double load_seconds);
+
+}  // namespace hetool::runtime

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ring/ring.h"
+#include "support/polys.h"
+
+namespace hetool::test {
+
+/// The product of two polynomials modulo a prime, unreduced, by Kronecker substitution in GMP.
+inline std::vector<Word> integer_product(const rns::Modulus& prime, std::span<const Word> left,
+                                         std::span<const Word> right) {
+  const auto pack = [](std::span<const Word> coefficients) {
+    std::vector<Word> words(2 * coefficients.size());
+    for (std::size_t i = 0; i < coefficients.size(); ++i) words[2 * i] = coefficients[i];
+    mpz_class number;
+    mpz_import(number.get_mpz_t(), words.size(), -1, sizeof(Word), 0, 0, words.data());
+    return number;
+  };
+  std::vector<Word> terms(left.size() + right.size());
+  std::vector<Word> words(2 * terms.size());
+  mpz_export(words.data(), nullptr, -1, sizeof(Word), 0, 0, mpz_class(pack(left) * pack(right)).get_mpz_t());
+  for (std::size_t i = 0; i < terms.size(); ++i)
+    terms[i] = static_cast<Word>((DoubleWord{words[2 * i + 1]} << 64 | words[2 * i]) % prime.value);
+  return terms;
+}
+
+/// Alone, and as many equal terms, which push a lazy sum as far as it goes.
+inline bool multiplies_to(const ring::Ring& ring, const rns::Poly& left, const rns::Poly& right,
+                          const rns::Poly& expected) {
+  const rns::Basis& basis = left.basis();
+  const ring::Operand a = ring.to_operand(ring.arithmetic().sum({&left}, basis));
+  const ring::Operand b = ring.to_operand(ring.arithmetic().sum({&right}, basis));
+  const std::vector<rns::Poly> sums = ring.evaluate({{{&a, &b}}, ring::SumOfProducts(25, {&a, &b})}, basis);
+  return same_residues(sums[0], expected) &&
+         same_residues(sums[1], ring.arithmetic().scaled(expected, 25, basis));
+}
+
+}  // namespace hetool::test

@@ -1,0 +1,60 @@
+#include "flags.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/decimal.h"
+#include "base/error.h"
+
+namespace hetool::cli {
+namespace {
+
+constexpr double kMaxSecurityBits = 1024;
+
+}  // namespace
+
+Word read_integer(std::string_view flag, const std::string& text, Word low, Word high, const char* hint) {
+  const std::optional<Word> number = parse_decimal(text);
+  if (number && *number >= low && *number <= high) return *number;
+  throw Error(ExitCode::bad_input,
+              fmt::format("{}: expected a whole number from {} to {}, found \"{}\"", flag, low, high, text),
+              hint);
+}
+
+Word read_count(std::string_view flag, const std::string& text, const char* hint) {
+  if (const std::optional<Word> number = parse_decimal(text)) return *number;
+  throw Error(ExitCode::bad_input,
+              fmt::format("{}: expected a whole number from 0 to 2^64 - 1, found \"{}\"", flag, text), hint);
+}
+
+double read_real(std::string_view flag, const std::string& text, const char* hint) {
+  double number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, status] = std::from_chars(text.data(), end, number);
+  if (status != std::errc() || stop != end || !std::isfinite(number))
+    throw Error(ExitCode::bad_input, fmt::format("{}: expected a number, found \"{}\"", flag, text), hint);
+  return number;
+}
+
+double read_security(const std::string& text) {
+  const char* hint = "give the security in bits; 128 is usual";
+  const double bits = read_real("--security", text, hint);
+  if (bits >= 1 && bits <= kMaxSecurityBits) return bits;
+  throw Error(ExitCode::bad_input,
+              fmt::format("--security: expected 1 to {}, found {}", kMaxSecurityBits, bits), hint);
+}
+
+double read_sigma(const std::string& text) {
+  return read_real("--sigma", text, "the usual standard deviation is 3.2");
+}
+
+SecretDistribution read_secret(const std::string& text) {
+  try {
+    return SecretDistribution::parse(text);
+  } catch (const Error& error) {
+    throw Error(error.code(), fmt::format("--secret: {}", error.what()), error.hint());
+  }
+}
+
+}  // namespace hetool::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/secret_distribution.h"
+#include "base/word.h"
+
+/// The values of flags, from their text. Each refuses a bad one, and names the flag.
+namespace hetool::cli {
+
+[[nodiscard]] Word read_integer(std::string_view flag, const std::string& text, Word low, Word high,
+                                const char* hint);
+/// A whole number that something else will judge.
+[[nodiscard]] Word read_count(std::string_view flag, const std::string& text, const char* hint);
+[[nodiscard]] double read_real(std::string_view flag, const std::string& text, const char* hint);
+
+[[nodiscard]] double read_security(const std::string& text);
+[[nodiscard]] double read_sigma(const std::string& text);
+[[nodiscard]] SecretDistribution read_secret(const std::string& text);
+
+}  // namespace hetool::cli

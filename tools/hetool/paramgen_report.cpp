@@ -1,0 +1,117 @@
+#include "paramgen_report.h"
+
+#include <spdlog/spdlog.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/parallel.h"
+#include "plan/refusal.h"
+#include "plan/search.h"
+#include "report.h"
+#include "runtime/speed.h"
+
+namespace hetool::cli {
+namespace {
+
+io::Json describe_sizes(const Parameters& parameters) {
+  const bfv::NoiseModel model(parameters.setting());
+  io::Header one_column{.kind = io::FileKind::table, .parameters = parameters, .rows = 1};
+  one_column.columns.push_back(
+      runtime::describe_column({"x", {}}, model.fresh_from_public_key(), parameters));
+  return {{"public_key", io::container_bytes({io::FileKind::public_key, parameters})},
+          {"eval_key", io::container_bytes({io::FileKind::eval_key, parameters})},
+          {"ciphertext", io::container_bytes(one_column)}};
+}
+
+io::Json describe_expected(const plan::Choice& choice, double load_seconds) {
+  std::size_t memory_bytes = 0;
+  for (const plan::Forecast& forecast : choice.forecasts)
+    memory_bytes = std::max(memory_bytes, forecast.memory_bytes);
+  return {
+      {"eval_seconds",
+       std::ceil(1000 * runtime::expected_seconds(choice, kernels::default_backend(), load_seconds)) / 1000},
+      {"threads", current_threads()},
+      {"memory_bytes", memory_bytes}};
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string describe_plaintext(const std::vector<Word>& moduli) {
+  if (moduli.size() == 1) return std::to_string(moduli[0]);
+  return fmt::format("{} x {} bits", moduli.size(), std::bit_width(moduli.back()));
+}
+
+std::string describe_outcome(const plan::Choice& choice, const plan::Choice& winner) {
+  if (&choice == &winner) return "chosen";
+  const double ratio = choice.cost() / winner.cost();
+  return ratio < plan::kWorthwhileSpeedUp ? "within 2% of the chosen one"
+                                          : fmt::format("takes {:.2f} times as long", ratio);
+}
+
+}  // namespace
+
+io::Json describe_choice(const plan::Choice& choice, double load_seconds) {
+  io::Json file = io::parameters_to_json(choice.parameters);
+  file["spare_depth"] = plan::spare_depth(choice);
+  file["security"] = describe_security(choice.parameters);
+  file["sizes"] = describe_sizes(choice.parameters);
+  file["expected"] = describe_expected(choice, load_seconds);
+  return file;
+}
+
+void summarise(const Parameters& parameters, const io::Json& file) {
+  const ParameterSpec& spec = parameters.spec();
+  const double modern_bits = file["security"]["modern_bits"];
+  const io::Json& sizes = file["sizes"];
+  const io::Json& expected = file["expected"];
+  spdlog::info("ring      dimension {}, with a modulus of {:.0f} bits in {} and {} special",
+               parameters.shape().dimension, std::ceil(parameters.log2_key_modulus()),
+               counted(spec.moduli.size(), "prime"), spec.special_moduli.size());
+  spdlog::info("security  {:.1f} bits by the modern model, {:.1f} by BKZ 2.0", modern_bits,
+               file["security"]["bkz2_bits"].get<double>());
+  spdlog::info("slots     {} in a batch, modulo {}", counted(parameters.slots(), "row"),
+               fmt::join(spec.plain_moduli, " x "));
+  spdlog::info("depth     {}, and {} to spare", spec.depth, file["spare_depth"].get<std::size_t>());
+  spdlog::info("sizes     public.key {}, eval.key {}, and {} a batch for each {}",
+               format_bytes(sizes["public_key"]), format_bytes(sizes["eval_key"]),
+               format_bytes(sizes["ciphertext"]), parameters.is_bit_sliced() ? "bit of a column" : "column");
+  const double seconds = expected["eval_seconds"];
+  spdlog::info("eval      about {:.{}f} s a batch{} on {} here, in {} of memory", seconds,
+               seconds < 1 ? 3 : 1, spec.circuits.empty() ? " for " + counted(spec.depth, "product") : "",
+               counted(expected["threads"], "thread"), format_bytes(expected["memory_bytes"]));
+  if (modern_bits < security::kRequiredBits)
+    spdlog::warn(
+        "these parameters have {:.1f} bits of security by the modern model, so keygen needs --allow-weak",
+        modern_bits);
+}
+
+void explain_trials(const std::vector<plan::Trial>& trials, const plan::Request& request) {
+  constexpr const char* kRow = "{:>9}  {:>6}  {:>15}  {:>7}  {:>8}  {:>7}  {}\n";
+  std::string text = fmt::format("Sets tried for {} bits of security, by {}:\n", request.security_bits,
+                                 request.model.description());
+  text += fmt::format(kRow, "dimension", "slots", "plaintext", "primes", "key rows", "log2 qp", "outcome");
+  const std::optional<std::size_t> fastest = plan::find_fastest(trials);
+  for (const plan::Trial& trial : trials) {
+    const auto add_row = [&](const std::string& primes, const std::string& rows, const std::string& bits,
+                             const std::string& outcome) {
+      text += fmt::format(kRow, trial.shape.dimension, trial.slots, describe_plaintext(trial.plain_moduli),
+                          primes, rows, bits, outcome);
+    };
+    if (!trial.choice) {
+      add_row(trial.special_primes > 1 ? fmt::format("+ {}", trial.special_primes) : "", "", "",
+              plan::describe_failure(trial, request));
+      continue;
+    }
+    const bfv::Setting& setting = trial.choice->parameters.setting();
+    add_row(fmt::format("{} + {}", setting.top_level(), trial.special_primes),
+            std::to_string(setting.can_multiply() ? setting.row_ends().size() : 0),
+            fmt::format("{:.1f}", trial.needed_bits),
+            describe_outcome(*trial.choice, trials[fastest.value()].choice.value()));
+  }
+  std::fputs(text.c_str(), stderr);
+}
+
+}  // namespace hetool::cli

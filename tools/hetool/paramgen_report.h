@@ -1,0 +1,19 @@
+#pragma once
+
+#include "io/parameter_json.h"
+#include "plan/request.h"
+#include "plan/trial.h"
+
+/// What `paramgen` says about its search and its choice.
+namespace hetool::cli {
+
+/// The parameter file: the parameters, and the figures that only report. See runtime::expected_seconds.
+[[nodiscard]] io::Json describe_choice(const plan::Choice& choice, double load_seconds);
+
+/// That file in a few lines for people, with a warning if keygen will refuse it.
+void summarise(const Parameters& parameters, const io::Json& file);
+
+/// A line on standard error for each set that was tried.
+void explain_trials(const std::vector<plan::Trial>& trials, const plan::Request& request);
+
+}  // namespace hetool::cli
