@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Usage: scripts/measure.sh [speed | backends | rows | noise]...    (default: all four)
-# Measures SIMON-64/128 for docs/performance.md and docs/noise.md, and checks every result against the clear
-# cipher. Run nothing else meanwhile. "rows" needs 6 GB of disk. Set HETOOL to use a ready binary.
+# Usage: scripts/measure.sh [speed | backends | rows | noise | depths]...    (default: all five)
+# Measures SIMON-64/128, and with "depths" chains of squarings, for the manual. It checks every result against
+# the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB of disk. Set HETOOL to use a ready
+# binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
@@ -23,6 +24,8 @@ encrypt_blocks() {
 
 start_afresh() {
   rm -rf keys ./*.ct
+  timed paramgen paramgen --circuit simon64-128 -o params.json
+  jq -c '{ring_dimension, slots, log2_qp, expected}' params.json
   simon random key 128 1 >key.csv
   timed keygen keygen --params params.json -o keys
   timed 'encrypt the key' encrypt --key keys/public.key key.csv -o key.ct
@@ -78,13 +81,47 @@ measure_noise() {
   done
 }
 
-(($# > 0)) || set -- speed backends rows noise
+# wall_seconds ARGUMENT... runs hetool, and leaves its peak memory in usage.txt.
+wall_seconds() {
+  local start=$EPOCHREALTIME
+  "$gnu_time" -f %M -o usage.txt "$HETOOL" "$@" --quiet
+  jq -n "$EPOCHREALTIME - $start"
+}
+
+# measure_depth T L THREADS squares a batch of residues L times.
+measure_depth() {
+  local program="x = pow(x, $((1 << $2)))" search run
+  search=$(wall_seconds paramgen --plain-modulus "$1" --depth "$2" --threads "$3" -o params.json)
+  "$HETOOL" keygen --params params.json -o keys --force
+  jq -r --argjson t "$1" '"x", (range(.slots) | 7919 * . % $t)' params.json >x.csv
+  "$HETOOL" encrypt --key keys/public.key --type mod x.csv -o x.ct
+  sync
+  run=$(wall_seconds eval -e "$program" --key keys/eval.key x.ct --threads "$3" -o out.ct)
+  "$HETOOL" eval -e "$program" --clear --plain-modulus "$1" --type mod x.csv |
+    cmp - <("$HETOOL" decrypt --key keys/secret.key out.ct) || die "wrong result at depth $2"
+  "$HETOOL" inspect --json out.ct --key keys/secret.key |
+    jq -r --slurpfile file params.json --argjson search "$search" --argjson run "$run" --argjson kib "$(<usage.txt)" '
+      def to($places): . * $places | round / $places;
+      $file[0] as $p | [$p.plain_moduli[0], $p.depth, $p.expected.threads, .ring_dimension, .log2_qp, ($search | to(100)),
+        .measured_budget_bits, $p.expected.eval_seconds, ($run | to(1000)),
+        ($p.expected.memory_bytes / 1e6 | round), ($kib * 1024 / 1e6 | round)] | @tsv'
+}
+
+measure_depths() {
+  printf 't\tdepth\tthreads\tn\tlog2 qp\tsearch\tbudget\texp. s\teval s\texp. MB\tpeak MB\n'
+  local modulus depth threads
+  for modulus in 2 65537; do
+    for depth in 1 2 5 10 20 40; do
+      for threads in 1 2; do measure_depth "$modulus" "$depth" "$threads"; done
+    done
+  done
+}
+
+(($# > 0)) || set -- speed backends rows noise depths
 for part in "$@"; do
-  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows or noise, found \"$part\""
+  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows, noise or depths, found \"$part\""
 done
 use_hetool time
 gnu_time=$(type -P gtime || type -P time) || die "GNU time is missing; install the package \"time\""
 enter_work_dir
-timed paramgen paramgen --circuit simon64-128 -o params.json
-jq -c '{ring_dimension, slots, log2_qp, expected}' params.json
 for part in "$@"; do "measure_$part"; done
