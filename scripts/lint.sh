@@ -17,6 +17,19 @@ install_python_linters() {
   cp "$requirements" "$venv/requirements.txt"
 }
 
+# Version 22 skips the system's headers, which halves the time. Where conda-forge is out of reach, the system's
+# own version serves.
+install_clang_tidy() {
+  local prefix=$HETOOL_BUILD_DIR/clang-tidy-22
+  if [[ -x $prefix/bin/clang-tidy ]] ||
+    { have micromamba && micromamba create -q -y -p "$prefix" -c conda-forge clang-tools=22.1.0 clang-22=22.1.0 >&2; }; then
+    clang_tidy=$prefix/bin/clang-tidy
+  else
+    install_packages clang-tidy
+    clang_tidy=clang-tidy
+  fi
+}
+
 # on_tracked PATTERN... -- COMMAND... runs the command on the matching files, and notes a failure without
 # stopping, so that one run shows every linter's findings.
 on_tracked() {
@@ -46,19 +59,22 @@ lint_quick() {
 tidy_file() {
   # The compile commands are GCC's, and its warnings are the build's business.
   local output options=(--quiet -p "$HETOOL_BUILD_DIR" --extra-arg=-w)
-  # The analyser spends most of its time on the branches inside Catch2's macros.
-  if [[ $1 == tests/* ]]; then options+=('--checks=-clang-analyzer-*'); fi
-  output=$(clang-tidy "${options[@]}" "$1" 2>&1) && return
+  # Catch2's macros chain comparisons, and their branches take most of the analyser's time. Tests are seeded on
+  # purpose, and an exception may end them.
+  local skipped='-clang-analyzer-*,-bugprone-chained-comparison,-bugprone-random-generator-seed,-bugprone-exception-escape'
+  if [[ $1 == tests/* ]]; then options+=("--checks=$skipped"); fi
+  output=$("$clang_tidy" "${options[@]}" "$1" 2>&1) && return
   printf '%s\n' "$output"
   return 1
 }
 
 lint_tidy() {
-  install_packages git clang-tidy
+  install_packages git
   configure_with_tests
+  install_clang_tidy
   (($# > 0)) || set -- '*.cpp'
   note clang-tidy
-  export HETOOL_BUILD_DIR
+  export HETOOL_BUILD_DIR clang_tidy
   export -f tidy_file
   # shellcheck disable=SC2016  # The inner shell expands $1.
   git ls-files -z --error-unmatch -- "$@" | xargs -0 -r -n 1 -P "$(job_count)" bash -c 'tidy_file "$1"' tidy ||
