@@ -46,6 +46,8 @@ std::size_t stored_parts(const ChunkShape& shape) { return shape.parts - (shape.
 
 }  // namespace
 
+bool is_container(InputFile& file) { return read_prelude(file).magic == kMagic; }
+
 bool is_key_file(InputFile& file) {
   const Prelude prelude = read_prelude(file);
   return prelude.magic == kMagic && prelude.kind != static_cast<std::uint32_t>(FileKind::table);

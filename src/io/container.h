@@ -8,6 +8,8 @@
 /// different chunks at the same time.
 namespace hetool::io {
 
+/// Whether the file starts as a key or an encrypted table does.
+[[nodiscard]] bool is_container(InputFile& file);
 /// Whether the file says that it is a key, whole or not.
 [[nodiscard]] bool is_key_file(InputFile& file);
 

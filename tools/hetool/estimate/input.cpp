@@ -22,7 +22,7 @@ Instance instance_of(const Parameters& parameters) {
 
 Instance read_file(const std::string& path) {
   io::InputFile file(path);
-  if (io::starts_as_json(file)) return instance_of(io::read_parameters(file));
+  if (!io::is_container(file)) return instance_of(io::read_parameters(file));
   return instance_of(io::ContainerReader(std::move(file)).header().parameters);
 }
 
