@@ -32,7 +32,6 @@ void Noise::normalise() {
     *this = {};
     return;
   }
-  if (shift == 0) return;
   const double scale = power_of_two(-shift);
   for (double& norm : norms_) norm *= scale;
   // Past the threshold, noise squares with each product; its exponent must not overflow.

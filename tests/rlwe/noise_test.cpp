@@ -19,6 +19,14 @@ TEST_CASE("a product of Gaussians has the moments k!^L, far outside the range of
                  (product.size_bits() + 16 + 15)) < 1e-9);
 }
 
+TEST_CASE("noise that squares without end stays too large, and can still be stored") {
+  Noise noise = Noise::bounded(10);
+  for (int step = 0; step < 100; ++step) {
+    noise = noise.shifted(noise.size_bits());
+    REQUIRE(noise.as_stored().size_bits() > 10);
+  }
+}
+
 TEST_CASE("sums add amplitudes, and storing a bound never lowers it") {
   const Noise x = Noise::gaussian(9.0).shifted(-700.3);
   CHECK(std::abs((x + x).size_bits() - x.size_bits() - 1) < 1e-9);
