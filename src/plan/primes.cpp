@@ -46,14 +46,6 @@ double least_prime_bits(Word step, const Basis& taken) {
   return std::log2(static_cast<double>(rns::prime_from(0, step, taken).value().value));
 }
 
-std::optional<Word> plain_prime_from(Word limit, Word step) {
-  limit = std::clamp<Word>(limit, 2, Word{1} << kernels::kMaxPrimeBits);
-  for (Word candidate = divide_rounding_up(limit - 1, step) * step + 1;
-       candidate >> kernels::kMaxPrimeBits == 0; candidate += step)
-    if (rns::is_prime(candidate)) return candidate;
-  return std::nullopt;
-}
-
 std::vector<std::vector<Word>> plain_primes_for(std::size_t bits, Word step) {
   std::vector<std::vector<Word>> choices;
   const std::size_t fewest = divide_rounding_up(bits, kernels::kMaxPrimeBits - 1);
@@ -62,7 +54,8 @@ std::vector<std::vector<Word>> plain_primes_for(std::size_t bits, Word step) {
     mpz_root(root.get_mpz_t(), mpz_class((mpz_class(1) << bits) - 1).get_mpz_t(), count);
     std::vector<Word>& primes = choices.emplace_back();
     while (primes.size() < count)
-      primes.push_back(plain_prime_from((primes.empty() ? root.get_ui() : primes.back()) + 1, step).value());
+      primes.push_back(
+          rns::least_prime_from((primes.empty() ? root.get_ui() : primes.back()) + 1, step).value());
     // No prime with all its slots is smaller.
     if (root < step) break;
   }

@@ -18,9 +18,6 @@ namespace hetool::plan {
 /// log2 of the smallest prime that a ciphertext or a key may have.
 [[nodiscard]] double least_prime_bits(Word step, const rns::Basis& taken = {});
 
-/// The least that can be a plaintext modulus, from `limit` on.
-[[nodiscard]] std::optional<Word> plain_prime_from(Word limit, Word step);
-
 /// Sets of plaintext moduli whose product is at least 2^bits. Each prime repeats all the work, but smaller
 /// ones add less noise, so the fewest need not be the fastest.
 [[nodiscard]] std::vector<std::vector<Word>> plain_primes_for(std::size_t bits, Word step);

@@ -6,6 +6,7 @@
 
 #include "plan/primes.h"
 #include "plan/ring_search.h"
+#include "rns/primes.h"
 
 namespace hetool::plan {
 namespace {
@@ -38,7 +39,7 @@ void suggest_slots(Request request, const Trial& closest, Remedies& remedies) {
 
   if (!closest.shape.is_power_of_two() || request.type || wanted > closest.shape.dimension) return;
   request.slots = wanted;
-  const std::optional<Word> prime = plain_prime_from(request.plain_modulus, 2 * std::bit_ceil(wanted));
+  const std::optional<Word> prime = rns::least_prime_from(request.plain_modulus, 2 * std::bit_ceil(wanted));
   request.plain_modulus = prime.value_or(request.plain_modulus);
   if (prime && works_on(request, closest.shape))
     remedies.push_back(fmt::format("--plain-modulus {}", *prime));

@@ -6,6 +6,7 @@
 
 #include "plan/primes.h"
 #include "ring/catalogue.h"
+#include "rns/primes.h"
 #include "schemes/bfv/noise_model.h"
 
 namespace hetool::plan {
@@ -27,7 +28,7 @@ void check_plaintext(const Request& request) {
            fmt::format("expected at most {} bits, found {}", kMaxIntegerBits, request.type->to_string()));
   const std::optional<std::string> problem = problem_with_plain_modulus(request.plain_modulus);
   if (!problem) return;
-  const std::optional<Word> nearest = plain_prime_from(request.plain_modulus, 2);
+  const std::optional<Word> nearest = rns::least_prime_from(request.plain_modulus, 2);
   refuse("--plain-modulus", *problem,
          fmt::format("slots need a prime{}; --type uN chooses primes that keep integers of N bits exact",
                      nearest ? fmt::format(", and the next is {}", *nearest) : ""));

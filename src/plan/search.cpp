@@ -29,8 +29,8 @@ std::vector<Trial> run_trials(const Workload& workload) {
     std::vector<Trial> more =
         search_ring(workload, shape, limit_bits, before ? Effort::first : Effort::fastest);
     // A ring of twice the size wins only where the last was very short of room.
-    const bool may_win = !before || least_cost(more) < kMostGainFromDigits * least_cost(trials);
-    if (before && may_win) more = search_ring(workload, shape, limit_bits, Effort::fastest);
+    if (before && least_cost(more) < kMostGainFromDigits * least_cost(trials))
+      more = search_ring(workload, shape, limit_bits, Effort::fastest);
     std::ranges::move(more, std::back_inserter(trials));
     if (before && find_fastest(trials) == before) break;
   }

@@ -9,6 +9,14 @@ namespace hetool::rns {
 // Below 2^64, GMP's Baillie-PSW test makes no mistake.
 bool is_prime(Word candidate) { return mpz_probab_prime_p(mpz_class(candidate).get_mpz_t(), 24) != 0; }
 
+std::optional<Word> least_prime_from(Word limit, Word step) {
+  limit = std::clamp<Word>(limit, 2, Word{1} << kernels::kMaxPrimeBits);
+  for (Word candidate = divide_rounding_up(limit - 1, step) * step + 1;
+       candidate >> kernels::kMaxPrimeBits == 0; candidate += step)
+    if (is_prime(candidate)) return candidate;
+  return std::nullopt;
+}
+
 std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken) {
   limit = std::min(limit, Word{1} << kernels::kMaxPrimeBits);
   for (Word multiple = (limit - 2) / step; multiple * step >= Word{1} << (kernels::kMinPrimeBits - 1);
@@ -20,11 +28,11 @@ std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken) {
 }
 
 std::optional<Modulus> prime_from(Word limit, Word step, const Basis& taken) {
-  limit = std::max(limit, Word{1} << (kernels::kMinPrimeBits - 1));
-  for (Word candidate = divide_rounding_up(limit - 1, step) * step + 1;
-       candidate >> kernels::kMaxPrimeBits == 0; candidate += step)
-    if (is_prime(candidate) && !taken.contains(Modulus(candidate))) return Modulus(candidate);
-  return std::nullopt;
+  std::optional<Word> prime =
+      least_prime_from(std::max(limit, Word{1} << (kernels::kMinPrimeBits - 1)), step);
+  while (prime && taken.contains(Modulus(*prime))) prime = least_prime_from(*prime + 1, step);
+  if (!prime) return std::nullopt;
+  return Modulus(*prime);
 }
 
 Basis largest_primes(std::size_t count, Word step, const Basis& taken) {

@@ -8,6 +8,10 @@ namespace hetool::rns {
 
 [[nodiscard]] bool is_prime(Word candidate);
 
+/// The smallest prime from `limit` on that is 1 modulo `step` and not too wide for the kernels. It may be too
+/// narrow for them, as a plaintext modulus may.
+[[nodiscard]] std::optional<Word> least_prime_from(Word limit, Word step);
+
 /// The largest prime below `limit` that is 1 modulo `step`, suits the kernels and is not in `taken`.
 [[nodiscard]] std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken);
 

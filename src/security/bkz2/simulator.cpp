@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "base/error.h"
+#include "security/modern/log_math.h"
 
 namespace hetool::security::bkz2 {
 namespace {
@@ -26,13 +27,9 @@ constexpr std::array<double, 45> kHkzShape{
 /// The profile only approaches its fixed point. A round that moves no entry further than this has arrived.
 constexpr double kStandstill = 1e-9;
 
-/// ln of the shortest vector's length in a lattice of volume 1, by the Gaussian heuristic. Stirling's series
-/// is good to 1e-11 from rank 45 on, and unlike std::lgamma it writes no global variable.
+/// ln of the shortest vector's length in a lattice of volume 1, by the Gaussian heuristic.
 double log_shortest_length(std::size_t rank) {
-  const double half = static_cast<double>(rank) / 2;
-  const double log_factorial = (half + 0.5) * std::log(half) - half + std::log(2 * pi) / 2 + 1 / (12 * half) -
-                               1 / (360 * half * half * half);
-  return log_factorial / (2 * half) - std::log(pi) / 2;
+  return -modern::ln_unit_ball_volume(static_cast<modern::Count>(rank)) / static_cast<double>(rank);
 }
 
 /// What enumeration finds in a block of one rank.
