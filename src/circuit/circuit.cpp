@@ -1,6 +1,7 @@
 #include "circuit/circuit.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "base/error.h"
 
@@ -89,6 +90,24 @@ std::vector<bool> Circuit::live_gates() const {
     if (live[wire])
       for (const Wire operand : gates_[wire].operands) live[operand] = true;
   return live;
+}
+
+Circuit Circuit::reordered(const std::vector<Wire>& order) const {
+  Circuit result = *this;
+  result.gates_.clear();
+  std::vector<Wire> moved(gates_.size(), std::numeric_limits<Wire>::max());
+  for (const Wire wire : order) {
+    Gate gate = gates_[wire];
+    for (Wire& operand : gate.operands) operand = moved[operand];
+    moved[wire] = result.add_gate(std::move(gate));
+  }
+  for (std::vector<Port>* ports : {&result.inputs_, &result.outputs_})
+    for (Port& port : *ports)
+      for (Wire& wire : port.wires) {
+        wire = moved[wire];
+        ensure(wire < order.size(), "an order has the gates of every port");
+      }
+  return result;
 }
 
 Digest Circuit::digest() const {

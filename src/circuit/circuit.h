@@ -66,6 +66,8 @@ class Circuit {
   [[nodiscard]] std::vector<std::size_t> output_depths(const std::vector<std::size_t>& input_depths) const;
   /// For each gate, whether an output depends on it.
   [[nodiscard]] std::vector<bool> live_gates() const;
+  /// The same ports, and the gates of `order` in that order. It has every input and every live gate.
+  [[nodiscard]] Circuit reordered(const std::vector<Wire>& order) const;
   [[nodiscard]] Digest digest() const;
 
  private:
