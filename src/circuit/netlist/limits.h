@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+
+namespace hetool::netlist {
+
+/// A gate of k > 2 operands counts as k - 1.
+constexpr std::size_t kMaxGates = std::size_t{1} << 21;
+constexpr std::size_t kMaxWires = std::size_t{1} << 22;
+/// Of all inputs together, and of all outputs.
+constexpr std::size_t kMaxPortBits = std::size_t{1} << 16;
+constexpr std::size_t kMaxCoverInputs = 1024;
+
+}  // namespace hetool::netlist

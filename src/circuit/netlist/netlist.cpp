@@ -1,0 +1,39 @@
+#include "circuit/netlist/netlist.h"
+
+#include <algorithm>
+
+#include "circuit/netlist/readers.h"
+
+namespace hetool::netlist {
+namespace {
+
+std::optional<Format> recognise_content(std::string_view bytes) {
+  const Source source("", bytes);
+  WordReader reader(source);
+  if (!reader.next_line()) return std::nullopt;
+  const Words& words = reader.words();
+  if ((words[0] == "aag" || words[0] == "aig") && words.size() > 1 && is_number(words[1]))
+    return Format::aiger;
+  if (words[0] == ".model" || words[0] == ".inputs" || words[0] == ".outputs") return Format::blif;
+  if (words.size() == 2 && std::ranges::all_of(words, is_number)) return Format::bristol;
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Format> recognise(std::string_view file_name, std::string_view bytes) {
+  if (const std::optional<Format> format = recognise_content(bytes)) return format;
+  const std::string name = fold_name(std::string(file_name));
+  if (name.ends_with(".aag") || name.ends_with(".aig")) return Format::aiger;
+  if (name.ends_with(".blif")) return Format::blif;
+  if (name.ends_with(".bristol")) return Format::bristol;
+  return std::nullopt;
+}
+
+Circuit read(Format format, const std::string& file_name, std::string_view bytes) {
+  const Source source(file_name, bytes);
+  if (format == Format::bristol) return read_bristol(source);
+  return format == Format::blif ? read_blif(source) : read_aiger(source);
+}
+
+}  // namespace hetool::netlist
