@@ -1,12 +1,175 @@
 #include "circuit/rewrite/order.h"
 
+#include <algorithm>
+
 namespace hetool::rewrite {
+namespace {
+
+/// Deep circuits try only some of the thicknesses of slices, so the work stays linear.
+constexpr std::size_t kMaxSlicings = 8;
+
+/// Who reads whom among the live gates, each pair once.
+struct Dependencies {
+  explicit Dependencies(const Circuit& circuit)
+      : operands(circuit.gates().size()),
+        readers(operands.size()),
+        is_output(operands.size()),
+        height(operands.size()) {
+    const std::vector<bool> is_live = circuit.live_gates();
+    std::vector<std::size_t> longest_path(operands.size());
+    for (Wire gate = 0; gate < operands.size(); ++gate) {
+      if (!is_live[gate]) continue;
+      live.push_back(gate);
+      std::vector<Wire>& own = operands[gate] = circuit.gates()[gate].operands;
+      // What takes longest goes first, while little else is held (Sethi and Ullman 1970).
+      std::ranges::sort(own, {}, [&](Wire operand) { return std::pair(~longest_path[operand], operand); });
+      own.erase(std::unique(own.begin(), own.end()), own.end());
+      for (const Wire operand : own) readers[operand].push_back(gate);
+      if (!own.empty()) longest_path[gate] = longest_path[own[0]] + 1;
+    }
+    for (auto gate = live.rbegin(); gate != live.rend(); ++gate)
+      for (const Wire reader : readers[*gate]) height[*gate] = std::max(height[*gate], height[reader] + 1);
+    for (const Port& port : circuit.outputs())
+      for (const Wire wire : port.wires) is_output[wire] = true;
+  }
+
+  std::vector<Wire> live;
+  std::vector<std::vector<Wire>> operands;
+  std::vector<std::vector<Wire>> readers;
+  std::vector<bool> is_output;
+  /// The most gates that follow on a path to an output.
+  std::vector<std::size_t> height;
+};
+
+struct Order {
+  std::vector<Wire> gates;
+  /// The most wires alive at once. An input lives from its first use, and an output only while gates read it.
+  std::size_t peak = 0;
+};
+
+/// Computes goals one after another, each depth first. In between, any gate that frees a wire runs at once.
+class Scheduler {
+ public:
+  explicit Scheduler(const Dependencies& graph)
+      : graph_(graph), is_done_(graph.operands.size()), missing_(is_done_.size()), unread_(is_done_.size()) {
+    for (const Wire gate : graph.live) {
+      missing_[gate] = graph.operands[gate].size();
+      unread_[gate] = graph.readers[gate].size();
+    }
+  }
+
+  Order schedule(const std::vector<Wire>& goals) && {
+    std::vector<std::pair<Wire, std::size_t>> path;
+    for (const Wire goal : goals)
+      for (path.emplace_back(goal, 0); !path.empty();) {
+        auto& [gate, next_operand] = path.back();
+        if (is_done_[gate])
+          path.pop_back();
+        else if (missing_[gate] == 0)
+          run_with_followers(gate);
+        else
+          path.emplace_back(Wire{graph_.operands[gate][next_operand++]}, 0);
+      }
+    return std::move(order_);
+  }
+
+ private:
+  void run_with_followers(Wire first) {
+    for (due_.push_back(first); !due_.empty();) {
+      const Wire gate = due_.back();
+      due_.pop_back();
+      if (!is_done_[gate]) run(gate);
+    }
+  }
+
+  void run(Wire gate) {
+    is_done_[gate] = true;
+    order_.gates.push_back(gate);
+    order_.peak = std::max(order_.peak, ++alive_);
+    if (unread_[gate] == 0) --alive_;
+    for (const Wire operand : graph_.operands[gate]) {
+      if (--unread_[operand] == 0) --alive_;
+      if (unread_[operand] != 1) continue;
+      const Wire last =
+          *std::ranges::find_if(graph_.readers[operand], [this](Wire one) { return !is_done_[one]; });
+      if (missing_[last] == 0) due_.push_back(last);
+    }
+    for (const Wire reader : graph_.readers[gate])
+      if (--missing_[reader] == 0 && takes_no_room(reader)) due_.push_back(reader);
+  }
+
+  [[nodiscard]] bool takes_no_room(Wire gate) const {
+    return unread_[gate] == 0 ||
+           std::ranges::any_of(graph_.operands[gate], [this](Wire operand) { return unread_[operand] == 1; });
+  }
+
+  const Dependencies& graph_;
+  std::vector<bool> is_done_;
+  /// For each gate, the operands and the readers that have not run.
+  std::vector<std::size_t> missing_;
+  std::vector<std::size_t> unread_;
+  std::vector<Wire> due_;
+  std::size_t alive_ = 0;
+  Order order_;
+};
+
+/// Cuts the circuit into slices by height, and lists what each hands on. Slices about as thick as a cipher's
+/// round hold just its state, where one thick slice would begin every round before it ends any.
+std::vector<Wire> goals_of_slices(const Dependencies& graph, std::size_t thickness) {
+  const auto slice = [&](Wire gate) { return graph.height[gate] / thickness; };
+  std::vector<Wire> goals;
+  for (const Wire gate : graph.live) {
+    const auto is_later = [&](Wire reader) { return slice(reader) < slice(gate); };
+    const bool hands_on = !graph.operands[gate].empty() && std::ranges::any_of(graph.readers[gate], is_later);
+    if (hands_on || graph.is_output[gate]) goals.push_back(gate);
+  }
+  std::ranges::stable_sort(goals, std::greater(), slice);
+  return goals;
+}
+
+/// The order as it is given, which its author may have chosen with care.
+Order given_order(const Dependencies& graph) {
+  Order order{graph.live};
+  std::size_t alive = 0;
+  for (const Wire gate : graph.live) {
+    if (graph.operands[gate].empty()) continue;
+    for (const Wire operand : graph.operands[gate])
+      if (graph.operands[operand].empty() && graph.readers[operand].front() == gate) ++alive;
+    order.peak = std::max(order.peak, ++alive);
+    if (graph.readers[gate].empty()) --alive;
+    for (const Wire operand : graph.operands[gate])
+      if (graph.readers[operand].back() == gate) --alive;
+  }
+  return order;
+}
+
+}  // namespace
 
 Circuit in_frugal_order(const Circuit& any) {
-  const std::vector<bool> live = any.live_gates();
+  const Dependencies graph(any);
+  Order best = given_order(graph);
+  const auto consider = [&](const std::vector<Wire>& goals) {
+    Order order = Scheduler(graph).schedule(goals);
+    if (order.peak < best.peak) best = std::move(order);
+  };
+
+  std::vector<Wire> as_given = graph.live;
+  std::erase_if(as_given, [&](Wire gate) { return graph.operands[gate].empty() && !graph.is_output[gate]; });
+  consider(as_given);
+  const std::size_t tallest = graph.live.empty() ? 0 : std::ranges::max(graph.height);
+  for (std::size_t power = 0; power < kMaxSlicings && std::size_t{2} << power <= tallest; ++power)
+    consider(goals_of_slices(graph, std::size_t{2} << power));
+  consider(goals_of_slices(graph, tallest + 1));
+
+  // Inputs stay, used or not. Their place costs nothing, since each is loaded at its first use.
   std::vector<Wire> order;
-  for (Wire wire = 0; wire < live.size(); ++wire)
-    if (live[wire] || any.gates()[wire].kind == Gate::Kind::input) order.push_back(wire);
+  std::vector<bool> is_input(any.gates().size());
+  for (const Port& port : any.inputs())
+    for (const Wire wire : port.wires) {
+      order.push_back(wire);
+      is_input[wire] = true;
+    }
+  std::ranges::copy_if(best.gates, std::back_inserter(order), [&](Wire gate) { return !is_input[gate]; });
   return any.reordered(order);
 }
 

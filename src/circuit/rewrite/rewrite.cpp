@@ -1,9 +1,130 @@
 #include "circuit/rewrite/rewrite.h"
 
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/error.h"
+#include "circuit/rewrite/adder_trees.h"
+#include "circuit/rewrite/conversion.h"
+#include "circuit/rewrite/linear_forms.h"
 #include "circuit/rewrite/order.h"
+#include "circuit/rewrite/proposals.h"
+#include "circuit/rewrite/selection.h"
 
 namespace hetool::rewrite {
+namespace {
 
-std::vector<Circuit> alternatives(const Circuit& on_bits) { return {in_frugal_order(on_bits)}; }
+constexpr std::size_t kMaxAlternatives = 4;
+constexpr int kMaxRounds = 8;
+/// The gates of all the graphs that passes may start from. It bounds time and memory without a clock.
+constexpr std::size_t kEffort = 600'000;
+
+/// Roughly in proportion to the time of an evaluation. The modulus grows with the depth, which gives the
+/// power 1; so does the ring, in steps, which gives the power 2.
+DoubleWord weight(const Graph& graph, int power) {
+  DoubleWord result = (kProductCost - 1) * graph.products() + graph.size() - graph.first_gate();
+  for (int factor = 0; factor < power; ++factor) result *= graph.depth() + 2;
+  return result;
+}
+
+/// Runs the passes, and keeps the graphs that no other beats in both ANDs and depth.
+class Explorer {
+ public:
+  explicit Explorer(Graph written) {
+    keep(written);
+    if (spend(written)) written = with_sums_cancelled(written);
+    const Graph lean = cheapened(written, kAnyDepth);
+    if (spend(lean))
+      if (const std::optional<Graph> trees = with_adder_trees(lean);
+          trees && weight(*trees, 0) < 2 * weight(lean, 0))
+        flatten(*trees);
+    flatten(lean);
+    if (lean.depth() > written.depth()) flatten(cheapened(written, written.depth()));
+  }
+
+  /// By rising depth, and so by falling ANDs.
+  [[nodiscard]] const std::map<Depth, Graph>& front() const { return front_; }
+
+ private:
+  bool spend(const Graph& graph) {
+    const std::size_t gates = graph.size() - graph.first_gate();
+    if (gates > effort_left_) return false;
+    effort_left_ -= gates;
+    return true;
+  }
+
+  void keep(const Graph& graph) {
+    const Depth depth = graph.depth();
+    const auto size = [](const Graph& one) { return std::pair(one.products(), one.size()); };
+    for (const auto& [other_depth, other] : front_)
+      if (other_depth == depth ? size(other) <= size(graph)
+                               : other_depth < depth && other.products() <= graph.products())
+        return;
+    std::erase_if(front_, [&](const auto& entry) {
+      return entry.first >= depth && entry.second.products() >= graph.products();
+    });
+    front_.emplace(depth, graph);
+  }
+
+  Graph cheapened(Graph graph, Depth limit) {
+    keep(graph);
+    for (int round = 0; round < kMaxRounds && spend(graph); ++round) {
+      Graph next = with_sums_cancelled(select(with_cheaper_options(graph), limit));
+      keep(next);
+      if (next.products() >= graph.products()) break;
+      graph = std::move(next);
+    }
+    return graph;
+  }
+
+  void flatten(Graph graph) {
+    keep(graph);
+    for (int round = 0; round < kMaxRounds && spend(graph); ++round) {
+      const Graph options = with_shallower_options(graph);
+      const Depth least = options.depth();
+      if (least >= graph.depth()) break;
+      for (Depth slack = 1; slack <= 4 && least + slack < graph.depth(); slack *= 2)
+        keep(select(options, least + slack));
+      Graph next = with_sums_cancelled(select(options, least));
+      next = cheapened(next, next.depth());
+      if (weight(next, 2) > weight(graph, 2)) break;
+      graph = std::move(next);
+    }
+  }
+
+  std::map<Depth, Graph> front_;
+  std::size_t effort_left_ = kEffort;
+};
+
+/// Both ends of the front, and what should be fastest between them. The deepest comes first.
+std::set<Depth, std::greater<>> pick_depths(const std::map<Depth, Graph>& front) {
+  std::set<Depth, std::greater<>> picked{front.begin()->first, front.rbegin()->first};
+  for (int power = 1; picked.size() < std::min(kMaxAlternatives, front.size()); power = 2) {
+    std::vector<std::pair<DoubleWord, Depth>> others;
+    for (const auto& [depth, graph] : front)
+      if (!picked.contains(depth)) others.emplace_back(weight(graph, power), depth);
+    picked.insert(std::ranges::min(others).second);
+  }
+  return picked;
+}
+
+}  // namespace
+
+std::vector<Circuit> alternatives(const Circuit& on_bits) {
+  const Explorer explorer(to_graph(on_bits));
+  std::vector<Circuit> circuits;
+  for (const Depth depth : pick_depths(explorer.front())) {
+    Circuit circuit = in_frugal_order(to_circuit(explorer.front().at(depth), on_bits));
+    // Terms that cancel on the way to a circuit may change its standing.
+    if (!circuits.empty() && circuit.depth() >= circuits.back().depth() &&
+        circuit.multiplications() >= circuits.back().multiplications())
+      continue;
+    while (!circuits.empty() && circuit.multiplications() <= circuits.back().multiplications())
+      circuits.pop_back();
+    if (circuits.empty() || circuit.depth() < circuits.back().depth()) circuits.push_back(std::move(circuit));
+  }
+  return circuits;
+}
 
 }  // namespace hetool::rewrite
