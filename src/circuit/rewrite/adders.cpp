@@ -13,7 +13,7 @@ constexpr std::size_t kMaxGatesInAdder = 16;
 
 class AdderFinder {
  public:
-  explicit AdderFinder(const Graph& graph) : graph_(graph), cuts_(graph), is_taken_(graph.size()) {}
+  explicit AdderFinder(const Graph& graph) : graph_(graph), cuts_(graph, 3), is_taken_(graph.size()) {}
 
   /// Full adders go first, since one is often made of two half adders.
   std::vector<Adder> find() && {

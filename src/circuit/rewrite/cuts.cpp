@@ -1,13 +1,13 @@
 #include "circuit/rewrite/cuts.h"
 
 #include <algorithm>
-#include <tuple>
 
 namespace hetool::rewrite {
 namespace {
 
-constexpr std::size_t kCutsPerGate = 12;
-constexpr int kMaxCountedProducts = 100;
+constexpr std::size_t kNarrowCuts = 9;
+constexpr std::size_t kDeepCuts = 3;
+constexpr int kMaxCountedProducts = 10000;
 
 struct Union {
   Cut cut;
@@ -16,9 +16,9 @@ struct Union {
 };
 
 /// False if there are too many.
-bool unite_leaves(const Cut& left, const Cut& right, Cut& result) {
+bool unite_leaves(const Cut& left, const Cut& right, std::size_t max_leaves, Cut& result) {
   for (std::size_t i = 0, j = 0; i < left.size || j < right.size;) {
-    if (result.size == kMaxLeaves) return false;
+    if (result.size == max_leaves) return false;
     const bool from_left = j == right.size || (i < left.size && left.leaves[i] <= right.leaves[j]);
     const NodeId leaf = from_left ? left.leaves[i++] : right.leaves[j];
     if (j < right.size && right.leaves[j] == leaf) ++j;
@@ -32,26 +32,27 @@ bool contains(const Cut& outer, const Cut& inner) {
                        inner.leaves.begin() + inner.size);
 }
 
-/// The function of `cut` in the variables of `other`, which has every leaf that it depends on.
-TruthTable function_on(const Cut& cut, const Cut& other) {
-  std::array<TruthTable, kMaxLeaves> arguments{};
-  for (std::size_t from = 0; from < cut.size; ++from)
-    for (std::size_t to = 0; to < other.size; ++to)
-      if (cut.leaves[from] == other.leaves[to]) arguments[from] = kVariables[to];
-  return compose(cut.function, arguments);
+/// The function of `inner` in the variables of `outer`, which contains it.
+TruthTable function_on(const Cut& inner, const Cut& outer) {
+  TruthTable function = inner.function;
+  for (std::size_t from = inner.size, to = outer.size; from > 0; --to)
+    if (inner.leaves[from - 1] == outer.leaves[to - 1]) function = swap_variables(function, --from, to - 1);
+  return function;
 }
 
 Cut without_idle_leaves(const Cut& cut) {
-  Cut result{.products = cut.products};
-  for (std::size_t leaf = 0; leaf < cut.size; ++leaf)
-    if (derivative(cut.function, leaf) != 0) result.leaves[result.size++] = cut.leaves[leaf];
-  result.function = result.size == cut.size ? cut.function : function_on(cut, result);
+  Cut result{.products = cut.products, .function = cut.function};
+  for (std::size_t leaf = 0; leaf < cut.size; ++leaf) {
+    if (derivative(cut.function, leaf) == 0) continue;
+    result.function = swap_variables(result.function, result.size, leaf);
+    result.leaves[result.size++] = cut.leaves[leaf];
+  }
   return result;
 }
 
 }  // namespace
 
-Cuts::Cuts(const Graph& graph) : starts_{0} {
+Cuts::Cuts(const Graph& graph, std::size_t max_leaves) : max_leaves_(max_leaves), starts_{0} {
   for (NodeId node = 0; node < graph.size(); ++node) {
     const std::vector<Cut> found = node < graph.first_gate() ? std::vector<Cut>() : enumerate(graph[node]);
     cuts_.push_back({.leaves = {node}, .size = 1, .function = kVariables[0]});
@@ -65,25 +66,29 @@ std::vector<Cut> Cuts::enumerate(const Node& gate) const {
   for (const Cut& left : all_of(gate.left.node()))
     for (const Cut& right : all_of(gate.right.node())) {
       Cut cut;
-      if (!unite_leaves(left, right, cut)) continue;
-      cut.products = static_cast<std::uint8_t>(
+      if (!unite_leaves(left, right, max_leaves_, cut)) continue;
+      cut.products = static_cast<std::uint16_t>(
           std::min(left.products + right.products + (gate.is_product() ? 1 : 0), kMaxCountedProducts));
       unions.push_back({cut, &left, &right});
     }
-  // Among cuts of one size, those that cover more ANDs have more to gain.
-  std::ranges::stable_sort(unions, {},
-                           [](const Union& one) { return std::pair(one.cut.size, -one.cut.products); });
 
   std::vector<Cut> kept;
-  for (auto& [cut, left, right] : unions) {
-    if (std::ranges::any_of(kept, [&outer = cut](const Cut& inner) { return contains(outer, inner); }))
-      continue;
-    const TruthTable first = negated_if(function_on(*left, cut), gate.left.is_negated());
-    const TruthTable second = negated_if(function_on(*right, cut), gate.right.is_negated());
-    cut.function = gate.is_product() ? first & second : first ^ second;
-    kept.push_back(without_idle_leaves(cut));
-    if (kept.size() == kCutsPerGate) break;
-  }
+  const auto keep_up_to = [&](std::size_t count) {
+    for (auto one = unions.begin(); one != unions.end() && kept.size() < count; ++one) {
+      Cut cut = one->cut;
+      if (std::ranges::any_of(kept, [&cut](const Cut& inner) { return contains(cut, inner); })) continue;
+      const TruthTable left = negated_if(function_on(*one->left, cut), gate.left.is_negated());
+      const TruthTable right = negated_if(function_on(*one->right, cut), gate.right.is_negated());
+      cut.function = gate.is_product() ? left & right : left ^ right;
+      kept.push_back(without_idle_leaves(cut));
+    }
+  };
+  std::ranges::stable_sort(unions, {},
+                           [](const Union& one) { return std::pair(one.cut.size, -one.cut.products); });
+  keep_up_to(kNarrowCuts);
+  if (kept.size() < kNarrowCuts) return kept;
+  std::ranges::stable_sort(unions, std::greater(), [](const Union& one) { return one.cut.products; });
+  keep_up_to(kNarrowCuts + kDeepCuts);
   return kept;
 }
 

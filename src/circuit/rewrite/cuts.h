@@ -11,14 +11,15 @@ struct Cut {
   std::array<NodeId, kMaxLeaves> leaves{};
   std::uint8_t size = 0;
   /// The ANDs between the leaves and the node, each counted for every path to it, up to a cap.
-  std::uint8_t products = 0;
+  std::uint16_t products = 0;
   TruthTable function = 0;
 };
 
-/// For each gate of a graph without choices, those of its cuts that have the fewest leaves.
+/// For each gate of a graph without choices, the cuts that have the fewest leaves and a few that cover the
+/// most ANDs.
 class Cuts {
  public:
-  explicit Cuts(const Graph& graph);
+  Cuts(const Graph& graph, std::size_t max_leaves);
 
   [[nodiscard]] std::span<const Cut> operator[](NodeId gate) const { return all_of(gate).subspan(1); }
 
@@ -29,6 +30,7 @@ class Cuts {
   }
   [[nodiscard]] std::vector<Cut> enumerate(const Node& gate) const;
 
+  std::size_t max_leaves_;
   std::vector<Cut> cuts_;
   std::vector<std::size_t> starts_;
 };

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t kMaxTerms = 512;
 constexpr std::size_t kMaxTermsInAll = std::size_t{1} << 25;
+constexpr std::size_t kMaxGenerators = 4;
 constexpr std::size_t kMaxProductsInCut = 8;
 
 Form add(const Form& left, const Form& right) {
@@ -26,10 +27,10 @@ Word hash(const Form& form) {
 /// The sums of a few forms. Element m is the sum of the generators in the mask m.
 class Span {
  public:
-  /// False if that would take more generators than a cut has leaves.
+  /// False if that would take too many generators.
   bool include(const Form& form) {
     if (position(form) < elements_.size()) return true;
-    if (elements_.size() == kTableRows) return false;
+    if (elements_.size() == std::size_t{1} << kMaxGenerators) return false;
     for (std::size_t at = 0, count = elements_.size(); at < count; ++at)
       elements_.push_back(add(elements_[at], form));
     return true;
@@ -95,7 +96,7 @@ std::optional<Cut> LinearForms::cut_behind(NodeId product, Depth levels) const {
   for (const Form& element : span.elements())
     if (const std::optional<NodeId> node = find(element); node && *node < product) members.push_back(*node);
   std::ranges::sort(members);
-  Cut cut{.products = static_cast<std::uint8_t>(inside.size())};
+  Cut cut{.products = static_cast<std::uint16_t>(inside.size())};
   Span of_leaves;
   for (const NodeId member : members)
     if (of_leaves.position(forms_[member]) == of_leaves.elements().size() &&

@@ -1,12 +1,15 @@
 #include "circuit/rewrite/order.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
+#include <span>
 
 namespace hetool::rewrite {
 namespace {
 
-/// Deep circuits try only some of the thicknesses of slices, so the work stays linear.
-constexpr std::size_t kMaxSlicings = 8;
+/// Of the slices that are tried, in gates.
+constexpr std::array<std::size_t, 8> kThicknesses{1, 3, 6, 12, 20, 36, 64, 128};
 
 /// Who reads whom among the live gates, each pair once.
 struct Dependencies {
@@ -29,6 +32,7 @@ struct Dependencies {
     }
     for (auto gate = live.rbegin(); gate != live.rend(); ++gate)
       for (const Wire reader : readers[*gate]) height[*gate] = std::max(height[*gate], height[reader] + 1);
+    if (!height.empty()) tallest = std::ranges::max(height);
     for (const Port& port : circuit.outputs())
       for (const Wire wire : port.wires) is_output[wire] = true;
   }
@@ -39,6 +43,7 @@ struct Dependencies {
   std::vector<bool> is_output;
   /// The most gates that follow on a path to an output.
   std::vector<std::size_t> height;
+  std::size_t tallest = 0;
 };
 
 struct Order {
@@ -113,10 +118,34 @@ class Scheduler {
   Order order_;
 };
 
-/// Cuts the circuit into slices by height, and lists what each hands on. Slices about as thick as a cipher's
-/// round hold just its state, where one thick slice would begin every round before it ends any.
+/// For each height, the computed wires that lead from there or above to a gate below.
+std::vector<std::ptrdiff_t> widths_by_height(const Dependencies& graph) {
+  std::vector<std::ptrdiff_t> widths(graph.tallest + 2);
+  for (const Wire gate : graph.live) {
+    if (graph.operands[gate].empty()) continue;
+    std::size_t lowest = graph.height[gate];
+    for (const Wire reader : graph.readers[gate]) lowest = std::min(lowest, graph.height[reader]);
+    ++widths[lowest + 1];
+    --widths[graph.height[gate] + 1];
+  }
+  std::partial_sum(widths.begin(), widths.end(), widths.begin());
+  return widths;
+}
+
+/// Cuts the circuit where it is narrow, into slices of `thickness` to three times that, and lists what each
+/// hands on. A slice that is a cipher's round holds little more than its state. Thin ones would begin all
+/// S-boxes before they end any, and thick ones all rounds.
 std::vector<Wire> goals_of_slices(const Dependencies& graph, std::size_t thickness) {
-  const auto slice = [&](Wire gate) { return graph.height[gate] / thickness; };
+  const std::vector<std::ptrdiff_t> widths = widths_by_height(graph);
+  std::vector<std::size_t> slices(graph.tallest + 1);
+  for (std::size_t border = 0; border + thickness <= graph.tallest;) {
+    const auto band = std::span(widths).first(slices.size()).subspan(border + thickness);
+    const auto reach = band.first(std::min(band.size(), 2 * thickness));
+    border += thickness + (std::ranges::min_element(reach) - reach.begin());
+    slices[border] = 1;
+  }
+  std::partial_sum(slices.begin(), slices.end(), slices.begin());
+  const auto slice = [&](Wire gate) { return slices[graph.height[gate]]; };
   std::vector<Wire> goals;
   for (const Wire gate : graph.live) {
     const auto is_later = [&](Wire reader) { return slice(reader) < slice(gate); };
@@ -156,10 +185,9 @@ Circuit in_frugal_order(const Circuit& any) {
   std::vector<Wire> as_given = graph.live;
   std::erase_if(as_given, [&](Wire gate) { return graph.operands[gate].empty() && !graph.is_output[gate]; });
   consider(as_given);
-  const std::size_t tallest = graph.live.empty() ? 0 : std::ranges::max(graph.height);
-  for (std::size_t power = 0; power < kMaxSlicings && std::size_t{2} << power <= tallest; ++power)
-    consider(goals_of_slices(graph, std::size_t{2} << power));
-  consider(goals_of_slices(graph, tallest + 1));
+  for (const std::size_t thickness : kThicknesses)
+    if (thickness <= graph.tallest) consider(goals_of_slices(graph, thickness));
+  consider(goals_of_slices(graph, graph.tallest + 1));
 
   // Inputs stay, used or not. Their place costs nothing, since each is loaded at its first use.
   std::vector<Wire> order;

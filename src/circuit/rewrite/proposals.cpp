@@ -10,7 +10,13 @@ namespace {
 
 constexpr std::size_t kShallowCutsPerGate = 3;
 constexpr Depth kMaxLevelsInCut = 4;
+constexpr std::size_t kMaxGatesForWideCuts = 8000;
 constexpr std::size_t kMaxFactors = 64;
+
+/// Wider cuts find more, at several times the work.
+std::size_t leaves_for(const Graph& graph) {
+  return graph.size() - graph.first_gate() <= kMaxGatesForWideCuts ? kMaxLeaves : 4;
+}
 
 void append(std::vector<Literal>& options, const std::vector<Literal>& more) {
   options.insert(options.end(), more.begin(), more.end());
@@ -18,14 +24,14 @@ void append(std::vector<Literal>& options, const std::vector<Literal>& more) {
 
 class DepthProposer {
  public:
-  explicit DepthProposer(const Graph& graph)
+  DepthProposer(const Graph& graph, Formulas& formulas)
       : graph_(graph),
-        cuts_(graph),
+        cuts_(graph, leaves_for(graph)),
         forms_(graph),
         readers_(graph.count_readers()),
         translation_(graph),
         target_(translation_.target()),
-        synthesiser_(target_),
+        synthesiser_(target_, formulas),
         chains_(graph, translation_, synthesiser_) {}
 
   Graph propose() && {
@@ -89,10 +95,10 @@ class DepthProposer {
 
 }  // namespace
 
-Graph with_cheaper_options(const Graph& graph) {
-  const Cuts cuts(graph);
+Graph with_cheaper_options(const Graph& graph, Formulas& formulas) {
+  const Cuts cuts(graph, leaves_for(graph));
   Translation translation(graph);
-  Synthesiser synthesiser(translation.target());
+  Synthesiser synthesiser(translation.target(), formulas);
   for (NodeId gate = graph.first_gate(); gate < graph.size(); ++gate) {
     std::vector<Literal> options{translation.copy_gate(gate)};
     for (const Cut& cut : cuts[gate]) {
@@ -109,6 +115,8 @@ Graph with_cheaper_options(const Graph& graph) {
   return std::move(translation).finish();
 }
 
-Graph with_shallower_options(const Graph& graph) { return DepthProposer(graph).propose(); }
+Graph with_shallower_options(const Graph& graph, Formulas& formulas) {
+  return DepthProposer(graph, formulas).propose();
+}
 
 }  // namespace hetool::rewrite

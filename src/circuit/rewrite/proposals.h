@@ -1,5 +1,6 @@
 #pragma once
 
+#include "circuit/rewrite/formulas.h"
 #include "circuit/rewrite/graph.h"
 
 namespace hetool::rewrite {
@@ -7,9 +8,9 @@ namespace hetool::rewrite {
 // Both take a graph without choices, and prefer each gate as it is written.
 
 /// Adds options that may need fewer ANDs. They recover XORs, majorities and multiplexers from ANDs and ORs.
-[[nodiscard]] Graph with_cheaper_options(const Graph& graph);
+[[nodiscard]] Graph with_cheaper_options(const Graph& graph, Formulas& formulas);
 
 /// Adds options that are shallower.
-[[nodiscard]] Graph with_shallower_options(const Graph& graph);
+[[nodiscard]] Graph with_shallower_options(const Graph& graph, Formulas& formulas);
 
 }  // namespace hetool::rewrite

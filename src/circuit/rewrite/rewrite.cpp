@@ -70,7 +70,7 @@ class Explorer {
   Graph cheapened(Graph graph, Depth limit) {
     keep(graph);
     for (int round = 0; round < kMaxRounds && spend(graph); ++round) {
-      Graph next = with_sums_cancelled(select(with_cheaper_options(graph), limit));
+      Graph next = with_sums_cancelled(select(with_cheaper_options(graph, formulas_), limit));
       keep(next);
       if (next.products() >= graph.products()) break;
       graph = std::move(next);
@@ -81,7 +81,7 @@ class Explorer {
   void flatten(Graph graph) {
     keep(graph);
     for (int round = 0; round < kMaxRounds && spend(graph); ++round) {
-      const Graph options = with_shallower_options(graph);
+      const Graph options = with_shallower_options(graph, formulas_);
       const Depth least = options.depth();
       if (least >= graph.depth()) break;
       for (Depth slack = 1; slack <= 4 && least + slack < graph.depth(); slack *= 2)
@@ -93,6 +93,7 @@ class Explorer {
     }
   }
 
+  Formulas formulas_;
   std::map<Depth, Graph> front_;
   std::size_t effort_left_ = kEffort;
 };

@@ -6,24 +6,14 @@
 namespace hetool::rewrite {
 namespace {
 
-int degree(TruthTable function) {
-  const TruthTable terms = monomials(function);
-  int highest = 0;
-  for (std::size_t term = 0; term < kTableRows; ++term)
-    if (has_bit(terms, term)) highest = std::max(highest, std::popcount(term));
-  return highest;
-}
+/// With more, a flat form is too dear to be of use.
+constexpr int kMaxFlatProducts = 24;
 
 /// The variables to negate for the fewest ANDs in a flat form.
 std::size_t best_polarity(TruthTable function) {
-  std::pair<int, std::size_t> best{kTableRows * kMaxLeaves, 0};
-  for (std::size_t negated = 0; negated < kTableRows; ++negated) {
-    const TruthTable terms = monomials(function, negated);
-    int products = 0;
-    for (std::size_t term = 1; term < kTableRows; ++term)
-      if (has_bit(terms, term)) products += std::popcount(term) - 1;
-    best = std::min(best, {products, negated});
-  }
+  std::pair<int, std::size_t> best{products_in(monomials(function)), 0};
+  for (std::size_t negated = 1; negated < kTableRows; ++negated)
+    best = std::min(best, {products_in(monomials(function, negated)), negated});
   return best.second;
 }
 
@@ -36,10 +26,9 @@ Leaves leaves_of(const Cut& cut, const Translation& translation) {
 }
 
 Depth least_depth(const Graph& graph, TruthTable function, const Leaves& leaves) {
-  const TruthTable terms = monomials(function);
   Depth deepest = 0;
-  for (std::size_t term = 1; term < kTableRows; ++term) {
-    if (!has_bit(terms, term)) continue;
+  for (TruthTable terms = monomials(function) & ~TruthTable{1}; terms != 0; terms &= terms - 1) {
+    const std::size_t term = std::countr_zero(terms);
     Depth latest = 0;
     for (std::size_t leaf = 0; leaf < kMaxLeaves; ++leaf)
       if (has_bit(term, leaf)) latest = std::max(latest, graph.depth(leaves[leaf]));
@@ -54,58 +43,15 @@ Depth least_depth(const Graph& graph, TruthTable function, const Leaves& leaves)
   return deepest;
 }
 
-Synthesiser::Plan Synthesiser::plan(TruthTable function) {
-  if (const auto known = plans_.find(function); known != plans_.end()) return known->second;
-  const Plan found = search(function);
-  plans_.emplace(function, found);
-  return found;
-}
-
-/// Each split leaves parts that are affine or have fewer variables, so the recursion is shallow.
-Synthesiser::Plan Synthesiser::search(TruthTable function) {
-  const int function_degree = degree(function);
-  if (function_degree <= 1) return {};
-  Plan best{.products = kTableRows};
-  const auto consider = [&](TruthTable left, TruthTable right, std::size_t for_factors) {
-    const auto rest = static_cast<TruthTable>(function ^ (left & right));
-    const std::size_t total = 1 + for_factors + products(rest);
-    if (total < best.products) best = {total, left, right, rest};
-  };
-  for (std::size_t variable = 0; variable < kMaxLeaves; ++variable) {
-    const TruthTable slope = derivative(function, variable);
-    if (slope == 0) continue;
-    if (function_degree == 2) {
-      // Dickson's form: with a term x y, the product of the two derivatives takes away both x and y.
-      for (std::size_t partner = 0; partner < variable; ++partner)
-        if (derivative(slope, partner) != 0) consider(slope, derivative(function, partner), 0);
-    } else if (slope == kAlways) {
-      const Plan inner = plan(cofactor(function, variable, false));
-      return {inner.products, inner.left, inner.right,
-              static_cast<TruthTable>(inner.rest ^ kVariables[variable])};
-    } else {
-      // Davio's expansions, with the variable offset by any affine function of the others.
-      for (std::size_t others = 0; others < kTableRows; ++others) {
-        if (!has_bit(others, variable)) continue;
-        TruthTable factor = 0;
-        for (std::size_t other = 0; other < kMaxLeaves; ++other)
-          if (has_bit(others, other) && derivative(function, other) != 0) factor ^= kVariables[other];
-        for (const bool negated : {false, true})
-          consider(negated_if(factor, negated), slope, products(slope));
-      }
-    }
-  }
-  return best;
-}
-
-Literal Synthesiser::build(const Plan& plan, const Leaves& leaves) {
-  const Literal left = cheap(plan.left, leaves);
-  const Literal right = cheap(plan.right, leaves);
-  const Literal rest = cheap(plan.rest, leaves);
+Literal Synthesiser::build(const Formula& formula, const Leaves& leaves) {
+  const Literal left = cheap(formula.left, leaves);
+  const Literal right = cheap(formula.right, leaves);
+  const Literal rest = cheap(formula.rest, leaves);
   return graph_.add_sum(graph_.add_product(left, right), rest);
 }
 
 Literal Synthesiser::cheap(TruthTable function, const Leaves& leaves) {
-  const Plan found = plan(function);
+  const Formula found = formulas_.of(function);
   if (found.products > 0) return build(found, leaves);
   Literal sum = kZero.negated_if(has_bit(function, 0));
   for (std::size_t variable = 0; variable < kMaxLeaves; ++variable)
@@ -137,9 +83,10 @@ std::vector<Literal> Synthesiser::shallow(TruthTable function, const Leaves& lea
                              .right = derivative(function, latest),
                              .rest = cofactor(function, latest, value)},
                             leaves));
-  options.push_back(flat(function, leaves, best_polarity(function)));
-  // Dearer alone, but other functions of the same leaves share its products.
-  options.push_back(flat(function, leaves, 0));
+  // The form without negations is dearer alone, but other functions of the same leaves share its products.
+  for (const std::size_t negated : {best_polarity(function), std::size_t{0}})
+    if (products_in(monomials(function, negated)) <= kMaxFlatProducts)
+      options.push_back(flat(function, leaves, negated));
   return options;
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "circuit/rewrite/cuts.h"
+#include "circuit/rewrite/formulas.h"
 
 namespace hetool::rewrite {
 
@@ -17,11 +16,10 @@ using Leaves = std::array<Literal, kMaxLeaves>;
 /// Adds gates for small functions to a graph.
 class Synthesiser {
  public:
-  explicit Synthesiser(Graph& graph) : graph_(graph) {}
+  Synthesiser(Graph& graph, Formulas& formulas) : graph_(graph), formulas_(formulas) {}
 
-  /// How many ANDs `cheap` takes. That is the least possible for degree 2: one for a majority or a
-  /// multiplexer.
-  [[nodiscard]] std::size_t products(TruthTable function) { return plan(function).products; }
+  /// How many ANDs `cheap` takes.
+  [[nodiscard]] std::size_t products(TruthTable function) { return formulas_.of(function).products; }
   Literal cheap(TruthTable function, const Leaves& leaves);
 
   /// An XOR of balanced products of leaves, with those in the mask `negated` negated.
@@ -30,20 +28,10 @@ class Synthesiser {
   [[nodiscard]] std::vector<Literal> shallow(TruthTable function, const Leaves& leaves);
 
  private:
-  /// The function is left * right + rest, or affine if it takes no products.
-  struct Plan {
-    std::size_t products = 0;
-    TruthTable left = 0;
-    TruthTable right = 0;
-    TruthTable rest = 0;
-  };
-
-  Plan plan(TruthTable function);
-  Plan search(TruthTable function);
-  Literal build(const Plan& plan, const Leaves& leaves);
+  Literal build(const Formula& formula, const Leaves& leaves);
 
   Graph& graph_;
-  std::unordered_map<TruthTable, Plan> plans_;
+  Formulas& formulas_;
 };
 
 }  // namespace hetool::rewrite
