@@ -55,9 +55,14 @@ class AigerReader {
     return take_line(rest_);
   }
 
-  void read_header() {
+  [[nodiscard]] Words words_of(std::string_view text) const {
     Words words;
-    append_words(read_line("a header"), words);
+    source_.append_words(line_, text, words);
+    return words;
+  }
+
+  void read_header() {
+    const Words words = words_of(read_line("a header"));
     if (words.size() < 6 || words.size() > 10 || (words[0] != "aag" && words[0] != "aig"))
       throw source_.error(line_, "a header like \"aag 3 2 0 1 1\"", quote(words), kHeaderHint);
     const auto count = [&](std::size_t at) {
@@ -85,8 +90,7 @@ class AigerReader {
   }
 
   std::vector<std::size_t> read_literals(std::size_t count, std::string_view meaning) {
-    Words words;
-    append_words(read_line(meaning), words);
+    const Words words = words_of(read_line(meaning));
     if (words.size() != count) throw source_.error(line_, meaning, quote(words), kCountsHint);
     std::vector<std::size_t> literals;
     for (const std::string_view word : words)
@@ -139,8 +143,7 @@ class AigerReader {
     constexpr std::string_view kSymbol = "a symbol like \"i0 name\", or \"c\" before comments";
     while (!rest_.empty() && rest_ != "c") {
       const std::string_view text = read_line(kSymbol);
-      Words words;
-      append_words(text, words);
+      const Words words = words_of(text);
       if (words.empty()) continue;
       if (words[0] == "c") return;
       const char side = words[0][0];

@@ -10,5 +10,7 @@ constexpr std::size_t kMaxWires = std::size_t{1} << 22;
 /// Of all inputs together, and of all outputs.
 constexpr std::size_t kMaxPortBits = std::size_t{1} << 16;
 constexpr std::size_t kMaxCoverInputs = 1024;
+/// Enough for a MAND of all gates.
+constexpr std::size_t kMaxWordsInLine = 4 * kMaxGates;
 
 }  // namespace hetool::netlist

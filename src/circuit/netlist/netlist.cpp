@@ -7,8 +7,11 @@
 namespace hetool::netlist {
 namespace {
 
+/// Too few to break any limit.
+constexpr std::size_t kSampleBytes = std::size_t{1} << 20;
+
 std::optional<Format> recognise_content(std::string_view bytes) {
-  const Source source("", bytes);
+  const Source source("", bytes.substr(0, kSampleBytes));
   WordReader reader(source);
   if (!reader.next_line()) return std::nullopt;
   const Words& words = reader.words();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/decimal.h"
+#include "circuit/netlist/limits.h"
 
 namespace hetool::netlist {
 namespace {
@@ -48,6 +49,15 @@ std::size_t Source::number(std::size_t line, std::string_view word, std::string_
   return *value;
 }
 
+void Source::append_words(std::size_t line, std::string_view text, Words& words) const {
+  for (std::size_t start = text.find_first_not_of(kBlanks); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(kBlanks, start);
+    check_limit(line, words.size() + 1, kMaxWordsInLine, "words in a line");
+    words.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(kBlanks, end);
+  }
+}
+
 bool WordReader::next_line() {
   words_.clear();
   while (!rest_.empty()) {
@@ -58,7 +68,7 @@ bool WordReader::next_line() {
     text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
     const bool goes_on = backslash_ == Backslash::joins_lines && text.ends_with('\\');
     if (goes_on) text.remove_suffix(1);
-    append_words(text, words_);
+    source_.append_words(line_, text, words_);
     if (!goes_on && !words_.empty()) break;
   }
   return !words_.empty();
@@ -69,14 +79,6 @@ std::string_view take_line(std::string_view& text) {
   text.remove_prefix(std::min(line.size() + 1, text.size()));
   if (line.ends_with('\r')) line.remove_suffix(1);
   return line;
-}
-
-void append_words(std::string_view text, Words& words) {
-  for (std::size_t start = text.find_first_not_of(kBlanks); start != std::string_view::npos;) {
-    const std::size_t end = text.find_first_of(kBlanks, start);
-    words.push_back(text.substr(start, end - start));
-    start = text.find_first_not_of(kBlanks, end);
-  }
 }
 
 bool is_number(std::string_view word) {

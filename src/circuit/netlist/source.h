@@ -28,6 +28,7 @@ class Source {
   void check_limit(std::size_t line, std::size_t count, std::size_t limit, std::string_view things) const;
   [[nodiscard]] std::size_t number(std::size_t line, std::string_view word, std::string_view meaning,
                                    std::string_view hint) const;
+  void append_words(std::size_t line, std::string_view text, Words& words) const;
 
  private:
   std::string name_;
@@ -40,7 +41,7 @@ class WordReader {
   enum class Backslash { is_ordinary, joins_lines };
 
   explicit WordReader(const Source& source, Backslash backslash = Backslash::is_ordinary)
-      : rest_(source.bytes()), backslash_(backslash) {}
+      : source_(source), rest_(source.bytes()), backslash_(backslash) {}
 
   /// False at the end of the file.
   [[nodiscard]] bool next_line();
@@ -49,6 +50,7 @@ class WordReader {
   [[nodiscard]] std::size_t line() const { return line_; }
 
  private:
+  const Source& source_;
   std::string_view rest_;
   Backslash backslash_;
   Words words_;
@@ -58,7 +60,6 @@ class WordReader {
 
 /// Removes the first line from `text`, and returns it without its LF or CRLF.
 [[nodiscard]] std::string_view take_line(std::string_view& text);
-void append_words(std::string_view text, Words& words);
 [[nodiscard]] bool is_number(std::string_view word);
 
 /// Text from a file as a message may show it: in quotes, short, and in printable ASCII.

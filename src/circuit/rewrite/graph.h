@@ -78,6 +78,7 @@ class Graph {
 
   [[nodiscard]] Depth depth(Literal literal) const { return nodes_[literal.node()].depth; }
   [[nodiscard]] Depth depth() const;
+  [[nodiscard]] std::size_t gates() const { return size() - first_gate(); }
   [[nodiscard]] std::size_t products() const { return products_; }
   /// For each node, the outputs and the live gates that read it. The graph must have no choices.
   [[nodiscard]] std::vector<std::uint32_t> count_readers() const;

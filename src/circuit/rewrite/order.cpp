@@ -8,8 +8,11 @@
 namespace hetool::rewrite {
 namespace {
 
-/// Of the slices that are tried, in gates.
+/// Of the slices that are tried, in levels.
 constexpr std::array<std::size_t, 8> kThicknesses{1, 3, 6, 12, 20, 36, 64, 128};
+
+/// For each gate, a number above those of its operands.
+using Levels = std::vector<std::size_t>;
 
 /// Who reads whom among the live gates, each pair once.
 struct Dependencies {
@@ -17,22 +20,22 @@ struct Dependencies {
       : operands(circuit.gates().size()),
         readers(operands.size()),
         is_output(operands.size()),
-        height(operands.size()) {
+        earliest(operands.size()) {
     const std::vector<bool> is_live = circuit.live_gates();
-    std::vector<std::size_t> longest_path(operands.size());
     for (Wire gate = 0; gate < operands.size(); ++gate) {
       if (!is_live[gate]) continue;
       live.push_back(gate);
       std::vector<Wire>& own = operands[gate] = circuit.gates()[gate].operands;
       // What takes longest goes first, while little else is held (Sethi and Ullman 1970).
-      std::ranges::sort(own, {}, [&](Wire operand) { return std::pair(~longest_path[operand], operand); });
+      std::ranges::sort(own, {}, [&](Wire operand) { return std::pair(~earliest[operand], operand); });
       own.erase(std::unique(own.begin(), own.end()), own.end());
       for (const Wire operand : own) readers[operand].push_back(gate);
-      if (!own.empty()) longest_path[gate] = longest_path[own[0]] + 1;
+      if (!own.empty()) earliest[gate] = earliest[own[0]] + 1;
+      level_count = std::max(level_count, earliest[gate] + 1);
     }
+    latest.assign(operands.size(), level_count - 1);
     for (auto gate = live.rbegin(); gate != live.rend(); ++gate)
-      for (const Wire reader : readers[*gate]) height[*gate] = std::max(height[*gate], height[reader] + 1);
-    if (!height.empty()) tallest = std::ranges::max(height);
+      for (const Wire reader : readers[*gate]) latest[*gate] = std::min(latest[*gate], latest[reader] - 1);
     for (const Port& port : circuit.outputs())
       for (const Wire wire : port.wires) is_output[wire] = true;
   }
@@ -41,9 +44,10 @@ struct Dependencies {
   std::vector<std::vector<Wire>> operands;
   std::vector<std::vector<Wire>> readers;
   std::vector<bool> is_output;
-  /// The most gates that follow on a path to an output.
-  std::vector<std::size_t> height;
-  std::size_t tallest = 0;
+  /// The lowest and the highest that each gate can have, among as few levels as there can be.
+  Levels earliest;
+  Levels latest;
+  std::size_t level_count = 1;
 };
 
 struct Order {
@@ -118,41 +122,42 @@ class Scheduler {
   Order order_;
 };
 
-/// For each height, the computed wires that lead from there or above to a gate below.
-std::vector<std::ptrdiff_t> widths_by_height(const Dependencies& graph) {
-  std::vector<std::ptrdiff_t> widths(graph.tallest + 2);
+/// For each level, the computed wires that lead from below it to a gate on it or above.
+std::vector<std::ptrdiff_t> widths_at(const Dependencies& graph, const Levels& levels) {
+  std::vector<std::ptrdiff_t> widths(graph.level_count + 1);
   for (const Wire gate : graph.live) {
     if (graph.operands[gate].empty()) continue;
-    std::size_t lowest = graph.height[gate];
-    for (const Wire reader : graph.readers[gate]) lowest = std::min(lowest, graph.height[reader]);
-    ++widths[lowest + 1];
-    --widths[graph.height[gate] + 1];
+    std::size_t last_use = levels[gate];
+    for (const Wire reader : graph.readers[gate]) last_use = std::max(last_use, levels[reader]);
+    ++widths[levels[gate] + 1];
+    --widths[last_use + 1];
   }
+  widths.pop_back();
   std::partial_sum(widths.begin(), widths.end(), widths.begin());
   return widths;
 }
 
-/// Cuts the circuit where it is narrow, into slices of `thickness` to three times that, and lists what each
-/// hands on. A slice that is a cipher's round holds little more than its state. Thin ones would begin all
-/// S-boxes before they end any, and thick ones all rounds.
-std::vector<Wire> goals_of_slices(const Dependencies& graph, std::size_t thickness) {
-  const std::vector<std::ptrdiff_t> widths = widths_by_height(graph);
-  std::vector<std::size_t> slices(graph.tallest + 1);
-  for (std::size_t border = 0; border + thickness <= graph.tallest;) {
-    const auto band = std::span(widths).first(slices.size()).subspan(border + thickness);
-    const auto reach = band.first(std::min(band.size(), 2 * thickness));
-    border += thickness + (std::ranges::min_element(reach) - reach.begin());
+/// Cuts the circuit where it is narrow, into slices of `thickness` to three times as many levels, and lists
+/// what each hands on. A slice that is a cipher's round holds little more than its state. Thin ones would
+/// begin all S-boxes before they end any, and thick ones all rounds.
+std::vector<Wire> goals_of_slices(const Dependencies& graph, const Levels& levels, std::size_t thickness) {
+  const std::vector<std::ptrdiff_t> widths = widths_at(graph, levels);
+  std::vector<std::size_t> slices(widths.size());
+  for (std::size_t border = thickness; border < widths.size(); border += thickness) {
+    const auto band = std::span(widths).subspan(border, std::min(widths.size() - border, 2 * thickness));
+    border += std::ranges::min_element(band) - band.begin();
     slices[border] = 1;
   }
   std::partial_sum(slices.begin(), slices.end(), slices.begin());
-  const auto slice = [&](Wire gate) { return slices[graph.height[gate]]; };
+  const auto slice = [&](Wire gate) { return slices[levels[gate]]; };
+
   std::vector<Wire> goals;
   for (const Wire gate : graph.live) {
-    const auto is_later = [&](Wire reader) { return slice(reader) < slice(gate); };
+    const auto is_later = [&](Wire reader) { return slice(reader) > slice(gate); };
     const bool hands_on = !graph.operands[gate].empty() && std::ranges::any_of(graph.readers[gate], is_later);
     if (hands_on || graph.is_output[gate]) goals.push_back(gate);
   }
-  std::ranges::stable_sort(goals, std::greater(), slice);
+  std::ranges::stable_sort(goals, {}, slice);
   return goals;
 }
 
@@ -185,9 +190,11 @@ Circuit in_frugal_order(const Circuit& any) {
   std::vector<Wire> as_given = graph.live;
   std::erase_if(as_given, [&](Wire gate) { return graph.operands[gate].empty() && !graph.is_output[gate]; });
   consider(as_given);
+  consider(goals_of_slices(graph, graph.latest, graph.level_count));
   for (const std::size_t thickness : kThicknesses)
-    if (thickness <= graph.tallest) consider(goals_of_slices(graph, thickness));
-  consider(goals_of_slices(graph, graph.tallest + 1));
+    if (thickness < graph.level_count)
+      for (const Levels* levels : {&graph.earliest, &graph.latest})
+        consider(goals_of_slices(graph, *levels, thickness));
 
   // Inputs stay, used or not. Their place costs nothing, since each is loaded at its first use.
   std::vector<Wire> order;

@@ -1,6 +1,7 @@
 #include "circuit/rewrite/proposals.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "circuit/rewrite/chains.h"
 #include "circuit/rewrite/linear_forms.h"
@@ -10,13 +11,9 @@ namespace {
 
 constexpr std::size_t kShallowCutsPerGate = 3;
 constexpr Depth kMaxLevelsInCut = 4;
-constexpr std::size_t kMaxGatesForWideCuts = 8000;
 constexpr std::size_t kMaxFactors = 64;
 
-/// Wider cuts find more, at several times the work.
-std::size_t leaves_for(const Graph& graph) {
-  return graph.size() - graph.first_gate() <= kMaxGatesForWideCuts ? kMaxLeaves : 4;
-}
+std::size_t leaves_for(const Graph& graph) { return graph.gates() <= kMaxGatesForWideCuts ? kMaxLeaves : 4; }
 
 void append(std::vector<Literal>& options, const std::vector<Literal>& more) {
   options.insert(options.end(), more.begin(), more.end());

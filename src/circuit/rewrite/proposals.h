@@ -5,6 +5,9 @@
 
 namespace hetool::rewrite {
 
+/// Cuts of six leaves find more than those of four, at several times the work.
+constexpr std::size_t kMaxGatesForWideCuts = 8000;
+
 // Both take a graph without choices, and prefer each gate as it is written.
 
 /// Adds options that may need fewer ANDs. They recover XORs, majorities and multiplexers from ANDs and ORs.

@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "base/error.h"
 #include "circuit/rewrite/adder_trees.h"
 #include "circuit/rewrite/conversion.h"
 #include "circuit/rewrite/linear_forms.h"
@@ -17,13 +16,16 @@ namespace {
 
 constexpr std::size_t kMaxAlternatives = 4;
 constexpr int kMaxRounds = 8;
+/// The most depth that is given back for fewer ANDs.
+constexpr Depth kMaxSlack = 4;
 /// The gates of all the graphs that passes may start from. It bounds time and memory without a clock.
 constexpr std::size_t kEffort = 600'000;
+constexpr std::size_t kWideCutEffort = 4;
 
 /// Roughly in proportion to the time of an evaluation. The modulus grows with the depth, which gives the
 /// power 1; so does the ring, in steps, which gives the power 2.
 DoubleWord weight(const Graph& graph, int power) {
-  DoubleWord result = (kProductCost - 1) * graph.products() + graph.size() - graph.first_gate();
+  DoubleWord result = (kProductCost - 1) * graph.products() + graph.gates();
   for (int factor = 0; factor < power; ++factor) result *= graph.depth() + 2;
   return result;
 }
@@ -33,12 +35,13 @@ class Explorer {
  public:
   explicit Explorer(Graph written) {
     keep(written);
-    if (spend(written)) written = with_sums_cancelled(written);
+    if (spend(written, 1)) written = with_sums_cancelled(written);
     const Graph lean = cheapened(written, kAnyDepth);
-    if (spend(lean))
-      if (const std::optional<Graph> trees = with_adder_trees(lean);
-          trees && weight(*trees, 0) < 2 * weight(lean, 0))
-        flatten(*trees);
+    if (spend(lean, 1)) {
+      // Old adders stay beside the new ones where something else reads them.
+      std::optional<Graph> trees = with_adder_trees(lean);
+      if (trees && weight(*trees, 0) < 2 * weight(lean, 0)) flatten(std::move(*trees));
+    }
     flatten(lean);
     if (lean.depth() > written.depth()) flatten(cheapened(written, written.depth()));
   }
@@ -47,10 +50,11 @@ class Explorer {
   [[nodiscard]] const std::map<Depth, Graph>& front() const { return front_; }
 
  private:
-  bool spend(const Graph& graph) {
-    const std::size_t gates = graph.size() - graph.first_gate();
-    if (gates > effort_left_) return false;
-    effort_left_ -= gates;
+  /// Whether a pass over the graph is affordable, with enough left for `more` like it.
+  bool spend(const Graph& graph, std::size_t more = 0) {
+    const std::size_t effort = graph.gates() * (graph.gates() <= kMaxGatesForWideCuts ? kWideCutEffort : 1);
+    if (effort * (1 + more) > effort_left_) return false;
+    effort_left_ -= effort;
     return true;
   }
 
@@ -67,9 +71,10 @@ class Explorer {
     front_.emplace(depth, graph);
   }
 
+  /// Depth matters more, so this leaves effort for it.
   Graph cheapened(Graph graph, Depth limit) {
     keep(graph);
-    for (int round = 0; round < kMaxRounds && spend(graph); ++round) {
+    for (int round = 0; round < kMaxRounds && spend(graph, 1); ++round) {
       Graph next = with_sums_cancelled(select(with_cheaper_options(graph, formulas_), limit));
       keep(next);
       if (next.products() >= graph.products()) break;
@@ -84,10 +89,9 @@ class Explorer {
       const Graph options = with_shallower_options(graph, formulas_);
       const Depth least = options.depth();
       if (least >= graph.depth()) break;
-      for (Depth slack = 1; slack <= 4 && least + slack < graph.depth(); slack *= 2)
+      for (Depth slack = 1; slack <= kMaxSlack && least + slack < graph.depth(); slack *= 2)
         keep(select(options, least + slack));
-      Graph next = with_sums_cancelled(select(options, least));
-      next = cheapened(next, next.depth());
+      Graph next = cheapened(with_sums_cancelled(select(options, least)), least);
       if (weight(next, 2) > weight(graph, 2)) break;
       graph = std::move(next);
     }
