@@ -27,16 +27,12 @@ Wire Circuit::add_gate(Gate gate) {
   return static_cast<Wire>(gates_.size() - 1);
 }
 
-std::vector<Wire> Circuit::add_input(const ColumnSpec& spec) {
-  std::vector<Wire> wires(spec.type.bits);
+std::vector<Wire> Circuit::add_input(const ColumnSpec& spec, const Encoding& encoding) {
+  ensure(!is_on_bits() || encoding.form == Form::bits, "a circuit on bits takes bits");
+  std::vector<Wire> wires(encoding.wires(spec.type));
   for (Wire& wire : wires) wire = add_gate({});
-  inputs_.push_back({spec, wires});
+  inputs_.push_back({spec, wires, encoding});
   return wires;
-}
-
-Wire Circuit::add_whole_input(const ColumnSpec& spec, const Range& range) {
-  ensure(!is_on_bits() && spec.type.bits <= kMaxIntegerBits, "a wire holds the whole column");
-  return inputs_.emplace_back(Port{spec, {add_gate({})}, range}).wires[0];
 }
 
 Wire Circuit::add_sum(std::vector<Wire> operands, bool plus_one) {
@@ -48,37 +44,45 @@ Wire Circuit::add_sum(std::vector<Wire> operands, bool plus_one) {
 Wire Circuit::add_product(Wire left, Wire right) { return add_gate({Gate::Kind::product, {left, right}}); }
 
 void Circuit::add_output(Port port) {
-  ensure(port.wires.size() == (port.range ? 1 : port.spec.type.bits) &&
+  ensure(port.wires.size() == std::max<std::size_t>(summary_rows_, 1) * port.encoding.wires(port.spec.type) &&
              *std::ranges::max_element(port.wires) < gates_.size(),
          "an output has its wires");
   outputs_.push_back(std::move(port));
 }
+
+bool Circuit::has_totals() const { return std::ranges::count(gates_, Gate::Kind::total, &Gate::kind) > 0; }
 
 std::size_t Circuit::multiplications() const {
   return std::ranges::count(gates_, Gate::Kind::product, &Gate::kind);
 }
 
 std::size_t Circuit::depth() const {
-  const std::vector<std::size_t> depths = output_depths(std::vector<std::size_t>(inputs_.size()));
+  const std::vector<std::size_t> depths = output_depths(std::vector<std::optional<std::size_t>>(inputs_.size(), 0));
   return depths.empty() ? 0 : *std::ranges::max_element(depths);
 }
 
-std::vector<std::size_t> Circuit::output_depths(const std::vector<std::size_t>& input_depths) const {
-  std::vector<std::size_t> depths(gates_.size());
+std::vector<std::size_t> Circuit::output_depths(
+    const std::vector<std::optional<std::size_t>>& input_depths) const {
+  std::vector<std::optional<std::size_t>> depths(gates_.size());
   const auto deepest = [&depths](const std::vector<Wire>& wires) {
-    std::size_t depth = 0;
+    std::optional<std::size_t> depth;
     for (const Wire wire : wires) depth = std::max(depth, depths[wire]);
     return depth;
   };
   for (std::size_t port = 0; port < inputs_.size(); ++port)
     for (const Wire wire : inputs_[port].wires) depths[wire] = input_depths.at(port);
-  for (std::size_t wire = 0; wire < gates_.size(); ++wire)
-    if (const Gate& gate = gates_[wire]; gate.kind != Gate::Kind::input)
-      depths[wire] = deepest(gate.operands) + (gate.kind == Gate::Kind::product ? 1 : 0);
+  for (std::size_t wire = 0; wire < gates_.size(); ++wire) {
+    const Gate& gate = gates_[wire];
+    if (gate.kind == Gate::Kind::input) continue;
+    depths[wire] = deepest(gate.operands);
+    if (gate.kind == Gate::Kind::total) depths[wire] = depths[wire].value_or(0);
+    if (gate.kind == Gate::Kind::product && depths[gate.operands[0]] && depths[gate.operands[1]])
+      ++depths[wire].value();
+  }
 
   std::vector<std::size_t> result;
   result.reserve(outputs_.size());
-  for (const Port& port : outputs_) result.push_back(deepest(port.wires));
+  for (const Port& port : outputs_) result.push_back(deepest(port.wires).value_or(0));
   return result;
 }
 
@@ -116,7 +120,7 @@ Digest Circuit::digest() const {
     hasher.add_number(wires.size());
     for (const Wire wire : wires) hasher.add_number(wire);
   };
-  hasher.add_number(gates_.size()).add_number(inputs_.size());
+  hasher.add_number(gates_.size()).add_number(inputs_.size()).add_number(summary_rows_);
   for (const Gate& gate : gates_) {
     hasher.add_number(static_cast<Word>(gate.kind)).add_text(gate.constant.get_str());
     add_wires(gate.operands);

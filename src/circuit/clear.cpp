@@ -2,41 +2,65 @@
 
 #include <algorithm>
 
-#include "circuit/integer_values.h"
+#include "base/error.h"
 
 namespace hetool {
+namespace {
 
-void ClearInput::copy_rows(std::size_t bit, std::size_t first_word, std::span<Word> out) const {
-  const BitPlane& plane = column->planes[bit];
-  if (rows == 1) {
-    std::ranges::fill(out, 0 - plane[0]);
-    return;
+/// The bits of a plane's word that are among its rows.
+Word rows_mask(std::size_t rows, std::size_t word) {
+  return rows - 64 * word >= 64 ? ~Word{0} : (Word{1} << rows % 64) - 1;
+}
+
+}  // namespace
+
+void ClearInput::copy_rows(std::size_t plane, std::span<Word> out) const {
+  std::ranges::fill(out, repeats ? 0 - bit(plane, 0) : 0);
+  if (repeats) return;
+  const BitPlane& words = column->planes[plane];
+  for (std::size_t i = 0, at = first / 64; i < std::min(out.size(), plane_words(rows)); ++i, ++at) {
+    const DoubleWord pair = DoubleWord{at + 1 < words.size() ? words[at + 1] : 0} << 64 | words[at];
+    out[i] = static_cast<Word>(pair >> first % 64) & rows_mask(rows, i);
   }
-  for (std::size_t i = 0; i < out.size(); ++i)
-    out[i] = first_word + i < plane.size() ? plane[first_word + i] : 0;
 }
 
 Word ClearInput::bit(std::size_t plane, std::size_t row) const {
-  if (rows == 1) row = 0;
-  return row < rows ? column->planes[plane][row / 64] >> (row % 64) & 1 : 0;
+  if (repeats) row = 0;
+  return row < rows ? column->planes[plane][(first + row) / 64] >> ((first + row) % 64) & 1 : 0;
 }
 
 DoubleWord ClearInput::value(std::size_t row) const {
   const ColumnType& type = column->spec.type;
   DoubleWord value =
-      type.kind == ColumnType::Kind::signed_integer ? 0 - DoubleWord{bit(type.bits - 1, row)} : 0;
+      type.is_signed() ? 0 - DoubleWord{bit(type.bits - 1, row)} : 0;
   for (std::size_t plane = type.bits; plane-- > 0;) value = value << 1 | bit(plane, row);
   return value;
 }
 
-WireValues::WireValues(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t first_word,
-                       std::size_t words)
+mpz_class ClearInput::integer(std::size_t row) const {
+  const ColumnType& type = column->spec.type;
+  mpz_class result = type.is_signed() ? -static_cast<long>(bit(type.bits - 1, row)) : 0;
+  for (std::size_t end = type.bits; end > 0;) {
+    const std::size_t count = std::min<std::size_t>(end, 64);
+    Word word = 0;
+    for (std::size_t taken = 0; taken < count; ++taken) word = word << 1 | bit(--end, row);
+    (result <<= count) += word;
+  }
+  return result;
+}
+
+std::vector<ClearInput> windows(std::vector<ClearInput> inputs, std::size_t start, std::size_t count) {
+  for (ClearInput& input : inputs) input = input.window(start, count);
+  return inputs;
+}
+
+WireValues::WireValues(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t words)
     : words_(words), values_(circuit.gates().size() * words) {
   for (std::size_t port = 0; port < inputs.size(); ++port) {
     if (inputs[port].column == nullptr) continue;
     const std::vector<Wire>& wires = circuit.inputs()[port].wires;
     for (std::size_t bit = 0; bit < wires.size(); ++bit)
-      inputs[port].copy_rows(bit, first_word, {&values_[wires[bit] * words], words});
+      inputs[port].copy_rows(bit, {&values_[wires[bit] * words], words});
   }
   for (std::size_t wire = 0; wire < circuit.gates().size(); ++wire) {
     const Gate& gate = circuit.gates()[wire];
@@ -67,15 +91,15 @@ void store_bits(Column& column, std::size_t row, std::size_t first_bit, std::siz
 
 void store_rows(BitPlane& plane, std::size_t rows, std::size_t first_word, std::span<const Word> words) {
   for (std::size_t at = first_word; at < std::min(plane.size(), first_word + words.size()); ++at)
-    plane[at] = words[at - first_word] & (rows - 64 * at >= 64 ? ~Word{0} : (Word{1} << rows % 64) - 1);
+    plane[at] = words[at - first_word] & rows_mask(rows, at);
 }
 
 Table evaluate_clear(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t rows) {
-  if (!circuit.is_on_bits()) return evaluate_integers(circuit, inputs, rows);
+  ensure(circuit.is_on_bits() && !circuit.has_totals(), "a circuit in the clear works on the bits of each row");
   constexpr std::size_t kWordsAtOnce = 32;
   Table result = blank_table(specs_of(circuit.outputs()), rows);
   for (std::size_t first = 0; first < plane_words(rows); first += kWordsAtOnce) {
-    const WireValues values(circuit, inputs, first, kWordsAtOnce);
+    const WireValues values(circuit, windows(inputs, 64 * first, rows - 64 * first), kWordsAtOnce);
     for (std::size_t port = 0; port < result.columns.size(); ++port)
       for (std::size_t bit = 0; bit < result.columns[port].planes.size(); ++bit)
         store_rows(result.columns[port].planes[bit], rows, first, values[circuit.outputs()[port].wires[bit]]);

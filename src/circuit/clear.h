@@ -7,24 +7,35 @@
 
 namespace hetool {
 
-/// A column in the clear that feeds an input. One row stands for every row.
+/// A column in the clear that feeds an input: `rows` of its rows, from `first` on. Those after them are zero.
 struct ClearInput {
   const Column* column = nullptr;
   std::size_t rows = 0;
+  std::size_t first = 0;
+  /// A table of one row stands for every row.
+  bool repeats = rows == 1;
 
-  /// Fills `out` from one bit's plane, starting at row 64 first_word. Rows past the end are zero.
-  void copy_rows(std::size_t bit, std::size_t first_word, std::span<Word> out) const;
+  /// `count` of its rows, from row `start` on.
+  [[nodiscard]] ClearInput window(std::size_t start, std::size_t count) const {
+    return repeats ? *this : ClearInput{column, count, first + start, false};
+  }
+
+  /// Fills `out` from one bit's plane, with 64 rows in a word.
+  void copy_rows(std::size_t plane, std::span<Word> out) const;
   [[nodiscard]] Word bit(std::size_t plane, std::size_t row) const;
   /// Of a column of at most 128 bits, modulo 2^128.
   [[nodiscard]] DoubleWord value(std::size_t row) const;
+  [[nodiscard]] mpz_class integer(std::size_t row) const;
 };
+
+/// The same window on each.
+[[nodiscard]] std::vector<ClearInput> windows(std::vector<ClearInput> inputs, std::size_t start, std::size_t count);
 
 /// Every wire's value in a circuit on bits, over a run of rows.
 class WireValues {
  public:
   /// `inputs` has an entry for each input port. One with no column counts as zero.
-  WireValues(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t first_word,
-             std::size_t words);
+  WireValues(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t words);
 
   [[nodiscard]] std::span<const Word> operator[](Wire wire) const {
     return {&values_[wire * words_], words_};
@@ -37,6 +48,7 @@ class WireValues {
   SecretVector<Word> values_;
 };
 
+/// Of a circuit on bits with no totals.
 [[nodiscard]] Table evaluate_clear(const Circuit& circuit, const std::vector<ClearInput>& inputs,
                                    std::size_t rows);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,21 +13,39 @@ namespace hetool {
 constexpr std::size_t kMaxColumnBits = 4096;
 constexpr std::size_t kMaxColumns = 4096;
 constexpr std::size_t kMaxNameBytes = 256;
+constexpr std::size_t kMaxEnumWords = 1024;
+/// The most bits of an integer that is computed on whole, and not bit by bit.
+constexpr std::size_t kMaxIntegerBits = 128;
 
 /// How a column's bits are read and printed.
 struct ColumnType {
-  enum class Kind { boolean, unsigned_integer, signed_integer, hex, residue };
+  /// An enumeration's bits are the position of its word. A fraction's are two signed integers of
+  /// `kMaxIntegerBits`, the numerator first.
+  enum class Kind { boolean, unsigned_integer, signed_integer, hex, residue, enumeration, fraction };
 
   Kind kind = Kind::boolean;
   std::size_t bits = 1;
   /// Of a residue; 0 for any other kind.
   Word modulus = 0;
+  /// Of an enumeration.
+  std::vector<std::string> words;
 
   [[nodiscard]] static ColumnType residue(Word modulus);
-  /// Reads `bool`, `uN`, `iN`, `hexN`, or `mod` if there is a modulus for it; refuses anything else with a
-  /// hint.
+  /// Refuses words that are too many, too long or alike, or that the type's text could not hold.
+  [[nodiscard]] static ColumnType enumeration(std::vector<std::string> words);
+  [[nodiscard]] static ColumnType fraction() { return {Kind::fraction, 2 * kMaxIntegerBits}; }
+  /// Reads what `to_string` gives; `mod` needs a modulus. Refuses anything else with a hint.
   [[nodiscard]] static ColumnType parse(std::string_view text, Word modulus = 0);
   [[nodiscard]] std::string to_string() const;
+
+  [[nodiscard]] bool is_integer() const {
+    return kind == Kind::boolean || kind == Kind::unsigned_integer || kind == Kind::signed_integer;
+  }
+  [[nodiscard]] bool is_signed() const { return kind == Kind::signed_integer; }
+  [[nodiscard]] bool is_fraction() const { return kind == Kind::fraction; }
+  /// Words match as names do.
+  [[nodiscard]] std::optional<std::size_t> find_word(std::string_view word) const;
+
   bool operator==(const ColumnType&) const = default;
 };
 

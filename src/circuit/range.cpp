@@ -3,25 +3,18 @@
 #include <algorithm>
 
 namespace hetool {
-namespace {
-
-std::size_t bit_width(const mpz_class& value) {
-  return value <= 0 ? 0 : mpz_sizeinbase(value.get_mpz_t(), 2);
-}
-
-}  // namespace
-
 Range Range::of(const ColumnType& type) {
   if (type.kind == ColumnType::Kind::residue) return {0, type.modulus - 1};
-  const mpz_class size = mpz_class(1) << type.bits;
-  if (type.kind == ColumnType::Kind::signed_integer) return {-size / 2, size / 2 - 1};
+  if (type.kind == ColumnType::Kind::enumeration) return {0, type.words.size() - 1};
+  const mpz_class size = mpz_class(1) << (type.is_fraction() ? kMaxIntegerBits : type.bits);
+  if (type.is_signed() || type.is_fraction()) return {-size / 2, size / 2 - 1};
   return {0, size - 1};
 }
 
 ColumnType Range::type() const {
   if (lowest < 0)
-    return {ColumnType::Kind::signed_integer, 1 + std::max(bit_width(-lowest - 1), bit_width(highest))};
-  return highest <= 1 ? ColumnType{} : ColumnType{ColumnType::Kind::unsigned_integer, bit_width(highest)};
+    return {ColumnType::Kind::signed_integer, 1 + bit_length(std::max<mpz_class>(-lowest - 1, highest))};
+  return highest <= 1 ? ColumnType{} : ColumnType{ColumnType::Kind::unsigned_integer, bit_length(highest)};
 }
 
 bool Range::holds(const Range& other) const { return lowest <= other.lowest && other.highest <= highest; }
@@ -34,10 +27,31 @@ Range Range::operator*(const Range& other) const {
   return {least, most};
 }
 
-Range Range::squared() const {
-  Range product = *this * *this;
-  if (product.lowest < 0) product.lowest = 0;
-  return product;
+mpz_class Range::magnitude() const { return std::max<mpz_class>(-lowest, highest); }
+
+Range Range::power(unsigned long exponent) const {
+  Range ends;
+  mpz_pow_ui(ends.lowest.get_mpz_t(), lowest.get_mpz_t(), exponent);
+  mpz_pow_ui(ends.highest.get_mpz_t(), highest.get_mpz_t(), exponent);
+  if (ends.lowest > ends.highest) ends.lowest.swap(ends.highest);
+  return exponent > 0 && holds({}) ? ends.joined({}) : ends;
+}
+
+Range Range::joined(const Range& other) const {
+  return {std::min(lowest, other.lowest), std::max(highest, other.highest)};
+}
+
+Range Range::within(const Range& other) const {
+  return {std::max(lowest, other.lowest), std::min(highest, other.highest)};
+}
+
+std::size_t bit_length(const mpz_class& value) { return value == 0 ? 0 : mpz_sizeinbase(value.get_mpz_t(), 2); }
+
+mpz_class least_residue(mpz_class value, const mpz_class& modulus) {
+  if (modulus == 0) return value;
+  mpz_fdiv_r(value.get_mpz_t(), value.get_mpz_t(), modulus.get_mpz_t());
+  if (2 * value > modulus) value -= modulus;
+  return value;
 }
 
 DoubleWord low_bits(const mpz_class& value) {

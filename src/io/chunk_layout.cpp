@@ -4,8 +4,9 @@
 
 namespace hetool::io {
 
-ChunkLayout::ChunkLayout(const Header& header) {
+ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.spec().plain_moduli.size()) {
   const Parameters& parameters = header.parameters;
+  const bfv::Setting& setting = parameters.setting();
   const std::size_t dimension = parameters.shape().dimension;
   const ChunkShape key_row{parameters.key_basis(), 2, true};
   switch (header.kind) {
@@ -16,13 +17,13 @@ ChunkLayout::ChunkLayout(const Header& header) {
       add_run(key_row, 1, dimension);
       break;
     case FileKind::eval_key:
-      if (parameters.setting().can_multiply())
-        add_run(key_row, 1 + parameters.setting().row_ends().size(), dimension);
+      add_run(key_row, setting.can_multiply() ? 1 + setting.row_ends().size() : 0, dimension);
+      add_run({setting.basis(setting.rotation_primes()), 2, true}, setting.rotations().size() * setting.rotation_row_ends().size(), dimension);
       break;
     case FileKind::table:
       batches_ = header.batches();
       for (const StoredColumn& column : header.columns)
-        add_run({column.limbs, column.parts, column.seeded}, parameters.planes(column.spec.type), dimension);
+        add_run({column.limbs, column.parts, column.seeded}, column.encoding.wires(column.spec.type) * passes_, dimension);
       break;
   }
 }
@@ -52,7 +53,7 @@ ChunkLayout::Place ChunkLayout::locate(std::uint64_t position) const {
   const std::size_t plane = within - run.first_chunk;
   const std::uint64_t offset =
       batch * bytes_per_batch_ + run.first_byte + plane * (run.payload_bytes + kChunkOverheadBytes);
-  return {&run.shape, offset, run.payload_bytes, batch, column, plane};
+  return {&run.shape, offset, run.payload_bytes, batch, column, plane / passes_, plane % passes_};
 }
 
 }  // namespace hetool::io

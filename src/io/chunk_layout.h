@@ -17,9 +17,9 @@ struct ChunkShape {
 
 /// A header fixes the size and place of every chunk, so they can be read and written in any order.
 ///
-/// A public key is one ciphertext. An evaluation key is the public key and then the rows of the key for
-/// relinearisation, or nothing if the parameters cannot multiply. A table is stored batch by batch, column by
-/// column, plane by plane.
+/// A public key is one ciphertext. An evaluation key has the public key and the rows of the key for
+/// relinearisation if the parameters can multiply, and then the rows of each rotation's key. A table is stored
+/// batch by batch, column by column, wire by wire, with a chunk for each plaintext modulus.
 class ChunkLayout {
  public:
   explicit ChunkLayout(const Header& header);
@@ -27,9 +27,11 @@ class ChunkLayout {
   [[nodiscard]] std::uint64_t chunks() const { return chunks_per_batch_ * batches_; }
   /// Of all chunks. It saturates far above any real file's size.
   [[nodiscard]] std::uint64_t bytes() const;
-  [[nodiscard]] std::uint64_t position(std::size_t batch, std::size_t column, std::size_t plane) const {
-    return batch * chunks_per_batch_ + runs_.at(column).first_chunk + plane;
+  [[nodiscard]] std::uint64_t position(std::size_t batch, std::size_t column, std::size_t wire, std::size_t pass) const {
+    return batch * chunks_per_batch_ + runs_.at(column).first_chunk + wire * passes_ + pass;
   }
+  /// In an evaluation key. The chunks before it are for products.
+  [[nodiscard]] std::uint64_t first_rotation_chunk() const { return runs_.back().first_chunk; }
 
   struct Place {
     const ChunkShape* shape;
@@ -39,7 +41,9 @@ class ChunkLayout {
     /// In a table.
     std::size_t batch;
     std::size_t column;
-    std::size_t plane;
+    std::size_t wire;
+    /// The position of its plaintext modulus.
+    std::size_t pass;
   };
   [[nodiscard]] Place locate(std::uint64_t position) const;
 
@@ -57,6 +61,7 @@ class ChunkLayout {
   std::uint64_t chunks_per_batch_ = 0;
   std::uint64_t bytes_per_batch_ = 0;
   std::uint64_t batches_ = 1;
+  std::size_t passes_;
 };
 
 }  // namespace hetool::io

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cereal/archives/portable_binary.hpp>
 #include <cereal/types/array.hpp>
+#include <cereal/types/common.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 #include <nlohmann/json.hpp>
@@ -17,8 +18,8 @@ namespace hetool::io {
 namespace {
 
 constexpr std::size_t kMaxNoiseEntries = 256;
-constexpr std::size_t kMaxTypeBytes = 64;
-constexpr std::size_t kMaxIntegerDigits = 64;
+constexpr std::size_t kMaxTypeBytes = (kMaxEnumWords + 1) * (kMaxNameBytes + 1);
+constexpr std::size_t kMaxIntegerDigits = kMaxColumnBits / 3;
 
 /// Reads what cereal wrote, but takes memory for a sequence only once its length is known to be sane.
 class HeaderReader {
@@ -28,14 +29,18 @@ class HeaderReader {
 
   Header read(FileKind kind) {
     Header header{kind, parse_parameters(sequence<std::string>(kMaxParameterBytes), origin_)};
-    archive_(header.key_id, header.content_id, header.rows);
+    archive_(header.key_id, header.content_id);
+    const auto segments = sequence<std::vector<std::uint64_t>>(kMaxSegments);
+    for (const std::uint64_t rows : segments) check(rows > 0 && rows <= kMaxRows, "a wrong count of rows");
+    header.row_layout = {segments, header.parameters.slots()};
     header.rows_skipped = flag();
     header.unchecked = flag();
     for (std::size_t count = length(kMaxColumns); count > 0; --count)
       header.columns.push_back(column(header));
+    header.stacked = sequence<std::vector<Digest>>(kMaxSegments);
 
     const bool is_table = kind == FileKind::table;
-    check(is_table == (header.rows > 0) && is_table == !header.columns.empty() && header.rows <= kMaxRows,
+    check(is_table == (header.rows() > 0) && is_table == !header.columns.empty() && header.rows() <= kMaxRows,
           "a wrong count of rows or columns");
     check(stream_.peek() == std::istringstream::traits_type::eof(), "stray bytes");
     return header;
@@ -73,6 +78,17 @@ class HeaderReader {
     return value;
   }
 
+  Encoding encoding(const ColumnType& type, const Parameters& parameters) {
+    Encoding read;
+    archive_(read.form);
+    read.zero_padded = flag();
+    if (flag()) read.narrowed = {integer(), integer()};
+    if (type.is_fraction()) read.denominator = {integer(), integer()};
+    check(read.suits(type) && (read.form == Form::bits || !parameters.is_bit_sliced()),
+          "an encoding that does not suit its column");
+    return read;
+  }
+
   StoredColumn column(const Header& header) {
     StoredColumn stored;
     stored.spec.name = sequence<std::string>(kMaxNameBytes);
@@ -83,8 +99,6 @@ class HeaderReader {
           "a bad column name");
     stored.spec.type =
         ColumnType::parse(sequence<std::string>(kMaxTypeBytes), header.parameters.spec().residue_modulus());
-    check(header.parameters.is_bit_sliced() || stored.spec.type.bits <= kMaxIntegerBits,
-          "a type that is too wide");
 
     const rns::Basis chain = header.parameters.chain();
     for (const std::uint8_t index : sequence<std::vector<std::uint8_t>>(chain.size())) {
@@ -95,11 +109,7 @@ class HeaderReader {
     stored.seeded = flag();
     archive_(stored.montgomery_bits, stored.scale);
     stored.noise = sequence<std::vector<double>>(kMaxNoiseEntries);
-    if (flag()) {
-      const Range& range = stored.narrowed.emplace(Range{integer(), integer()});
-      check(range.lowest <= range.highest && Range::of(stored.spec.type).holds(range),
-            "a range outside its type");
-    }
+    stored.encoding = encoding(stored.spec.type, header.parameters);
     check(!stored.limbs.empty() && stored.parts >= (stored.seeded ? 2 : 1) && stored.parts <= 3,
           "a ciphertext of no possible shape");
     return stored;
@@ -132,18 +142,23 @@ std::string encode_header(const Header& header) {
   std::ostringstream stream;
   cereal::PortableBinaryOutputArchive archive(stream,
                                               cereal::PortableBinaryOutputArchive::Options::LittleEndian());
-  archive(parameters_to_json(header.parameters).dump(), header.key_id, header.content_id, header.rows,
+  archive(parameters_to_json(header.parameters).dump(), header.key_id, header.content_id, header.row_layout.segments(),
           header.rows_skipped, header.unchecked,
           cereal::make_size_tag(static_cast<cereal::size_type>(header.columns.size())));
+  const auto add_range = [&archive](const Range& range) { archive(range.lowest.get_str(), range.highest.get_str()); };
   const rns::Basis chain = header.parameters.chain();
   for (const StoredColumn& column : header.columns) {
     std::vector<std::uint8_t> limbs;
     for (const rns::Modulus& prime : column.limbs)
       limbs.push_back(static_cast<std::uint8_t>(chain.position(prime)));
     archive(column.spec.name, column.spec.type.to_string(), limbs, column.parts, column.seeded,
-            column.montgomery_bits, column.scale, column.noise, column.narrowed.has_value());
-    if (column.narrowed) archive(column.narrowed->lowest.get_str(), column.narrowed->highest.get_str());
+            column.montgomery_bits, column.scale, column.noise);
+    const Encoding& encoding = column.encoding;
+    archive(encoding.form, encoding.zero_padded, encoding.narrowed.has_value());
+    if (encoding.narrowed) add_range(*encoding.narrowed);
+    if (column.spec.type.is_fraction()) add_range(encoding.denominator);
   }
+  archive(header.stacked);
   return stream.str();
 }
 

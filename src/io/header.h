@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/descriptor.h"
+#include "io/row_layout.h"
 #include "plan/parameters.h"
 
 namespace hetool::io {
@@ -26,10 +27,7 @@ struct StoredColumn {
   std::uint8_t montgomery_bits = 0;
   double scale = 1;
   std::vector<double> noise;
-  /// Of whole values, where it is narrower than their type's.
-  std::optional<Range> narrowed;
-
-  [[nodiscard]] Range range() const { return narrowed ? *narrowed : Range::of(spec.type); }
+  Encoding encoding;
 };
 
 struct Header {
@@ -40,13 +38,16 @@ struct Header {
   /// Differs between files with different contents, so that a chunk of one is refused in another.
   Digest content_id{};
 
-  std::uint64_t rows = 0;
+  RowLayout row_layout;
   bool rows_skipped = false;
   /// Some step went ahead under --unchecked.
   bool unchecked = false;
   std::vector<StoredColumn> columns;
+  /// Of a table that was stacked: the content ids of its parts, so that none is stacked twice.
+  std::vector<Digest> stacked;
 
-  [[nodiscard]] std::size_t batches() const { return divide_rounding_up(rows, parameters.slots()); }
+  [[nodiscard]] std::uint64_t rows() const { return row_layout.rows(); }
+  [[nodiscard]] std::size_t batches() const { return row_layout.batches(); }
 };
 
 /// Everything but the kind, in cereal's portable binary archive.

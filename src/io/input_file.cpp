@@ -61,4 +61,10 @@ void InputFile::read(std::uint64_t offset, Bytes bytes) const {
     throw Error(ExitCode::bad_input, name() + ": the file became shorter while it was read");
 }
 
+std::string InputFile::read_start(std::size_t most) {
+  std::string text(available(most), '\0');
+  read(0, {reinterpret_cast<std::uint8_t*>(text.data()), text.size()});
+  return text;
+}
+
 }  // namespace hetool::io

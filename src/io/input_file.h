@@ -22,6 +22,8 @@ class InputFile {
   [[nodiscard]] std::uint64_t available(std::uint64_t wanted);
   /// The bytes must be available.
   void read(std::uint64_t offset, Bytes bytes) const;
+  /// Up to `most` bytes of a file that is no secret.
+  [[nodiscard]] std::string read_start(std::size_t most);
 
  private:
   Descriptor source_;

@@ -133,12 +133,6 @@ class Field {
   const std::string* origin_;
 };
 
-std::string read_start(InputFile& file, std::size_t most) {
-  std::string text(file.available(most), '\0');
-  file.read(0, {reinterpret_cast<std::uint8_t*>(text.data()), text.size()});
-  return text;
-}
-
 Json parse_json(std::string_view text, const std::string& origin) {
   std::set<std::string> top_keys;
   const auto check = [&](int depth, Json::parse_event_t event, Json& value) {
@@ -191,12 +185,15 @@ Json parameters_to_json(const Parameters& parameters) {
           {"moduli", decimal_strings(spec.moduli)},
           {"special_moduli", decimal_strings(spec.special_moduli)},
           {"key_row_primes", spec.key_row_primes},
+          {"rotation_primes", spec.rotation_primes},
+          {"rotation_radix", spec.rotation_radix},
           {"log2_qp", std::ceil(100 * parameters.log2_key_modulus()) / 100},
           {"secret", spec.secret.to_string()},
           {"sigma", spec.sigma},
           {"circuits", spec.circuits},
           {"settings", spec.settings},
-          {"inputs", columns_to_json(spec.inputs)}};
+          {"inputs", columns_to_json(spec.inputs)},
+          {"bit_columns", spec.bit_columns}};
 }
 
 Parameters parse_parameters(std::string_view text, const std::string& origin) {
@@ -211,13 +208,16 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
   spec.moduli = root["moduli"].decimals();
   spec.special_moduli = root["special_moduli"].decimals();
   spec.key_row_primes = root["key_row_primes"].count();
+  spec.rotation_primes = root["rotation_primes"].count();
+  spec.rotation_radix = root["rotation_radix"].count();
   spec.secret = root["secret"].secret();
   spec.sigma = root["sigma"].real();
   spec.depth = root["depth"].count();
   spec.settings = root["settings"].texts_by_name();
   for (const Field& circuit : root["circuits"].elements(kMaxColumns)) spec.circuits.push_back(circuit.text());
-  for (const Field& input : root["inputs"].elements(kMaxColumns))
+  for (const Field& input : root["inputs"].elements(2 * kMaxColumns))
     spec.inputs.push_back(input.column(spec.residue_modulus()));
+  for (const Field& name : root["bit_columns"].elements(2 * kMaxColumns)) spec.bit_columns.push_back(name.text());
 
   Parameters parameters(std::move(spec), origin);
   const auto expect_derived = [&root](const std::string& key, std::size_t value) {
@@ -241,7 +241,7 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
 }
 
 bool starts_as_json(InputFile& file) {
-  const std::string start = read_start(file, 256);
+  const std::string start = file.read_start(256);
   const std::size_t first = start.find_first_not_of(" \t\r\n\xef\xbb\xbf");
   return first != std::string::npos && start[first] == '{';
 }
@@ -255,7 +255,7 @@ Parameters read_parameters(InputFile& file) {
         ExitCode::bad_input,
         fmt::format("{}: not a parameter file: it has over {} bytes", file.name(), kMaxParameterBytes),
         kHint);
-  return parse_parameters(read_start(file, kMaxParameterBytes), file.name());
+  return parse_parameters(file.read_start(kMaxParameterBytes), file.name());
 }
 
 }  // namespace hetool::io

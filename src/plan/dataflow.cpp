@@ -9,21 +9,21 @@ namespace {
 class DataflowBuilder {
  public:
   DataflowBuilder(const Circuit& circuit, const InputEstimates& inputs)
-      : circuit_(circuit), wires_(circuit.gates().size()) {
+      : circuit_(circuit), live_(circuit.live_gates()), wires_(circuit.gates().size()) {
     for (std::size_t port = 0; port < inputs.size(); ++port)
       for (std::size_t bit = 0; bit < circuit.inputs()[port].wires.size(); ++bit)
-        wires_[circuit.inputs()[port].wires[bit]] = {.encrypted = inputs[port].has_value(),
-                                                     .input = {port, bit}};
+        wires_[circuit.inputs()[port].wires[bit]] = {
+            .encrypted = inputs[port].has_value(), .per_row = true, .input = {port, bit}};
+    for (Wire wire = 0; wire < wires_.size(); ++wire)
+      if (live_[wire]) classify(wires_[wire], circuit.gates()[wire]);
   }
 
   std::vector<Node> build() && {
-    const std::vector<bool> live = circuit_.live_gates();
-    for (Wire wire = 0; wire < live.size(); ++wire)
-      if (live[wire]) add_gate(wire, circuit_.gates()[wire]);
-    for (std::size_t port = 0; port < circuit_.outputs().size(); ++port)
-      for (std::size_t bit = 0; bit < circuit_.outputs()[port].wires.size(); ++bit) {
-        const std::size_t node = node_of(circuit_.outputs()[port].wires[bit]);
-        nodes_[node].outputs.push_back({port, bit});
+    const bool is_summary = circuit_.summary_rows() > 0;
+    for (std::size_t stage = 0; stage <= last_stage_; ++stage)
+      for (const bool each_batch : {false, true}) {
+        phase_ = {stage, each_batch};
+        add_phase(stage == last_stage_ && each_batch != is_summary);
       }
     return std::move(nodes_);
   }
@@ -31,29 +31,88 @@ class DataflowBuilder {
  private:
   struct WireState {
     bool encrypted = false;
+    bool per_row = false;
+    /// The most totals on a path to it, itself included.
+    std::size_t stage = 0;
     PortBit input;
     std::optional<std::size_t> node;
+    /// Of a total: its running sum over the batches.
+    std::size_t accumulator = 0;
   };
 
-  void add_gate(Wire wire, const Gate& gate) {
-    if (std::ranges::none_of(gate.operands, [this](Wire operand) { return wires_[operand].encrypted; }))
-      return;
-    const bool product = gate.kind == Gate::Kind::product;
-    Node node{.kind = product ? Node::Kind::product : Node::Kind::sum};
+  void classify(WireState& state, const Gate& gate) {
+    for (const Wire operand : gate.operands) {
+      state.encrypted = state.encrypted || wires_[operand].encrypted;
+      state.per_row = state.per_row || wires_[operand].per_row;
+      state.stage = std::max(state.stage, wires_[operand].stage);
+    }
+    if (gate.kind == Gate::Kind::total) state = {.encrypted = true, .stage = state.stage + 1};
+    last_stage_ = std::max(last_stage_, state.stage);
+  }
+
+  [[nodiscard]] bool accumulates_now(Wire wire) const {
+    return phase_.each_batch && circuit_.gates()[wire].kind == Gate::Kind::total &&
+           wires_[wire].stage == phase_.stage + 1;
+  }
+
+  /// The wires that this phase has to compute.
+  [[nodiscard]] std::vector<bool> needed_wires(bool with_outputs) const {
+    std::vector<bool> needed(wires_.size());
+    if (with_outputs)
+      for (const Port& port : circuit_.outputs())
+        for (const Wire wire : port.wires) needed[wire] = true;
+    for (auto wire = static_cast<Wire>(wires_.size()); wire-- > 0;) {
+      const WireState& state = wires_[wire];
+      const Gate& gate = circuit_.gates()[wire];
+      if (!state.per_row) needed[wire] = state.encrypted && !phase_.each_batch && state.stage == phase_.stage;
+      if (accumulates_now(wire) || (needed[wire] && gate.kind != Gate::Kind::total))
+        for (const Wire operand : gate.operands) needed[operand] = true;
+    }
+    return needed;
+  }
+
+  void add_phase(bool with_outputs) {
+    const std::vector<bool> needed = needed_wires(with_outputs);
+    for (Wire wire = 0; wire < wires_.size(); ++wire) {
+      const Gate& gate = circuit_.gates()[wire];
+      WireState& state = wires_[wire];
+      if (accumulates_now(wire))
+        state.accumulator = add_node({Node::Kind::accumulate, {node_of(gate.operands[0])}});
+      else if (needed[wire] && state.encrypted && gate.kind != Gate::Kind::input)
+        state.node = gate.kind == Gate::Kind::total ? add_node({Node::Kind::sum_slots, {state.accumulator}}) : add_gate(gate);
+    }
+    if (with_outputs) add_outputs();
+    // What belongs to a batch is gone with it, and is computed again if a later phase needs it.
+    for (WireState& state : wires_)
+      if (state.per_row || !state.encrypted) state.node.reset();
+  }
+
+  void add_outputs() {
+    for (std::size_t port = 0; port < circuit_.outputs().size(); ++port)
+      for (std::size_t bit = 0; bit < circuit_.outputs()[port].wires.size(); ++bit) {
+        std::size_t node = node_of(circuit_.outputs()[port].wires[bit]);
+        // A value for all rows is stored once for each batch.
+        if (nodes_[node].phase.each_batch != phase_.each_batch) node = add_node({Node::Kind::sum, {node}});
+        nodes_[node].outputs.push_back({port, bit});
+      }
+  }
+
+  std::size_t add_gate(const Gate& gate) {
+    Node node{.kind = Node::Kind::sum};
     if (gate.constant != 0) node.plain.constant = gate.constant;
     for (std::size_t term = 0; term < gate.operands.size(); ++term) {
       const Wire operand = gate.operands[term];
-      if (!product && !wires_[operand].encrypted) {
+      if (!wires_[operand].encrypted) {
         node.plain.add_term(operand, gate.weight(term));
         continue;
       }
       node.operands.push_back(node_of(operand));
       if (!gate.weights.empty()) node.weights.push_back(gate.weights[term]);
-      node.depth = std::max(node.depth, nodes_[node.operands.back()].depth + (product ? 1 : 0));
     }
+    if (gate.kind == Gate::Kind::product)
+      node.kind = node.plain.empty() ? Node::Kind::product : Node::Kind::plain_product;
     const bool is_copy = node.operands.size() == 1 && node.weights.empty() && node.plain.empty();
-    const std::size_t index = is_copy ? node.operands[0] : add_node(std::move(node));
-    wires_[wire] = {.encrypted = true, .node = index};
+    return is_copy ? node.operands[0] : add_node(std::move(node));
   }
 
   /// A public wire becomes a ciphertext with no mask and no error.
@@ -67,12 +126,18 @@ class DataflowBuilder {
   }
 
   std::size_t add_node(Node node) {
+    for (const std::size_t operand : node.operands) node.depth = std::max(node.depth, nodes_[operand].depth);
+    if (node.kind == Node::Kind::product) ++node.depth;
+    node.phase = phase_;
     nodes_.push_back(std::move(node));
     return nodes_.size() - 1;
   }
 
   const Circuit& circuit_;
+  std::vector<bool> live_;
   std::vector<WireState> wires_;
+  std::size_t last_stage_ = 0;
+  Phase phase_;
   std::vector<Node> nodes_;
 };
 

@@ -14,6 +14,7 @@ namespace cost = bfv::cost;
 constexpr double kFileLimbCost = 2.5;
 constexpr double kTablesCost = 3;
 constexpr std::size_t kProgramBytes = std::size_t{13} << 20;
+constexpr std::size_t kMostKeptKeyBytes = std::size_t{128} << 20;
 
 struct Usage {
   double cost = 0;
@@ -48,9 +49,26 @@ struct UsageDomain {
     return {cost::multiply(setting, method), 2 * method.result_level,
             digit_limbs(method.relinearisation) + method.tensor.primes};
   }
+  Usage operator()(const op::MultiplyPlain& product, In in) const {
+    return {cost::sum(1, in[0]->limbs / 2, product.level) + cost::multiply_plain(product.level), 2 * product.level,
+            2 * product.level};
+  }
+  Usage operator()(const op::Accumulate& sum, In in) const {
+    return {cost::sum(2, in[0]->limbs / 2, sum.level), 2 * sum.level, 2 * sum.level};
+  }
+  Usage operator()(const op::PrepareRotations& keys, In /*in*/) {
+    primes = std::max(primes, keys.method.key_primes);
+    const std::size_t count = setting.rotations().size();
+    return {static_cast<double>(count) * cost::prepare_key(setting, keys.method), 2 * count * digit_limbs(keys.method),
+            2 * setting.rotation_key_limbs() / std::max<std::size_t>(count, 1)};
+  }
+  Usage operator()(const op::SumSlots& sum, In /*in*/) const {
+    return {cost::sum_slots(setting, sum.method), 2 * sum.method.level,
+            digit_limbs(sum.method) + 4 * sum.method.key_primes};
+  }
   Usage operator()(const op::Store& /*store*/, In in) const { return {.file_limbs = in[0]->limbs}; }
 
-  [[nodiscard]] std::size_t digit_limbs(const bfv::Relinearisation& method) const {
+  [[nodiscard]] std::size_t digit_limbs(const bfv::KeySwitch& method) const {
     return setting.digit_ends(method.level, method.digit_primes).size() * method.key_primes;
   }
 
@@ -58,39 +76,57 @@ struct UsageDomain {
   std::size_t primes = 0;
 };
 
+double in_units(double transforms, std::size_t dimension) {
+  const auto n = static_cast<double>(dimension);
+  return transforms * n * std::log2(n);
+}
+
 }  // namespace
 
 double Forecast::cost(std::size_t dimension) const {
-  const auto n = static_cast<double>(dimension);
-  return (arithmetic + kFileLimbCost * static_cast<double>(file_limbs) +
-          kTablesCost * static_cast<double>(primes)) *
-         n * std::log2(n);
+  return in_units(arithmetic + kFileLimbCost * static_cast<double>(file_limbs) + kTablesCost * static_cast<double>(primes),
+                  dimension);
 }
 
-Forecast forecast(const Schedule& schedule, const bfv::Setting& setting) {
+Forecast forecast(const Schedule& schedule, const bfv::Setting& setting, std::size_t batches) {
   UsageDomain domain{setting};
   const std::vector<Usage> usages = walk<Usage>(schedule.steps, domain);
   std::vector<std::size_t> readers = count_readers(schedule.steps);
+  const std::size_t limb_bytes = setting.shape().dimension * sizeof(Word);
 
-  // Half of the key is in the file, and the other half comes from its seeds.
+  // Half of a key is in the file, and the other half comes from its seeds.
   const std::size_t key_limbs =
       setting.can_multiply() ? (setting.row_ends().size() + 1) * setting.key_primes() : 0;
-  const std::size_t passes = setting.plain_moduli().size();
-  Forecast result{.file_limbs = key_limbs, .primes = domain.primes};
+  std::size_t prepared_limbs = 0;
+  for (std::size_t step = 0; step < usages.size(); ++step)
+    if (std::holds_alternative<op::PrepareKey>(schedule.steps[step].operation)) prepared_limbs += usages[step].limbs;
+  Forecast result{.file_limbs = key_limbs + setting.rotation_key_limbs(),
+                  .keeps_keys = batches > 1 && prepared_limbs * limb_bytes <= kMostKeptKeyBytes,
+                  .primes = domain.primes};
+
   // The tables of a prime take at most about a limb.
   std::size_t live_limbs = 2 * key_limbs + domain.primes;
-  for (std::size_t step = 0; step < usages.size(); ++step) {
-    const Usage& usage = usages[step];
-    result.step_costs.push_back(usage.cost + kFileLimbCost * static_cast<double>(usage.file_limbs));
-    result.arithmetic += static_cast<double>(passes) * usage.cost;
-    result.file_limbs += passes * usage.file_limbs;
-    live_limbs += usage.limbs;
-    result.peak_limbs = std::max(result.peak_limbs, live_limbs + usage.scratch_limbs);
-    for (const std::size_t input : schedule.steps[step].inputs)
-      if (--readers[input] == 0) live_limbs -= usages[input].limbs;
-  }
-  result.memory_bytes = kProgramBytes + result.peak_limbs * setting.shape().dimension * sizeof(Word);
+  for (const Section& section : schedule.sections)
+    for (std::size_t step = section.first; step < section.last; ++step) {
+      const Usage& usage = usages[step];
+      const bool is_kept = result.keeps_keys && section.each_batch && schedule.steps[step].prepares_key();
+      const std::size_t runs = setting.plain_moduli().size() * (section.each_batch && !is_kept ? batches : 1);
+      result.step_costs.push_back(usage.cost + kFileLimbCost * static_cast<double>(usage.file_limbs));
+      result.arithmetic += static_cast<double>(runs) * usage.cost;
+      result.file_limbs += runs * usage.file_limbs;
+      live_limbs += usage.limbs;
+      result.peak_limbs = std::max(result.peak_limbs, live_limbs + usage.scratch_limbs);
+      if (is_kept) ++readers[step];
+      for (const std::size_t input : schedule.steps[step].inputs)
+        if (--readers[input] == 0) live_limbs -= usages[input].limbs;
+    }
+  result.memory_bytes = kProgramBytes + result.peak_limbs * limb_bytes;
   return result;
+}
+
+double least_cost(const Circuit& circuit, std::size_t dimension) {
+  // A product with a plaintext, on one limb.
+  return in_units(static_cast<double>(circuit.multiplications()) * cost::multiply_plain(1), dimension);
 }
 
 }  // namespace hetool::plan

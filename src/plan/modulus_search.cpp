@@ -2,11 +2,9 @@
 
 #include <array>
 #include <cmath>
-#include <limits>
-#include <map>
 
 #include "base/parallel.h"
-#include "plan/planner.h"
+#include "plan/assessment.h"
 #include "plan/primes.h"
 
 namespace hetool::plan {
@@ -30,7 +28,7 @@ bool same_limbs(const Trial& a, const Trial& b) {
 
 /// A lower bound that needs no plan.
 double least_chain_bits(const Workload& workload, const Trial& trial) {
-  const ParameterSpec& purpose = workload.purpose();
+  const ParameterSpec purpose = workload.purpose();
   const bfv::Constants constants{.shape = trial.shape,
                                  .plain_moduli = trial.plain_moduli,
                                  .secret = purpose.secret,
@@ -54,7 +52,7 @@ class ModulusSearch {
       return {lost(Verdict::secret_too_heavy)};
 
     // Most rings are ruled out without a plan.
-    const std::size_t least_special = workload_.purpose().depth > 0 ? 1 : 0;
+    const std::size_t least_special = workload_.switches_keys() ? 1 : 0;
     if (least_bits_ > std::min(blank_.limit_bits, kMostChainBits))
       return {too_large(least_bits_, least_special)};
 
@@ -90,7 +88,7 @@ class ModulusSearch {
     for (double bits = 1.25 * least_bits_ + 3 * kFullBits;; bits *= 2) {
       const Basis ample = chain_of(std::min(bits, kMostChainBits), step_, taken_);
       const Basis beside = special_primes(special, kFullBits, step_, taken_.followed_by(ample)).value();
-      const double budget = assess(ample, beside, 1).budget_bits;
+      const double budget = assess_primes(ample, beside, 1).surplus_bits + workload_.budget_bits();
       // Past the threshold a bound grows without meaning, so it only shows that these moduli are too few.
       if (budget > 0 || bits >= kMostChainBits)
         return ample.log2() + workload_.budget_bits() + kSlackBits - std::max(budget, 0.0);
@@ -159,47 +157,27 @@ class ModulusSearch {
       }
       // A row larger than the special modulus would add more noise than a product does.
       const auto fitting_row = static_cast<std::size_t>(std::max(1.0, special->log2() / kFullBits + 0.1));
-      Choice choice = assess(chain, *special, row_primes.value_or(std::min(fitting_row, chain.size())));
-      if (choice.budget_bits >= workload_.budget_bits()) {
+      Choice choice = assess_primes(chain, *special, row_primes.value_or(std::min(fitting_row, chain.size())));
+      if (choice.surplus_bits >= 0) {
         Trial trial = blank_;
         trial.special_primes = special_count;
         trial.needed_bits = choice.parameters.log2_key_modulus();
         trial.choice = std::move(choice);
         return trial;
       }
-      chain_bits += std::min(workload_.budget_bits() + kSlackBits - choice.budget_bits, kFullBits);
+      chain_bits += std::min(kSlackBits - choice.surplus_bits, kFullBits);
     }
     return too_large(chain_bits, special_count);
   }
 
-  [[nodiscard]] Choice assess(const Basis& chain, const Basis& special, std::size_t row_primes) const {
+  [[nodiscard]] Choice assess_primes(const Basis& chain, const Basis& special, std::size_t row_primes) const {
     ParameterSpec spec = workload_.purpose();
     spec.cyclotomic_index = blank_.shape.index;
     spec.plain_moduli = blank_.plain_moduli;
     spec.moduli = chain.values();
     spec.special_moduli = special.values();
     spec.key_row_primes = row_primes;
-    Choice choice{Parameters(std::move(spec), "paramgen"), {}, std::numeric_limits<double>::infinity()};
-    const bfv::NoiseModel model(choice.parameters.setting());
-    const bfv::Estimate fresh{chain.size(), model.fresh_from_public_key().noise.as_stored()};
-
-    std::map<std::string, bfv::Estimate> columns;
-    for (const Circuit& circuit : workload_.circuits()) {
-      InputEstimates inputs;
-      for (const Port& port : circuit.inputs())
-        inputs.emplace_back(columns.try_emplace(fold_name(port.spec.name), fresh).first->second);
-      const Schedule schedule = make_schedule(circuit, inputs, model);
-      for (std::size_t port = 0; port < schedule.outputs.size(); ++port) {
-        const bfv::Estimate& output = columns[fold_name(circuit.outputs()[port].spec.name)] =
-            schedule.outputs[port];
-        const double budget = model.budget_bits(output.noise);
-        if (budget >= choice.budget_bits) continue;
-        choice.budget_bits = budget;
-        choice.noisiest = output;
-      }
-      choice.forecasts.push_back(forecast(schedule, choice.parameters.setting()));
-    }
-    return choice;
+    return assess(workload_, std::move(spec));
   }
 
   const Workload& workload_;

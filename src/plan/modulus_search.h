@@ -1,7 +1,7 @@
 #pragma once
 
-#include "plan/request.h"
 #include "plan/trial.h"
+#include "plan/workload.h"
 
 namespace hetool::plan {
 

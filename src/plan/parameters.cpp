@@ -32,6 +32,12 @@ class Validator {
     if (spec_.key_row_primes < 1 || spec_.key_row_primes > kMaxKeyPrimes)
       refuse("key_row_primes",
              fmt::format("expected 1 to {}, found {}", kMaxKeyPrimes, spec_.key_row_primes));
+    if (spec_.rotation_primes == 1 || spec_.rotation_primes > count)
+      refuse("rotation_primes", fmt::format("expected 0, or from 2 to the {} primes that there are, found {}", count,
+                                            spec_.rotation_primes));
+    if (!std::has_single_bit(spec_.rotation_radix) || spec_.rotation_radix < 2 || spec_.rotation_radix > kMaxRotationRadix)
+      refuse("rotation_radix",
+             fmt::format("expected a power of two from 2 to {}, found {}", kMaxRotationRadix, spec_.rotation_radix));
 
     bfv::Constants constants{shape,
                              spec_.plain_moduli,
@@ -39,7 +45,10 @@ class Validator {
                              checked_basis("special_moduli", spec_.special_moduli, shape.prime_step),
                              spec_.key_row_primes,
                              spec_.secret,
-                             spec_.sigma};
+                             spec_.sigma,
+                             spec_.depth > 0,
+                             spec_.rotation_primes,
+                             spec_.rotation_radix};
     check_depth(constants);
     return constants;
   }
@@ -113,6 +122,18 @@ Parameters::Parameters(ParameterSpec spec, const std::string& origin)
 
 mpz_class Parameters::capacity() const {
   return is_bit_sliced() ? 2 : rns::odd_basis(spec_.plain_moduli).product();
+}
+
+Encoding Parameters::encoding_for(const ColumnSpec& column, bool needs_bits) const {
+  const auto is_column = [&column](const std::string& name) { return names_match(name, column.name); };
+  if (is_bit_sliced()) return {};
+  return Encoding::usual(column.type, needs_bits || std::ranges::any_of(spec_.bit_columns, is_column));
+}
+
+std::optional<std::string> overflow_of(const Range& range, const mpz_class& capacity) {
+  if (range.size() <= capacity) return std::nullopt;
+  return fmt::format("may be anything from {} to {}, but the plaintext modulus tells only {} values apart",
+                     range.lowest.get_str(), range.highest.get_str(), capacity.get_str());
 }
 
 std::optional<std::string> problem_with_plain_modulus(Word modulus) {

@@ -8,6 +8,7 @@ namespace hetool {
 
 constexpr std::size_t kMaxKeyPrimes = 96;
 constexpr std::size_t kMaxPlainModuli = 8;
+constexpr std::size_t kMaxRotationRadix = 16;
 
 /// Parameters as a file states them: not yet checked.
 struct ParameterSpec {
@@ -19,11 +20,17 @@ struct ParameterSpec {
   std::size_t key_row_primes = 1;
   SecretDistribution secret;
   double sigma = 3.2;
+  /// As in bfv::Constants.
+  std::size_t rotation_primes = 0;
+  std::size_t rotation_radix = 2;
 
   /// What they were made for: circuits to run one after another, and the columns that those read.
   std::vector<std::string> circuits;
   Settings settings;
   std::vector<ColumnSpec> inputs;
+  /// Under an odd modulus, the integers that they need bit by bit: inputs, or outputs that a later one reads.
+  std::vector<std::string> bit_columns;
+  /// With 0, there is no key for products.
   std::size_t depth = 0;
 
   /// That of the type `mod`; 0 if there are several plaintext moduli.
@@ -51,14 +58,12 @@ class Parameters {
     return {shape().dimension, log2_key_modulus(), spec_.sigma, spec_.secret};
   }
 
-  /// Modulo 2, a column has a ciphertext for each of its bits. Otherwise its values are whole, and it has one
-  /// for each plaintext modulus. Either is called a plane.
+  /// Modulo 2, every column is encrypted bit by bit.
   [[nodiscard]] bool is_bit_sliced() const { return spec_.plain_moduli[0] == 2; }
-  [[nodiscard]] std::size_t planes(const ColumnType& type) const {
-    return is_bit_sliced() ? type.bits : spec_.plain_moduli.size();
-  }
   /// How many whole values can be told apart.
   [[nodiscard]] mpz_class capacity() const;
+  /// How a column in the clear becomes an encrypted one.
+  [[nodiscard]] Encoding encoding_for(const ColumnSpec& column, bool needs_bits) const;
 
  private:
   ParameterSpec spec_;
@@ -69,6 +74,8 @@ class Parameters {
 /// Why the engine cannot take it, or nothing.
 [[nodiscard]] std::optional<std::string> problem_with_plain_modulus(Word modulus);
 [[nodiscard]] std::optional<std::string> problem_with_sigma(double sigma);
+/// Why `capacity` values are too few to tell those of a range apart, as the end of a sentence; or nothing.
+[[nodiscard]] std::optional<std::string> overflow_of(const Range& range, const mpz_class& capacity);
 /// Past this a sparse secret would be harder to guess than the ternary one that blinds a public key.
 [[nodiscard]] inline std::size_t max_secret_weight(std::size_t dimension) { return dimension / 2; }
 

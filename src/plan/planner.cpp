@@ -1,5 +1,7 @@
 #include "plan/planner.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -30,6 +32,10 @@ struct NoiseDomain {
   Estimate operator()(const op::Multiply& product, In in) const {
     return model.multiply(*in[0], *in[1], product.method);
   }
+  Estimate operator()(const op::MultiplyPlain& product, In in) const { return model.multiply_plain(*in[0], product.level); }
+  Estimate operator()(const op::Accumulate& sum, In in) const { return model.accumulate(*in[0], batches, sum.level); }
+  Estimate operator()(const op::PrepareRotations& /*keys*/, In /*in*/) const { return {}; }
+  Estimate operator()(const op::SumSlots& sum, In in) const { return model.sum_slots(*in[0], sum.method); }
   Estimate operator()(const op::Store& store, In in) {
     Estimate& column = outputs[store.output.port];
     column = {in[0]->level, column.noise.max(in[0]->noise)};
@@ -38,6 +44,7 @@ struct NoiseDomain {
 
   const bfv::NoiseModel& model;
   const InputEstimates& inputs;
+  std::size_t batches;
   std::vector<Estimate>& outputs;
 };
 
@@ -48,19 +55,16 @@ class StepWriter {
              const Tolerances& tolerances, double margin)
       : nodes_(nodes), inputs_(inputs), model_(model), tolerances_(tolerances), margin_(margin) {}
 
-  std::vector<Step> write() && {
+  Schedule write() && {
     choose_levels();
     for (std::size_t index = 0; index < nodes_.size(); ++index) {
+      if (index == 0 || nodes_[index].phase != nodes_[index - 1].phase) begin_section(nodes_[index].phase);
       results_.push_back(write_node(index));
-      for (const PortBit& output : nodes_[index].outputs) {
-        const std::size_t level = output_levels_[output.port];
-        const std::size_t value = level == levels_[index]
-                                      ? results_[index]
-                                      : add({op::Sum{{Gate::Kind::sum}, level}, {results_[index]}});
-        add({op::Store{output}, {value}});
-      }
+      for (const PortBit& output : nodes_[index].outputs)
+        add({op::Store{output}, {lowered(results_[index], levels_[index], output_levels_[output.port])}});
+      sections_.back().last = steps_.size();
     }
-    return std::move(steps_);
+    return {std::move(steps_), std::move(sections_)};
   }
 
  private:
@@ -75,11 +79,12 @@ class StepWriter {
       const Node& node = nodes_[index];
       if (node.kind == Node::Kind::load)
         levels_.push_back(inputs_[node.input.port].value().level);
-      else if (node.kind == Node::Kind::sum)
-        levels_.push_back(
-            bfv::choose_level(model_, allowance(tolerances_.results[index]), lowest_operand_level(index)));
-      else
+      else if (node.kind == Node::Kind::product)
         levels_.push_back(method_of(index).result_level);
+      else if (node.kind == Node::Kind::accumulate)
+        levels_.push_back(working_level(index));
+      else
+        levels_.push_back(bfv::choose_level(model_, allowance(tolerances_.results[index]), working_level(index)));
       for (const PortBit& output : node.outputs)
         output_levels_[output.port] = std::min(output_levels_[output.port], levels_.back());
     }
@@ -89,6 +94,17 @@ class StepWriter {
     std::size_t level = model_.setting().top_level();
     for (const std::size_t operand : nodes_[index].operands) level = std::min(level, levels_[operand]);
     return level;
+  }
+
+  /// Where a node that is no load and no product of ciphertexts does its work, before its result may drop.
+  [[nodiscard]] std::size_t working_level(std::size_t index) const {
+    if (nodes_[index].kind == Node::Kind::sum) return lowest_operand_level(index);
+    if (nodes_[index].kind == Node::Kind::sum_slots) return rotation_of(index).level;
+    return bfv::choose_level(model_, allowance(tolerances_.operands[index]), lowest_operand_level(index));
+  }
+
+  [[nodiscard]] bfv::KeySwitch rotation_of(std::size_t index) const {
+    return bfv::choose_rotation(model_, allowance(tolerances_.operands[index]));
   }
 
   const bfv::ProductMethod& method_of(std::size_t index) {
@@ -108,8 +124,21 @@ class StepWriter {
       for (const std::size_t operand : node.operands) step.inputs.push_back(results_[operand]);
       return add(std::move(step));
     }
-    const bfv::ProductMethod& method = method_of(index);
-    const std::size_t key = add_once(keys_, method.relinearisation, {op::PrepareKey{method.relinearisation}});
+    if (node.kind == Node::Kind::product) return write_product(node, method_of(index));
+
+    const std::size_t operand = results_[node.operands[0]];
+    const std::size_t level = working_level(index);
+    // The running sum is whole only after its section, so no step in that may read it.
+    if (node.kind == Node::Kind::accumulate) return add({op::Accumulate{level}, {operand}});
+    if (node.kind == Node::Kind::plain_product)
+      return lowered(add({op::MultiplyPlain{node.plain, level}, {operand}}), level, levels_[index]);
+    const bfv::KeySwitch method = rotation_of(index);
+    const std::size_t keys = add_once(shared_.rotations, method, {op::PrepareRotations{method}});
+    return lowered(add({op::SumSlots{method}, {operand, keys}}), level, levels_[index]);
+  }
+
+  std::size_t write_product(const Node& node, const bfv::ProductMethod& method) {
+    const std::size_t key = add_once(shared_.keys, method.relinearisation, {op::PrepareKey{method.relinearisation}});
     const std::size_t left = lift(node.operands[0], node.depth, bfv::Side::left, method.tensor);
     const std::size_t right = lift(node.operands[1], node.depth, bfv::Side::right, method.tensor);
     return add({op::Multiply{method}, {left, right, key}});
@@ -118,8 +147,17 @@ class StepWriter {
   /// No path passes through two products of one depth, so those may share masks and lifted operands.
   std::size_t lift(std::size_t operand, std::size_t depth, bfv::Side side, const bfv::Tensor& tensor) {
     const std::size_t mask =
-        add_once(masks_, {depth, side, tensor.level}, {op::Mask{tensor.level, masks_.size()}});
-    return add_once(lifts_, {operand, mask, tensor}, {op::Lift{side, tensor}, {results_[operand], mask}});
+        add_once(shared_.masks, {depth, side, tensor.level}, {op::Mask{tensor.level, steps_.size()}});
+    return add_once(shared_.lifts, {operand, mask, tensor}, {op::Lift{side, tensor}, {results_[operand], mask}});
+  }
+
+  std::size_t lowered(std::size_t value, std::size_t from, std::size_t to) {
+    return from == to ? value : add({op::Sum{{Gate::Kind::sum}, to}, {value}});
+  }
+
+  void begin_section(const Phase& phase) {
+    sections_.push_back({steps_.size(), steps_.size(), phase.each_batch});
+    shared_ = {};
   }
 
   std::size_t add(Step step) {
@@ -147,27 +185,41 @@ class StepWriter {
   std::vector<Step> steps_;
   /// The step that gives each node.
   std::vector<std::size_t> results_;
-  std::map<bfv::Relinearisation, std::size_t> keys_;
-  std::map<std::tuple<std::size_t, bfv::Side, std::size_t>, std::size_t> masks_;
-  std::map<std::tuple<std::size_t, std::size_t, bfv::Tensor>, std::size_t> lifts_;
+  std::vector<Section> sections_;
+  /// Steps whose results serve several others of one section.
+  struct {
+    std::map<bfv::Relinearisation, std::size_t> keys;
+    std::map<bfv::KeySwitch, std::size_t> rotations;
+    std::map<std::tuple<std::size_t, bfv::Side, std::size_t>, std::size_t> masks;
+    std::map<std::tuple<std::size_t, std::size_t, bfv::Tensor>, std::size_t> lifts;
+  } shared_;
 };
+
+void require_keys(const Circuit& circuit, const std::vector<Node>& nodes, const bfv::Setting& setting) {
+  const auto has = [&nodes](Node::Kind kind) { return std::ranges::count(nodes, kind, &Node::kind) > 0; };
+  const bool lacks_products = has(Node::Kind::product) && !setting.can_multiply();
+  if (lacks_products || (has(Node::Kind::sum_slots) && !setting.can_sum_slots()))
+    throw Error(ExitCode::wrong_result,
+                fmt::format("{} {}, but these parameters have no key for that", circuit.name(),
+                            lacks_products ? "multiplies" : "adds over rows"),
+                "make parameters for it with hetool paramgen --circuit, -e or --depth");
+}
 
 }  // namespace
 
-Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, const bfv::NoiseModel& model) {
+Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, const bfv::NoiseModel& model,
+                       std::size_t batches) {
   const std::vector<Node> nodes = build_dataflow(circuit, inputs);
-  if (!model.setting().can_multiply() && std::ranges::count(nodes, Node::Kind::product, &Node::kind) > 0)
-    throw Error(ExitCode::wrong_result,
-                circuit.name() + " multiplies, but these parameters have no special modulus for products",
-                "make parameters for it with hetool paramgen --circuit or --depth");
-  const Tolerances tolerances = find_tolerances(nodes, inputs, circuit.outputs().size(), model);
+  require_keys(circuit, nodes, model.setting());
+  const Tolerances tolerances = find_tolerances(nodes, inputs, circuit.outputs().size(), model, batches);
 
   // The narrowest margin is fastest and costs a few bits in all. Wider ones win them back if they are needed.
   Schedule schedule;
   for (const double margin : {3.0, 5.0, 10.0}) {
-    schedule = {StepWriter(nodes, inputs, model, tolerances, margin).write(),
-                std::vector<Estimate>(circuit.outputs().size()), std::numeric_limits<double>::infinity()};
-    NoiseDomain domain{model, inputs, schedule.outputs};
+    schedule = StepWriter(nodes, inputs, model, tolerances, margin).write();
+    schedule.outputs.resize(circuit.outputs().size());
+    schedule.budget_bits = std::numeric_limits<double>::infinity();
+    NoiseDomain domain{model, inputs, batches, schedule.outputs};
     walk<Estimate>(schedule.steps, domain);
     for (Estimate& output : schedule.outputs) {
       // Judge the bound as a file will hold it.

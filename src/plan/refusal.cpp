@@ -14,38 +14,37 @@ namespace {
 using Verdict = Trial::Verdict;
 using Remedies = std::vector<std::string>;
 
-bool works_on(const Request& request, const ring::RingShape& shape, double limit_bits) {
-  return find_fastest(search_ring(Workload(request), shape, limit_bits, Effort::first)).has_value();
-}
-
-bool works_on(const Request& request, const ring::RingShape& shape) {
-  return works_on(request, shape, secure_log2_modulus(request, shape.dimension));
+bool works_on(const Workload& workload, const Request& request, const ring::RingShape& shape,
+              std::optional<double> limit_bits = {}) {
+  const double limit = limit_bits ? *limit_bits : secure_log2_modulus(request, shape.dimension);
+  return find_fastest(search_ring(workload.under(request), shape, limit, Effort::first)).has_value();
 }
 
 void suggest_ring(const Workload& workload, const Trial& closest, Remedies& remedies) {
   Request request = workload.request();
   request.cyclotomic_index = request.ring_dimension = std::nullopt;
   for (const ring::RingShape& shape : workload.rings())
-    if (shape.dimension > closest.shape.dimension && works_on(request, shape)) {
+    if (shape.dimension > closest.shape.dimension && works_on(workload, request, shape)) {
       remedies.push_back(workload.request().cyclotomic_index ? fmt::format("--cyclotomic {}", shape.index)
                                                              : fmt::format("--ring-dim {}", shape.dimension));
       return;
     }
 }
 
-void suggest_slots(Request request, const Trial& closest, Remedies& remedies) {
+void suggest_slots(const Workload& workload, const Trial& closest, Remedies& remedies) {
+  Request request = workload.request();
   const std::size_t wanted = std::exchange(request.slots, closest.slots);
-  if (works_on(request, closest.shape)) remedies.push_back(fmt::format("--slots {}", closest.slots));
+  if (works_on(workload, request, closest.shape)) remedies.push_back(fmt::format("--slots {}", closest.slots));
 
-  if (!closest.shape.is_power_of_two() || request.type || wanted > closest.shape.dimension) return;
+  if (!closest.shape.is_power_of_two() || workload.work().exact_bits || wanted > closest.shape.dimension) return;
   request.slots = wanted;
-  const std::optional<Word> prime = rns::least_prime_from(request.plain_modulus, 2 * std::bit_ceil(wanted));
-  request.plain_modulus = prime.value_or(request.plain_modulus);
-  if (prime && works_on(request, closest.shape))
+  const std::optional<Word> prime = rns::least_prime_from(workload.purpose().plain_moduli[0], 2 * std::bit_ceil(wanted));
+  request.plain_modulus = prime;
+  if (prime && workload.is_general() && works_on(workload, request, closest.shape))
     remedies.push_back(fmt::format("--plain-modulus {}", *prime));
 }
 
-void suggest_depth(Request request, const Trial& closest, Remedies& remedies) {
+void suggest_depth(const Workload& workload, Request request, const Trial& closest, Remedies& remedies) {
   // A product takes more than eight bits on any ring.
   constexpr double kLeastProductBits = 8;
   const double most_bits = std::min<double>(closest.limit_bits, kMaxKeyPrimes * kernels::kMaxPrimeBits);
@@ -53,7 +52,7 @@ void suggest_depth(Request request, const Trial& closest, Remedies& remedies) {
   std::optional<std::size_t> working;
   for (std::size_t untried = 0; untried < failing;) {
     request.depth = (untried + failing) / 2;
-    if (works_on(request, closest.shape, closest.limit_bits))
+    if (works_on(workload, request, closest.shape, closest.limit_bits))
       untried = working.emplace(request.depth) + 1;
     else
       failing = request.depth;
@@ -61,22 +60,23 @@ void suggest_depth(Request request, const Trial& closest, Remedies& remedies) {
   if (working) remedies.push_back(fmt::format("--depth {}", *working));
 }
 
-void suggest_security(Request request, const Trial& closest, Remedies& remedies) {
+void suggest_security(const Workload& workload, const Trial& closest, Remedies& remedies) {
+  Request request = workload.request();
   if (closest.needed_bits > kMaxKeyPrimes * kernels::kMaxPrimeBits) return;
   // The trial may know only a lower bound on the modulus, so first plan one with no limit.
   const double wanted = std::exchange(request.security_bits, 1);
   const std::vector<Trial> unlimited =
-      search_ring(Workload(request), closest.shape, security::kMaxLog2Modulus, Effort::first);
+      search_ring(workload.under(request), closest.shape, security::kMaxLog2Modulus, Effort::first);
   const std::optional<std::size_t> fastest = find_fastest(unlimited);
   if (!fastest) return;
   // That plan has a full special prime, where the smallest would do.
   const Parameters& parameters = unlimited[*fastest].choice.value().parameters;
   security::Problem problem = parameters.problem();
-  if (parameters.setting().can_multiply())
+  if (workload.switches_keys())
     problem.log2_modulus = parameters.chain().log2() + least_prime_bits(closest.shape.prime_step);
   const auto works_at = [&](double bits) {
     request.security_bits = bits;
-    return works_on(request, closest.shape);
+    return works_on(workload, request, closest.shape);
   };
   double bits = std::floor(std::min(wanted - 1, security::security_bits(problem, request.model)));
   const double guess = bits;
@@ -88,8 +88,9 @@ void suggest_security(Request request, const Trial& closest, Remedies& remedies)
                                  bits < security::kRequiredBits ? " (with keygen --allow-weak)" : ""));
 }
 
-void suggest_secret(Request request, const Trial& closest, Remedies& remedies) {
-  if (std::exchange(request.secret, {}) != SecretDistribution{} && works_on(request, closest.shape))
+void suggest_secret(const Workload& workload, const Trial& closest, Remedies& remedies) {
+  Request request = workload.request();
+  if (std::exchange(request.secret, {}) != SecretDistribution{} && works_on(workload, request, closest.shape))
     remedies.emplace_back("--secret ternary");
 }
 
@@ -106,10 +107,10 @@ void suggest_several(const Workload& workload, Remedies& remedies) {
 
   const ring::RingShape& shape = workload.rings().back();
   const Trial largest{.shape = shape, .limit_bits = secure_log2_modulus(request, shape.dimension)};
-  if (works_on(request, shape, largest.limit_bits))
+  if (works_on(workload, request, shape, largest.limit_bits))
     remedies.emplace_back("the same");
   else if (request.circuits.empty())
-    suggest_depth(request, largest, remedies);
+    suggest_depth(workload, request, largest, remedies);
   for (std::string& remedy : remedies) remedy += fmt::format(" without {}", fmt::join(flags, " and "));
 }
 
@@ -117,7 +118,7 @@ void suggest_several(const Workload& workload, Remedies& remedies) {
 const Trial& closest_of(const std::vector<Trial>& trials) {
   const Trial* closest = &trials.back();
   for (const Trial& trial : trials)
-    if (trial.shape.index == closest->shape.index && trial.needed_bits < closest->needed_bits)
+    if (trial.shape.index == closest->shape.index && trial.depth == closest->depth && trial.needed_bits < closest->needed_bits)
       closest = &trial;
   return *closest;
 }
@@ -143,10 +144,10 @@ Error explain_refusal(const Workload& workload, const std::vector<Trial>& trials
   Remedies remedies;
   suggest_ring(workload, closest, remedies);
   const bool lacks_room = closest.verdict == Verdict::insecure || closest.verdict == Verdict::too_many_primes;
-  if (closest.verdict == Verdict::too_few_slots) suggest_slots(request, closest, remedies);
-  if (lacks_room && request.circuits.empty()) suggest_depth(request, closest, remedies);
-  if (closest.verdict == Verdict::insecure) suggest_security(request, closest, remedies);
-  suggest_secret(request, closest, remedies);
+  if (closest.verdict == Verdict::too_few_slots) suggest_slots(workload, closest, remedies);
+  if (lacks_room && request.circuits.empty()) suggest_depth(workload, request, closest, remedies);
+  if (closest.verdict == Verdict::insecure) suggest_security(workload, closest, remedies);
+  suggest_secret(workload, closest, remedies);
   if (remedies.empty()) suggest_several(workload, remedies);
 
   const bool is_largest = closest.shape.index == workload.rings().back().index;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "plan/request.h"
 #include "plan/trial.h"
+#include "plan/workload.h"
 
 namespace hetool::plan {
 
@@ -9,7 +9,7 @@ namespace hetool::plan {
 [[nodiscard]] std::string describe_failure(const Trial& trial, const Request& request);
 
 /// For a request whose trials all failed: the constraint that binds, and the nearest requests that work.
-/// Those have been tried.
+/// Those have been tried. The last trials are this workload's.
 [[nodiscard]] Error explain_refusal(const Workload& workload, const std::vector<Trial>& trials);
 
 }  // namespace hetool::plan

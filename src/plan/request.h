@@ -1,5 +1,6 @@
 #pragma once
 
+#include "circuit/computation.h"
 #include "plan/parameters.h"
 #include "security/estimate.h"
 #include "security/guidelines.h"
@@ -7,17 +8,23 @@
 namespace hetool::plan {
 
 constexpr Word kDefaultPlainModulus = 65537;
+constexpr std::size_t kDefaultRows = std::size_t{1} << 20;
 
 /// What a user asks of parameters.
 struct Request {
   /// Each runs on the outputs of those before it, and on fresh ciphertexts for its other inputs.
-  std::vector<Circuit> circuits;
+  std::vector<Computation> circuits;
   Settings settings;
+  /// For the inputs of a program that declares none.
+  std::vector<ColumnSpec> columns;
 
-  /// With no circuits: any computation of this depth, modulo a prime or else exact for results of a type.
+  /// With no circuits: any computation of this depth.
   std::size_t depth = 0;
-  Word plain_modulus = kDefaultPlainModulus;
+  std::optional<Word> plain_modulus;
+  /// With a depth, results of this type are exact. With a program, it is that of inputs that have no other.
   std::optional<ColumnType> type;
+  /// The most that an aggregate covers. If it is given, it is also the work that has to be fast.
+  std::optional<std::size_t> rows;
 
   std::size_t slots = 1;
   double security_bits = security::kRequiredBits;
@@ -27,39 +34,11 @@ struct Request {
   std::optional<std::size_t> cyclotomic_index;
   std::optional<std::size_t> ring_dimension;
 
+  [[nodiscard]] std::size_t most_rows() const { return rows.value_or(kDefaultRows); }
   [[nodiscard]] bool allows(const ring::RingShape& shape) const {
     return cyclotomic_index.value_or(shape.index) == shape.index &&
            ring_dimension.value_or(shape.dimension) == shape.dimension;
   }
 };
-
-/// A checked request, as the work that each candidate is planned for.
-class Workload {
- public:
-  /// Refuses what makes no sense, whatever the ring. It keeps a reference to the request.
-  explicit Workload(const Request& request);
-
-  [[nodiscard]] const Request& request() const { return *request_; }
-  [[nodiscard]] const std::vector<Circuit>& circuits() const {
-    return request_->circuits.empty() ? stand_in_ : request_->circuits;
-  }
-  /// All but the ring and the moduli.
-  [[nodiscard]] const ParameterSpec& purpose() const { return purpose_; }
-  /// The budget that the last result has to leave.
-  [[nodiscard]] double budget_bits() const;
-
-  /// Those for its plaintexts, whether the request allows them or not.
-  [[nodiscard]] const std::vector<ring::RingShape>& rings() const;
-  /// The sets of plaintext moduli that are worth trying on a ring.
-  [[nodiscard]] std::vector<std::vector<Word>> plaintext_choices(const ring::RingShape& shape) const;
-
- private:
-  const Request* request_;
-  std::vector<Circuit> stand_in_;
-  ParameterSpec purpose_;
-};
-
-/// The column x, squared `count` times: no circuit of that depth adds more noise by its products.
-[[nodiscard]] Circuit squarings(std::size_t count);
 
 }  // namespace hetool::plan

@@ -25,6 +25,7 @@ std::vector<Trial> search_ring(const Workload& workload, const ring::RingShape& 
       const Trial blank{.shape = shape,
                         .plain_moduli = plain_moduli,
                         .slots = ring::slot_count(shape, plain_moduli[0]),
+                        .depth = workload.work().purpose.depth,
                         .limit_bits = limit_bits};
       for (Trial& trial : search_moduli(workload, blank, effort)) trials.push_back(std::move(trial));
     }

@@ -44,6 +44,23 @@ struct Multiply {
   bfv::ProductMethod method;
 };
 /// Takes a ciphertext.
+struct MultiplyPlain {
+  /// As in Sum.
+  Gate plain;
+  std::size_t level;
+};
+/// Takes a ciphertext. After the last batch, its result is the sum of what it gave for each.
+struct Accumulate {
+  std::size_t level;
+};
+struct PrepareRotations {
+  bfv::KeySwitch method;
+};
+/// Takes a ciphertext and prepared rotations.
+struct SumSlots {
+  bfv::KeySwitch method;
+};
+/// Takes a ciphertext.
 struct Store {
   PortBit output;
 };
@@ -52,13 +69,26 @@ struct Store {
 
 /// A step's result is named by its index.
 struct Step {
-  std::variant<op::Load, op::Sum, op::Mask, op::Lift, op::PrepareKey, op::Multiply, op::Store> operation;
+  std::variant<op::Load, op::Sum, op::Mask, op::Lift, op::PrepareKey, op::Multiply, op::MultiplyPlain, op::Accumulate, op::PrepareRotations, op::SumSlots, op::Store> operation;
   std::vector<std::size_t> inputs;
+
+  [[nodiscard]] bool prepares_key() const {
+    return std::holds_alternative<op::PrepareKey>(operation) || std::holds_alternative<op::PrepareRotations>(operation);
+  }
 };
 
-/// The work for one batch of rows, with every choice made. It is done once for each plaintext modulus.
+/// The steps from `first` to before `last`, which run once for each batch of rows, or else just once.
+struct Section {
+  std::size_t first = 0;
+  std::size_t last = 0;
+  bool each_batch = true;
+};
+
+/// The work of an evaluation, with every choice made. It is done once for each plaintext modulus.
 struct Schedule {
   std::vector<Step> steps;
+  /// Without totals there is one. Each total ends a pass over the batches, and its users begin another.
+  std::vector<Section> sections;
   /// For each output port: the level of all its bits, and a bound that covers them all.
   std::vector<bfv::Estimate> outputs;
   /// The least among the outputs.

@@ -1,5 +1,6 @@
 #include "plan/search.h"
 
+#include <cmath>
 #include <limits>
 
 #include "plan/planner.h"
@@ -12,40 +13,53 @@ namespace {
 /// Over the digits of one prime that a first trial has.
 constexpr double kMostGainFromDigits = 2;
 
-double least_cost(const std::vector<Trial>& trials) {
+double cost_of_fastest(const std::vector<Trial>& trials) {
   const std::optional<std::size_t> fastest = find_fastest(trials);
   return fastest ? trials[*fastest].choice.value().cost() : std::numeric_limits<double>::infinity();
 }
 
-}  // namespace
-
-std::vector<Trial> run_trials(const Workload& workload) {
+/// Adds a workload's trials to those of the ones before it.
+void search_rings(const Workload& workload, std::vector<Trial>& trials) {
   const Request& request = workload.request();
-  std::vector<Trial> trials;
+  bool has_worked = false;
   for (const ring::RingShape& shape : workload.rings()) {
     if (!request.allows(shape)) continue;
-    const double limit_bits = secure_log2_modulus(request, shape.dimension);
     const std::optional<std::size_t> before = find_fastest(trials);
-    std::vector<Trial> more =
-        search_ring(workload, shape, limit_bits, before ? Effort::first : Effort::fastest);
-    // A ring of twice the size wins only where the last was very short of room.
-    if (before && least_cost(more) < kMostGainFromDigits * least_cost(trials))
+    double at_least = 0;
+    for (const Job& job : workload.work().jobs) at_least += least_cost(job.circuit, shape.dimension);
+    if (at_least > cost_of_fastest(trials)) break;
+
+    const double limit_bits = secure_log2_modulus(request, shape.dimension);
+    std::vector<Trial> more = search_ring(workload, shape, limit_bits, before ? Effort::first : Effort::fastest);
+    if (before && cost_of_fastest(more) < kMostGainFromDigits * cost_of_fastest(trials))
       more = search_ring(workload, shape, limit_bits, Effort::fastest);
+    const double cost = cost_of_fastest(more);
+    const double best_cost = cost_of_fastest(trials);
     std::ranges::move(more, std::back_inserter(trials));
-    if (before && find_fastest(trials) == before) break;
+    // A ring of twice the size wins only where the last was very short of room.
+    if (has_worked && find_fastest(trials) == before) break;
+    has_worked = has_worked || std::isfinite(cost);
+    if (has_worked && cost > kMostGainFromDigits * best_cost) break;
   }
+}
+
+}  // namespace
+
+std::vector<Trial> run_trials(const std::vector<Workload>& workloads) {
+  std::vector<Trial> trials;
+  for (const Workload& workload : workloads) search_rings(workload, trials);
   return trials;
 }
 
-const Choice& choose(const Workload& workload, const std::vector<Trial>& trials) {
-  const std::optional<std::size_t> winner = find_fastest(trials);
-  if (!winner) throw explain_refusal(workload, trials);
-  return trials[*winner].choice.value();
+const Choice& choose(const std::vector<Workload>& workloads, const std::vector<Trial>& trials) {
+  if (const std::optional<std::size_t> winner = find_fastest(trials)) return trials[*winner].choice.value();
+  // The last has the most products, and for those the least depth or the smallest plaintext modulus.
+  throw explain_refusal(workloads.back(), trials);
 }
 
 Choice search_parameters(const Request& request) {
-  const Workload workload(request);
-  return choose(workload, run_trials(workload));
+  const std::vector<Workload> workloads = Workload::all_for(request);
+  return choose(workloads, run_trials(workloads));
 }
 
 std::size_t spare_depth(const Choice& choice) {

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "plan/request.h"
 #include "plan/trial.h"
+#include "plan/workload.h"
 
 namespace hetool::plan {
 
-/// Every set that is worth trying, by rising ring dimension. Nothing is timed.
-[[nodiscard]] std::vector<Trial> run_trials(const Workload& workload);
+/// Every set that is worth trying, for each workload by rising ring dimension. Nothing is timed.
+[[nodiscard]] std::vector<Trial> run_trials(const std::vector<Workload>& workloads);
 
 /// The fastest that is correct and secure. If there is none, the request is refused.
-[[nodiscard]] const Choice& choose(const Workload& workload, const std::vector<Trial>& trials);
+[[nodiscard]] const Choice& choose(const std::vector<Workload>& workloads, const std::vector<Trial>& trials);
 
 /// Both of those.
 [[nodiscard]] Choice search_parameters(const Request& request);

@@ -12,9 +12,10 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// The size of each node's noise if no limb were ever dropped.
 std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstimates& inputs,
-                                const bfv::NoiseModel& model) {
+                                const bfv::NoiseModel& model, std::size_t batches) {
   const std::size_t top = model.setting().top_level();
   const bfv::ProductMethod quietest = bfv::choose_product(model, -kInfinity, -kInfinity, top);
+  const bfv::KeySwitch quietest_rotation = bfv::choose_rotation(model, -kInfinity);
   std::vector<bfv::Estimate> estimates;
   estimates.reserve(nodes.size());
   std::vector<double> sizes;
@@ -25,8 +26,14 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
       estimates.push_back({top, inputs[node.input.port].value().noise});
     else if (node.kind == Node::Kind::sum)
       estimates.push_back(model.sum(weighted_terms(operands, node.weights, model), !node.plain.empty(), top));
-    else
+    else if (node.kind == Node::Kind::product)
       estimates.push_back(model.multiply(*operands[0], *operands[1], quietest));
+    else if (node.kind == Node::Kind::plain_product)
+      estimates.push_back(model.multiply_plain(*operands[0], top));
+    else if (node.kind == Node::Kind::accumulate)
+      estimates.push_back(model.accumulate(*operands[0], batches, top));
+    else
+      estimates.push_back({top, model.sum_slots(*operands[0], quietest_rotation).noise});
     sizes.push_back(estimates.back().noise.size_bits());
   }
   return sizes;
@@ -35,8 +42,8 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
 }  // namespace
 
 Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates& inputs,
-                           std::size_t output_ports, const bfv::NoiseModel& model) {
-  const std::vector<double> sizes = least_noise(nodes, inputs, model);
+                           std::size_t output_ports, const bfv::NoiseModel& model, std::size_t batches) {
+  const std::vector<double> sizes = least_noise(nodes, inputs, model, batches);
   Tolerances tolerances{std::vector(nodes.size(), kInfinity), std::vector(nodes.size(), kInfinity),
                         std::vector(output_ports, -kInfinity)};
   // A column is only as good as its noisiest bit.
@@ -55,7 +62,10 @@ Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates&
     double noisiest = -kInfinity;
     for (std::size_t term = 0; term < node.operands.size(); ++term)
       noisiest = std::max(noisiest, sizes[node.operands[term]] + gain(term));
-    tolerances.operands[index] = tolerance - (sizes[index] - noisiest);
+    // Small rotation keys may add far more than the operand brings, which then has that much room.
+    const double growth =
+        node.kind == Node::Kind::sum_slots ? model.setting().summed_slot_bits() : sizes[index] - noisiest;
+    tolerances.operands[index] = tolerance - growth;
     for (std::size_t term = 0; term < node.operands.size(); ++term) {
       double& earlier = tolerances.results[node.operands[term]];
       earlier = std::min(earlier, tolerances.operands[index] - gain(term));

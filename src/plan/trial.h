@@ -11,6 +11,8 @@ struct Choice {
   /// The result that leaves the least budget, and that budget.
   bfv::Estimate noisiest;
   double budget_bits = 0;
+  /// How much less would do; negative if these parameters are too small.
+  double surplus_bits = 0;
   /// For each circuit.
   std::vector<Forecast> forecasts;
 
@@ -27,6 +29,8 @@ struct Trial {
   std::vector<Word> plain_moduli;
   std::size_t slots = 0;
   std::size_t special_primes = 0;
+  /// Of the circuits, in the way that was tried.
+  std::size_t depth = 0;
   /// log2 of the keys' modulus: the least that it needs, and the most that is secure.
   double needed_bits = 0;
   double limit_bits = 0;

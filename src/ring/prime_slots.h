@@ -12,8 +12,8 @@ namespace hetool::ring {
 ///
 /// They are those of the largest subring that splits: the polynomials in Y = X^(n / s), where s is the
 /// largest power of two up to n with t = 1 modulo 2 s. Slot j is the value at Y = psi^(5^j) in the first
-/// half, and slot s / 2 + j the value at psi^(-5^j), so that automorphisms rotate each half. psi is g^((t -
-/// 1) / 2 s) for the least g that gives it order 2 s. Stored files depend on this order.
+/// half, and slot s / 2 + j the value at psi^(-5^j), so that automorphisms rotate each half.
+/// psi is g^((t - 1) / 2 s) for the least g that gives it order 2 s. Stored files depend on this order.
 class PrimeSlots final : public Slots {
  public:
   PrimeSlots(std::size_t dimension, Word prime, const kernels::Backend& backend);

@@ -103,6 +103,19 @@ Noise Noise::shifted(double bits) const {
   return result;
 }
 
+Noise Noise::summed(const SecretSpectrum& spectrum, std::size_t count) const {
+  Noise result;
+  result.exponent_ = exponent_;
+  for (std::size_t band = 0; band < kSpectrumBands; ++band) {
+    const std::size_t taken = std::min(count, spectrum.bands()[band].embeddings);
+    count -= taken;
+    for (std::size_t i = 0; i < kEntries; ++i)
+      result.norms_[i] += static_cast<double>(taken) * norms_[band * kOrderCount + i % kOrderCount];
+  }
+  result.normalise();
+  return result;
+}
+
 double Noise::size_bits() const { return norms_[1] == 0 ? kZeroExponent : std::log2(norms_[1]) + exponent_; }
 
 double Noise::tail_bits(const SecretSpectrum& spectrum, double failure_bits) const {

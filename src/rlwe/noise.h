@@ -35,6 +35,9 @@ class Noise {
   [[nodiscard]] Noise max(const Noise& other) const;
   /// Times 2^bits.
   [[nodiscard]] Noise shifted(double bits) const;
+  /// The sum of its images under `count` different automorphisms. Each embedding of that is a sum of as many
+  /// of this one's, which may be the largest.
+  [[nodiscard]] Noise summed(const SecretSpectrum& spectrum, std::size_t count) const;
 
   /// One figure to compare noises by: log2 of the fourth-moment norm in the largest band.
   [[nodiscard]] double size_bits() const;

@@ -1,18 +1,21 @@
 #include "runtime/batch.h"
 
+#include <algorithm>
 #include <cstring>
+
+#include "runtime/key_file.h"
 
 namespace hetool::runtime {
 
 using bfv::Ciphertext;
 
 Batch::Value Batch::operator()(const plan::op::Load& load, In /*in*/) const {
-  const EncryptedInput& input = inputs[load.input.port];
+  const EncryptedInput& input = job.wiring.encrypted[load.input.port];
   // A table of one row is read again for each batch: keeping it would cost more memory than reading costs
   // time.
-  const std::size_t batch = input.file->header().rows == 1 ? 0 : index;
+  const std::size_t batch = input.file->header().rows() == 1 ? 0 : index;
   return input.file->read_ciphertext(
-      input.file->layout().position(batch, input.column, load.input.bit + pass));
+      input.file->layout().position(batch, input.column, load.input.bit, pass));
 }
 
 Batch::Value Batch::operator()(const plan::op::Sum& sum, In in) const {
@@ -27,7 +30,7 @@ Batch::Value Batch::operator()(const plan::op::Sum& sum, In in) const {
 }
 
 Batch::Value Batch::operator()(const plan::op::Mask& mask, In /*in*/) const {
-  const Digest digest = Hasher().add_bytes(job_id).add_number(index).add_number(mask.serial).finish();
+  const Digest digest = Hasher().add_bytes(job.job_id).add_number(index).add_number(mask.serial).finish();
   Word nonce = 0;
   std::memcpy(&nonce, digest.data(), sizeof nonce);
   return evaluator.mask(mask.level, nonce);
@@ -46,9 +49,37 @@ Batch::Value Batch::operator()(const plan::op::Multiply& product, In in) const {
                             std::get<rlwe::KeySwitcher>(*in[2]), product.method);
 }
 
+Batch::Value Batch::operator()(const plan::op::MultiplyPlain& product, In in) const {
+  const auto& value = std::get<Ciphertext>(*in[0]);
+  const ring::Slots::Values factors = public_values.evaluate(product.plain);
+  // As the mask of a full batch is, and a table of one row.
+  if (std::ranges::adjacent_find(factors, std::not_equal_to()) == factors.end())
+    return evaluator.sum({{&value, bfv::centred(factors[0], evaluator.plain_modulus())}}, nullptr, product.level);
+  return evaluator.multiply_plain(value, slots.encode(factors), product.level);
+}
+
+Batch::Value Batch::operator()(const plan::op::Accumulate& sum, In in) const {
+  return evaluator.sum({{&std::get<Ciphertext>(*in[0])}}, nullptr, sum.level);
+}
+
+Batch::Value Batch::operator()(const plan::op::PrepareRotations& keys, In /*in*/) const {
+  std::vector<bfv::Rotator> stages;
+  for (const ring::Rotation& rotation : job.key.header().parameters.setting().rotations())
+    stages.push_back(evaluator.prepare_rotation(rotation, read_rotation_key(job.key, stages.size()), keys.method));
+  return stages;
+}
+
+Batch::Value Batch::operator()(const plan::op::SumSlots& sum, In in) const {
+  return evaluator.sum_slots(std::get<Ciphertext>(*in[0]), std::get<std::vector<bfv::Rotator>>(*in[1]), sum.method);
+}
+
 Batch::Value Batch::operator()(const plan::op::Store& store, In in) const {
-  output.write_ciphertext(output.layout().position(index, store.output.port, store.output.bit + pass),
-                          std::get<Ciphertext>(*in[0]));
+  const auto [port, wire] = store.output;
+  const Port& column = job.wiring.circuit.outputs()[port];
+  // Each row of a summary is a batch of its own.
+  const std::size_t wires = column.encoding.wires(column.spec.type);
+  job.output.write_ciphertext(job.output.layout().position(index + wire / wires, port, wire % wires, pass),
+                              std::get<Ciphertext>(*in[0]));
   return {};
 }
 

@@ -9,15 +9,18 @@
 
 namespace hetool::runtime {
 
-struct EncryptedInput {
-  const io::ContainerReader* file = nullptr;
-  std::size_t column = 0;
-};
-
 /// The domain of real ciphertexts, for one batch of rows and one plaintext modulus. Threads may share it.
 struct Batch {
-  using Value = std::variant<std::monostate, bfv::Ciphertext, bfv::Lifted, rlwe::KeySwitcher>;
+  using Value = std::variant<std::monostate, bfv::Ciphertext, bfv::Lifted, rlwe::KeySwitcher, std::vector<bfv::Rotator>>;
   using In = const plan::Inputs<Value>&;
+
+  /// What all batches share, as in `run_job`.
+  struct Surroundings {
+    const Wiring& wiring;
+    const Digest& job_id;
+    const io::ContainerReader& key;
+    const io::ContainerWriter& output;
+  };
 
   Value operator()(const plan::op::Load& load, In in) const;
   Value operator()(const plan::op::Sum& sum, In in) const;
@@ -25,19 +28,20 @@ struct Batch {
   Value operator()(const plan::op::Lift& lift, In in) const;
   Value operator()(const plan::op::PrepareKey& key, In in) const;
   Value operator()(const plan::op::Multiply& product, In in) const;
+  Value operator()(const plan::op::MultiplyPlain& product, In in) const;
+  /// This batch's share of the sum.
+  Value operator()(const plan::op::Accumulate& sum, In in) const;
+  Value operator()(const plan::op::PrepareRotations& keys, In in) const;
+  Value operator()(const plan::op::SumSlots& sum, In in) const;
   Value operator()(const plan::op::Store& store, In in) const;
 
+  const Surroundings& job;
   std::size_t index;
-  /// The plaintext modulus's position. It is the plane of a whole value, and 0 where planes are bits.
+  /// The plaintext modulus's position.
   std::size_t pass;
-  /// Names this evaluation, so that its masks are new to every ciphertext that it reads.
-  const Digest& job_id;
   const bfv::Evaluator& evaluator;
   const ring::Slots& slots;
-  /// By input port.
-  const std::vector<EncryptedInput>& inputs;
   const PublicValues& public_values;
-  const io::ContainerWriter& output;
 };
 
 }  // namespace hetool::runtime

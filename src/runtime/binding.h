@@ -1,7 +1,7 @@
 #pragma once
 
 #include "circuit/circuit.h"
-#include "circuit/program/syntax.h"
+#include "circuit/program/analysis.h"
 
 namespace hetool::runtime {
 
@@ -12,13 +12,9 @@ struct Source {
   std::string label;
   std::size_t rows = 0;
   bool rows_skipped = false;
-  std::vector<ColumnSpec> columns;
-  /// By column; none if each has its type's range.
-  std::vector<Range> ranges;
-
-  [[nodiscard]] Range range(std::size_t column) const {
-    return ranges.empty() ? Range::of(columns[column].type) : ranges[column];
-  }
+  std::vector<program::InputColumn> columns;
+  /// As in io::RowLayout; none for a table in the clear.
+  std::vector<std::uint64_t> segments;
 };
 
 struct ColumnRef {
@@ -26,22 +22,31 @@ struct ColumnRef {
   std::size_t column = 0;
 };
 
-struct Binding {
-  /// For each input port.
-  std::vector<ColumnRef> inputs;
-  /// Of the result.
-  std::size_t rows = 0;
-  bool rows_skipped = false;
+struct KeptColumn {
+  ColumnSpec spec;
+  ColumnRef origin;
 };
 
-/// The program's circuit for the types and ranges that these columns have.
-[[nodiscard]] Circuit compile(const program::Program& program, const std::vector<Source>& sources);
+/// Which columns a computation reads, and the rows that they have together.
+struct Binding {
+  /// For each input of the circuit or of the analysis.
+  std::vector<ColumnRef> inputs;
+  std::vector<KeptColumn> kept;
+  std::size_t rows = 1;
+  bool rows_skipped = false;
+  std::vector<std::uint64_t> segments;
+};
 
-/// Adds an output that passes each named column through, bit by bit or whole.
-void keep_columns(Circuit& circuit, const std::vector<std::string>& names, const std::vector<Source>& sources,
-                  bool bit_sliced);
+struct BoundProgram {
+  Binding binding;
+  program::Analysis analysis;
+};
 
-/// Finds each input by its name, with or without a label, and checks its type and that the rows pair up.
-[[nodiscard]] Binding bind_inputs(const Circuit& circuit, const std::vector<Source>& sources);
+/// Both find each input by its name, with or without a label, and check its type and that the rows pair up.
+/// `kept` names columns to pass through, and `modulus` is that of the type `mod`.
+[[nodiscard]] Binding bind_circuit(const Circuit& circuit, const std::vector<std::string>& kept,
+                                   const std::vector<Source>& sources);
+[[nodiscard]] BoundProgram bind_program(const program::Program& program, const std::vector<std::string>& kept,
+                                        const std::vector<Source>& sources, Word modulus);
 
 }  // namespace hetool::runtime

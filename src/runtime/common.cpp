@@ -36,7 +36,7 @@ void require_usable(const io::ContainerReader& table, const io::ContainerReader&
                 "use the keys that it was encrypted with; hetool inspect shows each file's key id");
   if (made.key_id != key.header().key_id)
     throw Error(ExitCode::mismatch,
-                fmt::format("{} was encrypted under the key {}, but {} is the key {}", table.name(),
+                fmt::format("{} was encrypted under the key {}, but {} belongs to the key {}", table.name(),
                             to_hex(made.key_id), key.name(), to_hex(key.header().key_id)),
                 "use the keys that it was encrypted with, or encrypt it again");
   if (made.unchecked && !options.unchecked)
@@ -60,11 +60,11 @@ bfv::Estimate read_estimate(const io::ContainerReader& table, std::size_t column
   return {level, *noise};
 }
 
-io::StoredColumn describe_column(const ColumnSpec& spec, const bfv::Estimate& estimate,
+io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encoding, const bfv::Estimate& estimate,
                                  const Parameters& parameters) {
   return {.spec = spec,
           .limbs = parameters.setting().basis(estimate.level),
-          .noise = estimate.noise.to_logarithms()};
+          .noise = estimate.noise.to_logarithms(), .encoding = encoding};
 }
 
 double predicted_budget_bits(const io::ContainerReader& table) {

@@ -54,17 +54,21 @@ class TableDecryptor {
 
   void store(const io::ChunkLayout::Place& place, const std::vector<ring::Slots::Values>& residues) {
     Column& column = result_.table.columns[place.column];
-    const std::size_t first_row = place.batch * parameters_.slots();
-    const std::size_t rows = std::min(parameters_.slots(), result_.table.rows - first_row);
-    const bool sliced = parameters_.is_bit_sliced();
-    const Packing::Joined joined =
-        sliced ? Packing::Joined{{residues[0].begin(), residues[0].end()}, true}
-               : packing_.join(residues, file_.header().columns[place.column].range(), rows);
+    const Encoding& encoding = file_.header().columns[place.column].encoding;
+    const auto [first_row, rows] = file_.header().row_layout.batch(place.batch);
+    const bool is_whole = encoding.form == Form::whole;
+    const Range range = !is_whole ? Range{0, 1} : place.wire == 0 ? encoding.range(column.spec.type) : encoding.denominator;
+    const Packing::Joined joined = packing_.join(residues, range, rows);
+    // An indicator that is set stands for the position of its word.
+    const bool indicates = encoding.form == Form::indicators;
+    const std::size_t width = indicates ? column.planes.size() : column.planes.size() / encoding.wires(column.spec.type);
+    const std::size_t first_bit = indicates ? 0 : place.wire * width;
+    const Word factor = indicates ? place.wire + 1 : 1;
     // Batches of few slots share the words of a plane.
     const std::scoped_lock lock(mutex_);
     all_valid_ = all_valid_ && joined.in_range;
     for (std::size_t row = 0; row < rows; ++row)
-      store_bits(column, first_row + row, place.plane, sliced ? 1 : column.planes.size(), joined.values[row]);
+      store_bits(column, first_row + row, first_bit, width, factor * joined.values[row]);
   }
 
   const io::ContainerReader& file_;
@@ -87,7 +91,7 @@ Decrypted decrypt_table(const io::ContainerReader& key, const io::ContainerReade
 
   // Noise that has wrapped round can look small, so the bound comes first and the measurement second.
   const double predicted = predicted_budget_bits(file);
-  Decrypted result{blank_table(specs_of(file.header().columns), file.header().rows),
+  Decrypted result{blank_table(specs_of(file.header().columns), file.header().rows()),
                    std::numeric_limits<double>::infinity()};
   if (predicted < bfv::kMinBudgetBits)
     result.doubt = fmt::format("{}: its noise may be {:.0f} bits too large to decrypt", file.name(),

@@ -2,12 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "ring/catalogue.h"
 #include "runtime/packing.h"
 #include "schemes/bfv/encryption.h"
 
 namespace hetool::runtime {
 namespace {
+
+constexpr std::size_t kLeastBlockRows = 4096;
 
 std::unique_ptr<rlwe::ZeroEncryptor> open_encryptor(const ring::Ring& ring, const io::ContainerReader& key) {
   const Parameters& parameters = key.header().parameters;
@@ -19,22 +24,21 @@ std::unique_ptr<rlwe::ZeroEncryptor> open_encryptor(const ring::Ring& ring, cons
       parameters.chain(), parameters.spec().secret, parameters.spec().sigma);
 }
 
-void require_room(const ColumnSpec& column, const Parameters& parameters) {
-  if (parameters.is_bit_sliced()) return;
-  const std::string place = fmt::format("column \"{}\" of type {}", column.name, column.type.to_string());
-  if (column.type.bits > kMaxIntegerBits)
-    throw Error(
-        ExitCode::bad_input,
-        fmt::format("{}: these parameters hold whole values, of at most {} bits", place, kMaxIntegerBits),
-        "the plaintext modulus 2 holds columns of any width, bit by bit");
-  const Range range = Range::of(column.type);
-  if (const std::optional<std::string> overflow = overflow_of(range, parameters))
-    throw Error(ExitCode::wrong_result, place + " " + *overflow, overflow_hint(range));
+Encoding choose_encoding(const ColumnSpec& column, const std::vector<std::string>& bit_columns, const Parameters& parameters) {
+  Encoding encoding = parameters.encoding_for(
+      column, std::ranges::any_of(bit_columns, [&column](const std::string& name) { return names_match(name, column.name); }));
+  if (const std::optional<std::string> overflow = overflow_of(encoding.widest_wire(column.type), parameters.capacity()))
+    throw Error(ExitCode::wrong_result, fmt::format("column \"{}\" of type {} {}", column.name, column.type.to_string(), *overflow),
+                fmt::format("make parameters with hetool paramgen --circuit FILE, or --depth L --type {}; or use the type mod if "
+                            "wrapping round is meant", Range::of(column.type).type().to_string()));
+  return encoding;
 }
 
 }  // namespace
 
-io::Header encrypt_table(const io::ContainerReader& key, const Table& table, io::OutputFile& output,
+std::size_t block_rows_for(const Parameters& parameters) { return std::lcm(parameters.slots(), kLeastBlockRows); }
+
+io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table, const std::vector<std::string>& bit_columns, io::OutputFile& output,
                          const Options& options) {
   const Parameters& parameters = key.header().parameters;
   const bool seeded = key.header().kind == io::FileKind::secret_key;
@@ -46,10 +50,11 @@ io::Header encrypt_table(const io::ContainerReader& key, const Table& table, io:
                 "make parameters with hetool paramgen");
 
   io::Header header{io::FileKind::table, parameters, key.header().key_id,
-                    public_seed(),       table.rows, table.rows_skipped};
-  for (const Column& column : table.columns) {
-    require_room(column.spec, parameters);
-    header.columns.emplace_back(describe_column(column.spec, fresh, parameters)).seeded = seeded;
+                    public_seed(), {{table.rows()}, parameters.slots()}, table.rows_skipped()};
+  for (const ColumnSpec& spec : table.columns()) {
+    io::StoredColumn& column = header.columns.emplace_back(describe_column(spec, choose_encoding(spec, bit_columns, parameters), fresh, parameters));
+    column.seeded = seeded;
+    column.encoding.zero_padded = table.rows() > 1;
   }
 
   const std::unique_ptr<ring::Ring> ring = ring::make_ring(parameters.shape(), *options.backend);
@@ -58,9 +63,13 @@ io::Header encrypt_table(const io::ContainerReader& key, const Table& table, io:
   const Packing packing(parameters, *options.backend);
   for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
     const io::ChunkLayout::Place place = writer.layout().locate(position);
+    const Form form = header.columns[place.column].encoding.form;
+    const auto [first_row, rows] = header.row_layout.batch(place.batch);
+    const Column block = table.read(first_row / table.block_rows(), place.column, form == Form::bits ? std::optional(place.wire) : std::nullopt);
+    const ClearInput batch{&block, rows, first_row % table.block_rows(), table.rows() == 1};
     rlwe::Ciphertext ciphertext = encryptor->encrypt_zero();
-    bfv::add_plaintext(*ring, parameters.spec().plain_moduli[packing.modulus_of(place.plane)], ciphertext,
-                       packing.encode({&table.columns[place.column], table.rows}, place.batch, place.plane));
+    bfv::add_plaintext(*ring, parameters.spec().plain_moduli[place.pass], ciphertext,
+                       packing.slots(place.pass).encode(packing.wire_values(batch, form, place.wire, place.pass)));
     writer.write_ciphertext(position, ciphertext);
   });
   return header;

@@ -1,13 +1,16 @@
 #pragma once
 
-#include "circuit/table.h"
+#include "io/table/table_spool.h"
 #include "runtime/common.h"
 
 namespace hetool::runtime {
 
+/// For the spool of a table that is to be encrypted.
+[[nodiscard]] std::size_t block_rows_for(const Parameters& parameters);
+
 /// `key` is a public or a secret key. A table of one row fills every slot, so that it pairs with any row.
-/// Returns the output's header.
-io::Header encrypt_table(const io::ContainerReader& key, const Table& table, io::OutputFile& output,
+/// `bit_columns` are encrypted bit by bit, as are those that the parameters name. Returns the output's header.
+io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table, const std::vector<std::string>& bit_columns, io::OutputFile& output,
                          const Options& options);
 
 }  // namespace hetool::runtime

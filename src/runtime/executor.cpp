@@ -20,19 +20,22 @@ class Executor {
  public:
   using Action = std::function<void(std::size_t)>;
 
-  Executor(const std::vector<plan::Step>& steps, const Action& run, const Action& release)
+  Executor(const std::vector<plan::Step>& steps, const plan::Section& section, const Action& run, const Action& release)
       : steps_(steps),
+        section_(section),
         run_(run),
         release_(release),
         width_(std::min(current_threads(), kMostStepsAtOnce)),
-        states_(steps.size()) {
-    for (std::size_t step = 0; step < steps.size(); ++step) {
-      states_[step].missing_inputs = steps[step].inputs.size();
-      if (steps[step].inputs.empty()) ready_.push(step);
+        states_(section.last),
+        oldest_unfinished_(section.first) {
+    for (std::size_t step = section.first; step < section.last; ++step) {
       for (const std::size_t input : steps[step].inputs) {
+        if (input < section.first) continue;
+        ++states_[step].missing_inputs;
         states_[input].readers.push_back(step);
         ++states_[input].unfinished_readers;
       }
+      if (states_[step].missing_inputs == 0) ready_.push(step);
     }
   }
 
@@ -42,7 +45,7 @@ class Executor {
       start_ready_steps();
     }
     tasks_.wait();
-    ensure(oldest_unfinished_ == steps_.size(), "every step has run");
+    ensure(oldest_unfinished_ == section_.last, "every step has run");
   }
 
  private:
@@ -55,8 +58,7 @@ class Executor {
 
   /// A prepared key needs no input and is the largest of results, so it waits for its turn.
   [[nodiscard]] bool may_start(std::size_t step) const {
-    const bool is_key = std::holds_alternative<plan::op::PrepareKey>(steps_[step].operation);
-    return step < oldest_unfinished_ + (is_key ? 1 : kLookAhead * width_);
+    return step < oldest_unfinished_ + (steps_[step].prepares_key() ? 1 : kLookAhead * width_);
   }
 
   void start_ready_steps() {
@@ -75,14 +77,15 @@ class Executor {
     --running_;
     states_[step].finished = true;
     for (const std::size_t input : steps_[step].inputs)
-      if (--states_[input].unfinished_readers == 0) release_(input);
+      if (input >= section_.first && --states_[input].unfinished_readers == 0) release_(input);
     for (const std::size_t reader : states_[step].readers)
       if (--states_[reader].missing_inputs == 0) ready_.push(reader);
-    while (oldest_unfinished_ < steps_.size() && states_[oldest_unfinished_].finished) ++oldest_unfinished_;
+    while (oldest_unfinished_ < section_.last && states_[oldest_unfinished_].finished) ++oldest_unfinished_;
     start_ready_steps();
   }
 
   const std::vector<plan::Step>& steps_;
+  plan::Section section_;
   const Action& run_;
   const Action& release_;
   std::size_t width_;
@@ -91,15 +94,15 @@ class Executor {
   std::vector<State> states_;
   std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready_;
   std::size_t running_ = 0;
-  std::size_t oldest_unfinished_ = 0;
+  std::size_t oldest_unfinished_;
   tbb::task_group tasks_;
 };
 
 }  // namespace
 
-void execute(const std::vector<plan::Step>& steps, const std::function<void(std::size_t)>& run,
+void execute(const std::vector<plan::Step>& steps, const plan::Section& section, const std::function<void(std::size_t)>& run,
              const std::function<void(std::size_t)>& release) {
-  Executor(steps, run, release).run_all();
+  Executor(steps, section, run, release).run_all();
 }
 
 }  // namespace hetool::runtime

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "ring/catalogue.h"
-#include "schemes/bfv/encryption.h"
+#include "runtime/key_file.h"
 
 namespace hetool::runtime {
 namespace {
@@ -80,10 +80,13 @@ io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bo
 
   secret_file.write_secret(secret);
   public_file.write_ciphertext(0, evaluation.public_key);
-  for_each_chunk(eval_file.layout().chunks(), options.progress, [&](std::uint64_t position) {
-    eval_file.write_ciphertext(
-        position, position == 0 ? evaluation.public_key : evaluation.relinearisation[position - 1]);
-  });
+  write_product_key(eval_file, evaluation);
+  const std::vector<ring::Rotation>& rotations = parameters.setting().rotations();
+  for (std::size_t index = 0; index < rotations.size(); ++index) {
+    options.progress(static_cast<double>(index + 1) / static_cast<double>(rotations.size() + 1));
+    write_rotation_key(eval_file, index, bfv::make_rotation_key(parameters.setting(), *ring, secret, rotations[index]));
+  }
+  options.progress(1);
   // Data is lost with its key, so no key takes its name until all are on the disk.
   for (const io::OutputFile& file : files) file.flush();
   for (io::OutputFile& file : files) file.commit();

@@ -1,7 +1,5 @@
 #include "runtime/packing.h"
 
-#include <fmt/format.h>
-
 #include "kernels/multiplier.h"
 #include "ring/catalogue.h"
 
@@ -19,7 +17,7 @@ class Reducer {
         low_(1, modulus),
         high_(static_cast<Word>((DoubleWord{1} << 64) % modulus), modulus),
         // A negative value reads 2^128 too large.
-        sign_weight_(type.kind == ColumnType::Kind::signed_integer ? modulus - high_.times(high_.times(1))
+        sign_weight_(type.is_signed() ? modulus - high_.times(high_.times(1))
                                                                    : 0) {}
 
   [[nodiscard]] Word operator()(DoubleWord value) const {
@@ -58,22 +56,21 @@ Packing::Packing(const Parameters& parameters, const kernels::Backend& backend) 
     slots_.push_back(ring::make_slots(parameters.shape(), modulus, backend));
 }
 
-rns::SmallPoly Packing::encode(const ClearInput& input, std::size_t batch, std::size_t plane) const {
+ring::Slots::Values Packing::wire_values(const ClearInput& batch, Form form, std::size_t wire, std::size_t pass) const {
   ring::Slots::Values values(parameters_->slots());
-  const std::size_t first_row = batch * values.size();
-  if (parameters_->is_bit_sliced()) {
-    for (std::size_t slot = 0; slot < values.size(); ++slot)
-      values[slot] = input.bit(plane, first_row + slot);
-  } else {
-    const Reducer reduce(input.column->spec.type, parameters_->spec().plain_moduli[plane]);
-    for (std::size_t slot = 0; slot < values.size(); ++slot)
-      values[slot] = reduce(input.value(first_row + slot));
+  if (form == Form::whole) {
+    const Reducer reduce(batch.column->spec.type, parameters_->spec().plain_moduli[pass]);
+    for (std::size_t slot = 0; slot < values.size(); ++slot) values[slot] = reduce(batch.value(slot));
+    return values;
   }
-  return slots(modulus_of(plane)).encode(values);
+  for (std::size_t slot = 0; slot < values.size(); ++slot)
+    values[slot] = form == Form::bits ? batch.bit(wire, slot) : ((static_cast<Word>(batch.value(slot)) ^ (wire + 1)) - 1) >> 63;
+  return values;
 }
 
 Packing::Joined Packing::join(const std::vector<ring::Slots::Values>& residues, const Range& range,
                               std::size_t rows) const {
+  if (parameters_->is_bit_sliced()) return {{residues[0].begin(), residues[0].end()}, true};
   const rns::Basis moduli = rns::odd_basis(parameters_->spec().plain_moduli);
   std::vector<ring::Slots::Values> digits = residues;
   to_digits(digits, moduli, range.lowest);
@@ -95,19 +92,6 @@ Packing::Joined Packing::join(const std::vector<ring::Slots::Values>& residues, 
   for (const Word borrow : borrows) any_borrow |= borrow;
   joined.in_range = any_borrow == 0;
   return joined;
-}
-
-std::optional<std::string> overflow_of(const Range& range, const Parameters& parameters) {
-  if (range.size() <= parameters.capacity()) return std::nullopt;
-  return fmt::format("may be anything from {} to {}, but the plaintext modulus tells only {} values apart",
-                     range.lowest.get_str(), range.highest.get_str(), parameters.capacity().get_str());
-}
-
-std::string overflow_hint(const Range& range) {
-  return fmt::format(
-      "make parameters with hetool paramgen --depth L --type {}, or use the type mod if wrapping round is "
-      "meant",
-      range.type().to_string());
 }
 
 }  // namespace hetool::runtime

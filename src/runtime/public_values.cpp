@@ -1,24 +1,49 @@
 #include "runtime/public_values.h"
 
+#include <algorithm>
+
+#include "kernels/multiplier.h"
+
 namespace hetool::runtime {
 
-PublicValues::PublicValues(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t batch,
-                           std::size_t slots, Word modulus)
-    : slots_(slots),
-      wires_(circuit.is_on_bits()
-                 ? Wires(WireValues(circuit, inputs, batch * plane_words(slots), plane_words(slots)))
-                 : Wires(IntegerValues(circuit, inputs, batch * slots, slots, modulus))) {}
+PublicValues::PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs, const Packing& packing, std::size_t pass)
+    : slots_(packing.parameters().slots()), modulus_(packing.parameters().spec().plain_moduli[pass]) {
+  const Circuit& circuit = wiring.circuit;
+  if (circuit.is_on_bits()) {
+    bits_.emplace(circuit, inputs, plane_words(slots_));
+    return;
+  }
+  residues_.resize(circuit.gates().size());
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    const Port& port = circuit.inputs()[index];
+    if (inputs[index].column == nullptr) continue;
+    for (std::size_t wire = 0; wire < port.wires.size(); ++wire)
+      residues_[port.wires[wire]] = packing.wire_values(inputs[index], port.encoding.form, wire, pass);
+  }
+  for (std::size_t wire = 0; wire < residues_.size(); ++wire) {
+    const Gate& gate = circuit.gates()[wire];
+    if ((gate.kind == Gate::Kind::sum || gate.kind == Gate::Kind::product) &&
+        std::ranges::none_of(gate.operands, [this](Wire operand) { return residues_[operand].empty(); }))
+      residues_[wire] = evaluate(gate);
+  }
+}
 
-ring::Slots::Values PublicValues::evaluate(const Gate& sum) const {
-  ring::Slots::Values values;
-  values.reserve(slots_);
-  if (const auto* bits = std::get_if<WireValues>(&wires_)) {
+ring::Slots::Values PublicValues::evaluate(const Gate& gate) const {
+  ring::Slots::Values values(slots_, mpz_fdiv_ui(gate.constant.get_mpz_t(), modulus_));
+  if (bits_) {
     BitPlane plane(plane_words(slots_));
-    bits->evaluate(sum, plane);
-    for (std::size_t slot = 0; slot < slots_; ++slot) values.push_back(plane[slot / 64] >> (slot % 64) & 1);
+    bits_->evaluate(gate, plane);
+    for (std::size_t slot = 0; slot < slots_; ++slot) values[slot] = plane[slot / 64] >> (slot % 64) & 1;
+  } else if (gate.kind == Gate::Kind::product) {
+    for (std::size_t slot = 0; slot < slots_; ++slot)
+      values[slot] = static_cast<Word>(DoubleWord{residues_[gate.operands[0]][slot]} * residues_[gate.operands[1]][slot] % modulus_);
   } else {
-    for (const DoubleWord value : std::get<IntegerValues>(wires_).evaluate(sum))
-      values.push_back(static_cast<Word>(value));
+    for (std::size_t term = 0; term < gate.operands.size(); ++term) {
+      const kernels::Multiplier weight(mpz_fdiv_ui(gate.weight(term).get_mpz_t(), modulus_), modulus_);
+      const ring::Slots::Values& operand = residues_[gate.operands[term]];
+      for (std::size_t slot = 0; slot < slots_; ++slot)
+        values[slot] = kernels::fold(values[slot] + weight.times(operand[slot]), modulus_);
+    }
   }
   return values;
 }

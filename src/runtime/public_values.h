@@ -1,26 +1,26 @@
 #pragma once
 
-#include <variant>
-
-#include "circuit/integer_values.h"
-#include "ring/slots.h"
+#include "runtime/packing.h"
+#include "runtime/wiring.h"
 
 namespace hetool::runtime {
 
 /// The wires that depend on no encrypted input, for the rows of one batch and one plaintext modulus.
 class PublicValues {
  public:
-  PublicValues(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t batch,
-               std::size_t slots, Word modulus);
+  /// `inputs` are the wiring's public columns, cut to the batch.
+  PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs, const Packing& packing, std::size_t pass);
 
-  /// A sum of them, slot by slot.
-  [[nodiscard]] ring::Slots::Values evaluate(const Gate& sum) const;
+  /// A gate on them that need not be the circuit's own, slot by slot.
+  [[nodiscard]] ring::Slots::Values evaluate(const Gate& gate) const;
 
  private:
-  using Wires = std::variant<WireValues, IntegerValues>;
-
   std::size_t slots_;
-  Wires wires_;
+  Word modulus_;
+  /// Of a circuit on bits.
+  std::optional<WireValues> bits_;
+  /// Of a circuit on integers, by wire; empty for those that are encrypted.
+  std::vector<ring::Slots::Values> residues_;
 };
 
 }  // namespace hetool::runtime

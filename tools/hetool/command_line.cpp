@@ -31,7 +31,7 @@ void add_attack_options(CLI::App& app, Arguments& arguments) {
 
 void add_table_options(CLI::App& app, TableArguments& table) {
   const std::string group = "Reading tables";
-  add_repeated(app, "--column", table.columns, "NAME:TYPE", "Read this column as bool, uN, iN, hexN or mod")
+  add_repeated(app, "--column", table.columns, "NAME:TYPE", "Read this column as bool, uN, iN, hexN, mod or enum[A,B,...]")
       ->group(group);
   app.add_option("--type", table.type, "The type of columns that have no other")
       ->type_name("TYPE")
@@ -44,19 +44,16 @@ void add_table_options(CLI::App& app, TableArguments& table) {
 
 void describe(CLI::App& app, ParamgenArguments& arguments) {
   CLI::Option* circuit = add_repeated(app, "--circuit", arguments.circuits, "CIRCUIT",
-                                      "A circuit to run, on the outputs of those before it");
+                                      "A built-in or a file, to run on the outputs of those before it");
   add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuits, such as rounds=8")
       ->needs(circuit);
-  CLI::Option* depth =
-      add_text(app, "--depth", arguments.depth, "L", "Or: any computation with L levels of products")
-          ->excludes(circuit);
-  CLI::Option* modulus = add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
-                                  "With --depth: compute modulo this prime (default 65537)")
-                             ->needs(depth);
-  add_text(app, "--type", arguments.type, "TYPE",
-           "With --depth: results of this type, such as u32, are exact")
-      ->needs(depth)
-      ->excludes(modulus);
+  CLI::Option* program = add_repeated(app, "-e", arguments.programs, "'OUT = EXPR; ...'", "Or: a program")->excludes(circuit);
+  add_repeated(app, "--column", arguments.columns, "NAME:TYPE", "The type of an input of -e")->needs(program);
+  add_text(app, "--depth", arguments.depth, "L", "Or: any computation with L levels of products")->excludes(circuit, program);
+  add_text(app, "--plain-modulus", arguments.plain_modulus, "T", "Compute modulo this prime (for --depth and mod, default 65537)");
+  add_text(app, "--type", arguments.type, "TYPE", "With --depth: results of this type are exact. With -e: that of other inputs")
+      ->excludes(circuit);
+  add_text(app, "--rows", arguments.rows, "R", "The most rows that an aggregate covers (default 1048576)");
   app.add_flag("--explain", arguments.explain, "Show the sets that lost, and why");
   app.add_option("-o,--output", arguments.output, "The parameter file to write")->type_name("FILE");
 
@@ -111,16 +108,17 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
   app.add_option("-o,--output", arguments.output, "The encrypted table to write")
       ->type_name("FILE")
       ->required();
+  add_repeated(app, "--bits", arguments.bit_columns, "COLUMN", "For keys from --depth: encrypt it bit by bit, so that it can be compared");
   add_table_options(app, arguments.reading);
 }
 
 void describe(CLI::App& app, EvalArguments& arguments) {
   app.add_option("arguments", arguments.words,
-                 "A circuit (simon32-64 to simon128-256, or one with -decrypt), then encrypted tables, which "
-                 "are matched to it by column name")
+                 "A program (.he), a netlist (Bristol, BLIF, AIGER) or a built-in such as simon64-128; then "
+                 "encrypted tables, which are matched to it by column name")
       ->type_name("CIRCUIT [NAME=]FILE");
   CLI::Option* program = add_text(app, "-e", arguments.program, "'OUT = EXPR; ...'",
-                                  "In place of CIRCUIT: a program of +, -, * and pow(x, K) on the columns");
+                                  "In place of CIRCUIT: a program, whose inputs have the types of the files");
   CLI::Option* key = app.add_option("--key", arguments.key, "eval.key")->type_name("FILE");
   CLI::Option* clear =
       app.add_flag("--clear", arguments.clear, "Take CSV inputs, and print what decrypt would")
@@ -143,6 +141,12 @@ void describe(CLI::App& app, DecryptArguments& arguments) {
   app.add_option("-o,--output", arguments.output, "The CSV file to write (default: standard output)")
       ->type_name("TABLE");
   app.add_flag("--unchecked", arguments.unchecked, "Print it even if it may be wrong");
+}
+
+void describe(CLI::App& app, MergeArguments& arguments) {
+  app.add_option("files", arguments.files, "Encrypted tables with the same key, columns and types")->type_name("FILE")->required();
+  app.add_option("-o,--output", arguments.output, "The encrypted table to write")->type_name("FILE")->required();
+  app.add_flag("--unchecked", arguments.unchecked, "Accept tables that may be wrong, and mark the result so");
 }
 
 void describe(CLI::App& app, InspectArguments& arguments) {
@@ -194,10 +198,11 @@ Invocation parse_command_line(int argc, const char* const* argv) {
                                "--params params.json -o keys");
   add_command<EncryptArguments>(root, invocation, "encrypt", "Encrypt a table",
                                 "--key keys/public.key blocks.csv -o blocks.ct");
-  add_command<EvalArguments>(root, invocation, "eval", "Apply a circuit to every row",
+  add_command<EvalArguments>(root, invocation, "eval", "Run a program or a circuit on encrypted tables",
                              "simon64-128 --key keys/eval.key blocks.ct key.ct -o out.ct");
   add_command<DecryptArguments>(root, invocation, "decrypt", "Verify and decrypt a table",
                                 "--key keys/secret.key out.ct");
+  add_command<MergeArguments>(root, invocation, "merge", "Stack encrypted tables, in the order given", "north.ct south.ct -o all.ct");
   add_command<InspectArguments>(root, invocation, "inspect", "Describe a file or a circuit", "simon64-128");
   add_common_options(root, invocation.common);
   root.footer("Example:\n  hetool paramgen --circuit simon64-128 -o params.json");

@@ -24,6 +24,9 @@ struct TableArguments {
 
 struct ParamgenArguments {
   std::vector<std::string> circuits;
+  std::vector<std::string> programs;
+  std::vector<std::string> columns;
+  std::optional<std::string> rows;
   std::vector<std::string> settings;
   std::optional<std::string> depth;
   std::optional<std::string> plain_modulus;
@@ -73,6 +76,7 @@ struct EncryptArguments {
   std::string key;
   std::string table;
   TableArguments reading;
+  std::vector<std::string> bit_columns;
   std::string output;
 };
 
@@ -98,6 +102,12 @@ struct DecryptArguments {
   std::string output = "-";
 };
 
+struct MergeArguments {
+  std::vector<std::string> files;
+  bool unchecked = false;
+  std::string output;
+};
+
 struct InspectArguments {
   std::string target;
   std::optional<std::string> key;
@@ -110,6 +120,7 @@ void run(const KeygenArguments& arguments, const CommonArguments& common);
 void run(const EncryptArguments& arguments, const CommonArguments& common);
 void run(const EvalArguments& arguments, const CommonArguments& common);
 void run(const DecryptArguments& arguments, const CommonArguments& common);
+void run(const MergeArguments& arguments, const CommonArguments& common);
 void run(const InspectArguments& arguments, const CommonArguments& common);
 
 }  // namespace hetool::cli

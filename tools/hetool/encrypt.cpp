@@ -1,5 +1,7 @@
 #include "runtime/encrypt.h"
 
+#include <algorithm>
+
 #include "files.h"
 #include "report.h"
 
@@ -10,14 +12,17 @@ void run(const EncryptArguments& arguments, const CommonArguments& common) {
   const io::ContainerReader key =
       open_key(arguments.key, {io::FileKind::public_key, io::FileKind::secret_key}, "encrypt");
   const ParameterSpec& parameters = key.header().parameters.spec();
-  const TableOptions options =
-      table_options(arguments.reading, parameters.inputs, parameters.residue_modulus());
-  const Table table = read_table_file(arguments.table, options);
-  require_declared_columns(options, specs_of(table.columns));
+  TableOptions options = table_options(arguments.reading, parameters.inputs, parameters.residue_modulus());
+  options.declared_in_parameters =
+      std::ranges::any_of(parameters.circuits, [](const std::string& name) { return name.ends_with(".he"); });
+  TableSpool table(runtime::block_rows_for(key.header().parameters));
+  spool_table_file(arguments.table, options, table);
+  require_declared_columns(options, table.columns());
+  for (const std::string& name : arguments.bit_columns) require_column("--bits", name, table.columns());
 
   io::OutputFile output(arguments.output);
   ProgressLine progress("encrypt", common);
-  const io::Header header = runtime::encrypt_table(key, table, output, {.progress = progress.callback()});
+  const io::Header header = runtime::encrypt_table(key, table, arguments.bit_columns, output, {.progress = progress.callback()});
   output.commit();
   report_written(header, arguments.output, common);
 }

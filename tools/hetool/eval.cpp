@@ -4,10 +4,12 @@
 #include <cctype>
 #include <filesystem>
 
+#include "circuits.h"
 #include "files.h"
 #include "flags.h"
 #include "plan/request.h"
 #include "report.h"
+#include "runtime/clear_evaluation.h"
 #include "runtime/evaluate.h"
 
 namespace hetool::cli {
@@ -33,42 +35,42 @@ std::vector<InputName> split_labels(const std::vector<std::string>& arguments) {
   return names;
 }
 
-std::vector<std::string> without_label(std::vector<std::string> columns, const std::string& label) {
-  for (std::string& column : columns)
-    if (column.starts_with(label + ".")) column.erase(0, label.size() + 1);
-  return columns;
+std::string without_label(const std::string& name, const std::string& label) {
+  const bool has_label = !label.empty() && names_match(name.substr(0, label.size() + 1), label + ".");
+  return has_label ? name.substr(label.size() + 1) : name;
 }
-
-/// A built-in circuit, or a program that becomes one once its inputs' types are known.
-using Computation = std::variant<Circuit, program::Program>;
 
 Computation read_computation(const EvalArguments& arguments, const Settings& settings) {
-  if (arguments.program) return program::parse("-e", *arguments.program);
-  return builtin_circuit(arguments.words.front(), settings);
+  if (arguments.program) return parse_inline(*arguments.program);
+  require_builtin_for(settings, {arguments.words.front()});
+  return open_circuit(arguments.words.front(), settings);
 }
 
-Circuit to_circuit(Computation computation, const std::vector<runtime::Input>& inputs) {
-  if (const auto* text = std::get_if<program::Program>(&computation)) return runtime::compile(*text, inputs);
-  return std::get<Circuit>(std::move(computation));
-}
-
+/// `recorded` are the inputs that the parameters were made for, which give their types to those that have none.
 void read_clear_inputs(const std::vector<InputName>& names, const Computation& computation,
-                       const EvalArguments& arguments, Word residue_modulus,
+                       const EvalArguments& arguments, Word residue_modulus, const std::vector<ColumnSpec>& recorded,
                        std::vector<runtime::Input>& inputs) {
-  const auto* circuit = std::get_if<Circuit>(&computation);
-  TableOptions options = table_options(
-      arguments.reading, circuit != nullptr ? specs_of(circuit->inputs()) : std::vector<ColumnSpec>{},
+  const auto* program = std::get_if<program::Program>(&computation);
+  TableOptions wanted = table_options(
+      arguments.reading, program != nullptr ? program->declared_inputs(residue_modulus) : specs_of(circuit_of(computation)->inputs()),
       residue_modulus);
+  wanted.kept = arguments.kept;
+  if (program != nullptr) wanted.untyped = program->undeclared_names();
+  for (const ColumnSpec& spec : recorded)
+    if (std::ranges::any_of(wanted.untyped, [&spec](const std::string& name) { return names_match(name, spec.name); }) && !wanted.default_type)
+      wanted.expected.push_back(spec);
+
   std::vector<ColumnSpec> found;
   for (const InputName& name : names) {
-    options.kept = without_label(arguments.kept, name.label);
-    if (circuit == nullptr)
-      options.untyped = without_label(std::get<program::Program>(computation).input_names(), name.label);
+    TableOptions options = wanted;
+    for (ColumnSpec& spec : options.expected) spec.name = without_label(spec.name, name.label);
+    for (std::vector<std::string>* columns : {&options.kept, &options.untyped})
+      for (std::string& column : *columns) column = without_label(column, name.label);
     Table table = read_table_file(name.path, options);
     for (const Column& column : table.columns) found.push_back(column.spec);
     inputs.push_back({name.path, name.label, std::move(table)});
   }
-  require_declared_columns(options, found);
+  require_declared_columns(wanted, found);
 }
 
 /// What the parameters record is the default for the circuits that they were made for.
@@ -87,11 +89,11 @@ void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& 
                                                               (Word{1} << kernels::kMaxPrimeBits) - 1,
                                                               "give that of the parameters")
                                                : plan::kDefaultPlainModulus;
-  Computation computation = read_computation(arguments, parse_settings(arguments.settings));
+  const Computation computation = read_computation(arguments, parse_settings(arguments.settings));
   std::vector<runtime::Input> inputs;
-  read_clear_inputs(tables, computation, arguments, modulus, inputs);
+  read_clear_inputs(tables, computation, arguments, modulus, {}, inputs);
   write_table_file(
-      runtime::evaluate_in_clear(to_circuit(std::move(computation), inputs), arguments.kept, inputs), output,
+      runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus), output,
       json);
 }
 
@@ -113,12 +115,11 @@ void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>&
     inputs.push_back({input.path, input.label, std::move(file)});
   }
   read_clear_inputs(split_labels(arguments.public_tables), computation, arguments,
-                    parameters.residue_modulus(), inputs);
-  Circuit circuit = to_circuit(std::move(computation), inputs);
+                    parameters.residue_modulus(), parameters.inputs, inputs);
 
   io::OutputFile output(path);
   const io::Header header =
-      runtime::evaluate(std::move(circuit), arguments.kept, key, inputs, output, options);
+      runtime::evaluate(computation, arguments.kept, key, inputs, output, options);
   output.commit();
   report_written(header, path, common);
 }
@@ -139,6 +140,7 @@ void run(const EvalArguments& arguments, const CommonArguments& common) {
 
   const std::string output = arguments.output.value_or(std::string(io::kStandardStream));
   std::vector<std::string> paths{arguments.key.value_or("")};
+  if (!arguments.program && !names_builtin(arguments.words.front())) paths.push_back(arguments.words.front());
   for (const InputName& name : tables) paths.push_back(name.path);
   check_paths(paths, output);
 

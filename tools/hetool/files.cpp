@@ -30,6 +30,15 @@ class DescriptorBuffer final : public std::streambuf {
   SecretVector<char> block_ = SecretVector<char>(std::size_t{1} << 16);
 };
 
+template <typename Read>
+auto with_text(const std::string& path, Read read) {
+  const io::Descriptor source = io::open_input(path);
+  DescriptorBuffer buffer(source);
+  std::istream stream(&buffer);
+  stream.exceptions(std::ios::badbit);
+  return read(stream, source.name());
+}
+
 std::size_t parse_header_line(const std::string& text) {
   if (text == "none") return 0;
   const std::size_t line = parse_decimal(text).value_or(0);
@@ -74,19 +83,23 @@ TableOptions table_options(const TableArguments& arguments, const std::vector<Co
 }
 
 Table read_table_file(const std::string& path, const TableOptions& options) {
-  const io::Descriptor source = io::open_input(path);
-  DescriptorBuffer buffer(source);
-  std::istream stream(&buffer);
-  stream.exceptions(std::ios::badbit);
-  return read_table(stream, source.name(), options);
+  return with_text(path, [&](std::istream& text, const std::string& name) { return read_table(text, name, options); });
+}
+
+void spool_table_file(const std::string& path, const TableOptions& options, TableSpool& spool) {
+  with_text(path, [&](std::istream& text, const std::string& name) {
+    read_table_in_blocks(text, name, options, spool.block_rows(), [&spool](const Table& block) { spool.append(block); });
+  });
+}
+
+void require_column(std::string_view flag, const std::string& name, const std::vector<ColumnSpec>& found) {
+  if (std::ranges::none_of(found, [&name](const ColumnSpec& column) { return names_match(column.name, name); }))
+    throw Error(ExitCode::bad_input, fmt::format("{}: no table has a column \"{}\"", flag, name),
+                "check its spelling against the header line");
 }
 
 void require_declared_columns(const TableOptions& options, const std::vector<ColumnSpec>& found) {
-  for (const ColumnSpec& declared : options.declared)
-    if (std::ranges::none_of(
-            found, [&](const ColumnSpec& column) { return names_match(column.name, declared.name); }))
-      throw Error(ExitCode::bad_input, fmt::format("--column: no table has a column \"{}\"", declared.name),
-                  "check its spelling against the header line");
+  for (const ColumnSpec& declared : options.declared) require_column("--column", declared.name, found);
 }
 
 void write_table_file(const Table& table, const std::string& path, bool json) {

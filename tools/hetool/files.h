@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "io/container.h"
 #include "io/table/table_reader.h"
+#include "io/table/table_spool.h"
 
 /// How the subcommands open what the command line names.
 namespace hetool::cli {
@@ -18,7 +19,9 @@ void check_paths(const std::vector<std::string>& inputs, const std::string& outp
 [[nodiscard]] TableOptions table_options(const TableArguments& arguments,
                                          const std::vector<ColumnSpec>& expected, Word residue_modulus);
 [[nodiscard]] Table read_table_file(const std::string& path, const TableOptions& options);
-/// Refuses a `--column` that is not among `found`.
+void spool_table_file(const std::string& path, const TableOptions& options, TableSpool& spool);
+/// Refuses a column that a flag names, and that is not among `found`.
+void require_column(std::string_view flag, const std::string& name, const std::vector<ColumnSpec>& found);
 void require_declared_columns(const TableOptions& options, const std::vector<ColumnSpec>& found);
 
 /// CSV or JSON. It was secret, so a new file is its owner's alone.

@@ -1,7 +1,8 @@
 #include <cmath>
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "circuit_report.h"
+#include "circuits.h"
 #include "files.h"
 #include "report.h"
 #include "runtime/decrypt.h"
@@ -10,15 +11,6 @@ namespace hetool::cli {
 namespace {
 
 double in_tenths(double bits) { return std::floor(10 * bits) / 10; }
-
-io::Json describe_circuit(const Circuit& circuit) {
-  return {{"kind", "circuit"},
-          {"name", circuit.name()},
-          {"inputs", io::columns_to_json(specs_of(circuit.inputs()))},
-          {"outputs", io::columns_to_json(specs_of(circuit.outputs()))},
-          {"multiplications", circuit.multiplications()},
-          {"depth", circuit.depth()}};
-}
 
 io::Json describe_parameters(const Parameters& parameters) {
   io::Json report{{"kind", "parameters"}};
@@ -52,16 +44,16 @@ io::Json describe_container(const io::ContainerReader& file, const InspectArgume
 }  // namespace
 
 void run(const InspectArguments& arguments, const CommonArguments& common) {
-  std::error_code absent;
-  if (is_builtin(arguments.target) && !std::filesystem::is_regular_file(arguments.target, absent)) {
-    print_report(describe_circuit(builtin_circuit(arguments.target, parse_settings(arguments.settings))),
-                 common.json);
-    return;
-  }
+  const Settings settings = parse_settings(arguments.settings);
+  require_builtin_for(settings, {arguments.target});
+  if (names_builtin(arguments.target))
+    return print_report(describe_computation(builtin_circuit(arguments.target, settings)), common.json);
   check_paths({arguments.target, arguments.key.value_or("")}, std::string(io::kStandardStream));
   io::InputFile file(arguments.target);
   if (io::starts_as_json(file))
     print_report(describe_parameters(io::read_parameters(file)), common.json);
+  else if (looks_like_circuit(file))
+    print_report(describe_computation(read_circuit(file)), common.json);
   else
     print_report(describe_container(io::ContainerReader(std::move(file)), arguments, common), common.json);
 }

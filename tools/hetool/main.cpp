@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "circuit/wiped_integers.h"
 #include "command_line.h"
 
 namespace {
@@ -33,6 +34,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a limit on file size is then a failed write, which cleans up and exits 1.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  hetool::wipe_released_integers();
   try {
     const hetool::cli::Invocation invocation = hetool::cli::parse_command_line(argc, argv);
     if (!invocation.command) return 0;

@@ -3,6 +3,7 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 
+#include "circuits.h"
 #include "files.h"
 #include "flags.h"
 #include "paramgen_report.h"
@@ -13,20 +14,27 @@ namespace hetool::cli {
 namespace {
 
 void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
-  if (arguments.circuits.empty() && !arguments.depth)
-    throw Error(ExitCode::bad_input, "paramgen needs --circuit or --depth",
-                "for example --circuit simon64-128, or --depth 5 for any five levels of products");
+  if (arguments.circuits.empty() && arguments.programs.empty() && !arguments.depth)
+    throw Error(ExitCode::bad_input, "paramgen needs --circuit or --depth, or a program after -e",
+                "for example --circuit payroll.he, or --depth 5 for any five levels of products");
+  if (arguments.depth && arguments.plain_modulus && arguments.type && arguments.type != "mod")
+    throw Error(ExitCode::bad_input, "with --depth, --plain-modulus excludes --type",
+                "--type chooses the moduli that keep its integers exact");
   request.settings = parse_settings(arguments.settings);
-  for (const std::string& name : arguments.circuits)
-    request.circuits.push_back(builtin_circuit(name, request.settings));
+  require_builtin_for(request.settings, arguments.circuits);
+  for (const std::string& name : arguments.circuits) request.circuits.push_back(open_circuit(name, request.settings));
+  for (const std::string& text : arguments.programs) request.circuits.push_back(parse_inline(text));
+  if (arguments.rows) request.rows = read_integer("--rows", *arguments.rows, 1, kMaxRows, "give the most rows that an aggregate will cover");
   if (arguments.depth)
     request.depth =
         read_count("--depth", *arguments.depth, "the depth is the most products on a path to a result");
   if (arguments.plain_modulus)
     request.plain_modulus =
         read_count("--plain-modulus", *arguments.plain_modulus, "give a prime, such as 2 or 65537");
-  // The type mod is what --plain-modulus is for.
-  if (arguments.type && arguments.type != "mod") request.type = ColumnType::parse(*arguments.type);
+  const Word residue_modulus = request.plain_modulus.value_or(plan::kDefaultPlainModulus);
+  for (const std::string& column : arguments.columns) request.columns.push_back(ColumnSpec::parse(column, residue_modulus));
+  // With a depth, the type mod is what --plain-modulus is for.
+  if (arguments.type && !(arguments.depth && arguments.type == "mod")) request.type = ColumnType::parse(*arguments.type, residue_modulus);
 }
 
 plan::Request make_request(const ParamgenArguments& arguments) {
@@ -51,23 +59,27 @@ plan::Request make_request(const ParamgenArguments& arguments) {
 
 void run(const ParamgenArguments& arguments, const CommonArguments& common) {
   const double load_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  const std::string path = arguments.output.value_or(std::string(io::kStandardStream));
+  check_paths(arguments.circuits, path);
   const plan::Request request = make_request(arguments);
-  const plan::Workload workload(request);
+  const std::vector<plan::Workload> workloads = plan::Workload::all_for(request);
   if (!arguments.output && !common.json && !arguments.explain)
     throw Error(ExitCode::bad_input, "paramgen needs a place for the parameters",
                 "add -o params.json, or --json to print them");
-  const std::string path = arguments.output.value_or(std::string(io::kStandardStream));
-  check_paths({}, path);
   io::OutputFile output(path);
 
-  const std::vector<plan::Trial> trials = plan::run_trials(workload);
+  const std::vector<plan::Trial> trials = plan::run_trials(workloads);
   if (arguments.explain) explain_trials(trials, request);
-  const plan::Choice& choice = plan::choose(workload, trials);
+  const plan::Choice& choice = plan::choose(workloads, trials);
   const io::Json file = describe_choice(choice, load_seconds);
-  if (arguments.output || common.json) output.append(file.dump(2) + "\n");
+  const std::string text = file.dump(2) + "\n";
+  if (text.size() > io::kMaxParameterBytes || choice.parameters.spec().inputs.size() > 2 * kMaxColumns)
+    throw Error(ExitCode::bad_input, "these circuits have too many inputs, or enums too long, for a parameter file",
+                fmt::format("it has at most {} bytes", io::kMaxParameterBytes));
+  if (arguments.output || common.json) output.append(text);
   output.commit();
 
-  summarise(choice.parameters, file);
+  summarise(choice.parameters, request, file);
   if (common.json && !io::is_standard_output(path)) print_report(file, true);
 }
 

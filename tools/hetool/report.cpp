@@ -50,7 +50,7 @@ io::Json describe_header(const io::Header& header) {
     report[key] = parameters[key];
   report["security"] = describe_security(header.parameters);
   if (header.kind != io::FileKind::table) return report;
-  report.update({{"rows", header.rows},
+  report.update({{"rows", header.rows()},
                  {"batches", header.batches()},
                  {"columns", io::columns_to_json(specs_of(header.columns))},
                  {"rows_skipped", header.rows_skipped},

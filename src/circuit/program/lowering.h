@@ -1,24 +1,43 @@
 #pragma once
 
-#include <functional>
+#include <set>
 
 #include "circuit/circuit.h"
-#include "circuit/program/syntax.h"
+#include "circuit/program/analysis.h"
 
 namespace hetool::program {
 
-/// What is public about a column.
-struct InputColumn {
-  ColumnType type;
-  Range range;
+/// What a circuit is made for.
+struct Target {
+  /// The product of the plaintext moduli: 2 for a circuit on bits, or 0 for odd ones that are not yet chosen.
+  mpz_class modulus;
+  /// The folded names of outputs that a later circuit needs bit by bit.
+  std::set<std::string> bit_columns;
+
+  /// Once there are tables: how many slots of all batches hold no row, and the value of a public node that is
+  /// the same for every row. Without them, the circuit is at least as noisy as any that tables could give.
+  std::optional<std::size_t> unused_slots;
+  std::function<mpz_class(NodeId)> scalar;
 };
 
-/// Finds the column of a name that the program does not define, or throws.
-using FindColumn = std::function<InputColumn(const Expression& name)>;
+/// Where an input port's values come from: an encrypted input of the analysis, or else a public node.
+struct PortSource {
+  std::optional<std::size_t> input;
+  NodeId node = 0;
+};
 
-/// A circuit on whole integers. Constants are folded, equal products are made once, and a product of many
-/// factors gets the least depth. A result is a residue if it depends on one, and otherwise has the smallest
-/// type that holds its range.
-[[nodiscard]] Circuit lower_to_integers(const Program& program, const FindColumn& find_column);
+struct Lowered {
+  Circuit circuit;
+  std::vector<PortSource> sources;
+  /// The inputs that came whole but are needed bit by bit. If there is one, the circuit is of no use.
+  std::set<std::size_t> lacking_bits;
+};
+
+/// Sums and products work on whole values where the modulus allows, and all else on bits. What is public is
+/// left to be computed in the clear, and comes in through ports of its own.
+[[nodiscard]] Lowered lower(const Analysis& analysis, const Target& target);
+
+/// For one of `lacking_bits`.
+[[nodiscard]] Error lacks_bits(const ColumnSpec& column, const Program& program);
 
 }  // namespace hetool::program

@@ -1,181 +1,216 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
+#include <set>
 
-#include "circuit/column.h"
-#include "circuit/program/syntax.h"
+#include "circuit/program/tokens.h"
 
 namespace hetool::program {
 namespace {
 
 using Kind = Expression::Kind;
 
-constexpr const char* kGrammar =
-    "write OUT = EXPR; ... with columns, whole numbers, +, -, *, pow(x, K) and parentheses";
+/// C's precedence, loosest first. Comparisons have one level, since none may follow another.
+constexpr std::array<std::array<std::string_view, 6>, 9> kLevels{{{"||"},
+                                                                  {"&&"},
+                                                                  {"|"},
+                                                                  {"^"},
+                                                                  {"&"},
+                                                                  {"==", "!=", "<", "<=", ">", ">="},
+                                                                  {"<<", ">>"},
+                                                                  {"+", "-"},
+                                                                  {"*"}}};
+constexpr std::size_t kFirstBitwiseLevel = 2;
+constexpr std::size_t kComparisonLevel = 5;
 
-bool is_word_byte(unsigned char byte) {
-  return std::isalnum(byte) != 0 || byte == '_' || byte == '.' || byte >= 0x80;
-}
-
-/// Recursive descent. A token is a word, which is a name or a number, or any other single byte.
+/// Recursive descent.
 class Parser {
  public:
-  explicit Parser(const Program& program) : program_(program), text_(program.text) { advance(); }
+  explicit Parser(Program& program) : program_(program), tokens_(program) {}
 
-  std::vector<Statement> statements() {
-    std::vector<Statement> all;
+  void read() {
     for (;;) {
-      while (take(";") || take("\n")) continue;
-      if (token_.empty()) break;
-      all.push_back(statement());
-      if (!token_.empty() && token_ != ";" && token_ != "\n")
-        fail("+, -, * or the end of the statement", token_ == "^" ? "a power is pow(x, K)" : kGrammar);
+      while (tokens_.take(";") || tokens_.take("\n")) continue;
+      if (tokens_.current().empty()) break;
+      if (take_keyword("input"))
+        declarations();
+      else
+        statement();
+      if (!at_end_of_statement()) tokens_.fail("an operator or the end of the statement");
     }
-    if (std::ranges::none_of(all, &Statement::is_output)) fail("an output");
-    return all;
+    if (std::ranges::none_of(program_.statements, &Statement::is_output)) tokens_.fail("an output");
   }
 
  private:
-  void advance() {
-    offset_ += token_.size();
-    // Within parentheses a statement goes on past the end of a line.
-    const std::string_view blanks = parentheses_ > 0 ? " \t\r\n" : " \t\r";
-    for (;;) {
-      offset_ = std::min(text_.find_first_not_of(blanks, offset_), text_.size());
-      if (!text_.substr(offset_).starts_with('#')) break;
-      offset_ = text_.find('\n', offset_);
-    }
-    const std::string_view rest = text_.substr(offset_);
-    token_ =
-        rest.substr(0, std::max<std::size_t>(1, std::ranges::find_if_not(rest, is_word_byte) - rest.begin()));
+  /// With what the checks for C's traps need to know, which parentheses around it would hide.
+  struct Operand {
+    Expression expression;
+    bool is_comparison = false;
+    bool is_decimal = false;
+  };
+
+  [[nodiscard]] bool at_end_of_statement() const {
+    return tokens_.current().empty() || tokens_.current() == ";" || tokens_.current() == "\n";
   }
 
-  bool take(std::string_view token) {
-    if (token_ != token) return false;
-    if (token == "(") ++parentheses_;
-    if (token == ")") --parentheses_;
-    advance();
+  /// A keyword is one only before a name, so a result may be called `output`.
+  bool take_keyword(std::string_view keyword) {
+    Tokens ahead = tokens_;
+    if (!ahead.take(keyword) || ahead.current() == "=") return false;
+    tokens_ = ahead;
     return true;
   }
 
-  void expect(std::string_view token) {
-    if (!take(token)) fail(fmt::format("\"{}\"", token));
-  }
-
-  [[noreturn]] void fail(const std::string& expected, const std::string& hint = kGrammar) const {
-    const std::string found = token_.empty() || token_ == "\n" ? "the end of the line"
-                              : token_.size() > 40 || std::iscntrl(static_cast<unsigned char>(token_[0])) != 0
-                                  ? "something else"
-                                  : fmt::format("\"{}\"", token_);
-    throw program_.error_at(offset_, fmt::format("expected {}, found {}", expected, found), hint);
-  }
-
-  [[nodiscard]] bool at_number() const {
-    return !token_.empty() && std::isdigit(static_cast<unsigned char>(token_[0])) != 0;
-  }
-
-  std::string name(const std::string& expected) {
-    if (token_.empty() || at_number() || token_[0] == '.' || !is_word_byte(token_[0])) fail(expected);
-    if (token_.size() > kMaxNameBytes) fail(fmt::format("a name of at most {} bytes", kMaxNameBytes));
-    std::string word(token_);
-    advance();
-    return word;
-  }
-
-  mpz_class number() {
-    const bool hex = token_.starts_with("0x") || token_.starts_with("0X");
-    mpz_class value;
-    if (!at_number() || value.set_str(std::string(token_.substr(hex ? 2 : 0)), hex ? 16 : 10) != 0)
-      fail("a whole number");
-    if (mpz_sizeinbase(value.get_mpz_t(), 2) > kMaxWorkingBits)
-      fail(fmt::format("a number of at most {} bits", kMaxWorkingBits));
-    advance();
-    return value;
-  }
-
-  Statement statement() {
-    Statement result{.is_output = !take("let")};
-    result.offset = offset_;
-    result.name = name("the name of a result");
-    expect("=");
-    result.value = sum();
-    return result;
-  }
-
-  static Expression unless_single(Expression list) {
-    return list.operands.size() == 1 ? std::move(list.operands[0]) : std::move(list);
-  }
-
-  static Expression negated(Expression operand) {
-    Expression negation{Kind::negation, operand.offset};
-    negation.operands.push_back(std::move(operand));
-    return negation;
-  }
-
-  Expression sum() {
-    Expression list{Kind::sum, offset_};
-    list.operands.push_back(product());
-    while (token_ == "+" || token_ == "-") {
-      const bool minus = token_ == "-";
-      advance();
-      list.operands.push_back(minus ? negated(product()) : product());
+  void declarations() {
+    const std::size_t first = program_.declarations.size();
+    do {
+      const std::size_t offset = tokens_.offset();
+      if (program_.declarations.size() == kMaxColumns) tokens_.fail(fmt::format("at most {} inputs", kMaxColumns));
+      const std::string& name =
+          program_.declarations.emplace_back(Declaration{tokens_.name("the name of a column"), offset}).name;
+      if (!names_.insert(fold_name(name)).second)
+        throw program_.error_at(offset, fmt::format("\"{}\" is defined already", name),
+                                "declare each input once, before a statement takes its name");
+    } while (tokens_.take_leading(","));
+    tokens_.expect(":");
+    const std::size_t type_offset = tokens_.offset();
+    const std::string type = tokens_.type();
+    for (std::size_t index = first; index < program_.declarations.size(); ++index) {
+      program_.declarations[index].type = type;
+      program_.declarations[index].type_offset = type_offset;
     }
-    return unless_single(std::move(list));
   }
 
-  Expression product() {
-    Expression list{Kind::product, offset_};
-    do list.operands.push_back(signed_factor());
-    while (take("*"));
-    return unless_single(std::move(list));
-  }
-
-  Expression signed_factor() {
-    bool negative = false;
-    while (take("-")) negative = !negative;
-    return negative ? negated(factor()) : factor();
-  }
-
-  Expression factor() {
-    if (parentheses_ > kMaxNesting) fail(fmt::format("at most {} nested parentheses", kMaxNesting));
-    Expression result{Kind::number, offset_};
-    if (at_number()) {
-      result.number = number();
-    } else if (take("(")) {
-      result = sum();
-      expect(")");
+  void statement() {
+    const bool says_output = take_keyword("output");
+    Statement result{.is_output = says_output || !take_keyword("let")};
+    result.offset = tokens_.offset();
+    result.name = tokens_.name("the name of a result");
+    if (says_output && at_end_of_statement()) {
+      result.value = {.kind = Kind::name, .offset = result.offset, .name = result.name};
     } else {
-      result.kind = Kind::name;
-      result.name = name("a column, a number or \"(\"");
-      if (take("(")) read_call(result);
+      tokens_.expect("=");
+      result.value = conditional();
+    }
+    if (tokens_.take("by"))
+      result.group = {.kind = Kind::name, .offset = tokens_.offset(), .name = tokens_.name("an enum column")};
+    names_.insert(fold_name(result.name));
+    program_.statements.push_back(std::move(result));
+  }
+
+  template <typename Read>
+  Expression nested(Read read) {
+    if (++nesting_ > kMaxNesting)
+      tokens_.fail(fmt::format("at most {} nested expressions", kMaxNesting), "name the inner ones with let");
+    Expression inner = read();
+    --nesting_;
+    return inner;
+  }
+
+  Expression conditional() {
+    return nested([this] {
+      Expression result{Kind::conditional, tokens_.offset()};
+      result.operands.push_back(chain(0).expression);
+      if (!tokens_.take_leading("?")) return std::move(result.operands[0]);
+      result.operands.push_back(conditional());
+      tokens_.expect(":");
+      result.operands.push_back(conditional());
+      return result;
+    });
+  }
+
+  Operand chain(std::size_t level) {
+    if (level == kLevels.size()) return unary();
+    Expression list{Kind::chain, tokens_.offset()};
+    std::vector<Operand> operands;
+    operands.push_back(chain(level + 1));
+    while (!tokens_.current().empty() && std::ranges::count(kLevels[level], tokens_.current()) > 0) {
+      if (level == kComparisonLevel && operands.size() > 1)
+        throw program_.error_at(tokens_.offset(), "a comparison follows a comparison, and would compare its 0 or 1",
+                                "write 18 <= age && age <= 65, or use parentheses if that is meant");
+      tokens_.take_leading(list.operators.emplace_back(tokens_.current()));
+      operands.push_back(chain(level + 1));
+    }
+    if (operands.size() == 1) return std::move(operands[0]);
+    if (level >= kFirstBitwiseLevel && level < kComparisonLevel) refuse_traps(list.operators[0], operands);
+    for (Operand& operand : operands) list.operands.push_back(std::move(operand.expression));
+    return {std::move(list), level == kComparisonLevel};
+  }
+
+  void refuse_traps(const std::string& sign, const std::vector<Operand>& operands) const {
+    const bool all_comparisons = std::ranges::all_of(operands, &Operand::is_comparison);
+    for (const Operand& operand : operands) {
+      if (operand.is_comparison && !all_comparisons)
+        throw program_.error_at(operand.expression.offset,
+                                fmt::format("this comparison would be made before the {} beside it", sign),
+                                fmt::format("use parentheses: (flags {0} 0x1) == 0, or a {0} (b == 0)", sign));
+      if (operand.is_decimal && sign == "^")
+        throw program_.error_at(operand.expression.offset, "^ is XOR, and not a power",
+                                "a power is pow(x, K); for XOR, write the number in hex after 0x");
+    }
+  }
+
+  Operand unary() {
+    const std::string_view sign = tokens_.current();
+    if (sign != "-" && sign != "+" && sign != "!" && sign != "~") {
+      const bool is_decimal = tokens_.at_number() && !sign.starts_with("0x") && !sign.starts_with("0X");
+      return {.expression = primary(), .is_decimal = is_decimal};
+    }
+    Operand result{{.kind = Kind::unary, .offset = tokens_.offset(), .operators = {std::string(sign)}}};
+    tokens_.advance();
+    result.expression.operands.push_back(nested([&] {
+      Operand inner = unary();
+      result.is_decimal = inner.is_decimal && sign == "-";
+      return std::move(inner.expression);
+    }));
+    return result;
+  }
+
+  Expression primary() {
+    Expression result{Kind::number, tokens_.offset()};
+    if (tokens_.at_number()) {
+      result.number = tokens_.number();
+    } else if (tokens_.take("true")) {
+      result.number = 1;
+    } else if (tokens_.take("false")) {
+      result.number = 0;
+    } else if (tokens_.current().size() > 1 && tokens_.current().starts_with('"')) {
+      result.kind = Kind::word;
+      result.name = tokens_.quoted();
+    } else if (tokens_.take("(")) {
+      result = conditional();
+      tokens_.expect(")");
+    } else {
+      result.name = tokens_.name("a column, a number or \"(\"");
+      result.kind = tokens_.take("(") ? Kind::call : Kind::name;
+      if (result.kind == Kind::call) arguments(result);
     }
     return result;
   }
 
-  void read_call(Expression& call) {
-    if (call.name != "pow")
-      throw program_.error_at(call.offset, fmt::format("there is no function \"{}\"", call.name), kGrammar);
-    call.kind = Kind::power;
-    call.operands.push_back(sum());
-    expect(",");
-    call.number = number();
-    expect(")");
+  void arguments(Expression& call) {
+    if (tokens_.take(")")) return;
+    do call.operands.push_back(conditional());
+    while (tokens_.take(","));
+    tokens_.expect(")");
   }
 
-  const Program& program_;
-  std::string_view text_;
-  std::size_t offset_ = 0;
-  /// Empty at the end of the text.
-  std::string_view token_;
-  std::size_t parentheses_ = 0;
+  Program& program_;
+  Tokens tokens_;
+  std::size_t nesting_ = 0;
+  std::set<std::string> names_;
 };
 
 }  // namespace
 
-Program parse(std::string origin, std::string text) {
-  Program program{std::move(origin), std::move(text)};
-  program.statements = Parser(program).statements();
+Program parse(std::string origin, std::string text, Inputs inputs) {
+  if (text.size() > kMaxProgramBytes)
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: expected a netlist, or a program of at most {} bytes", origin, kMaxProgramBytes),
+                "a circuit is a program (.he), Bristol, BLIF or AIGER, and comes before the tables");
+  Program program{std::move(origin), std::move(text), inputs};
+  Parser(program).read();
   return program;
 }
 

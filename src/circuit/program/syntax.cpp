@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "circuit/column.h"
-
 namespace hetool::program {
 namespace {
 
@@ -24,17 +22,30 @@ void collect_inputs(const Expression& expression, std::set<std::string>& known,
 
 }  // namespace
 
-std::vector<std::string> Program::input_names() const {
-  std::set<std::string> known;
-  std::vector<std::string> inputs;
-  for (const Statement& statement : statements) {
-    collect_inputs(statement.value, known, inputs);
-    known.insert(fold_name(statement.name));
-  }
-  return inputs;
+std::vector<ColumnSpec> Program::declared_inputs(Word modulus) const {
+  std::vector<ColumnSpec> specs;
+  for (const Declaration& declaration : declarations) try {
+      specs.push_back({declaration.name, ColumnType::parse(declaration.type, modulus)});
+    } catch (const Error& error) {
+      throw error_at(declaration.type_offset, error.what(), error.hint());
+    }
+  return specs;
 }
 
-Error Program::error_at(std::size_t offset, const std::string& problem, std::string hint) const {
+std::vector<std::string> Program::undeclared_names() const {
+  if (inputs == Inputs::declared) return {};
+  std::set<std::string> known;
+  for (const Declaration& declaration : declarations) known.insert(fold_name(declaration.name));
+  std::vector<std::string> names;
+  for (const Statement& statement : statements) {
+    collect_inputs(statement.value, known, names);
+    if (statement.group) collect_inputs(*statement.group, known, names);
+    known.insert(fold_name(statement.name));
+  }
+  return names;
+}
+
+Error Program::error_at(std::size_t offset, const std::string& problem, std::string hint, ExitCode code) const {
   const std::string_view before = std::string_view(text).substr(0, offset);
   const std::size_t line_start = before.rfind('\n') + 1;
   std::size_t first = std::max(line_start, offset - std::min(offset, kContextBytes));
@@ -48,7 +59,7 @@ Error Program::error_at(std::size_t offset, const std::string& problem, std::str
   const auto characters_from = [before](std::size_t start) {
     return std::ranges::count_if(before.substr(start), starts_character);
   };
-  return {ExitCode::bad_input,
+  return {code,
           fmt::format("{}:{}:{}: {}\n  {}\n  {:>{}}", origin, std::ranges::count(before, '\n') + 1,
                       characters_from(line_start) + 1, problem, shown, '^', characters_from(first) + 1),
           std::move(hint)};

@@ -6,6 +6,8 @@
 #include <array>
 
 #include "base/secret.h"
+#include "circuit/range.h"
+#include "io/table/column_names.h"
 
 namespace hetool {
 namespace {
@@ -63,6 +65,11 @@ bool is_scientific(std::string_view text) {
          text.find_first_not_of("0123456789+-", mark + 1) == std::string_view::npos && is_digit(text.back());
 }
 
+bool is_decimal_fraction(std::string_view text) {
+  return text.find_first_of(".,") != std::string_view::npos && text.find_first_of(kDigits) != std::string_view::npos &&
+         text.find_first_not_of("0123456789.,+-") == std::string_view::npos;
+}
+
 bool fits(std::span<const Word> value, std::size_t bits) {
   return bits % 64 == 0 || value.back() >> bits % 64 == 0;
 }
@@ -103,6 +110,9 @@ CellProblem bad_character(std::string_view cell, const char* culprit, const std:
     return {fmt::format("expected {}, found a number in scientific notation", expected),
             "a spreadsheet has probably rounded the value: format the column as text and fill it again from "
             "the original data"};
+  if (is_decimal_fraction(cell))
+    return {fmt::format("expected {}, found a decimal fraction or a thousands separator", expected),
+            "write whole numbers without separators: for example an amount in cents"};
   if (culprit == cell.data() + cell.size())
     return {fmt::format("expected {}, found no digits", expected), "complete the value"};
   return {
@@ -110,7 +120,13 @@ CellProblem bad_character(std::string_view cell, const char* culprit, const std:
       "write only the digits, without spaces, thousands separators, fractions or units"};
 }
 
-CellProblem out_of_range(std::string_view cell, ColumnType type) {
+std::optional<ColumnType> wider_type(std::string_view cell, const ColumnType& type) {
+  mpz_class value;
+  if (!type.is_integer() || cell.size() > kLongestEcho || value.set_str(std::string(cell), 10) != 0) return std::nullopt;
+  return Range::of(type).joined({value, value}).type();
+}
+
+CellProblem out_of_range(std::string_view cell, const ColumnType& type) {
   const bool is_signed = type.kind == Kind::signed_integer;
   const std::size_t bits = type.bits - (is_signed ? 1 : 0);
   std::string highest =
@@ -120,10 +136,10 @@ CellProblem out_of_range(std::string_view cell, ColumnType type) {
   if (is_signed) lowest = bits <= 64 ? fmt::format("-{}", DoubleWord{1} << bits) : fmt::format("-2^{}", bits);
   return {fmt::format("{} does not fit {} ({} to {})", cell.size() <= kLongestEcho ? cell : "the number",
                       type.to_string(), lowest, highest),
-          "correct the value, or give the column a type that holds it"};
+          "correct the value, or give the column a type that holds it", wider_type(cell, type)};
 }
 
-Outcome parse_hex(std::string_view cell, ColumnType type, std::span<Word> value) {
+Outcome parse_hex(std::string_view cell, const ColumnType& type, std::span<Word> value) {
   std::string_view digits = cell;
   take_hex_prefix(digits);
   const std::size_t wanted = hex_digits(type);
@@ -142,7 +158,7 @@ Outcome parse_hex(std::string_view cell, ColumnType type, std::span<Word> value)
                      fmt::format("it may be at most {}", (1U << type.bits % 4) - 1)};
 }
 
-Outcome parse_unsigned_hex(std::string_view cell, ColumnType type, std::span<Word> value) {
+Outcome parse_unsigned_hex(std::string_view cell, const ColumnType& type, std::span<Word> value) {
   std::string_view digits = cell.substr(2);
   if (const auto* culprit = std::ranges::find_if_not(digits, is_hex);
       culprit != digits.end() || digits.empty())
@@ -154,7 +170,7 @@ Outcome parse_unsigned_hex(std::string_view cell, ColumnType type, std::span<Wor
   return out_of_range(cell, type);
 }
 
-Outcome parse_decimal(std::string_view cell, ColumnType type, std::span<Word> value) {
+Outcome parse_decimal(std::string_view cell, const ColumnType& type, std::span<Word> value) {
   std::string_view digits = cell;
   bool negative = take_prefix(digits, "-") || take_prefix(digits, kMinusSign);
   if (!negative) take_prefix(digits, "+");
@@ -179,6 +195,15 @@ Outcome parse_bool(std::string_view cell, std::span<Word> value) {
   return CellProblem{"expected 0 or 1 for bool, found something else", "write 0, 1, false or true"};
 }
 
+Outcome parse_word(std::string_view cell, const ColumnType& type, std::span<Word> value) {
+  std::optional<std::size_t> position = type.find_word(cell);
+  if (!position) position = type.find_word(without_text_guard(cell));
+  value[0] = position.value_or(0);
+  if (position) return std::nullopt;
+  return CellProblem{fmt::format("expected one of the words of its enum ({}), found another", short_list(type.words)),
+                     "correct the cell, or add its word to the enum"};
+}
+
 }  // namespace
 
 void negate(std::span<Word> value, std::size_t bits) {
@@ -190,7 +215,8 @@ void negate(std::span<Word> value, std::size_t bits) {
   if (bits % 64 != 0) value.back() &= (Word{1} << bits % 64) - 1;
 }
 
-Outcome parse_cell(std::string_view cell, ColumnType type, std::span<Word> value) {
+Outcome parse_cell(std::string_view cell, const ColumnType& type, std::span<Word> value) {
+  if (type.kind == Kind::enumeration) return parse_word(cell, type, value);
   cell = without_text_guard(cell);
   if (type.kind == Kind::hex) return parse_hex(cell, type, value);
   if (type.kind == Kind::boolean) return parse_bool(cell, value);
@@ -199,7 +225,7 @@ Outcome parse_cell(std::string_view cell, ColumnType type, std::span<Word> value
   return parse_decimal(cell, type, value);
 }
 
-bool is_value_of(std::string_view cell, ColumnType type) {
+bool is_value_of(std::string_view cell, const ColumnType& type) {
   SecretVector<Word> value(value_words(type));
   return !parse_cell(cell, type, value);
 }

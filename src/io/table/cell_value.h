@@ -10,8 +10,8 @@
 
 namespace hetool {
 
-constexpr std::size_t value_words(ColumnType type) { return divide_rounding_up(type.bits, 64); }
-constexpr std::size_t hex_digits(ColumnType type) { return divide_rounding_up(type.bits, 4); }
+inline std::size_t value_words(const ColumnType& type) { return divide_rounding_up(type.bits, 64); }
+inline std::size_t hex_digits(const ColumnType& type) { return divide_rounding_up(type.bits, 4); }
 
 /// Replaces `value` by its two's complement within `bits` bits.
 void negate(std::span<Word> value, std::size_t bits);
@@ -20,13 +20,15 @@ struct CellProblem {
   /// Never holds the cell's text, unless that is an integer out of range.
   std::string message;
   std::string hint;
+  /// For an integer out of range: the least type that holds it too.
+  std::optional<ColumnType> wider;
 };
 
 /// Reads a trimmed cell into `value`: `value_words(type)` words, lowest first, zero above the type's bits.
-[[nodiscard]] std::optional<CellProblem> parse_cell(std::string_view cell, ColumnType type,
+[[nodiscard]] std::optional<CellProblem> parse_cell(std::string_view cell, const ColumnType& type,
                                                     std::span<Word> value);
 
-[[nodiscard]] bool is_value_of(std::string_view cell, ColumnType type);
+[[nodiscard]] bool is_value_of(std::string_view cell, const ColumnType& type);
 
 /// Whether the cell is empty or holds a marker such as `NA`.
 [[nodiscard]] bool is_missing(std::string_view cell);

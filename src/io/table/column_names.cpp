@@ -1,9 +1,13 @@
 #include "io/table/column_names.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace hetool {
 namespace {
+
+constexpr std::size_t kListedItems = 8;
 
 // Looking past apostrophes gives a name such as '=a one more, so that it reads back unchanged.
 bool needs_guard(std::string_view name) {
@@ -13,7 +17,7 @@ bool needs_guard(std::string_view name) {
 
 }  // namespace
 
-std::string header_cell_of(std::string_view name) {
+std::string cell_of(std::string_view name) {
   const bool quoted = name.find_first_of(",;|\t\"\r\n") != std::string_view::npos || name.starts_with(' ') ||
                       name.ends_with(' ');
   std::string cell;
@@ -46,6 +50,16 @@ std::optional<ColumnRequest> find_request(std::string_view name, const TableOpti
     if (const auto found = std::ranges::find_if(*names, matches); found != names->end())
       return ColumnRequest{*found, options.default_type};
   return std::nullopt;
+}
+
+std::string short_list(const std::vector<std::string>& items) {
+  std::string list;
+  for (std::size_t index = 0; index < std::min(items.size(), kListedItems); ++index) {
+    if (index > 0) list += ", ";
+    list += items[index];
+  }
+  if (items.size() > kListedItems) list += fmt::format(" and {} more", items.size() - kListedItems);
+  return list;
 }
 
 }  // namespace hetool

@@ -8,9 +8,9 @@
 
 namespace hetool {
 
-/// A name as it goes into a header cell: behind an apostrophe if a spreadsheet would run it as a formula,
+/// A name, or the word of an enum, as it goes into a cell: behind an apostrophe if a spreadsheet would run it as a formula,
 /// and in quotes if it holds a separator.
-[[nodiscard]] std::string header_cell_of(std::string_view name);
+[[nodiscard]] std::string cell_of(std::string_view name);
 
 /// The name in a header cell, without that apostrophe and on one line.
 [[nodiscard]] std::string name_in(std::string_view cell);
@@ -22,5 +22,8 @@ struct ColumnRequest {
 };
 
 [[nodiscard]] std::optional<ColumnRequest> find_request(std::string_view name, const TableOptions& options);
+
+/// Joins the first few items with commas and counts the rest.
+[[nodiscard]] std::string short_list(const std::vector<std::string>& items);
 
 }  // namespace hetool

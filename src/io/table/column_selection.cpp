@@ -9,7 +9,6 @@
 namespace hetool {
 namespace {
 
-constexpr std::size_t kListedItems = 8;
 constexpr std::size_t kLongestLabel = 40;
 
 bool holds_long_hex(std::string_view text) {
@@ -67,6 +66,9 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
       throw lines.error_at(
           first.line(), fmt::format("no type is given for {}", label_of(name, index)),
           "give it one with --column NAME:TYPE, or give all other columns one with --type TYPE");
+    if (column.type->is_fraction())
+      throw lines.error_at(first.line(), fmt::format("{} has the type fraction, which only results have", label_of(name, index)),
+                           "give it a type uN or iN");
     const auto twin = std::ranges::find_if(
         selection.used, [&name](const UsedColumn& used) { return names_match(used.spec.name, name); });
     if (twin != selection.used.end())
@@ -78,16 +80,6 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
   }
   if (selection.used.empty()) throw no_wanted_column(selection, first, lines, options);
   return selection;
-}
-
-std::string short_list(const std::vector<std::string>& items) {
-  std::string list;
-  for (std::size_t index = 0; index < std::min(items.size(), kListedItems); ++index) {
-    if (index > 0) list += ", ";
-    list += items[index];
-  }
-  if (items.size() > kListedItems) list += fmt::format(" and {} more", items.size() - kListedItems);
-  return list;
 }
 
 }  // namespace hetool

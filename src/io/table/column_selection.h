@@ -29,7 +29,4 @@ struct ColumnSelection {
 [[nodiscard]] ColumnSelection select_columns(const Record& first, const LineReader& lines,
                                              const TableOptions& options);
 
-/// Joins the first few items with commas and counts the rest.
-[[nodiscard]] std::string short_list(const std::vector<std::string>& items);
-
 }  // namespace hetool

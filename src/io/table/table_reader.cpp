@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
 #include "io/table/bit_slicing.h"
 #include "io/table/cell_value.h"
+#include "io/table/column_names.h"
 #include "io/table/column_selection.h"
 #include "io/table/table_layout.h"
 
@@ -22,13 +24,15 @@ std::string counted(std::size_t count, std::string_view noun) {
 class TableBuilder {
  public:
   TableBuilder(ColumnSelection selection, const LineReader& lines, const TableLayout& layout,
-               bool skip_missing)
+               const TableOptions& options, std::size_t block_rows, const std::function<void(Table)>& take)
       : selection_(std::move(selection)),
         lines_(lines),
         layout_(layout),
-        skip_missing_(skip_missing),
+        options_(options),
+        block_rows_(block_rows),
+        take_(take),
         groups_(selection_.used.size()) {
-    for (const UsedColumn& used : selection_.used) table_.columns.push_back({used.spec, {}});
+    start_block();
   }
 
   void add(const Record& record) {
@@ -44,7 +48,7 @@ class TableBuilder {
       drop_rows(std::exchange(blank_lines_, 0), first_blank_line_, selection_.used.front(), "a blank line");
     if (record.width() > selection_.width) throw too_wide(record);
     for (const UsedColumn& used : selection_.used) {
-      if (!is_missing(record[used.index])) continue;
+      if (!is_missing(record[used.index]) || used.spec.type.find_word(record[used.index])) continue;
       drop_rows(1, record.line(), used,
                 record[used.index].empty() ? "an empty cell" : "a missing value (NA)");
       return;
@@ -52,8 +56,8 @@ class TableBuilder {
     add_values(record);
   }
 
-  Table finish() && {
-    if (table_.rows == 0)
+  void finish() && {
+    if (rows_ == 0)
       throw Error(ExitCode::bad_input,
                   fmt::format("{}: expected at least one row of values, found none", lines_.name()),
                   dropped_rows_ > 0
@@ -62,30 +66,47 @@ class TableBuilder {
     if (table_.rows % kGroupRows != 0) flush_groups();
     table_.rows_skipped = dropped_rows_ > 0;
     report();
-    return std::move(table_);
+    take_(std::move(table_));
   }
 
  private:
   [[nodiscard]] bool is_one_column() const { return selection_.width - selection_.unnamed.size() == 1; }
 
+  void start_block() {
+    table_ = {};
+    for (const UsedColumn& used : selection_.used) table_.columns.push_back({used.spec, {}});
+  }
+
   void add_values(const Record& record) {
-    if (table_.rows == kMaxRows)
+    if (rows_ == kMaxRows)
       throw lines_.error_at(record.line(), fmt::format("beyond the limit of {} rows", kMaxRows),
                             "split the table");
+    if (table_.rows == block_rows_) {
+      take_(std::move(table_));
+      start_block();
+    }
     for (std::size_t column = 0; column < groups_.size(); ++column) {
       const UsedColumn& used = selection_.used[column];
       SecretVector<Word>& group = groups_[column];
       const std::size_t words = value_words(used.spec.type);
       group.resize(group.size() + words);
       if (auto problem = parse_cell(record[used.index], used.spec.type, std::span(group).last(words))) {
-        if (table_.rows == 0 && layout_.header_guessed && !resembles_value(record[used.index]))
+        if (problem->wider) problem->hint = widening_hint(used.spec, *problem->wider);
+        if (rows_ == 0 && layout_.header_guessed && !resembles_value(record[used.index]))
           problem->hint += fmt::format("; if this line holds the names, pass --header {}", record.line());
         throw cell_error(record.line(), used, *problem);
       }
     }
     for (const std::size_t index : selection_.unnamed)
       if (!record[index].empty()) unnamed_with_values_.insert(index);
+    ++rows_;
     if (++table_.rows % kGroupRows == 0) flush_groups();
+  }
+
+  [[nodiscard]] std::string widening_hint(const ColumnSpec& spec, const ColumnType& wider) const {
+    if (options_.declared_in_parameters && std::ranges::count(options_.expected, spec) > 0)
+      return fmt::format("declare \"input {}: {}\" and generate the parameters again", spec.name, wider.to_string());
+    return fmt::format("correct the value, or give the column a type that holds it, such as {}", wider.to_string());
   }
 
   void flush_groups() {
@@ -96,7 +117,7 @@ class TableBuilder {
   }
 
   void drop_rows(std::size_t count, std::size_t line, const UsedColumn& used, std::string_view found) {
-    if (!skip_missing_)
+    if (!options_.skip_missing)
       throw cell_error(
           line, used,
           {fmt::format("expected a value of type {}, found {}", used.spec.type.to_string(), found),
@@ -134,10 +155,14 @@ class TableBuilder {
   ColumnSelection selection_;
   const LineReader& lines_;
   TableLayout layout_;
-  bool skip_missing_;
+  const TableOptions& options_;
+  std::size_t block_rows_;
+  const std::function<void(Table)>& take_;
   /// For each used column, the values that are not yet in its planes.
   std::vector<SecretVector<Word>> groups_;
+  /// The current block, and the rows of all blocks.
   Table table_;
+  std::size_t rows_ = 0;
   std::set<std::size_t> unnamed_with_values_;
   std::size_t dropped_rows_ = 0;
   /// Blank lines in a one-column table are missing values only if a row follows them.
@@ -148,6 +173,13 @@ class TableBuilder {
 }  // namespace
 
 Table read_table(std::istream& input, const std::string& name, const TableOptions& options) {
+  Table whole;
+  read_table_in_blocks(input, name, options, kMaxRows, [&whole](Table table) { whole = std::move(table); });
+  return whole;
+}
+
+void read_table_in_blocks(std::istream& input, const std::string& name, const TableOptions& options,
+                          std::size_t block_rows, const std::function<void(Table)>& take) {
   LineReader lines(input, name);
   const TableLayout layout = find_layout(lines, options);
   Record record(layout.separator);
@@ -156,10 +188,10 @@ Table read_table(std::istream& input, const std::string& name, const TableOption
       throw Error(ExitCode::bad_input, fmt::format("{}: expected a table, found an empty file", name),
                   "a table has a line of column names, then one line for each row");
 
-  TableBuilder builder(select_columns(record, lines, options), lines, layout, options.skip_missing);
+  TableBuilder builder(select_columns(record, lines, options), lines, layout, options, block_rows, take);
   if (!layout.has_header) builder.add(record);
   while (record.read(lines)) builder.add(record);
-  return std::move(builder).finish();
+  std::move(builder).finish();
 }
 
 }  // namespace hetool

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <istream>
 #include <optional>
 #include <string>
@@ -23,6 +24,8 @@ struct TableOptions {
   /// From `--header`: the header's line number, or 0 for none. Without it the header is looked for.
   std::optional<std::size_t> header_line;
   bool skip_missing = false;
+  /// The types of `expected` are a program's, by way of parameters, so a hint can say how to change one.
+  bool declared_in_parameters = false;
 
   /// Of the circuit's inputs, typed or not.
   [[nodiscard]] std::vector<std::string> input_names() const {
@@ -35,5 +38,10 @@ struct TableOptions {
 /// Reads delimited text as people save it. `name` is the file's name in messages.
 /// A table need not hold every column that `options` names, but it must hold one, and at least one row.
 [[nodiscard]] Table read_table(std::istream& input, const std::string& name, const TableOptions& options);
+
+/// The same in blocks of `block_rows`, a multiple of 64, of which it keeps none. The last may be shorter, and
+/// only that says whether rows were skipped.
+void read_table_in_blocks(std::istream& input, const std::string& name, const TableOptions& options,
+                          std::size_t block_rows, const std::function<void(Table)>& take);
 
 }  // namespace hetool

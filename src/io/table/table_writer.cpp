@@ -10,7 +10,7 @@
 #include "io/table/bit_slicing.h"
 #include "io/table/cell_value.h"
 #include "io/table/column_names.h"
-#include "io/table/text_decoder.h"
+#include "io/table/fraction_text.h"
 
 namespace hetool {
 namespace {
@@ -22,6 +22,7 @@ struct RowFormat {
   std::vector<std::string> before_value;
   std::string_view after_row;
   std::string_view between_rows;
+  std::string (*spell_word)(std::string_view) = nullptr;
 };
 
 void append_hex(SecretText& text, std::span<const Word> value, std::size_t digits) {
@@ -64,12 +65,13 @@ void append_decimal(SecretText& text, std::span<Word> value) {
   std::reverse(text.begin() + start, text.end());
 }
 
-void append_value(SecretText& text, std::span<Word> value, ColumnType type) {
-  if (type.kind == ColumnType::Kind::hex) {
-    append_hex(text, value, hex_digits(type));
-    return;
-  }
-  if (type.kind == ColumnType::Kind::signed_integer && value.back() >> (type.bits - 1) % 64 != 0) {
+/// `words` are those of an enumeration, as they are written.
+void append_value(SecretText& text, std::span<Word> value, const ColumnType& type, const std::vector<std::string>& words) {
+  if (type.kind == ColumnType::Kind::hex) return append_hex(text, value, hex_digits(type));
+  if (type.is_fraction()) return append_fraction(text, value);
+  // Only a table that was computed with --unchecked has a position past the last word.
+  if (!words.empty()) return append(text, value[0] < words.size() ? words[value[0]] : std::string_view("NA"));
+  if (type.is_signed() && value.back() >> (type.bits - 1) % 64 != 0) {
     text.push_back('-');
     negate(value, type.bits);
   }
@@ -87,6 +89,9 @@ void ensure_complete(const Table& table) {
 
 void write_rows(const Table& table, const RowFormat& format, const TextSink& sink) {
   std::vector<SecretVector<Word>> groups(table.columns.size());
+  std::vector<std::vector<std::string>> spelled(groups.size());
+  for (std::size_t index = 0; index < groups.size(); ++index)
+    for (const std::string& word : table.columns[index].spec.type.words) spelled[index].push_back(format.spell_word(word));
   SecretText text;
   for (std::size_t row = 0; row < table.rows; ++row) {
     if (row > 0) append(text, format.between_rows);
@@ -95,7 +100,7 @@ void write_rows(const Table& table, const RowFormat& format, const TextSink& sin
       if (row % kGroupRows == 0) extract_group(column, row / kGroupRows, groups[index]);
       const std::size_t words = value_words(column.spec.type);
       append(text, format.before_value[index]);
-      append_value(text, std::span(groups[index]).subspan(row % kGroupRows * words, words), column.spec.type);
+      append_value(text, std::span(groups[index]).subspan(row % kGroupRows * words, words), column.spec.type, spelled[index]);
     }
     append(text, format.after_row);
     if (text.size() >= kPieceBytes || row + 1 == table.rows) {
@@ -105,19 +110,21 @@ void write_rows(const Table& table, const RowFormat& format, const TextSink& sin
   }
 }
 
-std::string json_string(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+/// Without its quotes.
+std::string json_text(std::string_view text) {
+  const std::string quoted = nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return quoted.substr(1, quoted.size() - 2);
 }
 
 }  // namespace
 
 void write_csv(const Table& table, const TextSink& sink) {
   ensure_complete(table);
-  RowFormat format{{}, "\n", ""};
+  RowFormat format{{}, "\n", "", cell_of};
   std::string header;
   for (const Column& column : table.columns) {
     format.before_value.emplace_back(format.before_value.empty() ? "" : ",");
-    header += format.before_value.back() + header_cell_of(column.spec.name);
+    header += format.before_value.back() + cell_of(column.spec.name);
   }
   sink(header + "\n");
   write_rows(table, format, sink);
@@ -125,10 +132,10 @@ void write_csv(const Table& table, const TextSink& sink) {
 
 void write_json_rows(const Table& table, const TextSink& sink) {
   ensure_complete(table);
-  RowFormat format{{}, "\"}", ","};
+  RowFormat format{{}, "\"}", ",", json_text};
   for (const Column& column : table.columns) {
-    const char* opening = format.before_value.empty() ? "\n  {" : "\", ";
-    format.before_value.push_back(opening + json_string(column.spec.name) + ": \"");
+    const char* opening = format.before_value.empty() ? "\n  {\"" : "\", \"";
+    format.before_value.push_back(opening + json_text(column.spec.name) + "\": \"");
   }
   sink("[");
   write_rows(table, format, sink);

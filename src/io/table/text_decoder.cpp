@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <bit>
 #include <utility>
 
 #include "base/error.h"
@@ -117,24 +116,6 @@ void TextDecoder::decode_utf16(std::string_view bytes) {
 void TextDecoder::refuse_utf16() const {
   throw Error(ExitCode::bad_input, fmt::format("{}: expected UTF-16 text, found half a character", name_),
               "the file is cut short, mixes encodings or is not text; save it again as CSV in UTF-8");
-}
-
-bool is_utf8(std::string_view text) {
-  constexpr std::array<char32_t, 5> kSmallestOfLength{0, 0, 0x80, 0x800, 0x10000};
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[at++]);
-    const int length = std::countl_one(lead);
-    if (length == 0) continue;
-    if (length == 1 || length > 4) return false;
-    char32_t point = lead & (0x7fU >> length);
-    for (int taken = 1; taken < length; ++taken, ++at) {
-      if (at == text.size() || (text[at] & 0xc0) != 0x80) return false;
-      point = point << 6 | (text[at] & 0x3f);
-    }
-    const bool surrogate = point >= 0xd800 && point <= 0xdfff;
-    if (point < kSmallestOfLength[length] || point > 0x10ffff || surrogate) return false;
-  }
-  return true;
 }
 
 SecretText windows_1252_to_utf8(std::string_view text) {

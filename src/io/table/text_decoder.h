@@ -41,7 +41,6 @@ class TextDecoder {
   char32_t high_surrogate_ = 0;
 };
 
-[[nodiscard]] bool is_utf8(std::string_view text);
 [[nodiscard]] SecretText windows_1252_to_utf8(std::string_view text);
 
 }  // namespace hetool

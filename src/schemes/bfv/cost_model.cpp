@@ -31,13 +31,13 @@ double lift(Side side, const Tensor& tensor) {
   return sum(2, tensor.level, tensor.level) + 2 * (conversions + real(tensor.primes));
 }
 
-double prepare_key(const Setting& setting, const Relinearisation& method) {
+double prepare_key(const Setting& setting, const KeySwitch& method) {
   const std::size_t rows = setting.digit_ends(method.level, 1).size();
   const std::size_t digits = setting.digit_ends(method.level, method.digit_primes).size();
   return 2 * real(method.key_primes) * (kPass * real(rows) + (1 + 2 * kPass) * real(digits));
 }
 
-double relinearise(const Setting& setting, const Relinearisation& method) {
+double switch_terms(const Setting& setting, const KeySwitch& method) {
   double total = 0;
   std::size_t start = 0;
   for (const std::size_t end : setting.digit_ends(method.level, method.digit_primes)) {
@@ -53,7 +53,16 @@ double multiply(const Setting& setting, const ProductMethod& method) {
   return 3 * real(primes) + 4 * operand_product(primes) +
          conversion(primes - method.relinearisation.level, method.relinearisation.level) +
          2 * conversion(primes - method.result_level, method.result_level) +
-         relinearise(setting, method.relinearisation);
+         switch_terms(setting, method.relinearisation);
+}
+
+double multiply_plain(std::size_t level) { return (5 + 4 * kPass) * real(level) + 2 * operand_product(level); }
+
+double sum_slots(const Setting& setting, const KeySwitch& method) {
+  std::size_t switches = 0;
+  for (const ring::Rotation& rotation : setting.rotations()) switches += rotation.order - 1;
+  return real(switches) * (switch_terms(setting, method) + 2 * real(method.key_primes) +
+                           sum(8, method.key_primes, method.level));
 }
 
 }  // namespace hetool::bfv::cost

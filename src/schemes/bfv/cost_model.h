@@ -11,11 +11,13 @@ namespace cost {
 [[nodiscard]] double sum(std::size_t terms, std::size_t highest_level, std::size_t level);
 [[nodiscard]] double mask(std::size_t level);
 [[nodiscard]] double lift(Side side, const Tensor& tensor);
-[[nodiscard]] double prepare_key(const Setting& setting, const Relinearisation& method);
-[[nodiscard]] double relinearise(const Setting& setting, const Relinearisation& method);
+[[nodiscard]] double prepare_key(const Setting& setting, const KeySwitch& method);
 [[nodiscard]] double multiply(const Setting& setting, const ProductMethod& method);
+[[nodiscard]] double multiply_plain(std::size_t level);
+[[nodiscard]] double sum_slots(const Setting& setting, const KeySwitch& method);
 
-/// Parts of those: one product of operands, and a base conversion.
+/// Parts of those: the terms of a key switch, one product of operands, and a base conversion.
+[[nodiscard]] double switch_terms(const Setting& setting, const KeySwitch& method);
 [[nodiscard]] double operand_product(std::size_t primes);
 [[nodiscard]] double conversion(std::size_t sources, std::size_t targets);
 

@@ -52,6 +52,10 @@ Ciphertext Evaluator::sum(std::vector<Term> terms, const SmallPoly* plaintext, s
   return total;
 }
 
+void Evaluator::add(Ciphertext& total, const Ciphertext& term) const {
+  for (std::size_t part = 0; part < kParts; ++part) ring_->arithmetic().add(total.parts[part], {&term.parts[part]});
+}
+
 Ciphertext Evaluator::mask(std::size_t level, Word nonce) const {
   ensure(setting_->can_multiply(), "a mask has a special prime to drop");
   // Dropping one more prime divides out the factor by which the key's error grows.
@@ -80,6 +84,12 @@ Lifted Evaluator::lift(const Ciphertext& value, const Ciphertext& mask, Side sid
   return lifted;
 }
 
+std::unique_ptr<rlwe::Gadget> Evaluator::gadget(const KeySwitch& method) const {
+  return std::make_unique<rlwe::RnsGadget>(setting_->runs(setting_->row_ends()),
+                                           setting_->runs(setting_->digit_ends(method.level, method.digit_primes)),
+                                           setting_->basis(method.key_primes));
+}
+
 rlwe::KeySwitcher Evaluator::prepare_key(const Relinearisation& method) const {
   ensure(method.key_primes <= std::min(setting_->key_primes(), method.tensor_primes),
          "the key's modulus divides the tensor's");
@@ -88,10 +98,7 @@ rlwe::KeySwitcher Evaluator::prepare_key(const Relinearisation& method) const {
   mpz_class factor = plain_modulus_;
   mpz_invert(factor.get_mpz_t(), factor.get_mpz_t(), key_basis.product().get_mpz_t());
   factor *= setting_->basis(method.tensor_primes).without(key_basis).product();
-  auto gadget = std::make_unique<rlwe::RnsGadget>(
-      setting_->runs(setting_->row_ends()),
-      setting_->runs(setting_->digit_ends(method.level, method.digit_primes)), key_basis);
-  return {*ring_, key_->relinearisation, std::move(gadget), factor};
+  return {*ring_, key_->relinearisation, gadget(method), factor};
 }
 
 Ciphertext Evaluator::multiply(const Lifted& left, const Lifted& right, const rlwe::KeySwitcher& key,
@@ -115,6 +122,49 @@ Ciphertext Evaluator::multiply(const Lifted& left, const Lifted& right, const rl
   for (Poly& part : product.parts)
     part = arithmetic.rescale(std::move(part), setting_->basis(method.result_level), t);
   return product;
+}
+
+Ciphertext Evaluator::multiply_plain(const Ciphertext& value, SmallPoly plaintext, std::size_t level) const {
+  const auto t = static_cast<std::int64_t>(plain_modulus_);
+  for (std::int64_t& coefficient : plaintext) coefficient -= 2 * coefficient > t ? t : 0;
+  const Basis basis = setting_->basis(level);
+  const rlwe::Operand factor = ring_->to_operand(plaintext, basis);
+  Ciphertext product;
+  for (std::size_t part = 0; part < kParts; ++part)
+    product.parts.push_back(ring_->multiply(ring_->to_operand(sum_part({{&value}}, part, level)), factor, basis));
+  return product;
+}
+
+Rotator Evaluator::prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
+                                    const KeySwitch& method) const {
+  ensure(method.key_primes <= setting_->rotation_primes(), "a rotation key has the method's primes");
+  return {rotation.order, {setting_->shape(), rotation.exponent}, {*ring_, key, gadget(method), 1}};
+}
+
+Ciphertext Evaluator::rotate(const Ciphertext& value, const Rotator& rotator, const KeySwitch& method) const {
+  const rlwe::KeySwitcher::Terms terms = rotator.key.terms(rotator.automorphism.apply(value.parts[1]));
+  Ciphertext image{.parts = ring_->evaluate(terms.sums, setting_->basis(method.key_primes))};
+  for (Poly& part : image.parts) part = ring_->arithmetic().rescale(std::move(part), value.basis());
+  const Poly first = rotator.automorphism.apply(value.parts[0]);
+  ring_->arithmetic().add(image.parts[0], {&first});
+  return image;
+}
+
+Ciphertext Evaluator::sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,
+                                const KeySwitch& method) const {
+  Ciphertext total;
+  for (const Poly& part : value.parts)
+    total.parts.push_back(ring_->arithmetic().rescaled(part, setting_->basis(method.level)));
+  for (const Rotator& stage : stages) {
+    // By Horner's rule, so that one key serves all the powers.
+    Ciphertext powers;
+    for (std::size_t power = 1; power < stage.order; ++power) {
+      powers = rotate(power == 1 ? total : powers, stage, method);
+      add(powers, total);
+    }
+    total = std::move(powers);
+  }
+  return total;
 }
 
 }  // namespace hetool::bfv

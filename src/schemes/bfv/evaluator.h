@@ -11,6 +11,13 @@ struct Lifted {
   std::vector<rlwe::Operand> parts;
 };
 
+/// One of a setting's rotations, made ready for one method.
+struct Rotator {
+  std::size_t order = 0;
+  ring::Automorphism automorphism;
+  rlwe::KeySwitcher key;
+};
+
 /// Computes on ciphertexts. NoiseModel and the cost model follow its operations.
 ///
 /// A product follows Kim, Polyakov and Zucca (2021): with one operand modulo Q and the other modulo P, their
@@ -32,6 +39,9 @@ class Evaluator {
   /// The terms are at `level` or above; there may be none. `plaintext` may be null.
   [[nodiscard]] Ciphertext sum(std::vector<Term> terms, const SmallPoly* plaintext, std::size_t level) const;
 
+  /// Both are at one level.
+  void add(Ciphertext& total, const Ciphertext& term) const;
+
   /// An encryption of zero that depends on `nonce`, with no more noise than a rounding.
   ///
   /// A product multiplies each operand's noise by the other's phase over the integers. If one ciphertext, or
@@ -44,8 +54,17 @@ class Evaluator {
   [[nodiscard]] rlwe::KeySwitcher prepare_key(const Relinearisation& method) const;
   [[nodiscard]] Ciphertext multiply(const Lifted& left, const Lifted& right, const rlwe::KeySwitcher& key,
                                     const ProductMethod& method) const;
+  [[nodiscard]] Ciphertext multiply_plain(const Ciphertext& value, SmallPoly plaintext, std::size_t level) const;
+
+  [[nodiscard]] Rotator prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
+                                         const KeySwitch& method) const;
+  /// Leaves the sum of all slots in every slot, and so no partial sum anywhere. `value` may have any level.
+  [[nodiscard]] Ciphertext sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,
+                                     const KeySwitch& method) const;
 
  private:
+  [[nodiscard]] std::unique_ptr<rlwe::Gadget> gadget(const KeySwitch& method) const;
+  [[nodiscard]] Ciphertext rotate(const Ciphertext& value, const Rotator& rotator, const KeySwitch& method) const;
   [[nodiscard]] Poly sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level) const;
 
   const Ring* ring_;

@@ -8,18 +8,17 @@
 namespace hetool::bfv {
 namespace {
 
-std::optional<Relinearisation> cheapest_relinearisation(const NoiseModel& model, double allowance,
-                                                        std::size_t level, std::size_t tensor_primes) {
-  const std::size_t most_key_primes = std::min(model.setting().key_primes(), tensor_primes);
-  std::optional<Relinearisation> best;
+std::optional<KeySwitch> cheapest_switch(const NoiseModel& model, double allowance, std::size_t level,
+                                         std::size_t most_key_primes) {
+  std::optional<KeySwitch> best;
   for (std::size_t digit_primes = 1; digit_primes <= level; ++digit_primes) {
-    Relinearisation method{level, digit_primes, level, tensor_primes};
+    KeySwitch method{level, digit_primes, level};
     const double needed_bits =
         model.key_switching(method).size_bits() + model.setting().bits(level) - allowance;
     while (method.key_primes <= most_key_primes && model.setting().bits(method.key_primes) < needed_bits)
       ++method.key_primes;
     if (method.key_primes > most_key_primes) break;
-    if (!best || cost::relinearise(model.setting(), method) < cost::relinearise(model.setting(), *best))
+    if (!best || cost::switch_terms(model.setting(), method) < cost::switch_terms(model.setting(), *best))
       best = method;
   }
   return best;
@@ -51,10 +50,23 @@ ProductMethod choose_product(const NoiseModel& model, double operand_allowance, 
   square_level = *std::ranges::lower_bound(setting.row_ends(), square_level);
   primes = std::max(primes, square_level);
 
-  const Relinearisation quietest{square_level, 1, std::min(setting.key_primes(), primes), primes};
+  const KeySwitch quietest{square_level, 1, std::min(setting.key_primes(), primes)};
   return {{level, primes},
-          cheapest_relinearisation(model, result_allowance, square_level, primes).value_or(quietest),
+          {cheapest_switch(model, result_allowance, square_level, quietest.key_primes).value_or(quietest), primes},
           choose_level(model, result_allowance, level)};
+}
+
+KeySwitch choose_rotation(const NoiseModel& model, double allowance) {
+  const Setting& setting = model.setting();
+  KeySwitch quietest;
+  for (const std::size_t level : setting.rotation_row_ends()) {
+    if (model.rounding(setting.bits(level)).size_bits() <= allowance)
+      if (const auto method = cheapest_switch(model, allowance, level, setting.rotation_primes())) return *method;
+    const KeySwitch method{level, 1, setting.rotation_primes()};
+    if (quietest.level == 0 || model.rotation(method).size_bits() < model.rotation(quietest).size_bits())
+      quietest = method;
+  }
+  return quietest;
 }
 
 }  // namespace hetool::bfv

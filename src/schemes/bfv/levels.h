@@ -11,4 +11,7 @@ namespace hetool::bfv {
 [[nodiscard]] ProductMethod choose_product(const NoiseModel& model, double operand_allowance,
                                            double result_allowance, std::size_t highest);
 
+/// The allowance is for each key switch of a sum over slots.
+[[nodiscard]] KeySwitch choose_rotation(const NoiseModel& model, double allowance);
+
 }  // namespace hetool::bfv

@@ -63,9 +63,8 @@ Estimate NoiseModel::fresh_from_secret_key() const {
 }
 
 double NoiseModel::weight_bits(const mpz_class& weight) const {
-  std::int64_t largest = 1;
-  for (const Word t : setting_->plain_moduli()) largest = std::max(largest, std::abs(centred(weight, t)));
-  return std::log2(static_cast<double>(largest));
+  const double half = std::floor(static_cast<double>(setting_->largest_plain_modulus()) / 2);
+  return std::log2(std::clamp(std::abs(weight.get_d()), 1.0, half));
 }
 
 Estimate NoiseModel::sum(const std::vector<Term>& terms, bool with_plaintext, std::size_t level) const {
@@ -93,7 +92,7 @@ Estimate NoiseModel::lift(const Estimate& value, const Estimate& mask, Side side
   return lifted;
 }
 
-Noise NoiseModel::key_switching(const Relinearisation& method) const {
+Noise NoiseModel::key_switching(const KeySwitch& method) const {
   // Each digit is uniform below its modulus, and meets the errors of all its rows.
   const std::vector<std::size_t> ends = setting_->digit_ends(method.level, method.digit_primes);
   double largest_bits = 0;
@@ -121,6 +120,28 @@ Estimate NoiseModel::multiply(const Estimate& left, const Estimate& right,
   return {method.result_level, tensor + square_rounding(method.relinearisation.level) +
                                    key_switching(method.relinearisation) +
                                    rounding(setting_->bits(method.result_level))};
+}
+
+/// The plaintext is public data and not random, so its embeddings get their worst case, n t / 2.
+Estimate NoiseModel::multiply_plain(const Estimate& value, std::size_t level) const {
+  const double largest = dimension_of(*setting_) * static_cast<double>(setting_->largest_plain_modulus()) / 2;
+  return {level, sum({{&value}}, false, level).noise.shifted(std::log2(largest))};
+}
+
+Estimate NoiseModel::accumulate(const Estimate& value, std::size_t count, std::size_t level) const {
+  return {level, sum({{&value}}, false, level).noise.shifted(std::log2(count))};
+}
+
+Estimate NoiseModel::sum_slots(const Estimate& value, const KeySwitch& method) const {
+  // What a stage adds is summed by the stages after it.
+  Noise total;
+  std::size_t images = 1;
+  for (auto stage = setting_->rotations().rbegin(); stage != setting_->rotations().rend(); ++stage) {
+    total = total + rotation(method).summed(spectrum_, images).shifted(std::log2(stage->order - 1));
+    images *= stage->order;
+  }
+  const Noise entering = sum({{&value}}, false, std::min(value.level, method.level)).noise;
+  return {method.level, total + entering.summed(spectrum_, images)};
 }
 
 double NoiseModel::budget_bits(const Noise& noise) const {

@@ -38,7 +38,8 @@ class NoiseModel {
     /// From `weight_bits`.
     double weight_bits = 0;
   };
-  /// log2 of what a weight multiplies noise by, under any of the plaintext moduli.
+  /// log2 of a bound on what a weight multiplies noise by, under any of the plaintext moduli. It never falls as
+  /// the weight grows, so a plan for the most rows holds for fewer.
   [[nodiscard]] double weight_bits(const mpz_class& weight) const;
   [[nodiscard]] Estimate sum(const std::vector<Term>& terms, bool with_plaintext, std::size_t level) const;
   [[nodiscard]] Estimate mask(std::size_t level) const;
@@ -46,6 +47,11 @@ class NoiseModel {
                               const Tensor& tensor) const;
   [[nodiscard]] Estimate multiply(const Estimate& left, const Estimate& right,
                                   const ProductMethod& method) const;
+  /// By any plaintext.
+  [[nodiscard]] Estimate multiply_plain(const Estimate& value, std::size_t level) const;
+  /// The sum of `count` such values.
+  [[nodiscard]] Estimate accumulate(const Estimate& value, std::size_t count, std::size_t level) const;
+  [[nodiscard]] Estimate sum_slots(const Estimate& value, const KeySwitch& method) const;
 
   /// From rounding both parts to a modulus of this many bits.
   [[nodiscard]] Noise rounding(double modulus_bits) const { return phase_.shifted(-modulus_bits); }
@@ -53,7 +59,11 @@ class NoiseModel {
   [[nodiscard]] Noise square_rounding(std::size_t level) const {
     return square_phase_.shifted(-setting_->bits(level));
   }
-  [[nodiscard]] Noise key_switching(const Relinearisation& method) const;
+  [[nodiscard]] Noise key_switching(const KeySwitch& method) const;
+  /// From one automorphism with its key switch.
+  [[nodiscard]] Noise rotation(const KeySwitch& method) const {
+    return key_switching(method) + rounding(setting_->bits(method.level));
+  }
 
   /// How many more times the bound could double before decryption fails; negative once it may.
   [[nodiscard]] double budget_bits(const Noise& noise) const;

@@ -23,6 +23,20 @@ Setting::Setting(Constants constants)
   while (row_ends_.front() > 1) row_ends_.insert(row_ends_.begin(), divide_rounding_up(row_ends_.front(), 2));
   while (row_ends_.back() < top_level_)
     row_ends_.push_back(std::min(row_ends_.back() + constants_.row_primes, top_level_));
+
+  ensure(rotation_primes() <= key_primes_ && rotation_primes() != 1, "a rotation key has a row, and a prime more");
+  if (can_sum_slots())
+    rotations_ = ring::summing_rotations(shape(), plain_moduli()[0], constants_.rotation_radix);
+}
+
+double Setting::summed_slot_bits() const {
+  double bits = 0;
+  for (const ring::Rotation& rotation : rotations_) bits += std::log2(rotation.order);
+  return bits;
+}
+
+std::vector<std::size_t> Setting::rotation_row_ends() const {
+  return {row_ends_.begin(), std::ranges::lower_bound(row_ends_, rotation_primes())};
 }
 
 std::vector<std::size_t> Setting::digit_ends(std::size_t level, std::size_t digit_primes) const {

@@ -4,6 +4,7 @@
 #include <compare>
 
 #include "base/secret_distribution.h"
+#include "ring/automorphism.h"
 #include "rlwe/ciphertext.h"
 
 /// The scheme of Fan and Vercauteren (2012). A ciphertext modulo Q has the phase Q (m / t + v), for a
@@ -27,6 +28,11 @@ struct Constants {
   std::size_t row_primes = 1;
   SecretDistribution secret;
   double sigma = 3.2;
+  /// Whether there is a key for relinearisation.
+  bool multiplies = true;
+  /// The keys for sums over slots cover this many primes; with 0 there are none. See ring::summing_rotations.
+  std::size_t rotation_primes = 0;
+  std::size_t rotation_radix = 2;
 };
 
 /// The public constants of the scheme, and what follows from them.
@@ -51,7 +57,12 @@ class Setting {
   [[nodiscard]] std::size_t encryption_primes() const { return std::min(top_level_ + 1, key_primes_); }
   [[nodiscard]] std::size_t all_primes() const { return primes_.size(); }
   /// Products need a special prime, for their masks.
-  [[nodiscard]] bool can_multiply() const { return key_primes_ > top_level_; }
+  [[nodiscard]] bool can_multiply() const { return constants_.multiplies && key_primes_ > top_level_; }
+  [[nodiscard]] bool can_sum_slots() const { return rotation_primes() > 0; }
+  [[nodiscard]] std::size_t rotation_primes() const { return constants_.rotation_primes; }
+  [[nodiscard]] const std::vector<ring::Rotation>& rotations() const { return rotations_; }
+  /// log2 of how many slots they add up.
+  [[nodiscard]] double summed_slot_bits() const;
 
   [[nodiscard]] Basis basis(std::size_t primes) const { return primes_.prefix(primes); }
   /// log2 of the product of the first `primes` primes.
@@ -60,6 +71,12 @@ class Setting {
   /// The level at which each row of a switching key ends. Rows have `row_primes` primes, but the first such
   /// run is halved again and again, since a low level has no room for a large digit.
   [[nodiscard]] const std::vector<std::size_t>& row_ends() const { return row_ends_; }
+  /// Those of a rotation key: the rows that leave it a prime to divide by.
+  [[nodiscard]] std::vector<std::size_t> rotation_row_ends() const;
+  /// Of all rotation keys, less the halves that come from seeds.
+  [[nodiscard]] std::size_t rotation_key_limbs() const {
+    return rotations_.size() * rotation_row_ends().size() * rotation_primes();
+  }
   /// Joins the rows up to `level`, which ends one, into digits of at most `digit_primes` primes or of one
   /// row.
   [[nodiscard]] std::vector<std::size_t> digit_ends(std::size_t level, std::size_t digit_primes) const;
@@ -73,6 +90,7 @@ class Setting {
   Basis primes_;
   std::vector<double> bits_;
   std::vector<std::size_t> row_ends_;
+  std::vector<ring::Rotation> rotations_;
 };
 
 /// The number of least size that equals `value` modulo t. A weight multiplies noise by its size.
@@ -88,12 +106,18 @@ struct Tensor {
 
 enum class Side { left, right };
 
-/// How the part in s^2 is switched back: at which level, with digits of up to how many primes, under how many
-/// of the key's primes, and into a tensor product of how many.
-struct Relinearisation {
+/// How a key is switched: at which level, with digits of up to how many primes, and under how many of the
+/// key's primes.
+struct KeySwitch {
   std::size_t level = 0;
   std::size_t digit_primes = 0;
   std::size_t key_primes = 0;
+
+  auto operator<=>(const KeySwitch&) const = default;
+};
+
+/// How the part in s^2 is switched back, and into a tensor product of how many primes.
+struct Relinearisation : KeySwitch {
   std::size_t tensor_primes = 0;
 
   auto operator<=>(const Relinearisation&) const = default;

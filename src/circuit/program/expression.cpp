@@ -1,0 +1,128 @@
+#include "circuit/program/expression.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace hetool::program {
+namespace {
+
+using Kind = Expression::Kind;
+
+class Evaluation {
+ public:
+  Evaluation(Graph& graph, Names& names, NodeId condition, Word modulus)
+      : graph_(graph), names_(names), operators_(graph), aggregates_(graph, condition), modulus_(modulus) {}
+
+  Value evaluate(const Expression& expression) {
+    const std::vector<Value> operands = operands_of(expression);
+    graph_.move_to(expression.offset);
+    Value value = apply(expression, operands);
+    value.place = expression.offset;
+    if (is_aggregate(expression))
+      value.scope = Value::Scope::summary;
+    else
+      for (const Value& operand : operands) value.scope = std::max(value.scope, operand.scope);
+    return value;
+  }
+
+ private:
+  static bool is_aggregate(const Expression& expression) {
+    const std::string& name = expression.name;
+    return expression.kind == Kind::call && (name == "sum" || name == "mean" || name == "var" || name == "count");
+  }
+
+  std::vector<Value> operands_of(const Expression& expression) {
+    const std::vector<Expression>& parts = expression.operands;
+    std::vector<Value> values(parts.size());
+    if (expression.kind != Kind::chain || (expression.operators[0] != "==" && expression.operators[0] != "!=")) {
+      std::ranges::transform(parts, values.begin(), [this](const Expression& part) { return evaluate(part); });
+      return values;
+    }
+    // Beside an enumeration, one of its words needs no quotes.
+    const auto is_unknown = [this](const Expression& part) { return part.kind == Kind::name && !names_.defines(part.name); };
+    const std::size_t second = is_unknown(parts[1]) || !is_unknown(parts[0]) ? 1 : 0;
+    const Value& first = values[1 - second] = evaluate(parts[1 - second]);
+    if (is_unknown(parts[second]) && first.type && first.type->find_word(parts[second].name))
+      values[second] = word(parts[second]);
+    else
+      values[second] = evaluate(parts[second]);
+    return values;
+  }
+
+  Value word(const Expression& literal) {
+    try {
+      return {.node = graph_.constant(0), .type = ColumnType::enumeration({literal.name}), .place = literal.offset};
+    } catch (const Error& error) {
+      throw graph_.error(error.what(), error.hint());
+    }
+  }
+
+  Value apply(const Expression& expression, const std::vector<Value>& operands) {
+    switch (expression.kind) {
+      case Kind::number:
+        return {graph_.constant(expression.number)};
+      case Kind::name:
+        return names_.look_up(expression);
+      case Kind::word:
+        return word(expression);
+      case Kind::unary:
+        return operators_.unary(expression.operators[0], operands[0]);
+      case Kind::chain:
+        return operators_.chain(expression.operators, operands);
+      case Kind::conditional:
+        return operators_.conditional(operands[0], operands[1], operands[2]);
+      default:
+        return call(expression.name, operands);
+    }
+  }
+
+  Value call(const std::string& name, const std::vector<Value>& operands) {
+    const auto only = [&]() -> const Value& {
+      if (operands.size() == 1) return operands[0];
+      throw graph_.error(fmt::format("{} takes one argument, found {}", name, operands.size()), fmt::format("write {}(x)", name));
+    };
+    if (name == "sum") return aggregates_.sum(only());
+    if (name == "mean") return aggregates_.mean(only());
+    if (name == "var") return aggregates_.variance(only());
+    if (name == "abs") return operators_.absolute(only());
+    if (name == "count") {
+      if (operands.empty()) return aggregates_.count();
+      throw graph_.error("count takes no argument", "sum(age >= 65) counts the rows for which a condition holds");
+    }
+    if (name == "pow") {
+      if (operands.size() == 2) return operators_.power(operands[0], operands[1]);
+      throw graph_.error(fmt::format("pow takes two arguments, found {}", operands.size()), "write pow(x, K)");
+    }
+    if (name == "min" || name == "max") {
+      if (operands.size() >= 2) return operators_.extreme(name == "max", operands);
+      throw graph_.error(name + " takes two or more values of one row", "over all rows there are sum, mean, var and count");
+    }
+    const ColumnType type = cast_type(name);
+    return operators_.cast(type, only());
+  }
+
+  [[nodiscard]] ColumnType cast_type(const std::string& name) const {
+    try {
+      if (ColumnType type = ColumnType::parse(name, modulus_); !type.is_fraction()) return type;
+    } catch (const Error& error) {
+      if (name == "mod") throw graph_.error(error.what(), error.hint());
+    }
+    throw graph_.error(fmt::format("there is no function \"{}\"", name),
+                       "there are min, max, abs, pow, sum, mean, var, count, and casts such as u16(x)");
+  }
+
+  Graph& graph_;
+  Names& names_;
+  Operators operators_;
+  Aggregates aggregates_;
+  Word modulus_;
+};
+
+}  // namespace
+
+Value evaluate(const Expression& expression, Graph& graph, Names& names, NodeId condition, Word modulus) {
+  return Evaluation(graph, names, condition, modulus).evaluate(expression);
+}
+
+}  // namespace hetool::program

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <map>
+
+#include "circuit/circuit.h"
+
+namespace hetool::program {
+
+constexpr std::size_t kMaxGates = std::size_t{1} << 20;
+
+/// A weighted sum of wires that is not yet a gate, so that later sums and constants can join it.
+struct Affine {
+  std::map<Wire, mpz_class> terms;
+  mpz_class constant;
+
+  [[nodiscard]] bool is_constant() const { return terms.empty(); }
+  bool operator==(const Affine&) const = default;
+  bool operator<(const Affine& other) const;
+};
+
+/// Adds gates to a circuit, each once. It knows each wire's depth, and where it can, its value in the slots
+/// that hold no row.
+class GateBuilder {
+ public:
+  struct Term {
+    const Affine* value;
+    mpz_class weight = 1;
+  };
+
+  /// Wires are taken modulo `modulus`: 2 for a circuit on bits, or 0 while the primes are not chosen.
+  GateBuilder(const std::string& name, const mpz_class& modulus);
+
+  [[nodiscard]] Circuit& circuit() { return circuit_; }
+  [[nodiscard]] bool is_on_bits() const { return circuit_.is_on_bits(); }
+
+  /// Refuses to go on if so many more gates would be too many.
+  void require_room(std::size_t gates) const;
+  [[nodiscard]] std::vector<Affine> add_input(const ColumnSpec& spec, const Encoding& encoding);
+  [[nodiscard]] Affine constant(const mpz_class& value) const { return {.constant = least_residue(value, modulus_)}; }
+  [[nodiscard]] Affine sum(const std::vector<Term>& terms, const mpz_class& constant = 0);
+  [[nodiscard]] Affine multiply(const Affine& left, const Affine& right);
+  /// Over all slots.
+  [[nodiscard]] Affine total(const Affine& value);
+  /// `mask` times the value. Where it can, it puts the mask on a shallower factor, where it costs no depth.
+  [[nodiscard]] Affine masked(const Affine& value, const Affine& mask);
+  [[nodiscard]] Wire wire_of(const Affine& value);
+
+  /// The most products on a path to it.
+  [[nodiscard]] std::size_t depth(const Affine& value) const;
+  /// Its value in the slots that hold no row, if that is public.
+  [[nodiscard]] std::optional<mpz_class> padding(const Affine& value) const;
+
+  /// Joins the two shallowest until one is left, as in a Huffman code, which gives the least depth.
+  template <typename Join>
+  [[nodiscard]] Affine join_all(const std::vector<Affine>& items, Join join) {
+    std::multimap<std::size_t, Affine> by_depth;
+    const auto put = [&](const Affine& item) { by_depth.emplace(item.is_constant() ? 0 : depth(item) + 1, item); };
+    const auto take = [&by_depth] { return std::move(by_depth.extract(by_depth.begin()).mapped()); };
+    for (const Affine& item : items) put(item);
+    while (by_depth.size() > 1) {
+      const Affine first = take();
+      put(join(first, take()));
+    }
+    return take();
+  }
+
+ private:
+  struct Facts {
+    std::size_t depth = 0;
+    std::optional<mpz_class> padding;
+  };
+
+  Wire add_gate(Gate gate, Facts facts);
+  Wire product_of(Wire left, Wire right);
+  /// The wire, and the factor, whose product is the value less its constant.
+  std::pair<Wire, mpz_class> core_of(const Affine& value);
+
+  Circuit circuit_;
+  mpz_class modulus_;
+  /// By wire.
+  std::vector<Facts> facts_;
+  std::map<Affine, Wire> sums_;
+  std::map<std::pair<Wire, Wire>, Wire> products_;
+  std::map<Wire, Wire> totals_;
+};
+
+}  // namespace hetool::program

@@ -1,0 +1,185 @@
+#include "plan/work.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "circuit/program/lowering.h"
+
+namespace hetool::plan {
+namespace {
+
+/// NAME.column is a table's `column` when it is encrypted.
+std::string without_label(const std::string& name) {
+  const std::size_t dot = name.find('.');
+  return dot == std::string::npos || dot + 1 == name.size() ? name : name.substr(dot + 1);
+}
+
+/// Follows the columns through a chain of circuits, for one plaintext modulus or, with 0, for any odd ones.
+class Chain {
+ public:
+  Chain(const Request& request, Word modulus, const std::set<std::string>& bit_columns)
+      : request_(request), modulus_(modulus), target_{modulus, bit_columns}, wanted_bits_(bit_columns) {
+    work_.purpose.plain_moduli = {modulus == 0 ? kDefaultPlainModulus : modulus};
+    work_.purpose.bit_columns.assign(bit_columns.begin(), bit_columns.end());
+    if (modulus == 0) work_.exact_bits = 1;
+  }
+
+  /// Those that it was given, and any others that the programs turned out to need bit by bit.
+  [[nodiscard]] const std::set<std::string>& wanted_bits() const { return wanted_bits_; }
+  [[nodiscard]] bool uses_residues() const { return uses_residues_; }
+  [[nodiscard]] Work finish() && { return std::move(work_); }
+
+  void add(const Computation& computation, const Circuit* alternative) {
+    work_.purpose.circuits.push_back(name_of(computation));
+    if (alternative == nullptr) return add_program(std::get<program::Program>(computation));
+    if (modulus_ != 2)
+      throw Error(ExitCode::bad_input, fmt::format("{} works on bits, so its plaintext modulus is 2", alternative->name()),
+                  "leave out --plain-modulus");
+    for (const Port& port : alternative->inputs()) {
+      const ColumnType& found = column(port.spec.name, port.spec.type).spec.type;
+      if (!circuit_accepts(port.spec.type, found)) throw mismatch(port.spec, found);
+    }
+    add_job({*alternative, std::vector(alternative->inputs().size(), true)});
+  }
+
+ private:
+  struct Known {
+    ColumnSpec spec;
+    Encoding encoding;
+    std::size_t depth = 0;
+  };
+
+  [[nodiscard]] Error mismatch(const ColumnSpec& wanted, const ColumnType& found) const {
+    return {ExitCode::bad_input,
+            fmt::format("{} takes \"{}\" as {}, but in the circuits before it that is {}", work_.purpose.circuits.back(),
+                        wanted.name, wanted.type.to_string(), found.to_string()),
+            "give it the same type in both; circuits that do not feed one another need separate parameters"};
+  }
+
+  /// An earlier circuit's, or else one that someone encrypts.
+  const Known& column(const std::string& name, std::optional<ColumnType> type) {
+    if (const auto known = columns_.find(fold_name(name)); known != columns_.end()) return known->second;
+    for (const ColumnSpec& given : request_.columns)
+      if (!type && names_match(given.name, name)) type = given.type;
+    if (!type) type = request_.type;
+    if (!type || type->is_fraction())
+      throw Error(ExitCode::bad_input, fmt::format("\"{}\" has no type that a table can have", name),
+                  fmt::format("declare \"input {0}: u16\", or pass --column {0}:u16 or --type u16", name));
+    Known fresh{{name, *type}, modulus_ == 2 ? Encoding{} : Encoding::usual(*type, target_.bit_columns.contains(fold_name(name)))};
+    make_room(fresh.spec, fresh.encoding);
+    std::vector<ColumnSpec>& inputs = work_.purpose.inputs;
+    for (const std::string& spelling : {name, without_label(name)})
+      if (std::ranges::none_of(inputs, [&](const ColumnSpec& input) { return names_match(input.name, spelling); }))
+        inputs.push_back({spelling, *type});
+    return columns_[fold_name(name)] = std::move(fresh);
+  }
+
+  void make_room(const ColumnSpec& spec, const Encoding& encoding) {
+    const Range range = encoding.widest_wire(spec.type);
+    if (work_.exact_bits) {
+      work_.exact_bits = std::max(*work_.exact_bits, bit_length(range.size() - 1));
+    } else if (const std::optional<std::string> overflow = overflow_of(range, modulus_)) {
+      throw Error(ExitCode::wrong_result, fmt::format("{}: \"{}\" {}", work_.purpose.circuits.back(), spec.name, *overflow),
+                  "give a larger --plain-modulus, or none if no column has the type mod; mod(x) wraps round on purpose");
+    }
+  }
+
+  void add_program(const program::Program& program) {
+    const auto find_column = [this](const std::string& name, const std::optional<ColumnType>& declared) {
+      const Known& known = column(name, declared);
+      if (declared && !program_accepts(*declared, known.spec.type, known.encoding.range(known.spec.type)))
+        throw mismatch({name, *declared}, known.spec.type);
+      return program::InputColumn{known.spec, known.encoding};
+    };
+    const program::Analysis analysis =
+        program::analyse(program, {find_column, {1, request_.most_rows()}, work_.purpose.plain_moduli[0]});
+    for (program::NodeId node = 0; node < analysis.graph.size(); ++node)
+      uses_residues_ = uses_residues_ || analysis.graph[node].modulus != 0;
+
+    program::Lowered lowered = program::lower(analysis, target_);
+    for (const std::size_t input : lowered.lacking_bits) {
+      const ColumnSpec& spec = analysis.inputs[input].spec;
+      if (spec.type.is_fraction()) throw program::lacks_bits(spec, program);
+      wanted_bits_.insert({fold_name(spec.name), fold_name(without_label(spec.name))});
+    }
+    Job job{std::move(lowered.circuit)};
+    for (const program::PortSource& source : lowered.sources) job.encrypted.push_back(source.input.has_value());
+    add_job(std::move(job));
+  }
+
+  void add_job(Job job) {
+    const Circuit& circuit = job.circuit;
+    std::vector<std::optional<std::size_t>> input_depths(circuit.inputs().size());
+    for (std::size_t port = 0; port < input_depths.size(); ++port)
+      if (job.encrypted[port]) input_depths[port] = columns_.at(fold_name(circuit.inputs()[port].spec.name)).depth;
+    const std::vector<std::size_t> depths = circuit.output_depths(input_depths);
+    for (std::size_t port = 0; port < depths.size(); ++port) {
+      const Port& output = circuit.outputs()[port];
+      make_room(output.spec, output.encoding);
+      columns_[fold_name(output.spec.name)] = {output.spec, output.encoding, depths[port]};
+      work_.purpose.depth = std::max(work_.purpose.depth, depths[port]);
+    }
+    work_.sums_slots = work_.sums_slots || circuit.has_totals();
+    work_.jobs.push_back(std::move(job));
+  }
+
+  const Request& request_;
+  Word modulus_;
+  program::Target target_;
+  std::set<std::string> wanted_bits_;
+  bool uses_residues_ = false;
+  std::map<std::string, Known> columns_;
+  Work work_;
+};
+
+/// Columns start whole. Those that a program cannot use so become bits, which may ask the same of the
+/// columns that they are made from. `circuits` has a null for each program.
+Work follow_chain(const Request& request, const std::vector<const Circuit*>& circuits, Word modulus) {
+  for (std::set<std::string> bit_columns;;) {
+    Chain chain(request, modulus, bit_columns);
+    for (std::size_t index = 0; index < circuits.size(); ++index) chain.add(request.circuits[index], circuits[index]);
+    if (modulus == 0 && chain.uses_residues())
+      modulus = kDefaultPlainModulus;
+    else if (chain.wanted_bits() == bit_columns)
+      return std::move(chain).finish();
+    bit_columns = chain.wanted_bits();
+  }
+}
+
+}  // namespace
+
+std::size_t Work::multiplications() const {
+  std::size_t total = 0;
+  for (const Job& job : jobs) total += job.circuit.multiplications();
+  return total;
+}
+
+std::vector<Work> ways_to_run(const Request& request) {
+  std::vector<std::vector<Circuit>> alternatives;
+  std::vector<const Circuit*> shallowest;
+  for (const Computation& computation : request.circuits) {
+    const bool is_program = circuit_of(computation) == nullptr;
+    shallowest.push_back(is_program ? nullptr : &alternatives.emplace_back(alternatives_of(computation)).back());
+  }
+
+  std::vector<Work> ways;
+  if (!alternatives.empty()) {
+    const Word modulus = request.plain_modulus.value_or(2);
+    // In a chain, each `eval` has to leave the next as much as it can.
+    if (shallowest.size() > 1) return {follow_chain(request, shallowest, modulus)};
+    for (const Circuit& circuit : alternatives[0]) ways.push_back(follow_chain(request, {&circuit}, modulus));
+    return ways;
+  }
+  ways.push_back(follow_chain(request, shallowest, request.plain_modulus.value_or(0)));
+  if (!ways[0].exact_bits || ways[0].sums_slots) return ways;
+  try {
+    ways.push_back(follow_chain(request, shallowest, 2));
+  } catch (const Error&) {
+    // It has a fraction, or too many gates; whole integers remain.
+    return ways;
+  }
+  return ways;
+}
+
+}  // namespace hetool::plan

@@ -1,0 +1,33 @@
+#include "runtime/clear_evaluation.h"
+
+#include "circuit/program/interpreter.h"
+
+namespace hetool::runtime {
+namespace {
+
+Table with_kept_columns(Table table, const Binding& binding, const std::vector<Input>& inputs) {
+  BitPlane words(plane_words(table.rows));
+  for (const KeptColumn& kept : binding.kept) {
+    Column& column = table.columns.emplace_back(std::move(blank_table({kept.spec}, table.rows).columns[0]));
+    for (std::size_t plane = 0; plane < column.planes.size(); ++plane) {
+      inputs[kept.origin.source].clear(kept.origin.column).copy_rows(plane, words);
+      store_rows(column.planes[plane], table.rows, 0, words);
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+Table evaluate_in_clear(const Computation& computation, const std::vector<std::string>& kept,
+                        const std::vector<Input>& inputs, Word modulus) {
+  if (const Circuit* circuit = circuit_of(computation)) {
+    const Binding binding = bind_circuit(*circuit, kept, sources_of(inputs));
+    return with_kept_columns(evaluate_clear(*circuit, clear_columns(inputs, binding.inputs), binding.rows), binding, inputs);
+  }
+  const auto [binding, analysis] = bind_program(std::get<program::Program>(computation), kept, sources_of(inputs), modulus);
+  return with_kept_columns(program::Interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows).outputs(),
+                           binding, inputs);
+}
+
+}  // namespace hetool::runtime

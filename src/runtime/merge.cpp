@@ -1,0 +1,146 @@
+#include "runtime/merge.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "circuit/table.h"
+#include "rns/arithmetic.h"
+
+namespace hetool::runtime {
+namespace {
+
+using Tables = std::vector<io::ContainerReader>;
+
+/// The ids of the tables that were encrypted or computed, and not themselves stacked.
+std::vector<Digest> list_parts(const Tables& tables) {
+  std::vector<Digest> parts;
+  std::map<Digest, const io::ContainerReader*> holders;
+  for (const io::ContainerReader& table : tables)
+    for (const Digest& part : table.header().stacked.empty() ? std::vector{table.header().content_id} : table.header().stacked) {
+      if (const auto [holder, is_new] = holders.emplace(part, &table); !is_new)
+        throw Error(ExitCode::bad_input,
+                    fmt::format("{} and {} hold the same encrypted rows, which would count twice", holder->second->name(), table.name()),
+                    "give each table once");
+      parts.push_back(part);
+    }
+  return parts;
+}
+
+/// For each column of `first`, its position in `table`.
+std::vector<std::size_t> match_columns(const io::ContainerReader& first, const io::ContainerReader& table) {
+  const std::vector<io::StoredColumn>& found = table.header().columns;
+  std::vector<std::size_t> positions;
+  for (const io::StoredColumn& wanted : first.header().columns) {
+    const auto refuse = [&](const std::string& problem, const char* hint) {
+      return Error(ExitCode::bad_input, fmt::format("{}: column \"{}\": {}", table.name(), wanted.spec.name, problem), hint);
+    };
+    const auto match = std::ranges::find_if(found, [&](const io::StoredColumn& column) { return names_match(column.spec.name, wanted.spec.name); });
+    if (match == found.end())
+      throw refuse(fmt::format("it is missing, but {} has it", first.name()), "tables are stacked only with the same columns");
+    if (match->spec.type != wanted.spec.type)
+      throw refuse(fmt::format("expected {} as in {}, found {}", wanted.spec.type.to_string(), first.name(), match->spec.type.to_string()),
+                   "encrypt both with one type; for results, a cast such as u64(sum(x)) fixes the type");
+    if (match->encoding.form != wanted.encoding.form)
+      throw refuse(fmt::format("only one of this file and {} holds it bit by bit", first.name()),
+                   "encrypt both with the same --bits, or compute both with the same program");
+    positions.push_back(match - found.begin());
+  }
+  if (found.size() != positions.size())
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: expected {} columns as in {}, found {}", table.name(), positions.size(), first.name(), found.size()),
+                "tables are stacked only with the same columns");
+  return positions;
+}
+
+/// What holds for the column in every table.
+io::StoredColumn join_column(const Tables& tables, const std::vector<std::vector<std::size_t>>& positions, std::size_t index) {
+  const io::StoredColumn& first = tables[0].header().columns[index];
+  const ColumnType& type = first.spec.type;
+  Encoding encoding = first.encoding;
+  bfv::Estimate estimate = read_estimate(tables[0], index);
+  bool seeded = true;
+  for (std::size_t table = 0; table < tables.size(); ++table) {
+    const io::StoredColumn& column = tables[table].header().columns[positions[table][index]];
+    const bfv::Estimate own = read_estimate(tables[table], positions[table][index]);
+    estimate = {std::max(estimate.level, own.level), estimate.noise.max(own.noise)};
+    encoding.narrow(type, encoding.range(type).joined(column.encoding.range(type)));
+    encoding.denominator = encoding.denominator.joined(column.encoding.denominator);
+    encoding.zero_padded = encoding.zero_padded && column.encoding.zero_padded;
+    seeded = seeded && column.seeded && column.limbs == first.limbs;
+  }
+  io::StoredColumn joined = describe_column(first.spec, encoding, estimate, tables[0].header().parameters);
+  joined.seeded = seeded;
+  return joined;
+}
+
+io::Header describe_stack(const Tables& tables, const std::vector<std::vector<std::size_t>>& positions, const Options& options) {
+  const io::Header& first = tables[0].header();
+  io::Header header{.kind = io::FileKind::table, .parameters = first.parameters, .key_id = first.key_id, .stacked = list_parts(tables)};
+  Hasher hasher;
+  std::vector<std::uint64_t> segments;
+  for (const io::ContainerReader& table : tables) {
+    hasher.add_bytes(table.header_digest());
+    std::ranges::copy(table.header().row_layout.segments(), std::back_inserter(segments));
+    header.rows_skipped = header.rows_skipped || table.header().rows_skipped;
+    header.unchecked = header.unchecked || table.header().unchecked;
+    if (std::max(segments.size(), header.stacked.size()) > io::kMaxSegments)
+      throw Error(ExitCode::bad_input, fmt::format("a table is stacked from at most {} parts", io::kMaxSegments),
+                  "stack them in groups, add up each group with eval, and stack the sums");
+  }
+  header.content_id = hasher.finish();
+  header.row_layout = {segments, first.parameters.slots()};
+  if (header.rows() > kMaxRows) throw Error(ExitCode::bad_input, fmt::format("a table has at most {} rows", kMaxRows));
+
+  for (std::size_t index = 0; index < first.columns.size(); ++index) {
+    const io::StoredColumn& column = header.columns.emplace_back(join_column(tables, positions, index));
+    const auto overflow = overflow_of(column.encoding.widest_wire(column.spec.type), first.parameters.capacity());
+    if (!overflow) continue;
+    if (!options.unchecked)
+      throw Error(ExitCode::wrong_result, fmt::format("over all these tables, column \"{}\" {}", column.spec.name, *overflow),
+                  "decrypt them one by one; --unchecked stacks them anyway");
+    header.unchecked = true;
+  }
+  return header;
+}
+
+/// Times the primes that it lacks, a ciphertext has the same phase relative to its larger modulus.
+void raise(const rns::Arithmetic& arithmetic, rlwe::Ciphertext& ciphertext, const rns::Basis& limbs) {
+  const rns::Basis added = limbs.without(ciphertext.basis());
+  if (added.empty()) return;
+  for (rns::Poly& part : ciphertext.parts) {
+    arithmetic.scale(part, added.product());
+    part.append(arithmetic.zero(added));
+  }
+}
+
+}  // namespace
+
+io::Header stack_tables(const Tables& tables, io::OutputFile& output, const Options& options) {
+  for (const io::ContainerReader& table : tables) {
+    require_kind(table, {io::FileKind::table}, "merge");
+    require_usable(table, tables[0], options);
+  }
+  std::vector<std::vector<std::size_t>> positions;
+  std::vector<std::size_t> first_batches{0};
+  for (const io::ContainerReader& table : tables) {
+    positions.push_back(match_columns(tables[0], table));
+    first_batches.push_back(first_batches.back() + table.header().batches());
+  }
+  io::Header header = describe_stack(tables, positions, options);
+
+  const io::ContainerWriter writer(output, header);
+  const rns::Arithmetic arithmetic(*options.backend, header.parameters.shape().dimension);
+  for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
+    const io::ChunkLayout::Place place = writer.layout().locate(position);
+    const std::size_t table = std::ranges::upper_bound(first_batches, place.batch) - first_batches.begin() - 1;
+    rlwe::Ciphertext ciphertext = tables[table].read_ciphertext(tables[table].layout().position(
+        place.batch - first_batches[table], positions[table][place.column], place.wire, place.pass));
+    raise(arithmetic, ciphertext, place.shape->limbs);
+    writer.write_ciphertext(position, ciphertext);
+  });
+  return header;
+}
+
+}  // namespace hetool::runtime

@@ -1,0 +1,108 @@
+#include "runtime/wiring.h"
+
+#include <algorithm>
+
+#include "circuit/program/interpreter.h"
+#include "circuit/program/lowering.h"
+#include "runtime/common.h"
+
+namespace hetool::runtime {
+namespace {
+
+void feed(Wiring& wiring, const io::ContainerReader* file, std::size_t column, const ClearInput& clear) {
+  wiring.clear.push_back(clear);
+  wiring.encrypted.push_back({file, column});
+  wiring.estimates.push_back(file != nullptr ? std::optional(read_estimate(*file, column)) : std::nullopt);
+}
+
+void feed(Wiring& wiring, const Input& input, std::size_t column) { feed(wiring, input.encrypted(), column, input.clear(column)); }
+
+void pass_through(Wiring& wiring, const Binding& binding, const std::vector<Input>& inputs, const Parameters& parameters) {
+  for (const auto& [spec, origin] : binding.kept) {
+    const Input& input = inputs[origin.source];
+    const Encoding encoding = input.encrypted() != nullptr ? input.encrypted()->header().columns[origin.column].encoding
+                                                           : parameters.encoding_for(spec, false);
+    wiring.circuit.add_output({spec, wiring.circuit.add_input(spec, encoding), encoding});
+    feed(wiring, input, origin.column);
+  }
+}
+
+void require_encrypted(const Binding& binding, const std::vector<Input>& inputs) {
+  const auto is_encrypted = [](const Input& input) { return input.encrypted() != nullptr; };
+  bool found = binding.inputs.empty() && std::ranges::any_of(inputs, is_encrypted);
+  for (const ColumnRef& ref : binding.inputs) found = found || is_encrypted(inputs[ref.source]);
+  for (const KeptColumn& kept : binding.kept) found = found || is_encrypted(inputs[kept.origin.source]);
+  if (!found)
+    throw Error(ExitCode::bad_input, "none of the circuit's inputs is encrypted",
+                "encrypt one, or compute in the clear with --clear");
+}
+
+/// A public table of one row is a set of constants, which fold into the gates.
+std::vector<Source> with_constants(std::vector<Source> sources, const std::vector<Input>& inputs) {
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    if (inputs[index].encrypted() != nullptr || sources[index].rows != 1) continue;
+    for (std::size_t column = 0; column < sources[index].columns.size(); ++column) {
+      const mpz_class value = inputs[index].clear(column).integer(0);
+      sources[index].columns[column].encoding.narrowed = {value, value};
+    }
+  }
+  return sources;
+}
+
+Wiring wire_program(const program::Program& program, const std::vector<std::string>& kept,
+                    const std::vector<Input>& inputs, const Parameters& parameters, bool is_planned) {
+  const auto [binding, analysis] =
+      bind_program(program, kept, with_constants(sources_of(inputs), inputs), parameters.spec().residue_modulus());
+  require_encrypted(binding, inputs);
+  const io::RowLayout row_layout(binding.segments, parameters.slots());
+  program::Interpreter interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows);
+  program::Target target{.modulus = parameters.capacity(),
+                         .unused_slots = row_layout.unused_slots(),
+                         .scalar = [&interpreter](program::NodeId node) { return interpreter.scalar(node); }};
+  if (is_planned) target.bit_columns = {parameters.spec().bit_columns.begin(), parameters.spec().bit_columns.end()};
+  program::Lowered lowered = program::lower(analysis, target);
+  if (!lowered.lacking_bits.empty()) throw program::lacks_bits(analysis.inputs[*lowered.lacking_bits.begin()].spec, program);
+
+  Wiring wiring{std::move(lowered.circuit), row_layout, binding.rows_skipped};
+  for (std::size_t port = 0; port < lowered.sources.size(); ++port) {
+    if (const std::optional<std::size_t> input = lowered.sources[port].input) {
+      feed(wiring, inputs[binding.inputs[*input].source], binding.inputs[*input].column);
+      continue;
+    }
+    wiring.derived.push_back(
+        std::make_unique<Column>(interpreter.column(wiring.circuit.inputs()[port].spec, lowered.sources[port].node)));
+    feed(wiring, nullptr, 0, {wiring.derived.back().get(), binding.rows});
+  }
+  pass_through(wiring, binding, inputs, parameters);
+  return wiring;
+}
+
+}  // namespace
+
+std::vector<Wiring> wire_up(const Computation& computation, const std::vector<std::string>& kept,
+                            const std::vector<Input>& inputs, const Parameters& parameters) {
+  const std::vector<std::string>& planned = parameters.spec().circuits;
+  std::vector<Wiring> wirings;
+  const Circuit* written = circuit_of(computation);
+  if (written == nullptr) {
+    wirings.push_back(wire_program(std::get<program::Program>(computation), kept, inputs, parameters,
+                                   std::ranges::count(planned, name_of(computation)) > 0));
+    return wirings;
+  }
+  if (!parameters.is_bit_sliced())
+    throw Error(ExitCode::bad_input, written->name() + " works on bits, but these keys have an odd plaintext modulus",
+                "make parameters for it with hetool paramgen --circuit " + written->name());
+  const Binding binding = bind_circuit(*written, kept, sources_of(inputs));
+  require_encrypted(binding, inputs);
+  std::vector<Circuit> circuits = alternatives_of(computation);
+  // Unless the keys are for one circuit alone, a later eval may need all the budget that this one can leave.
+  if (planned.size() != 1) circuits.erase(circuits.begin(), circuits.end() - 1);
+  for (Circuit& circuit : circuits) {
+    Wiring& wiring = wirings.emplace_back(Wiring{std::move(circuit), {binding.segments, parameters.slots()}, binding.rows_skipped});
+    for (const ColumnRef& ref : binding.inputs) feed(wiring, inputs[ref.source], ref.column);
+    pass_through(wiring, binding, inputs, parameters);
+  }
+  return wirings;
+}
+
+}  // namespace hetool::runtime

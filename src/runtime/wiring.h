@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "circuit/computation.h"
+#include "plan/dataflow.h"
+#include "runtime/input.h"
+
+namespace hetool::runtime {
+
+struct EncryptedInput {
+  const io::ContainerReader* file = nullptr;
+  std::size_t column = 0;
+};
+
+/// A circuit, with what feeds each of its input ports. A public port has only `clear`, and an encrypted one
+/// the others.
+struct Wiring {
+  Circuit circuit;
+  /// Of the inputs.
+  io::RowLayout row_layout;
+  bool rows_skipped = false;
+  std::vector<ClearInput> clear;
+  std::vector<EncryptedInput> encrypted;
+  plan::InputEstimates estimates;
+  /// Public columns that a program computes from others.
+  std::vector<std::unique_ptr<Column>> derived;
+};
+
+/// The circuits that may do the computation on these inputs, to which they keep pointers. There are several
+/// only for a netlist, by falling depth. `kept` names columns to pass through.
+[[nodiscard]] std::vector<Wiring> wire_up(const Computation& computation, const std::vector<std::string>& kept,
+                                          const std::vector<Input>& inputs, const Parameters& parameters);
+
+}  // namespace hetool::runtime

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "circuit/builtins.h"
+#include "circuit/computation.h"
+#include "io/input_file.h"
+
+/// How the subcommands find the circuit that the command line names.
+namespace hetool::cli {
+
+/// As in messages and parameters: the name of a program that stands on the command line.
+constexpr const char* kInlineName = "-e";
+
+/// A file of that name comes before a built-in circuit.
+[[nodiscard]] bool names_builtin(const std::string& name);
+
+/// A built-in circuit with these settings, or a file.
+[[nodiscard]] Computation open_circuit(const std::string& name, const Settings& settings);
+[[nodiscard]] Computation parse_inline(const std::string& text);
+
+/// By its name or its first bytes.
+[[nodiscard]] bool looks_like_circuit(io::InputFile& file);
+[[nodiscard]] Computation read_circuit(io::InputFile& file);
+
+/// Refuses settings that none of these circuits could take.
+void require_builtin_for(const Settings& settings, const std::vector<std::string>& names);
+
+}  // namespace hetool::cli

@@ -1,0 +1,36 @@
+#include "runtime/merge.h"
+
+#include <sys/resource.h>
+
+#include "files.h"
+#include "report.h"
+
+namespace hetool::cli {
+namespace {
+
+/// All the tables are open at once. If the system refuses more, opening one says so.
+void allow_open_files() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+}  // namespace
+
+void run(const MergeArguments& arguments, const CommonArguments& common) {
+  check_paths(arguments.files, arguments.output);
+  allow_open_files();
+  std::vector<io::ContainerReader> tables;
+  tables.reserve(arguments.files.size());
+  for (const std::string& path : arguments.files) tables.emplace_back(io::InputFile(path));
+
+  io::OutputFile output(arguments.output);
+  ProgressLine progress("merge", common);
+  const io::Header header =
+      runtime::stack_tables(tables, output, {.unchecked = arguments.unchecked, .progress = progress.callback()});
+  output.commit();
+  report_written(header, arguments.output, common);
+}
+
+}  // namespace hetool::cli
