@@ -37,7 +37,7 @@ class Columns {
     for (const Adder& adder : adders) unclaimed[adder.sum.node()] = &adder;
     while (!unclaimed.empty()) add_column(unclaimed);
     // From the top down, since a column settles the sign of those that feed it.
-    for (auto column = columns_.rbegin(); column != columns_.rend(); ++column) link_feeders(column->second);
+    std::for_each(columns_.rbegin(), columns_.rend(), [this](auto& entry) { link_feeders(entry.second); });
   }
 
   [[nodiscard]] const std::map<NodeId, AdderColumn>& all() const { return columns_; }

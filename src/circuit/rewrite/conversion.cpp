@@ -6,6 +6,9 @@
 namespace hetool::rewrite {
 namespace {
 
+/// A sum holds all its terms at once, so a longer one is added up in instalments.
+constexpr std::size_t kMaxTermsInSum = 8;
+
 class CircuitWriter {
  public:
   CircuitWriter(const Graph& graph, const Circuit& original)
@@ -74,7 +77,16 @@ class CircuitWriter {
         terms.push_back(wire_of(Literal(operand).negated_if(only_negated)));
       }
     }
-    wires_[gate][sign(result)] = circuit_.add_sum(without_pairs(std::move(terms)), plus_one);
+    wires_[gate][sign(result)] = add_in_instalments(without_pairs(std::move(terms)), plus_one);
+  }
+
+  Wire add_in_instalments(const std::vector<Wire>& terms, bool plus_one) {
+    std::vector<Wire> instalment;
+    for (const Wire term : terms) {
+      if (instalment.size() == kMaxTermsInSum) instalment = {circuit_.add_sum(instalment)};
+      instalment.push_back(term);
+    }
+    return circuit_.add_sum(std::move(instalment), plus_one);
   }
 
   static std::vector<Wire> without_pairs(std::vector<Wire> terms) {

@@ -34,8 +34,8 @@ struct Dependencies {
       level_count = std::max(level_count, earliest[gate] + 1);
     }
     latest.assign(operands.size(), level_count - 1);
-    for (auto gate = live.rbegin(); gate != live.rend(); ++gate)
-      for (const Wire reader : readers[*gate]) latest[*gate] = std::min(latest[*gate], latest[reader] - 1);
+    for (std::size_t gate = readers.size(); gate-- > 0;)
+      for (const Wire reader : readers[gate]) latest[gate] = std::min(latest[gate], latest[reader] - 1);
     for (const Port& port : circuit.outputs())
       for (const Wire wire : port.wires) is_output[wire] = true;
   }

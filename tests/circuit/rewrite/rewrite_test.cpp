@@ -157,6 +157,16 @@ TEST_CASE("a chain of XORs becomes one sum, without what cancels") {
   CHECK(best.gates().back().operands.size() == 7);
 }
 
+TEST_CASE("a long sum does not wait for all its terms") {
+  Sketch sketch;
+  const Wires a = sketch.input(300);
+  const Wires b = sketch.input(300);
+  Wire parity = sketch.inverse(sketch.zero);
+  for (std::size_t bit = 0; bit < a.size(); ++bit)
+    parity = sketch.differ(parity, sketch.both(a[bit], b[bit]));
+  CHECK(most_alive(checked_alternatives(sketch.output({parity})).at(0)) <= 10);
+}
+
 TEST_CASE("an XOR takes no AND, and a majority or a multiplexer takes one") {
   Sketch sketch;
   sketch.only_ands = true;
