@@ -39,6 +39,7 @@ class AigerReader {
       network_.drive(net, {Driver::Kind::conjunction, {operand(gate[1]), operand(gate[2])}, false, line_});
     }
     read_symbols();
+    if (rest_.empty()) check_symbols_are_whole();
     name_the_rest(inputs_, "in");
     name_the_rest(outputs_, "out");
     const std::vector<NetPort> inputs = group_into_columns(source_, inputs_, "input");
@@ -69,12 +70,14 @@ class AigerReader {
       return source_.number(line_, words[at], "a count", kHeaderHint);
     };
     is_binary_ = words[0] == "aig";
+    // Whatever changed the line ends has also changed each difference of 10 among the ANDs.
+    if (is_binary_ && source_.bytes()[source_.bytes().find('\n') - 1] == '\r')
+      throw source_.error(line_, "LF at the end of a line of binary AIGER", "CRLF", kBinaryHint);
     largest_variable_ = count(1);
     input_count_ = count(2);
     output_count_ = count(4);
     and_count_ = count(5);
-    if (count(3) > 0)
-      throw source_.sequential(line_, count(3) == 1 ? "a latch" : fmt::format("{} latches", count(3)));
+    if (count(3) > 0) throw source_.sequential(line_, describe_latches(count(3)));
     for (std::size_t at = 6; at < words.size(); ++at)
       if (count(at) > 0)
         throw source_.error(line_, "only inputs, outputs and ANDs", "properties for a model checker",
@@ -89,10 +92,19 @@ class AigerReader {
                           std::to_string(largest_variable_), kHeaderHint);
   }
 
+  [[nodiscard]] std::string describe_latches(std::size_t count) const {
+    constexpr std::string_view kFirstSymbol = "\nl0 ";
+    const std::size_t symbol = rest_.find(kFirstSymbol);
+    if (symbol == std::string_view::npos) return count == 1 ? "a latch" : fmt::format("{} latches", count);
+    std::string_view text = rest_.substr(symbol + kFirstSymbol.size());
+    return "the latch " + quote(take_line(text)) + (count == 1 ? "" : fmt::format(" and {} more", count - 1));
+  }
+
   std::vector<std::size_t> read_literals(std::size_t count, std::string_view meaning) {
     const Words words = words_of(read_line(meaning));
     if (words.size() != count) throw source_.error(line_, meaning, quote(words), kCountsHint);
     std::vector<std::size_t> literals;
+    literals.reserve(count);
     for (const std::string_view word : words)
       literals.push_back(source_.number(line_, word, meaning, kCountsHint));
     return literals;
@@ -141,11 +153,11 @@ class AigerReader {
 
   void read_symbols() {
     constexpr std::string_view kSymbol = "a symbol like \"i0 name\", or \"c\" before comments";
-    while (!rest_.empty() && rest_ != "c") {
+    // ABC puts data of its own straight after the c.
+    while (!rest_.empty() && !rest_.starts_with('c')) {
       const std::string_view text = read_line(kSymbol);
       const Words words = words_of(text);
       if (words.empty()) continue;
-      if (words[0] == "c") return;
       const char side = words[0][0];
       if (words.size() < 2 || (side != 'i' && side != 'o'))
         throw source_.error(line_, kSymbol, quote(text), kCountsHint);
@@ -160,6 +172,18 @@ class AigerReader {
       bit.name.assign(words[1].begin(), words.back().end());
       bit.line = line_;
     }
+  }
+
+  /// A file that is cut short between two symbols would pass for one with narrower columns.
+  void check_symbols_are_whole() const {
+    const auto is_indexed = [](const NamedBit& bit) { return bit.name.ends_with(']'); };
+    if (std::ranges::none_of(inputs_, is_indexed) && std::ranges::none_of(outputs_, is_indexed)) return;
+    for (const auto& [side, bits] : {std::pair('i', &inputs_), std::pair('o', &outputs_)})
+      for (std::size_t index = 0; index < bits->size(); ++index)
+        if ((*bits)[index].name.empty())
+          throw source_.error(next_line_, fmt::format("a symbol for {}{}", side, index),
+                              "the end of the file",
+                              "the file may have been cut short; if it is whole, end it with a line \"c\"");
   }
 
   static void name_the_rest(std::vector<NamedBit>& bits, std::string_view prefix) {

@@ -60,7 +60,20 @@ class ModelParser {
         advance();
       }
     }
+    for (const std::string_view name : {"$false", "$true", "$undef"}) imply_constant(name);
     return std::move(model_);
+  }
+
+  /// With -impltf, yosys uses its constants without defining them.
+  void imply_constant(std::string_view name) {
+    const auto entry = model_.wires_by_name.find(name);
+    if (entry == model_.wires_by_name.end()) return;
+    const LocalWire wire = entry->second;
+    if (std::ranges::count(model_.covers, wire, &Cover::output) > 0 ||
+        std::ranges::count(model_.inputs, wire, &ModelPort::wire) > 0)
+      return;
+    model_.covers.push_back(
+        {.output = wire, .cubes = {""}, .value = name == "$true", .line = model_.wires[wire].line});
   }
 
   void parse_command() {

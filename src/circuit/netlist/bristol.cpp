@@ -141,6 +141,8 @@ class BristolReader {
     if (type == kGateTypes.end())
       throw source_.error(line, "XOR, AND, MAND, OR, LOR, INV, NOT, EQ or EQW at the end of a gate",
                           quote(words.back()), kGateHint);
+    if (type->name == "EQ" && words.back().end() == source_.bytes().end())
+      throw source_.truncated(line, "a line break after EQ, or the W of EQW");
     const std::size_t results = type->name == "MAND" ? std::max<std::size_t>(words.size() / 3, 2) - 1 : 1;
     const std::size_t operands = type->operands * results;
     if (words.size() != operands + results + 3 || words[0] != std::to_string(operands) ||

@@ -22,6 +22,15 @@ std::optional<Format> recognise_content(std::string_view bytes) {
   return std::nullopt;
 }
 
+/// Such a file would otherwise be refused for what looks right in an editor.
+void check_encoding(const Source& source) {
+  const std::string_view bytes = source.bytes();
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
+    throw source.error(1, "ASCII or UTF-8", "UTF-16", "save the file as UTF-8");
+  if (bytes.find('\n') == std::string_view::npos && bytes.find('\r') < bytes.size() - 1)
+    throw source.error(1, "lines that end in LF or CRLF", "CR alone", "convert the line ends");
+}
+
 }  // namespace
 
 std::optional<Format> recognise(std::string_view file_name, std::string_view bytes) {
@@ -35,6 +44,7 @@ std::optional<Format> recognise(std::string_view file_name, std::string_view byt
 
 Circuit read(Format format, const std::string& file_name, std::string_view bytes) {
   const Source source(file_name, bytes);
+  check_encoding(source);
   if (format == Format::bristol) return read_bristol(source);
   return format == Format::blif ? read_blif(source) : read_aiger(source);
 }

@@ -71,7 +71,7 @@ void Network::drive(Net net, Driver driver) {
     throw source_.error(driver.line, "one driver for " + describe(net),
                         fmt::format("a second, after the {} on line {}",
                                     first.kind == Driver::Kind::input ? "input" : "gate", first.line),
-                        "give each input and each gate a wire of its own");
+                        "give each input and each gate a wire of its own; split an inout port into two");
   if (driver.kind != Driver::Kind::input) gates_ += std::max<std::size_t>(driver.operands.size(), 2) - 1;
   source_.check_limit(driver.line, gates_, kMaxGates, "gates");
   nets_[net].driver = std::move(driver);
@@ -110,10 +110,16 @@ std::vector<Net> Network::operands_first() const {
   std::vector<Visit> visits(nets_.size());
   std::vector<Frame> path;
   const auto enter = [&](Net net) {
-    if (visits[net] == Visit::open)
-      throw source_.error(nets_[net].driver.line, "gates without feedback",
-                          "a combinational loop through " + describe(net),
+    if (visits[net] == Visit::open) {
+      // Yosys begins the names that it makes up with $, and they mean nothing to the user.
+      const auto named =
+          std::find_if(std::ranges::find(path, net, &Frame::net), path.end(),
+                       [this](Frame frame) { return !nets_[frame.net].name.starts_with('$'); });
+      const Net shown = named == path.end() ? net : named->net;
+      throw source_.error(nets_[shown].driver.line, "gates without feedback",
+                          "a combinational loop through " + describe(shown),
                           "no gate may depend on its own result; break the loop, or unroll it");
+    }
     if (visits[net] == Visit::done) return;
     visits[net] = Visit::open;
     path.push_back({net});

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <map>
@@ -57,7 +58,7 @@ void check_name(const Source& source, std::size_t line, std::string_view column)
     throw source.error(line, "a name in UTF-8 without control characters", quote(column), "rename the port");
 }
 
-NetPort to_port(const Source& source, const Group& group) {
+NetPort to_port(const Source& source, const Group& group, LowestBit lowest) {
   NetPort port{{std::string(group.name.column)}};
   if (group.name.index) port.spec.type = {ColumnType::Kind::unsigned_integer, group.bits.size()};
   std::int64_t next = group.bits.begin()->first;
@@ -69,6 +70,8 @@ NetPort to_port(const Source& source, const Group& group) {
     port.bits.push_back(bit->value);
     ++next;
   }
+  if (lowest == LowestBit::listed_first && group.first == group.bits.rbegin()->second)
+    std::ranges::reverse(port.bits);
   return port;
 }
 
@@ -82,7 +85,7 @@ void check_port_bits(const Source& source, std::size_t line, std::size_t bits, s
 }
 
 std::vector<NetPort> group_into_columns(const Source& source, const std::vector<NamedBit>& bits,
-                                        std::string_view side) {
+                                        std::string_view side, LowestBit lowest) {
   std::vector<Group> groups;
   std::map<std::string, std::size_t> positions;
   for (const NamedBit& bit : bits) {
@@ -109,7 +112,7 @@ std::vector<NetPort> group_into_columns(const Source& source, const std::vector<
 
   std::vector<NetPort> ports;
   ports.reserve(groups.size());
-  for (const Group& group : groups) ports.push_back(to_port(source, group));
+  for (const Group& group : groups) ports.push_back(to_port(source, group, lowest));
   return ports;
 }
 
