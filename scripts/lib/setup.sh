@@ -84,7 +84,7 @@ configure_build() {
 run_build() { cmake --build "$HETOOL_BUILD_DIR" --parallel "$(job_count)" "$@" >&2; }
 
 configure_with_tests() {
-  install_packages "${BUILD_PACKAGES[@]}" time
+  install_packages "${BUILD_PACKAGES[@]}" time yosys
   install_catch2
   configure_build -DHETOOL_TESTS=ON
 }

@@ -66,7 +66,9 @@ Circuit builtin_circuit(std::string_view name, const Settings& settings) {
     for (const simon::Variant& variant : simon::variants())
       names += simon::name(variant, simon::Direction::encrypt) + ", ";
     throw Error(ExitCode::bad_input, fmt::format("there is no circuit \"{}\"", name),
-                fmt::format("the circuits are {}each of them with -decrypt, and files: a program (.he), Bristol, BLIF or AIGER", names));
+                fmt::format("the circuits are {}each of them with -decrypt, and files: a program (.he), "
+                            "Bristol, BLIF or AIGER",
+                            names));
   }
   std::size_t rounds = cipher->variant.rounds;
   for (const auto& [setting, value] : settings) {

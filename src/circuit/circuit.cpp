@@ -57,7 +57,8 @@ std::size_t Circuit::multiplications() const {
 }
 
 std::size_t Circuit::depth() const {
-  const std::vector<std::size_t> depths = output_depths(std::vector<std::optional<std::size_t>>(inputs_.size(), 0));
+  const std::vector<std::size_t> depths =
+      output_depths(std::vector<std::optional<std::size_t>>(inputs_.size(), 0));
   return depths.empty() ? 0 : *std::ranges::max_element(depths);
 }
 

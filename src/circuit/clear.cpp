@@ -31,8 +31,7 @@ Word ClearInput::bit(std::size_t plane, std::size_t row) const {
 
 DoubleWord ClearInput::value(std::size_t row) const {
   const ColumnType& type = column->spec.type;
-  DoubleWord value =
-      type.is_signed() ? 0 - DoubleWord{bit(type.bits - 1, row)} : 0;
+  DoubleWord value = type.is_signed() ? 0 - DoubleWord{bit(type.bits - 1, row)} : 0;
   for (std::size_t plane = type.bits; plane-- > 0;) value = value << 1 | bit(plane, row);
   return value;
 }
@@ -95,7 +94,8 @@ void store_rows(BitPlane& plane, std::size_t rows, std::size_t first_word, std::
 }
 
 Table evaluate_clear(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t rows) {
-  ensure(circuit.is_on_bits() && !circuit.has_totals(), "a circuit in the clear works on the bits of each row");
+  ensure(circuit.is_on_bits() && !circuit.has_totals(),
+         "a circuit in the clear works on the bits of each row");
   constexpr std::size_t kWordsAtOnce = 32;
   Table result = blank_table(specs_of(circuit.outputs()), rows);
   for (std::size_t first = 0; first < plane_words(rows); first += kWordsAtOnce) {

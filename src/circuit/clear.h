@@ -29,7 +29,8 @@ struct ClearInput {
 };
 
 /// The same window on each.
-[[nodiscard]] std::vector<ClearInput> windows(std::vector<ClearInput> inputs, std::size_t start, std::size_t count);
+[[nodiscard]] std::vector<ClearInput> windows(std::vector<ClearInput> inputs, std::size_t start,
+                                              std::size_t count);
 
 /// Every wire's value in a circuit on bits, over a run of rows.
 class WireValues {

@@ -55,10 +55,11 @@ ColumnType ColumnType::enumeration(std::vector<std::string> words) {
   for (const std::string& word : words) {
     if (word.empty() || word.size() > kMaxNameBytes || std::ranges::any_of(word, is_reserved) ||
         word.starts_with(' ') || word.ends_with(' ') || !is_utf8(word))
-      throw Error(ExitCode::bad_input,
-                  fmt::format("word {} of an enum: expected 1 to {} bytes of UTF-8, with no comma, quote or bracket",
-                              seen.size() + 1, kMaxNameBytes),
-                  kEnumHint);
+      throw Error(
+          ExitCode::bad_input,
+          fmt::format("word {} of an enum: expected 1 to {} bytes of UTF-8, with no comma, quote or bracket",
+                      seen.size() + 1, kMaxNameBytes),
+          kEnumHint);
     if (!seen.insert(fold_name(word)).second)
       throw Error(ExitCode::bad_input, fmt::format("an enum has the word \"{}\" twice", word),
                   "case does not count, and a space matches an underscore");
@@ -85,9 +86,9 @@ ColumnType ColumnType::parse(std::string_view text, Word modulus) {
     const std::size_t bits = parse_decimal(text.substr(prefix.size())).value_or(0);
     if (bits >= 1 && bits <= kMaxColumnBits) return {kind, bits};
   }
-  throw Error(
-      ExitCode::bad_input, fmt::format("\"{}\" is not a column type", text),
-      fmt::format("the types are bool, mod, enum[A,B,...], uN, iN and hexN, where N is 1 to {} bits", kMaxColumnBits));
+  throw Error(ExitCode::bad_input, fmt::format("\"{}\" is not a column type", text),
+              fmt::format("the types are bool, mod, enum[A,B,...], uN, iN and hexN, where N is 1 to {} bits",
+                          kMaxColumnBits));
 }
 
 std::string ColumnType::to_string() const {

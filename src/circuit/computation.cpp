@@ -18,10 +18,13 @@ Computation read_computation(const std::string& file_name, std::string bytes) {
 
 std::string name_of(const Computation& computation) {
   const Circuit* circuit = circuit_of(computation);
-  const std::string& name = circuit != nullptr ? circuit->name() : std::get<program::Program>(computation).origin;
+  const std::string& name =
+      circuit != nullptr ? circuit->name() : std::get<program::Program>(computation).origin;
   std::string base = std::filesystem::path(name).filename();
   // Parameters are JSON, and a file's name may be any bytes.
-  if (!is_utf8(base)) std::ranges::replace_if(base, [](unsigned char byte) { return byte >= 0x80; }, '?');
+  if (!is_utf8(base))
+    std::ranges::replace_if(
+        base, [](unsigned char byte) { return byte >= 0x80; }, '?');
   return base;
 }
 
@@ -31,12 +34,14 @@ const Circuit* circuit_of(const Computation& computation) {
 }
 
 std::vector<Circuit> alternatives_of(const Computation& computation) {
-  if (const auto* netlist = std::get_if<Netlist>(&computation)) return rewrite::alternatives(netlist->circuit);
+  if (const auto* netlist = std::get_if<Netlist>(&computation))
+    return rewrite::alternatives(netlist->circuit);
   return {std::get<Circuit>(computation)};
 }
 
 bool program_accepts(const ColumnType& declared, const ColumnType& found, const Range& range) {
-  return declared == found || (declared.is_integer() && found.is_integer() && Range::of(declared).holds(range));
+  return declared == found ||
+         (declared.is_integer() && found.is_integer() && Range::of(declared).holds(range));
 }
 
 bool circuit_accepts(const ColumnType& declared, const ColumnType& found) {

@@ -6,7 +6,8 @@ using Kind = ColumnType::Kind;
 
 Encoding Encoding::usual(const ColumnType& type, bool needs_bits) {
   if (type.kind == Kind::enumeration)
-    return {type.words.size() > 2 && type.words.size() <= kMostIndicatedWords ? Form::indicators : Form::bits};
+    return {type.words.size() > 2 && type.words.size() <= kMostIndicatedWords ? Form::indicators
+                                                                              : Form::bits};
   if (type.kind == Kind::residue || type.is_fraction()) return {Form::whole};
   return {needs_bits || type.kind == Kind::hex || type.bits > kMaxIntegerBits ? Form::bits : Form::whole};
 }

@@ -45,7 +45,9 @@ Range Range::within(const Range& other) const {
   return {std::max(lowest, other.lowest), std::min(highest, other.highest)};
 }
 
-std::size_t bit_length(const mpz_class& value) { return value == 0 ? 0 : mpz_sizeinbase(value.get_mpz_t(), 2); }
+std::size_t bit_length(const mpz_class& value) {
+  return value == 0 ? 0 : mpz_sizeinbase(value.get_mpz_t(), 2);
+}
 
 mpz_class least_residue(mpz_class value, const mpz_class& modulus) {
   if (modulus == 0) return value;

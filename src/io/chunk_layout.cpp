@@ -18,12 +18,14 @@ ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.spec(
       break;
     case FileKind::eval_key:
       add_run(key_row, setting.can_multiply() ? 1 + setting.row_ends().size() : 0, dimension);
-      add_run({setting.basis(setting.rotation_primes()), 2, true}, setting.rotations().size() * setting.rotation_row_ends().size(), dimension);
+      add_run({setting.basis(setting.rotation_primes()), 2, true},
+              setting.rotations().size() * setting.rotation_row_ends().size(), dimension);
       break;
     case FileKind::table:
       batches_ = header.batches();
       for (const StoredColumn& column : header.columns)
-        add_run({column.limbs, column.parts, column.seeded}, column.encoding.wires(column.spec.type) * passes_, dimension);
+        add_run({column.limbs, column.parts, column.seeded},
+                column.encoding.wires(column.spec.type) * passes_, dimension);
       break;
   }
 }

@@ -18,8 +18,8 @@ struct ChunkShape {
 /// A header fixes the size and place of every chunk, so they can be read and written in any order.
 ///
 /// A public key is one ciphertext. An evaluation key has the public key and the rows of the key for
-/// relinearisation if the parameters can multiply, and then the rows of each rotation's key. A table is stored
-/// batch by batch, column by column, wire by wire, with a chunk for each plaintext modulus.
+/// relinearisation if the parameters can multiply, and then the rows of each rotation's key. A table is
+/// stored batch by batch, column by column, wire by wire, with a chunk for each plaintext modulus.
 class ChunkLayout {
  public:
   explicit ChunkLayout(const Header& header);
@@ -27,7 +27,8 @@ class ChunkLayout {
   [[nodiscard]] std::uint64_t chunks() const { return chunks_per_batch_ * batches_; }
   /// Of all chunks. It saturates far above any real file's size.
   [[nodiscard]] std::uint64_t bytes() const;
-  [[nodiscard]] std::uint64_t position(std::size_t batch, std::size_t column, std::size_t wire, std::size_t pass) const {
+  [[nodiscard]] std::uint64_t position(std::size_t batch, std::size_t column, std::size_t wire,
+                                       std::size_t pass) const {
     return batch * chunks_per_batch_ + runs_.at(column).first_chunk + wire * passes_ + pass;
   }
   /// In an evaluation key. The chunks before it are for products.

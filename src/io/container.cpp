@@ -217,7 +217,8 @@ ContainerWriter::ContainerWriter(OutputFile& file, const Header& header) : file_
   std::string encoded = encode_header(header);
   if (encoded.size() > kMaxHeaderBytes)
     throw Error(ExitCode::bad_input,
-                fmt::format("these columns and their types take {} bytes to describe, and the limit is {}", encoded.size(), kMaxHeaderBytes),
+                fmt::format("these columns and their types take {} bytes to describe, and the limit is {}",
+                            encoded.size(), kMaxHeaderBytes),
                 "split the table by columns");
   const Bytes body = bytes_of(encoded.data(), encoded.size());
   Prelude prelude{kMagic, kFormatVersion, static_cast<std::uint32_t>(header.kind), body.size()};

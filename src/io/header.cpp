@@ -67,7 +67,7 @@ class HeaderReader {
 
   template <typename Sequence>
   Sequence sequence(std::size_t most) {
-    Sequence values(length(most), {});
+    Sequence values(length(most), typename Sequence::value_type{});
     for (auto& value : values) archive_(value);
     return values;
   }
@@ -142,10 +142,12 @@ std::string encode_header(const Header& header) {
   std::ostringstream stream;
   cereal::PortableBinaryOutputArchive archive(stream,
                                               cereal::PortableBinaryOutputArchive::Options::LittleEndian());
-  archive(parameters_to_json(header.parameters).dump(), header.key_id, header.content_id, header.row_layout.segments(),
-          header.rows_skipped, header.unchecked,
+  archive(parameters_to_json(header.parameters).dump(), header.key_id, header.content_id,
+          header.row_layout.segments(), header.rows_skipped, header.unchecked,
           cereal::make_size_tag(static_cast<cereal::size_type>(header.columns.size())));
-  const auto add_range = [&archive](const Range& range) { archive(range.lowest.get_str(), range.highest.get_str()); };
+  const auto add_range = [&archive](const Range& range) {
+    archive(range.lowest.get_str(), range.highest.get_str());
+  };
   const rns::Basis chain = header.parameters.chain();
   for (const StoredColumn& column : header.columns) {
     std::vector<std::uint8_t> limbs;

@@ -217,7 +217,8 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
   for (const Field& circuit : root["circuits"].elements(kMaxColumns)) spec.circuits.push_back(circuit.text());
   for (const Field& input : root["inputs"].elements(2 * kMaxColumns))
     spec.inputs.push_back(input.column(spec.residue_modulus()));
-  for (const Field& name : root["bit_columns"].elements(2 * kMaxColumns)) spec.bit_columns.push_back(name.text());
+  for (const Field& name : root["bit_columns"].elements(2 * kMaxColumns))
+    spec.bit_columns.push_back(name.text());
 
   Parameters parameters(std::move(spec), origin);
   const auto expect_derived = [&root](const std::string& key, std::size_t value) {

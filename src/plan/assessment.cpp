@@ -18,7 +18,8 @@ Parameters with_rotation_keys(ParameterSpec spec, std::size_t primes, std::size_
   for (spec.rotation_radix = 2;; spec.rotation_radix *= 2) {
     Parameters parameters(spec, "paramgen");
     const std::size_t limb_bytes = parameters.shape().dimension * kernels::kMaxPrimeBits / 8;
-    if (parameters.setting().rotation_key_limbs() * limb_bytes <= most_bytes || spec.rotation_radix == kMaxRotationRadix)
+    if (parameters.setting().rotation_key_limbs() * limb_bytes <= most_bytes ||
+        spec.rotation_radix == kMaxRotationRadix)
       return parameters;
   }
 }
@@ -40,18 +41,22 @@ class Assessment {
   [[nodiscard]] Choice finish() && { return std::move(choice_); }
 
  private:
-  [[nodiscard]] std::size_t batches_for(std::size_t rows) const { return divide_rounding_up(rows, choice_.parameters.slots()); }
+  [[nodiscard]] std::size_t batches_for(std::size_t rows) const {
+    return divide_rounding_up(rows, choice_.parameters.slots());
+  }
 
   void add(const Job& job) {
     const Circuit& circuit = job.circuit;
     InputEstimates inputs(circuit.inputs().size());
     for (std::size_t port = 0; port < inputs.size(); ++port)
       if (job.encrypted[port])
-        inputs[port] = columns_.try_emplace(fold_name(circuit.inputs()[port].spec.name), fresh_).first->second;
+        inputs[port] =
+            columns_.try_emplace(fold_name(circuit.inputs()[port].spec.name), fresh_).first->second;
     // Stacked tables may have a batch for each row.
     const Schedule schedule = make_schedule(circuit, inputs, model_, workload_.request().most_rows());
     for (std::size_t port = 0; port < schedule.outputs.size(); ++port) {
-      const bfv::Estimate& output = columns_[fold_name(circuit.outputs()[port].spec.name)] = schedule.outputs[port];
+      const bfv::Estimate& output = columns_[fold_name(circuit.outputs()[port].spec.name)] =
+          schedule.outputs[port];
       const double budget = model_.budget_bits(output.noise);
       if (budget >= choice_.budget_bits) continue;
       choice_.budget_bits = budget;
@@ -60,7 +65,8 @@ class Assessment {
     for (const Step& step : schedule.steps)
       if (const auto* sum = std::get_if<op::SumSlots>(&step.operation))
         rotation_primes_ = std::max({rotation_primes_, sum->method.key_primes, sum->method.level + 1});
-    choice_.forecasts.push_back(forecast(schedule, model_.setting(), batches_for(workload_.request().rows.value_or(1))));
+    choice_.forecasts.push_back(
+        forecast(schedule, model_.setting(), batches_for(workload_.request().rows.value_or(1))));
   }
 
   /// General parameters have room for a sum over the rows of their deepest result.
@@ -69,7 +75,8 @@ class Assessment {
     Circuit circuit("total");
     circuit.set_summary_rows(1);
     circuit.add_output({column, {circuit.add_gate({Gate::Kind::total, circuit.add_input(column)})}});
-    const Schedule schedule = make_schedule(circuit, {choice_.noisiest}, model_, batches_for(workload_.request().most_rows()));
+    const Schedule schedule =
+        make_schedule(circuit, {choice_.noisiest}, model_, batches_for(workload_.request().most_rows()));
     // The further bit is for a sum of two values.
     choice_.surplus_bits = std::min(choice_.surplus_bits, schedule.budget_bits - bfv::kMinBudgetBits - 1);
   }
@@ -85,10 +92,12 @@ class Assessment {
 }  // namespace
 
 Choice assess(const Workload& workload, ParameterSpec spec) {
-  if (!workload.work().sums_slots) return Assessment(workload, Parameters(std::move(spec), "paramgen")).finish();
+  if (!workload.work().sums_slots)
+    return Assessment(workload, Parameters(std::move(spec), "paramgen")).finish();
   const std::size_t most_bytes = workload.is_general() ? kGeneralRotationBytes : kSpecificRotationBytes;
   std::size_t primes = spec.moduli.size() + spec.special_moduli.size();
-  if (!workload.is_general()) primes = Assessment(workload, with_rotation_keys(spec, primes, most_bytes)).rotation_primes();
+  if (!workload.is_general())
+    primes = Assessment(workload, with_rotation_keys(spec, primes, most_bytes)).rotation_primes();
   return Assessment(workload, with_rotation_keys(std::move(spec), primes, most_bytes)).finish();
 }
 

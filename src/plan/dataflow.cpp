@@ -79,7 +79,8 @@ class DataflowBuilder {
       if (accumulates_now(wire))
         state.accumulator = add_node({Node::Kind::accumulate, {node_of(gate.operands[0])}});
       else if (needed[wire] && state.encrypted && gate.kind != Gate::Kind::input)
-        state.node = gate.kind == Gate::Kind::total ? add_node({Node::Kind::sum_slots, {state.accumulator}}) : add_gate(gate);
+        state.node = gate.kind == Gate::Kind::total ? add_node({Node::Kind::sum_slots, {state.accumulator}})
+                                                    : add_gate(gate);
     }
     if (with_outputs) add_outputs();
     // What belongs to a batch is gone with it, and is computed again if a later phase needs it.

@@ -39,8 +39,9 @@ struct Node {
                                                                 const std::vector<mpz_class>& weights,
                                                                 const bfv::NoiseModel& model);
 
-/// The encrypted part of a circuit, phase by phase, less the gates that no output needs. An input is loaded just before its
-/// first use. The operands of products are given sides so that, where possible, each has only one.
+/// The encrypted part of a circuit, phase by phase, less the gates that no output needs. An input is loaded
+/// just before its first use. The operands of products are given sides so that, where possible, each has only
+/// one.
 [[nodiscard]] std::vector<Node> build_dataflow(const Circuit& circuit, const InputEstimates& inputs);
 
 }  // namespace hetool::plan

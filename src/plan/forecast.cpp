@@ -50,8 +50,8 @@ struct UsageDomain {
             digit_limbs(method.relinearisation) + method.tensor.primes};
   }
   Usage operator()(const op::MultiplyPlain& product, In in) const {
-    return {cost::sum(1, in[0]->limbs / 2, product.level) + cost::multiply_plain(product.level), 2 * product.level,
-            2 * product.level};
+    return {cost::sum(1, in[0]->limbs / 2, product.level) + cost::multiply_plain(product.level),
+            2 * product.level, 2 * product.level};
   }
   Usage operator()(const op::Accumulate& sum, In in) const {
     return {cost::sum(2, in[0]->limbs / 2, sum.level), 2 * sum.level, 2 * sum.level};
@@ -59,7 +59,8 @@ struct UsageDomain {
   Usage operator()(const op::PrepareRotations& keys, In /*in*/) {
     primes = std::max(primes, keys.method.key_primes);
     const std::size_t count = setting.rotations().size();
-    return {static_cast<double>(count) * cost::prepare_key(setting, keys.method), 2 * count * digit_limbs(keys.method),
+    return {static_cast<double>(count) * cost::prepare_key(setting, keys.method),
+            2 * count * digit_limbs(keys.method),
             2 * setting.rotation_key_limbs() / std::max<std::size_t>(count, 1)};
   }
   Usage operator()(const op::SumSlots& sum, In /*in*/) const {
@@ -84,7 +85,8 @@ double in_units(double transforms, std::size_t dimension) {
 }  // namespace
 
 double Forecast::cost(std::size_t dimension) const {
-  return in_units(arithmetic + kFileLimbCost * static_cast<double>(file_limbs) + kTablesCost * static_cast<double>(primes),
+  return in_units(arithmetic + kFileLimbCost * static_cast<double>(file_limbs) +
+                      kTablesCost * static_cast<double>(primes),
                   dimension);
 }
 
@@ -99,7 +101,8 @@ Forecast forecast(const Schedule& schedule, const bfv::Setting& setting, std::si
       setting.can_multiply() ? (setting.row_ends().size() + 1) * setting.key_primes() : 0;
   std::size_t prepared_limbs = 0;
   for (std::size_t step = 0; step < usages.size(); ++step)
-    if (std::holds_alternative<op::PrepareKey>(schedule.steps[step].operation)) prepared_limbs += usages[step].limbs;
+    if (std::holds_alternative<op::PrepareKey>(schedule.steps[step].operation))
+      prepared_limbs += usages[step].limbs;
   Forecast result{.file_limbs = key_limbs + setting.rotation_key_limbs(),
                   .keeps_keys = batches > 1 && prepared_limbs * limb_bytes <= kMostKeptKeyBytes,
                   .primes = domain.primes};

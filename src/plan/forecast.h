@@ -23,7 +23,8 @@ struct Forecast {
   [[nodiscard]] double cost(std::size_t dimension) const;
 };
 
-[[nodiscard]] Forecast forecast(const Schedule& schedule, const bfv::Setting& setting, std::size_t batches = 1);
+[[nodiscard]] Forecast forecast(const Schedule& schedule, const bfv::Setting& setting,
+                                std::size_t batches = 1);
 
 /// No forecast for the circuit on a ring of this dimension has less cost for one batch.
 [[nodiscard]] double least_cost(const Circuit& circuit, std::size_t dimension);

@@ -157,7 +157,8 @@ class ModulusSearch {
       }
       // A row larger than the special modulus would add more noise than a product does.
       const auto fitting_row = static_cast<std::size_t>(std::max(1.0, special->log2() / kFullBits + 0.1));
-      Choice choice = assess_primes(chain, *special, row_primes.value_or(std::min(fitting_row, chain.size())));
+      Choice choice =
+          assess_primes(chain, *special, row_primes.value_or(std::min(fitting_row, chain.size())));
       if (choice.surplus_bits >= 0) {
         Trial trial = blank_;
         trial.special_primes = special_count;

@@ -33,11 +33,12 @@ class Validator {
       refuse("key_row_primes",
              fmt::format("expected 1 to {}, found {}", kMaxKeyPrimes, spec_.key_row_primes));
     if (spec_.rotation_primes == 1 || spec_.rotation_primes > count)
-      refuse("rotation_primes", fmt::format("expected 0, or from 2 to the {} primes that there are, found {}", count,
-                                            spec_.rotation_primes));
-    if (!std::has_single_bit(spec_.rotation_radix) || spec_.rotation_radix < 2 || spec_.rotation_radix > kMaxRotationRadix)
-      refuse("rotation_radix",
-             fmt::format("expected a power of two from 2 to {}, found {}", kMaxRotationRadix, spec_.rotation_radix));
+      refuse("rotation_primes", fmt::format("expected 0, or from 2 to the {} primes that there are, found {}",
+                                            count, spec_.rotation_primes));
+    if (!std::has_single_bit(spec_.rotation_radix) || spec_.rotation_radix < 2 ||
+        spec_.rotation_radix > kMaxRotationRadix)
+      refuse("rotation_radix", fmt::format("expected a power of two from 2 to {}, found {}",
+                                           kMaxRotationRadix, spec_.rotation_radix));
 
     bfv::Constants constants{shape,
                              spec_.plain_moduli,

@@ -32,8 +32,12 @@ struct NoiseDomain {
   Estimate operator()(const op::Multiply& product, In in) const {
     return model.multiply(*in[0], *in[1], product.method);
   }
-  Estimate operator()(const op::MultiplyPlain& product, In in) const { return model.multiply_plain(*in[0], product.level); }
-  Estimate operator()(const op::Accumulate& sum, In in) const { return model.accumulate(*in[0], batches, sum.level); }
+  Estimate operator()(const op::MultiplyPlain& product, In in) const {
+    return model.multiply_plain(*in[0], product.level);
+  }
+  Estimate operator()(const op::Accumulate& sum, In in) const {
+    return model.accumulate(*in[0], batches, sum.level);
+  }
   Estimate operator()(const op::PrepareRotations& /*keys*/, In /*in*/) const { return {}; }
   Estimate operator()(const op::SumSlots& sum, In in) const { return model.sum_slots(*in[0], sum.method); }
   Estimate operator()(const op::Store& store, In in) {
@@ -84,7 +88,8 @@ class StepWriter {
       else if (node.kind == Node::Kind::accumulate)
         levels_.push_back(working_level(index));
       else
-        levels_.push_back(bfv::choose_level(model_, allowance(tolerances_.results[index]), working_level(index)));
+        levels_.push_back(
+            bfv::choose_level(model_, allowance(tolerances_.results[index]), working_level(index)));
       for (const PortBit& output : node.outputs)
         output_levels_[output.port] = std::min(output_levels_[output.port], levels_.back());
     }
@@ -138,7 +143,8 @@ class StepWriter {
   }
 
   std::size_t write_product(const Node& node, const bfv::ProductMethod& method) {
-    const std::size_t key = add_once(shared_.keys, method.relinearisation, {op::PrepareKey{method.relinearisation}});
+    const std::size_t key =
+        add_once(shared_.keys, method.relinearisation, {op::PrepareKey{method.relinearisation}});
     const std::size_t left = lift(node.operands[0], node.depth, bfv::Side::left, method.tensor);
     const std::size_t right = lift(node.operands[1], node.depth, bfv::Side::right, method.tensor);
     return add({op::Multiply{method}, {left, right, key}});
@@ -148,7 +154,8 @@ class StepWriter {
   std::size_t lift(std::size_t operand, std::size_t depth, bfv::Side side, const bfv::Tensor& tensor) {
     const std::size_t mask =
         add_once(shared_.masks, {depth, side, tensor.level}, {op::Mask{tensor.level, steps_.size()}});
-    return add_once(shared_.lifts, {operand, mask, tensor}, {op::Lift{side, tensor}, {results_[operand], mask}});
+    return add_once(shared_.lifts, {operand, mask, tensor},
+                    {op::Lift{side, tensor}, {results_[operand], mask}});
   }
 
   std::size_t lowered(std::size_t value, std::size_t from, std::size_t to) {

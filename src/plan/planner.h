@@ -6,7 +6,8 @@ namespace hetool::plan {
 
 /// Runs every value at the lowest level that its noise makes harmless, so the outputs keep nearly all the
 /// budget that they could have. The schedule depends only on the arguments, never on the machine.
-/// Check its `budget_bits`: a circuit that is too deep still gets one. `batches` is how many its totals cover.
+/// Check its `budget_bits`: a circuit that is too deep still gets one. `batches` is how many its totals
+/// cover.
 [[nodiscard]] Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs,
                                      const bfv::NoiseModel& model, std::size_t batches = 1);
 

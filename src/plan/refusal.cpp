@@ -34,11 +34,14 @@ void suggest_ring(const Workload& workload, const Trial& closest, Remedies& reme
 void suggest_slots(const Workload& workload, const Trial& closest, Remedies& remedies) {
   Request request = workload.request();
   const std::size_t wanted = std::exchange(request.slots, closest.slots);
-  if (works_on(workload, request, closest.shape)) remedies.push_back(fmt::format("--slots {}", closest.slots));
+  if (works_on(workload, request, closest.shape))
+    remedies.push_back(fmt::format("--slots {}", closest.slots));
 
-  if (!closest.shape.is_power_of_two() || workload.work().exact_bits || wanted > closest.shape.dimension) return;
+  if (!closest.shape.is_power_of_two() || workload.work().exact_bits || wanted > closest.shape.dimension)
+    return;
   request.slots = wanted;
-  const std::optional<Word> prime = rns::least_prime_from(workload.purpose().plain_moduli[0], 2 * std::bit_ceil(wanted));
+  const std::optional<Word> prime =
+      rns::least_prime_from(workload.purpose().plain_moduli[0], 2 * std::bit_ceil(wanted));
   request.plain_modulus = prime;
   if (prime && workload.is_general() && works_on(workload, request, closest.shape))
     remedies.push_back(fmt::format("--plain-modulus {}", *prime));
@@ -118,7 +121,8 @@ void suggest_several(const Workload& workload, Remedies& remedies) {
 const Trial& closest_of(const std::vector<Trial>& trials) {
   const Trial* closest = &trials.back();
   for (const Trial& trial : trials)
-    if (trial.shape.index == closest->shape.index && trial.depth == closest->depth && trial.needed_bits < closest->needed_bits)
+    if (trial.shape.index == closest->shape.index && trial.depth == closest->depth &&
+        trial.needed_bits < closest->needed_bits)
       closest = &trial;
   return *closest;
 }

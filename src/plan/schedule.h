@@ -69,11 +69,14 @@ struct Store {
 
 /// A step's result is named by its index.
 struct Step {
-  std::variant<op::Load, op::Sum, op::Mask, op::Lift, op::PrepareKey, op::Multiply, op::MultiplyPlain, op::Accumulate, op::PrepareRotations, op::SumSlots, op::Store> operation;
+  std::variant<op::Load, op::Sum, op::Mask, op::Lift, op::PrepareKey, op::Multiply, op::MultiplyPlain,
+               op::Accumulate, op::PrepareRotations, op::SumSlots, op::Store>
+      operation;
   std::vector<std::size_t> inputs;
 
   [[nodiscard]] bool prepares_key() const {
-    return std::holds_alternative<op::PrepareKey>(operation) || std::holds_alternative<op::PrepareRotations>(operation);
+    return std::holds_alternative<op::PrepareKey>(operation) ||
+           std::holds_alternative<op::PrepareRotations>(operation);
   }
 };
 

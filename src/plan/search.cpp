@@ -30,7 +30,8 @@ void search_rings(const Workload& workload, std::vector<Trial>& trials) {
     if (at_least > cost_of_fastest(trials)) break;
 
     const double limit_bits = secure_log2_modulus(request, shape.dimension);
-    std::vector<Trial> more = search_ring(workload, shape, limit_bits, before ? Effort::first : Effort::fastest);
+    std::vector<Trial> more =
+        search_ring(workload, shape, limit_bits, before ? Effort::first : Effort::fastest);
     if (before && cost_of_fastest(more) < kMostGainFromDigits * cost_of_fastest(trials))
       more = search_ring(workload, shape, limit_bits, Effort::fastest);
     const double cost = cost_of_fastest(more);

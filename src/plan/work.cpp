@@ -34,7 +34,8 @@ class Chain {
     work_.purpose.circuits.push_back(name_of(computation));
     if (alternative == nullptr) return add_program(std::get<program::Program>(computation));
     if (modulus_ != 2)
-      throw Error(ExitCode::bad_input, fmt::format("{} works on bits, so its plaintext modulus is 2", alternative->name()),
+      throw Error(ExitCode::bad_input,
+                  fmt::format("{} works on bits, so its plaintext modulus is 2", alternative->name()),
                   "leave out --plain-modulus");
     for (const Port& port : alternative->inputs()) {
       const ColumnType& found = column(port.spec.name, port.spec.type).spec.type;
@@ -51,10 +52,11 @@ class Chain {
   };
 
   [[nodiscard]] Error mismatch(const ColumnSpec& wanted, const ColumnType& found) const {
-    return {ExitCode::bad_input,
-            fmt::format("{} takes \"{}\" as {}, but in the circuits before it that is {}", work_.purpose.circuits.back(),
-                        wanted.name, wanted.type.to_string(), found.to_string()),
-            "give it the same type in both; circuits that do not feed one another need separate parameters"};
+    return {
+        ExitCode::bad_input,
+        fmt::format("{} takes \"{}\" as {}, but in the circuits before it that is {}",
+                    work_.purpose.circuits.back(), wanted.name, wanted.type.to_string(), found.to_string()),
+        "give it the same type in both; circuits that do not feed one another need separate parameters"};
   }
 
   /// An earlier circuit's, or else one that someone encrypts.
@@ -66,11 +68,14 @@ class Chain {
     if (!type || type->is_fraction())
       throw Error(ExitCode::bad_input, fmt::format("\"{}\" has no type that a table can have", name),
                   fmt::format("declare \"input {0}: u16\", or pass --column {0}:u16 or --type u16", name));
-    Known fresh{{name, *type}, modulus_ == 2 ? Encoding{} : Encoding::usual(*type, target_.bit_columns.contains(fold_name(name)))};
+    Known fresh{
+        {name, *type},
+        modulus_ == 2 ? Encoding{} : Encoding::usual(*type, target_.bit_columns.contains(fold_name(name)))};
     make_room(fresh.spec, fresh.encoding);
     std::vector<ColumnSpec>& inputs = work_.purpose.inputs;
     for (const std::string& spelling : {name, without_label(name)})
-      if (std::ranges::none_of(inputs, [&](const ColumnSpec& input) { return names_match(input.name, spelling); }))
+      if (std::ranges::none_of(inputs,
+                               [&](const ColumnSpec& input) { return names_match(input.name, spelling); }))
         inputs.push_back({spelling, *type});
     return columns_[fold_name(name)] = std::move(fresh);
   }
@@ -80,8 +85,10 @@ class Chain {
     if (work_.exact_bits) {
       work_.exact_bits = std::max(*work_.exact_bits, bit_length(range.size() - 1));
     } else if (const std::optional<std::string> overflow = overflow_of(range, modulus_)) {
-      throw Error(ExitCode::wrong_result, fmt::format("{}: \"{}\" {}", work_.purpose.circuits.back(), spec.name, *overflow),
-                  "give a larger --plain-modulus, or none if no column has the type mod; mod(x) wraps round on purpose");
+      throw Error(ExitCode::wrong_result,
+                  fmt::format("{}: \"{}\" {}", work_.purpose.circuits.back(), spec.name, *overflow),
+                  "give a larger --plain-modulus, or none if no column has the type mod; mod(x) wraps round "
+                  "on purpose");
     }
   }
 
@@ -104,7 +111,8 @@ class Chain {
       wanted_bits_.insert({fold_name(spec.name), fold_name(without_label(spec.name))});
     }
     Job job{std::move(lowered.circuit)};
-    for (const program::PortSource& source : lowered.sources) job.encrypted.push_back(source.input.has_value());
+    for (const program::PortSource& source : lowered.sources)
+      job.encrypted.push_back(source.input.has_value());
     add_job(std::move(job));
   }
 
@@ -112,7 +120,8 @@ class Chain {
     const Circuit& circuit = job.circuit;
     std::vector<std::optional<std::size_t>> input_depths(circuit.inputs().size());
     for (std::size_t port = 0; port < input_depths.size(); ++port)
-      if (job.encrypted[port]) input_depths[port] = columns_.at(fold_name(circuit.inputs()[port].spec.name)).depth;
+      if (job.encrypted[port])
+        input_depths[port] = columns_.at(fold_name(circuit.inputs()[port].spec.name)).depth;
     const std::vector<std::size_t> depths = circuit.output_depths(input_depths);
     for (std::size_t port = 0; port < depths.size(); ++port) {
       const Port& output = circuit.outputs()[port];
@@ -138,7 +147,8 @@ class Chain {
 Work follow_chain(const Request& request, const std::vector<const Circuit*>& circuits, Word modulus) {
   for (std::set<std::string> bit_columns;;) {
     Chain chain(request, modulus, bit_columns);
-    for (std::size_t index = 0; index < circuits.size(); ++index) chain.add(request.circuits[index], circuits[index]);
+    for (std::size_t index = 0; index < circuits.size(); ++index)
+      chain.add(request.circuits[index], circuits[index]);
     if (modulus == 0 && chain.uses_residues())
       modulus = kDefaultPlainModulus;
     else if (chain.wanted_bits() == bit_columns)
@@ -160,7 +170,8 @@ std::vector<Work> ways_to_run(const Request& request) {
   std::vector<const Circuit*> shallowest;
   for (const Computation& computation : request.circuits) {
     const bool is_program = circuit_of(computation) == nullptr;
-    shallowest.push_back(is_program ? nullptr : &alternatives.emplace_back(alternatives_of(computation)).back());
+    shallowest.push_back(is_program ? nullptr
+                                    : &alternatives.emplace_back(alternatives_of(computation)).back());
   }
 
   std::vector<Work> ways;

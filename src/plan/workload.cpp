@@ -38,7 +38,8 @@ Work stand_in_for(const Request& request) {
   work.sums_slots = request.most_rows() > 1;
   if (request.type) work.exact_bits = request.type->bits;
   if (work.exact_bits > kMaxIntegerBits)
-    refuse("--type", fmt::format("expected at most {} bits, found {}", kMaxIntegerBits, request.type.value().to_string()));
+    refuse("--type", fmt::format("expected at most {} bits, found {}", kMaxIntegerBits,
+                                 request.type.value().to_string()));
   return work;
 }
 
@@ -47,19 +48,22 @@ Work stand_in_for(const Request& request) {
 std::vector<Workload> Workload::all_for(const Request& request) {
   if (const auto problem = problem_with_sigma(request.sigma)) refuse("--sigma", *problem);
   if (request.plain_modulus) check_plain_modulus(*request.plain_modulus);
-  std::vector<Work> ways = request.circuits.empty() ? std::vector{stand_in_for(request)} : ways_to_run(request);
+  std::vector<Work> ways =
+      request.circuits.empty() ? std::vector{stand_in_for(request)} : ways_to_run(request);
   std::ranges::stable_sort(ways, {}, &Work::multiplications);
 
   const Word first_modulus = ways[0].purpose.plain_moduli[0];
   std::vector<Workload> workloads;
   for (Work& work : ways) {
     Workload workload(request, std::make_shared<const Work>(std::move(work)));
-    if (std::ranges::any_of(workload.rings(), [&request](const ring::RingShape& shape) { return request.allows(shape); }))
+    if (std::ranges::any_of(workload.rings(),
+                            [&request](const ring::RingShape& shape) { return request.allows(shape); }))
       workloads.push_back(std::move(workload));
   }
   if (workloads.empty())
     refuse(request.ring_dimension ? "--ring-dim" : "--cyclotomic",
-           fmt::format("there is no ring for {}", request.ring_dimension.value_or(request.cyclotomic_index.value_or(0))),
+           fmt::format("there is no ring for {}",
+                       request.ring_dimension.value_or(request.cyclotomic_index.value_or(0))),
            describe_rings(first_modulus));
   return workloads;
 }

@@ -31,7 +31,8 @@ class Workload {
   [[nodiscard]] std::vector<std::vector<Word>> plaintext_choices(const ring::RingShape& shape) const;
 
  private:
-  Workload(const Request& request, std::shared_ptr<const Work> work) : request_(&request), work_(std::move(work)) {}
+  Workload(const Request& request, std::shared_ptr<const Work> work)
+      : request_(&request), work_(std::move(work)) {}
 
   const Request* request_;
   std::shared_ptr<const Work> work_;

@@ -54,7 +54,8 @@ Batch::Value Batch::operator()(const plan::op::MultiplyPlain& product, In in) co
   const ring::Slots::Values factors = public_values.evaluate(product.plain);
   // As the mask of a full batch is, and a table of one row.
   if (std::ranges::adjacent_find(factors, std::not_equal_to()) == factors.end())
-    return evaluator.sum({{&value, bfv::centred(factors[0], evaluator.plain_modulus())}}, nullptr, product.level);
+    return evaluator.sum({{&value, bfv::centred(factors[0], evaluator.plain_modulus())}}, nullptr,
+                         product.level);
   return evaluator.multiply_plain(value, slots.encode(factors), product.level);
 }
 
@@ -65,12 +66,14 @@ Batch::Value Batch::operator()(const plan::op::Accumulate& sum, In in) const {
 Batch::Value Batch::operator()(const plan::op::PrepareRotations& keys, In /*in*/) const {
   std::vector<bfv::Rotator> stages;
   for (const ring::Rotation& rotation : job.key.header().parameters.setting().rotations())
-    stages.push_back(evaluator.prepare_rotation(rotation, read_rotation_key(job.key, stages.size()), keys.method));
+    stages.push_back(
+        evaluator.prepare_rotation(rotation, read_rotation_key(job.key, stages.size()), keys.method));
   return stages;
 }
 
 Batch::Value Batch::operator()(const plan::op::SumSlots& sum, In in) const {
-  return evaluator.sum_slots(std::get<Ciphertext>(*in[0]), std::get<std::vector<bfv::Rotator>>(*in[1]), sum.method);
+  return evaluator.sum_slots(std::get<Ciphertext>(*in[0]), std::get<std::vector<bfv::Rotator>>(*in[1]),
+                             sum.method);
 }
 
 Batch::Value Batch::operator()(const plan::op::Store& store, In in) const {

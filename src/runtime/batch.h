@@ -11,7 +11,8 @@ namespace hetool::runtime {
 
 /// The domain of real ciphertexts, for one batch of rows and one plaintext modulus. Threads may share it.
 struct Batch {
-  using Value = std::variant<std::monostate, bfv::Ciphertext, bfv::Lifted, rlwe::KeySwitcher, std::vector<bfv::Rotator>>;
+  using Value = std::variant<std::monostate, bfv::Ciphertext, bfv::Lifted, rlwe::KeySwitcher,
+                             std::vector<bfv::Rotator>>;
   using In = const plan::Inputs<Value>&;
 
   /// What all batches share, as in `run_job`.

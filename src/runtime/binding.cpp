@@ -31,12 +31,13 @@ ColumnRef find_column(const std::string& name, const std::vector<Source>& source
   const std::vector<ColumnRef> matches = matching_columns(name, sources);
   if (matches.size() == 1) return matches[0];
   if (matches.size() > 1)
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} takes one column \"{}\", but {} and {} both have it", user, name,
-                            sources[matches[0].source].file, sources[matches[1].source].file),
-                fmt::format("give each column once. To put the rows together, use hetool merge; to tell the files "
-                            "apart, give them as a=FILE and b=FILE, and write a.{0} and b.{0}",
-                            name));
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("{} takes one column \"{}\", but {} and {} both have it", user, name,
+                    sources[matches[0].source].file, sources[matches[1].source].file),
+        fmt::format("give each column once. To put the rows together, use hetool merge; to tell the files "
+                    "apart, give them as a=FILE and b=FILE, and write a.{0} and b.{0}",
+                    name));
   std::string offered;
   for (const Source& source : sources)
     for (const program::InputColumn& column : source.columns)
@@ -47,11 +48,13 @@ ColumnRef find_column(const std::string& name, const std::vector<Source>& source
               "add the table that holds it");
 }
 
-Error wrong_type(const Source& source, const ColumnSpec& wanted, const ColumnType& found, const std::string& user) {
-  return {ExitCode::bad_input,
-          fmt::format("{}: column \"{}\": {} takes {}, found {}", source.file, wanted.name, user,
-                      wanted.type.to_string().substr(0, kLongestList), found.to_string().substr(0, kLongestList)),
-          "run the circuit that the table was made for"};
+Error wrong_type(const Source& source, const ColumnSpec& wanted, const ColumnType& found,
+                 const std::string& user) {
+  return {
+      ExitCode::bad_input,
+      fmt::format("{}: column \"{}\": {} takes {}, found {}", source.file, wanted.name, user,
+                  wanted.type.to_string().substr(0, kLongestList), found.to_string().substr(0, kLongestList)),
+      "run the circuit that the table was made for"};
 }
 
 /// A table that was cut down to one row is still not one row for all.
@@ -60,16 +63,19 @@ bool pairs_with_every_row(const Source& source) { return source.rows == 1 && !so
 void require_pair(const Source& a, const Source& b) {
   if (a.rows_skipped || b.rows_skipped)
     throw Error(ExitCode::bad_input,
-                fmt::format("{} and {} cannot be paired: rows of {} were dropped by --skip-missing", a.file, b.file,
-                            b.rows_skipped ? b.file : a.file),
+                fmt::format("{} and {} cannot be paired: rows of {} were dropped by --skip-missing", a.file,
+                            b.file, b.rows_skipped ? b.file : a.file),
                 "put the columns in one table, or fill in the missing cells");
   if (a.rows != b.rows)
-    throw Error(ExitCode::bad_input, fmt::format("{} has {} rows, but {} has {}", a.file, a.rows, b.file, b.rows),
+    throw Error(ExitCode::bad_input,
+                fmt::format("{} has {} rows, but {} has {}", a.file, a.rows, b.file, b.rows),
                 "tables must have the same number of rows, or one row to pair with all");
   if (!a.segments.empty() && !b.segments.empty() && a.segments != b.segments)
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} and {} cannot be paired: they were stacked from tables of different lengths", a.file, b.file),
-                "stack both from parts with the same row counts, or run eval on each part and stack the results");
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("{} and {} cannot be paired: they were stacked from tables of different lengths", a.file,
+                    b.file),
+        "stack both from parts with the same row counts, or run eval on each part and stack the results");
 }
 
 void pair_rows(Binding& binding, std::set<std::size_t> used, const std::vector<Source>& sources) {
@@ -103,7 +109,9 @@ std::vector<KeptColumn> find_kept(const std::vector<std::string>& names, const s
   for (const std::string& name : names) {
     const ColumnRef ref = find_column(name, sources, "--keep");
     const ColumnSpec& stored = sources[ref.source].columns[ref.column].spec;
-    kept.push_back({{names_match(name, stored.name) ? stored.name : full_name(sources[ref.source], stored), stored.type}, ref});
+    kept.push_back(
+        {{names_match(name, stored.name) ? stored.name : full_name(sources[ref.source], stored), stored.type},
+         ref});
   }
   return kept;
 }
@@ -111,27 +119,30 @@ std::vector<KeptColumn> find_kept(const std::vector<std::string>& names, const s
 void require_room(const std::vector<KeptColumn>& kept, std::vector<ColumnSpec> outputs) {
   for (const KeptColumn& column : kept) {
     const std::string& name = column.spec.name;
-    if (std::ranges::any_of(outputs, [&name](const ColumnSpec& output) { return names_match(output.name, name); }))
+    if (std::ranges::any_of(outputs,
+                            [&name](const ColumnSpec& output) { return names_match(output.name, name); }))
       throw Error(ExitCode::bad_input, fmt::format("--keep: the output has a column \"{}\" already", name),
                   fmt::format("give its file as NAME=FILE, and keep NAME.{}", name));
     if (name.size() > kMaxNameBytes || outputs.size() == kMaxColumns)
       throw Error(ExitCode::bad_input,
-                  fmt::format("--keep: a table has at most {} columns, with names of at most {} bytes", kMaxColumns,
-                              kMaxNameBytes));
+                  fmt::format("--keep: a table has at most {} columns, with names of at most {} bytes",
+                              kMaxColumns, kMaxNameBytes));
     outputs.push_back(column.spec);
   }
 }
 
 }  // namespace
 
-Binding bind_circuit(const Circuit& circuit, const std::vector<std::string>& kept, const std::vector<Source>& sources) {
+Binding bind_circuit(const Circuit& circuit, const std::vector<std::string>& kept,
+                     const std::vector<Source>& sources) {
   Binding binding{.kept = find_kept(kept, sources)};
   require_room(binding.kept, specs_of(circuit.outputs()));
   std::set<std::size_t> used;
   for (const Port& port : circuit.inputs()) {
     const ColumnRef ref = binding.inputs.emplace_back(find_column(port.spec.name, sources, circuit.name()));
     const ColumnType& found = sources[ref.source].columns[ref.column].spec.type;
-    if (!circuit_accepts(port.spec.type, found)) throw wrong_type(sources[ref.source], port.spec, found, circuit.name());
+    if (!circuit_accepts(port.spec.type, found))
+      throw wrong_type(sources[ref.source], port.spec, found, circuit.name());
     used.insert(ref.source);
   }
   pair_rows(binding, used, sources);
@@ -145,7 +156,8 @@ BoundProgram bind_program(const program::Program& program, const std::vector<std
   for (const program::Declaration& declaration : program.declarations) names.push_back(declaration.name);
   std::set<std::size_t> used;
   for (const std::string& name : names)
-    if (!matching_columns(name, sources).empty()) used.insert(find_column(name, sources, "the program").source);
+    if (!matching_columns(name, sources).empty())
+      used.insert(find_column(name, sources, "the program").source);
   Binding binding{.kept = find_kept(kept, sources)};
   pair_rows(binding, used, sources);
 
@@ -159,8 +171,9 @@ BoundProgram bind_program(const program::Program& program, const std::vector<std
   };
   program::Analysis analysis = program::analyse(program, {find, {binding.rows, binding.rows}, modulus});
   if (analysis.summary_rows > 0 && !kept.empty())
-    throw Error(ExitCode::bad_input, "--keep: a column has a value for each row, but this program gives a summary",
-                "leave out --keep; a statement that ends in \"by COLUMN\" names each group in the first column");
+    throw Error(
+        ExitCode::bad_input, "--keep: a column has a value for each row, but this program gives a summary",
+        "leave out --keep; a statement that ends in \"by COLUMN\" names each group in the first column");
   require_room(binding.kept, specs_of(analysis.outputs));
   return {std::move(binding), std::move(analysis)};
 }

@@ -23,11 +23,14 @@ Table evaluate_in_clear(const Computation& computation, const std::vector<std::s
                         const std::vector<Input>& inputs, Word modulus) {
   if (const Circuit* circuit = circuit_of(computation)) {
     const Binding binding = bind_circuit(*circuit, kept, sources_of(inputs));
-    return with_kept_columns(evaluate_clear(*circuit, clear_columns(inputs, binding.inputs), binding.rows), binding, inputs);
+    return with_kept_columns(evaluate_clear(*circuit, clear_columns(inputs, binding.inputs), binding.rows),
+                             binding, inputs);
   }
-  const auto [binding, analysis] = bind_program(std::get<program::Program>(computation), kept, sources_of(inputs), modulus);
-  return with_kept_columns(program::Interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows).outputs(),
-                           binding, inputs);
+  const auto [binding, analysis] =
+      bind_program(std::get<program::Program>(computation), kept, sources_of(inputs), modulus);
+  return with_kept_columns(
+      program::Interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows).outputs(), binding,
+      inputs);
 }
 
 }  // namespace hetool::runtime

@@ -6,7 +6,8 @@
 namespace hetool::runtime {
 
 /// All inputs are in the clear. It runs a netlist as written and a program on integers, so it shares no
-/// rewriting with an encrypted run. `kept` names columns to pass through, and `modulus` is that of the type `mod`.
+/// rewriting with an encrypted run. `kept` names columns to pass through, and `modulus` is that of the type
+/// `mod`.
 [[nodiscard]] Table evaluate_in_clear(const Computation& computation, const std::vector<std::string>& kept,
                                       const std::vector<Input>& inputs, Word modulus);
 

@@ -60,11 +60,12 @@ bfv::Estimate read_estimate(const io::ContainerReader& table, std::size_t column
   return {level, *noise};
 }
 
-io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encoding, const bfv::Estimate& estimate,
-                                 const Parameters& parameters) {
+io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encoding,
+                                 const bfv::Estimate& estimate, const Parameters& parameters) {
   return {.spec = spec,
           .limbs = parameters.setting().basis(estimate.level),
-          .noise = estimate.noise.to_logarithms(), .encoding = encoding};
+          .noise = estimate.noise.to_logarithms(),
+          .encoding = encoding};
 }
 
 double predicted_budget_bits(const io::ContainerReader& table) {

@@ -30,8 +30,8 @@ void warn_if_weak(const io::ContainerReader& key);
 
 /// Between the container's opaque fields and what FV makes of them.
 [[nodiscard]] bfv::Estimate read_estimate(const io::ContainerReader& table, std::size_t column);
-[[nodiscard]] io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encoding, const bfv::Estimate& estimate,
-                                               const Parameters& parameters);
+[[nodiscard]] io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encoding,
+                                               const bfv::Estimate& estimate, const Parameters& parameters);
 
 /// The least that any column's bound leaves.
 [[nodiscard]] double predicted_budget_bits(const io::ContainerReader& table);

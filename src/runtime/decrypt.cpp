@@ -57,11 +57,14 @@ class TableDecryptor {
     const Encoding& encoding = file_.header().columns[place.column].encoding;
     const auto [first_row, rows] = file_.header().row_layout.batch(place.batch);
     const bool is_whole = encoding.form == Form::whole;
-    const Range range = !is_whole ? Range{0, 1} : place.wire == 0 ? encoding.range(column.spec.type) : encoding.denominator;
+    const Range range = !is_whole         ? Range{0, 1}
+                        : place.wire == 0 ? encoding.range(column.spec.type)
+                                          : encoding.denominator;
     const Packing::Joined joined = packing_.join(residues, range, rows);
     // An indicator that is set stands for the position of its word.
     const bool indicates = encoding.form == Form::indicators;
-    const std::size_t width = indicates ? column.planes.size() : column.planes.size() / encoding.wires(column.spec.type);
+    const std::size_t width =
+        indicates ? column.planes.size() : column.planes.size() / encoding.wires(column.spec.type);
     const std::size_t first_bit = indicates ? 0 : place.wire * width;
     const Word factor = indicates ? place.wire + 1 : 1;
     // Batches of few slots share the words of a plane.

@@ -24,21 +24,31 @@ std::unique_ptr<rlwe::ZeroEncryptor> open_encryptor(const ring::Ring& ring, cons
       parameters.chain(), parameters.spec().secret, parameters.spec().sigma);
 }
 
-Encoding choose_encoding(const ColumnSpec& column, const std::vector<std::string>& bit_columns, const Parameters& parameters) {
-  Encoding encoding = parameters.encoding_for(
-      column, std::ranges::any_of(bit_columns, [&column](const std::string& name) { return names_match(name, column.name); }));
-  if (const std::optional<std::string> overflow = overflow_of(encoding.widest_wire(column.type), parameters.capacity()))
-    throw Error(ExitCode::wrong_result, fmt::format("column \"{}\" of type {} {}", column.name, column.type.to_string(), *overflow),
-                fmt::format("make parameters with hetool paramgen --circuit FILE, or --depth L --type {}; or use the type mod if "
-                            "wrapping round is meant", Range::of(column.type).type().to_string()));
+Encoding choose_encoding(const ColumnSpec& column, const std::vector<std::string>& bit_columns,
+                         const Parameters& parameters) {
+  Encoding encoding =
+      parameters.encoding_for(column, std::ranges::any_of(bit_columns, [&column](const std::string& name) {
+                                return names_match(name, column.name);
+                              }));
+  if (const std::optional<std::string> overflow =
+          overflow_of(encoding.widest_wire(column.type), parameters.capacity()))
+    throw Error(ExitCode::wrong_result,
+                fmt::format("column \"{}\" of type {} {}", column.name, column.type.to_string(), *overflow),
+                fmt::format("make parameters with hetool paramgen --circuit FILE, or --depth L --type {}; or "
+                            "use the type mod if "
+                            "wrapping round is meant",
+                            Range::of(column.type).type().to_string()));
   return encoding;
 }
 
 }  // namespace
 
-std::size_t block_rows_for(const Parameters& parameters) { return std::lcm(parameters.slots(), kLeastBlockRows); }
+std::size_t block_rows_for(const Parameters& parameters) {
+  return std::lcm(parameters.slots(), kLeastBlockRows);
+}
 
-io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table, const std::vector<std::string>& bit_columns, io::OutputFile& output,
+io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table,
+                         const std::vector<std::string>& bit_columns, io::OutputFile& output,
                          const Options& options) {
   const Parameters& parameters = key.header().parameters;
   const bool seeded = key.header().kind == io::FileKind::secret_key;
@@ -49,10 +59,15 @@ io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table
                 key.name() + ": its moduli are too small to hold even a fresh ciphertext",
                 "make parameters with hetool paramgen");
 
-  io::Header header{io::FileKind::table, parameters, key.header().key_id,
-                    public_seed(), {{table.rows()}, parameters.slots()}, table.rows_skipped()};
+  io::Header header{io::FileKind::table,
+                    parameters,
+                    key.header().key_id,
+                    public_seed(),
+                    {{table.rows()}, parameters.slots()},
+                    table.rows_skipped()};
   for (const ColumnSpec& spec : table.columns()) {
-    io::StoredColumn& column = header.columns.emplace_back(describe_column(spec, choose_encoding(spec, bit_columns, parameters), fresh, parameters));
+    io::StoredColumn& column = header.columns.emplace_back(
+        describe_column(spec, choose_encoding(spec, bit_columns, parameters), fresh, parameters));
     column.seeded = seeded;
     column.encoding.zero_padded = table.rows() > 1;
   }
@@ -65,11 +80,13 @@ io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table
     const io::ChunkLayout::Place place = writer.layout().locate(position);
     const Form form = header.columns[place.column].encoding.form;
     const auto [first_row, rows] = header.row_layout.batch(place.batch);
-    const Column block = table.read(first_row / table.block_rows(), place.column, form == Form::bits ? std::optional(place.wire) : std::nullopt);
+    const Column block = table.read(first_row / table.block_rows(), place.column,
+                                    form == Form::bits ? std::optional(place.wire) : std::nullopt);
     const ClearInput batch{&block, rows, first_row % table.block_rows(), table.rows() == 1};
     rlwe::Ciphertext ciphertext = encryptor->encrypt_zero();
-    bfv::add_plaintext(*ring, parameters.spec().plain_moduli[place.pass], ciphertext,
-                       packing.slots(place.pass).encode(packing.wire_values(batch, form, place.wire, place.pass)));
+    bfv::add_plaintext(
+        *ring, parameters.spec().plain_moduli[place.pass], ciphertext,
+        packing.slots(place.pass).encode(packing.wire_values(batch, form, place.wire, place.pass)));
     writer.write_ciphertext(position, ciphertext);
   });
   return header;

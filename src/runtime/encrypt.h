@@ -9,8 +9,10 @@ namespace hetool::runtime {
 [[nodiscard]] std::size_t block_rows_for(const Parameters& parameters);
 
 /// `key` is a public or a secret key. A table of one row fills every slot, so that it pairs with any row.
-/// `bit_columns` are encrypted bit by bit, as are those that the parameters name. Returns the output's header.
-io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table, const std::vector<std::string>& bit_columns, io::OutputFile& output,
+/// `bit_columns` are encrypted bit by bit, as are those that the parameters name. Returns the output's
+/// header.
+io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table,
+                         const std::vector<std::string>& bit_columns, io::OutputFile& output,
                          const Options& options);
 
 }  // namespace hetool::runtime

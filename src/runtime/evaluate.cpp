@@ -33,7 +33,9 @@ Job choose_job(std::vector<Wiring> wirings, const Parameters& parameters) {
 /// Depends on all that the output does.
 Digest identify_job(const Wiring& wiring, const io::ContainerReader& key, const std::vector<Input>& inputs) {
   Hasher hasher;
-  hasher.add_bytes(wiring.circuit.digest()).add_bytes(key.header_digest()).add_number(wiring.row_layout.rows());
+  hasher.add_bytes(wiring.circuit.digest())
+      .add_bytes(key.header_digest())
+      .add_number(wiring.row_layout.rows());
   for (std::size_t port = 0; port < wiring.clear.size(); ++port) {
     if (const auto& [file, column] = wiring.encrypted[port]; file != nullptr) {
       hasher.add_number(0).add_number(column).add_bytes(file->header_digest());
@@ -61,13 +63,15 @@ void require_budget(const Job& job, const Options& options) {
   const Circuit& circuit = job.wiring.circuit;
   // Once past the threshold, a bound grows without meaning.
   const double missing = std::ceil(bfv::kMinBudgetBits - job.schedule.budget_bits);
-  doubt(fmt::format("the result of {} would not decrypt: its depth of {} needs {} more noise budget than "
-                    "these inputs have",
-                    circuit.name(), circuit.depth(), missing < 100 ? fmt::format("{} bits", missing) : "far"),
-        fmt::format("give paramgen a larger --depth{}, or one --circuit for each eval in the chain, then make keys and "
-                    "encrypt again",
-                    circuit.has_totals() ? " or --rows" : ""),
-        options);
+  doubt(
+      fmt::format("the result of {} would not decrypt: its depth of {} needs {} more noise budget than "
+                  "these inputs have",
+                  circuit.name(), circuit.depth(), missing < 100 ? fmt::format("{} bits", missing) : "far"),
+      fmt::format(
+          "give paramgen a larger --depth{}, or one --circuit for each eval in the chain, then make keys and "
+          "encrypt again",
+          circuit.has_totals() ? " or --rows" : ""),
+      options);
 }
 
 void require_room(const Wiring& wiring, const Parameters& parameters, const Options& options) {
@@ -75,12 +79,15 @@ void require_room(const Wiring& wiring, const Parameters& parameters, const Opti
     const Range range = port.encoding.widest_wire(port.spec.type);
     const std::optional<std::string> overflow = overflow_of(range, parameters.capacity());
     if (!overflow) continue;
-    const std::string rows = wiring.circuit.has_totals() ? fmt::format(" --rows {}", wiring.row_layout.rows()) : "";
-    doubt(fmt::format("the result \"{}\" {}", port.spec.name, *overflow),
-          fmt::format("make parameters with hetool paramgen --circuit FILE{0}, or --depth L --type {1}{0}; or use the "
-                      "type mod if wrapping round is meant",
-                      rows, range.type().to_string()),
-          options);
+    const std::string rows =
+        wiring.circuit.has_totals() ? fmt::format(" --rows {}", wiring.row_layout.rows()) : "";
+    doubt(
+        fmt::format("the result \"{}\" {}", port.spec.name, *overflow),
+        fmt::format(
+            "make parameters with hetool paramgen --circuit FILE{0}, or --depth L --type {1}{0}; or use the "
+            "type mod if wrapping round is meant",
+            rows, range.type().to_string()),
+        options);
   }
 }
 
@@ -111,7 +118,8 @@ io::Header describe_result(const Job& job, const io::Header& key) {
   }
   for (std::size_t index = 0; index < circuit.outputs().size(); ++index) {
     const Port& port = circuit.outputs()[index];
-    header.columns.push_back(describe_column(port.spec, port.encoding, job.schedule.outputs[index], key.parameters));
+    header.columns.push_back(
+        describe_column(port.spec, port.encoding, job.schedule.outputs[index], key.parameters));
     // A single row fills all the slots of its batch.
     if (header.rows() == 1 || circuit.summary_rows() > 0) header.columns.back().encoding.zero_padded = false;
   }
@@ -120,8 +128,9 @@ io::Header describe_result(const Job& job, const io::Header& key) {
 
 }  // namespace
 
-io::Header evaluate(const Computation& computation, const std::vector<std::string>& kept, const io::ContainerReader& key,
-                    const std::vector<Input>& inputs, io::OutputFile& output, const Options& options) {
+io::Header evaluate(const Computation& computation, const std::vector<std::string>& kept,
+                    const io::ContainerReader& key, const std::vector<Input>& inputs, io::OutputFile& output,
+                    const Options& options) {
   for (const Input& input : inputs)
     if (input.encrypted() != nullptr) require_usable(*input.encrypted(), key, options);
   const Parameters& parameters = key.header().parameters;
@@ -137,8 +146,8 @@ io::Header evaluate(const Computation& computation, const std::vector<std::strin
   verify_unread_chunks(inputs, job);
 
   spdlog::debug("{} batches of {} steps on {} threads with the {} back end, leaving a budget of {:.1f} bits",
-                job.wiring.row_layout.batches(), job.schedule.steps.size(), current_threads(), options.backend->name,
-                job.schedule.budget_bits);
+                job.wiring.row_layout.batches(), job.schedule.steps.size(), current_threads(),
+                options.backend->name, job.schedule.budget_bits);
   run_job(job, header.content_id, key, writer, options);
   return header;
 }

@@ -20,7 +20,8 @@ class Executor {
  public:
   using Action = std::function<void(std::size_t)>;
 
-  Executor(const std::vector<plan::Step>& steps, const plan::Section& section, const Action& run, const Action& release)
+  Executor(const std::vector<plan::Step>& steps, const plan::Section& section, const Action& run,
+           const Action& release)
       : steps_(steps),
         section_(section),
         run_(run),
@@ -100,8 +101,8 @@ class Executor {
 
 }  // namespace
 
-void execute(const std::vector<plan::Step>& steps, const plan::Section& section, const std::function<void(std::size_t)>& run,
-             const std::function<void(std::size_t)>& release) {
+void execute(const std::vector<plan::Step>& steps, const plan::Section& section,
+             const std::function<void(std::size_t)>& run, const std::function<void(std::size_t)>& release) {
   Executor(steps, section, run, release).run_all();
 }
 

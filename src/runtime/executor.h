@@ -11,7 +11,7 @@ namespace hetool::runtime {
 ///
 /// Steps start nearly in order, which keeps as few results alive as the schedule intends. Threads that find
 /// no step take up limbs of the running ones.
-void execute(const std::vector<plan::Step>& steps, const plan::Section& section, const std::function<void(std::size_t)>& run,
-             const std::function<void(std::size_t)>& release);
+void execute(const std::vector<plan::Step>& steps, const plan::Section& section,
+             const std::function<void(std::size_t)>& run, const std::function<void(std::size_t)>& release);
 
 }  // namespace hetool::runtime

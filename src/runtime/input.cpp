@@ -15,13 +15,15 @@ std::vector<Source> sources_of(const std::vector<Input>& inputs) {
       source.rows = file->header().rows();
       source.rows_skipped = file->header().rows_skipped;
       source.segments = file->header().row_layout.segments();
-      for (const io::StoredColumn& column : file->header().columns) source.columns.push_back({column.spec, column.encoding});
+      for (const io::StoredColumn& column : file->header().columns)
+        source.columns.push_back({column.spec, column.encoding});
       continue;
     }
     const auto& table = std::get<Table>(input.content);
     source.rows = table.rows;
     source.rows_skipped = table.rows_skipped;
-    for (const Column& column : table.columns) source.columns.push_back({.spec = column.spec, .encrypted = false});
+    for (const Column& column : table.columns)
+      source.columns.push_back({.spec = column.spec, .encrypted = false});
   }
   return sources;
 }

@@ -16,12 +16,15 @@ struct Input {
   std::variant<io::ContainerReader, Table> content;
 
   /// Null if it is in the clear.
-  [[nodiscard]] const io::ContainerReader* encrypted() const { return std::get_if<io::ContainerReader>(&content); }
+  [[nodiscard]] const io::ContainerReader* encrypted() const {
+    return std::get_if<io::ContainerReader>(&content);
+  }
   /// One with no column if it is encrypted.
   [[nodiscard]] ClearInput clear(std::size_t column) const;
 };
 
 [[nodiscard]] std::vector<Source> sources_of(const std::vector<Input>& inputs);
-[[nodiscard]] std::vector<ClearInput> clear_columns(const std::vector<Input>& inputs, const std::vector<ColumnRef>& refs);
+[[nodiscard]] std::vector<ClearInput> clear_columns(const std::vector<Input>& inputs,
+                                                    const std::vector<ColumnRef>& refs);
 
 }  // namespace hetool::runtime

@@ -33,7 +33,8 @@ void write_product_key(const io::ContainerWriter& file, const bfv::EvaluationKey
   });
 }
 
-void write_rotation_key(const io::ContainerWriter& file, std::size_t rotation, const rlwe::SwitchingKey& key) {
+void write_rotation_key(const io::ContainerWriter& file, std::size_t rotation,
+                        const rlwe::SwitchingKey& key) {
   parallel_for(key.size(), [&](std::size_t row) {
     file.write_ciphertext(file.layout().first_rotation_chunk() + rotation * key.size() + row, key[row]);
   });

@@ -84,7 +84,8 @@ io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bo
   const std::vector<ring::Rotation>& rotations = parameters.setting().rotations();
   for (std::size_t index = 0; index < rotations.size(); ++index) {
     options.progress(static_cast<double>(index + 1) / static_cast<double>(rotations.size() + 1));
-    write_rotation_key(eval_file, index, bfv::make_rotation_key(parameters.setting(), *ring, secret, rotations[index]));
+    write_rotation_key(eval_file, index,
+                       bfv::make_rotation_key(parameters.setting(), *ring, secret, rotations[index]));
   }
   options.progress(1);
   // Data is lost with its key, so no key takes its name until all are on the disk.

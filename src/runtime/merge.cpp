@@ -18,10 +18,12 @@ std::vector<Digest> list_parts(const Tables& tables) {
   std::vector<Digest> parts;
   std::map<Digest, const io::ContainerReader*> holders;
   for (const io::ContainerReader& table : tables)
-    for (const Digest& part : table.header().stacked.empty() ? std::vector{table.header().content_id} : table.header().stacked) {
+    for (const Digest& part :
+         table.header().stacked.empty() ? std::vector{table.header().content_id} : table.header().stacked) {
       if (const auto [holder, is_new] = holders.emplace(part, &table); !is_new)
         throw Error(ExitCode::bad_input,
-                    fmt::format("{} and {} hold the same encrypted rows, which would count twice", holder->second->name(), table.name()),
+                    fmt::format("{} and {} hold the same encrypted rows, which would count twice",
+                                holder->second->name(), table.name()),
                     "give each table once");
       parts.push_back(part);
     }
@@ -34,13 +36,18 @@ std::vector<std::size_t> match_columns(const io::ContainerReader& first, const i
   std::vector<std::size_t> positions;
   for (const io::StoredColumn& wanted : first.header().columns) {
     const auto refuse = [&](const std::string& problem, const char* hint) {
-      return Error(ExitCode::bad_input, fmt::format("{}: column \"{}\": {}", table.name(), wanted.spec.name, problem), hint);
+      return Error(ExitCode::bad_input,
+                   fmt::format("{}: column \"{}\": {}", table.name(), wanted.spec.name, problem), hint);
     };
-    const auto match = std::ranges::find_if(found, [&](const io::StoredColumn& column) { return names_match(column.spec.name, wanted.spec.name); });
+    const auto match = std::ranges::find_if(found, [&](const io::StoredColumn& column) {
+      return names_match(column.spec.name, wanted.spec.name);
+    });
     if (match == found.end())
-      throw refuse(fmt::format("it is missing, but {} has it", first.name()), "tables are stacked only with the same columns");
+      throw refuse(fmt::format("it is missing, but {} has it", first.name()),
+                   "tables are stacked only with the same columns");
     if (match->spec.type != wanted.spec.type)
-      throw refuse(fmt::format("expected {} as in {}, found {}", wanted.spec.type.to_string(), first.name(), match->spec.type.to_string()),
+      throw refuse(fmt::format("expected {} as in {}, found {}", wanted.spec.type.to_string(), first.name(),
+                               match->spec.type.to_string()),
                    "encrypt both with one type; for results, a cast such as u64(sum(x)) fixes the type");
     if (match->encoding.form != wanted.encoding.form)
       throw refuse(fmt::format("only one of this file and {} holds it bit by bit", first.name()),
@@ -49,13 +56,15 @@ std::vector<std::size_t> match_columns(const io::ContainerReader& first, const i
   }
   if (found.size() != positions.size())
     throw Error(ExitCode::bad_input,
-                fmt::format("{}: expected {} columns as in {}, found {}", table.name(), positions.size(), first.name(), found.size()),
+                fmt::format("{}: expected {} columns as in {}, found {}", table.name(), positions.size(),
+                            first.name(), found.size()),
                 "tables are stacked only with the same columns");
   return positions;
 }
 
 /// What holds for the column in every table.
-io::StoredColumn join_column(const Tables& tables, const std::vector<std::vector<std::size_t>>& positions, std::size_t index) {
+io::StoredColumn join_column(const Tables& tables, const std::vector<std::vector<std::size_t>>& positions,
+                             std::size_t index) {
   const io::StoredColumn& first = tables[0].header().columns[index];
   const ColumnType& type = first.spec.type;
   Encoding encoding = first.encoding;
@@ -75,9 +84,13 @@ io::StoredColumn join_column(const Tables& tables, const std::vector<std::vector
   return joined;
 }
 
-io::Header describe_stack(const Tables& tables, const std::vector<std::vector<std::size_t>>& positions, const Options& options) {
+io::Header describe_stack(const Tables& tables, const std::vector<std::vector<std::size_t>>& positions,
+                          const Options& options) {
   const io::Header& first = tables[0].header();
-  io::Header header{.kind = io::FileKind::table, .parameters = first.parameters, .key_id = first.key_id, .stacked = list_parts(tables)};
+  io::Header header{.kind = io::FileKind::table,
+                    .parameters = first.parameters,
+                    .key_id = first.key_id,
+                    .stacked = list_parts(tables)};
   Hasher hasher;
   std::vector<std::uint64_t> segments;
   for (const io::ContainerReader& table : tables) {
@@ -86,19 +99,23 @@ io::Header describe_stack(const Tables& tables, const std::vector<std::vector<st
     header.rows_skipped = header.rows_skipped || table.header().rows_skipped;
     header.unchecked = header.unchecked || table.header().unchecked;
     if (std::max(segments.size(), header.stacked.size()) > io::kMaxSegments)
-      throw Error(ExitCode::bad_input, fmt::format("a table is stacked from at most {} parts", io::kMaxSegments),
+      throw Error(ExitCode::bad_input,
+                  fmt::format("a table is stacked from at most {} parts", io::kMaxSegments),
                   "stack them in groups, add up each group with eval, and stack the sums");
   }
   header.content_id = hasher.finish();
   header.row_layout = {segments, first.parameters.slots()};
-  if (header.rows() > kMaxRows) throw Error(ExitCode::bad_input, fmt::format("a table has at most {} rows", kMaxRows));
+  if (header.rows() > kMaxRows)
+    throw Error(ExitCode::bad_input, fmt::format("a table has at most {} rows", kMaxRows));
 
   for (std::size_t index = 0; index < first.columns.size(); ++index) {
     const io::StoredColumn& column = header.columns.emplace_back(join_column(tables, positions, index));
-    const auto overflow = overflow_of(column.encoding.widest_wire(column.spec.type), first.parameters.capacity());
+    const auto overflow =
+        overflow_of(column.encoding.widest_wire(column.spec.type), first.parameters.capacity());
     if (!overflow) continue;
     if (!options.unchecked)
-      throw Error(ExitCode::wrong_result, fmt::format("over all these tables, column \"{}\" {}", column.spec.name, *overflow),
+      throw Error(ExitCode::wrong_result,
+                  fmt::format("over all these tables, column \"{}\" {}", column.spec.name, *overflow),
                   "decrypt them one by one; --unchecked stacks them anyway");
     header.unchecked = true;
   }
@@ -134,7 +151,8 @@ io::Header stack_tables(const Tables& tables, io::OutputFile& output, const Opti
   const rns::Arithmetic arithmetic(*options.backend, header.parameters.shape().dimension);
   for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
     const io::ChunkLayout::Place place = writer.layout().locate(position);
-    const std::size_t table = std::ranges::upper_bound(first_batches, place.batch) - first_batches.begin() - 1;
+    const std::size_t table =
+        std::ranges::upper_bound(first_batches, place.batch) - first_batches.begin() - 1;
     rlwe::Ciphertext ciphertext = tables[table].read_ciphertext(tables[table].layout().position(
         place.batch - first_batches[table], positions[table][place.column], place.wire, place.pass));
     raise(arithmetic, ciphertext, place.shape->limbs);

@@ -17,8 +17,7 @@ class Reducer {
         low_(1, modulus),
         high_(static_cast<Word>((DoubleWord{1} << 64) % modulus), modulus),
         // A negative value reads 2^128 too large.
-        sign_weight_(type.is_signed() ? modulus - high_.times(high_.times(1))
-                                                                   : 0) {}
+        sign_weight_(type.is_signed() ? modulus - high_.times(high_.times(1)) : 0) {}
 
   [[nodiscard]] Word operator()(DoubleWord value) const {
     const auto high = static_cast<Word>(value >> 64);
@@ -56,7 +55,8 @@ Packing::Packing(const Parameters& parameters, const kernels::Backend& backend) 
     slots_.push_back(ring::make_slots(parameters.shape(), modulus, backend));
 }
 
-ring::Slots::Values Packing::wire_values(const ClearInput& batch, Form form, std::size_t wire, std::size_t pass) const {
+ring::Slots::Values Packing::wire_values(const ClearInput& batch, Form form, std::size_t wire,
+                                         std::size_t pass) const {
   ring::Slots::Values values(parameters_->slots());
   if (form == Form::whole) {
     const Reducer reduce(batch.column->spec.type, parameters_->spec().plain_moduli[pass]);
@@ -64,7 +64,8 @@ ring::Slots::Values Packing::wire_values(const ClearInput& batch, Form form, std
     return values;
   }
   for (std::size_t slot = 0; slot < values.size(); ++slot)
-    values[slot] = form == Form::bits ? batch.bit(wire, slot) : ((static_cast<Word>(batch.value(slot)) ^ (wire + 1)) - 1) >> 63;
+    values[slot] = form == Form::bits ? batch.bit(wire, slot)
+                                      : ((static_cast<Word>(batch.value(slot)) ^ (wire + 1)) - 1) >> 63;
   return values;
 }
 

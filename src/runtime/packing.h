@@ -17,8 +17,10 @@ class Packing {
   [[nodiscard]] const ring::Slots& slots(std::size_t modulus) const { return *slots_[modulus]; }
   [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
 
-  /// One wire of the rows of a batch, under the plaintext modulus at `pass`. Slots past the last row hold zero.
-  [[nodiscard]] ring::Slots::Values wire_values(const ClearInput& batch, Form form, std::size_t wire, std::size_t pass) const;
+  /// One wire of the rows of a batch, under the plaintext modulus at `pass`. Slots past the last row hold
+  /// zero.
+  [[nodiscard]] ring::Slots::Values wire_values(const ClearInput& batch, Form form, std::size_t wire,
+                                                std::size_t pass) const;
 
   struct Joined {
     /// Modulo 2^128.

@@ -6,7 +6,8 @@
 
 namespace hetool::runtime {
 
-PublicValues::PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs, const Packing& packing, std::size_t pass)
+PublicValues::PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs,
+                           const Packing& packing, std::size_t pass)
     : slots_(packing.parameters().slots()), modulus_(packing.parameters().spec().plain_moduli[pass]) {
   const Circuit& circuit = wiring.circuit;
   if (circuit.is_on_bits()) {
@@ -36,7 +37,8 @@ ring::Slots::Values PublicValues::evaluate(const Gate& gate) const {
     for (std::size_t slot = 0; slot < slots_; ++slot) values[slot] = plane[slot / 64] >> (slot % 64) & 1;
   } else if (gate.kind == Gate::Kind::product) {
     for (std::size_t slot = 0; slot < slots_; ++slot)
-      values[slot] = static_cast<Word>(DoubleWord{residues_[gate.operands[0]][slot]} * residues_[gate.operands[1]][slot] % modulus_);
+      values[slot] = static_cast<Word>(DoubleWord{residues_[gate.operands[0]][slot]} *
+                                       residues_[gate.operands[1]][slot] % modulus_);
   } else {
     for (std::size_t term = 0; term < gate.operands.size(); ++term) {
       const kernels::Multiplier weight(mpz_fdiv_ui(gate.weight(term).get_mpz_t(), modulus_), modulus_);

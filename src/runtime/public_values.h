@@ -9,7 +9,8 @@ namespace hetool::runtime {
 class PublicValues {
  public:
   /// `inputs` are the wiring's public columns, cut to the batch.
-  PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs, const Packing& packing, std::size_t pass);
+  PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs, const Packing& packing,
+               std::size_t pass);
 
   /// A gate on them that need not be the circuit's own, slot by slot.
   [[nodiscard]] ring::Slots::Values evaluate(const Gate& gate) const;

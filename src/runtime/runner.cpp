@@ -13,13 +13,15 @@ namespace {
 
 template <typename Operation>
 bool has_step(const plan::Schedule& schedule) {
-  return std::ranges::any_of(schedule.steps, [](const plan::Step& step) { return std::holds_alternative<Operation>(step.operation); });
+  return std::ranges::any_of(schedule.steps, [](const plan::Step& step) {
+    return std::holds_alternative<Operation>(step.operation);
+  });
 }
 
 class Runner {
  public:
-  Runner(const Job& job, const Digest& job_id, const io::ContainerReader& key, const io::ContainerWriter& output,
-         const Options& options)
+  Runner(const Job& job, const Digest& job_id, const io::ContainerReader& key,
+         const io::ContainerWriter& output, const Options& options)
       : job_(job),
         steps_(job.schedule.steps),
         parameters_(key.header().parameters),
@@ -33,7 +35,8 @@ class Runner {
       for (const std::size_t input : steps_[step].inputs) last_readers_[input] = step;
     for (const plan::Section& section : job.schedule.sections)
       for (std::size_t step = section.first; step < section.last; ++step)
-        total_cost_ += job.forecast.step_costs[step] * static_cast<double>(runs_of(section) * moduli().size());
+        total_cost_ +=
+            job.forecast.step_costs[step] * static_cast<double>(runs_of(section) * moduli().size());
   }
 
   void run() {
@@ -44,7 +47,8 @@ class Runner {
     for (std::size_t pass = 0; pass < moduli().size(); ++pass) {
       const bfv::Evaluator evaluator(*ring_, parameters_.setting(), key, moduli()[pass]);
       for (const plan::Section& section : job_.schedule.sections) {
-        for (std::size_t index = 0; index < runs_of(section); ++index) run_batch(section, index, pass, evaluator);
+        for (std::size_t index = 0; index < runs_of(section); ++index)
+          run_batch(section, index, pass, evaluator);
         for (std::size_t step = 0; step < section.last; ++step)
           if (last_readers_[step] < section.last) values_[step] = {};
       }
@@ -57,9 +61,11 @@ class Runner {
     return section.each_batch ? job_.wiring.row_layout.batches() : 1;
   }
 
-  void run_batch(const plan::Section& section, std::size_t index, std::size_t pass, const bfv::Evaluator& evaluator) {
+  void run_batch(const plan::Section& section, std::size_t index, std::size_t pass,
+                 const bfv::Evaluator& evaluator) {
     const io::RowLayout::Batch rows = job_.wiring.row_layout.batch(index);
-    const PublicValues public_values(job_.wiring, windows(job_.wiring.clear, rows.first_row, rows.rows), packing_, pass);
+    const PublicValues public_values(job_.wiring, windows(job_.wiring.clear, rows.first_row, rows.rows),
+                                     packing_, pass);
     const Batch batch{surroundings_, index, pass, evaluator, packing_.slots(pass), public_values};
     const auto is_kept = [&](std::size_t step) {
       return section.each_batch && job_.forecast.keeps_keys && steps_[step].prepares_key();
@@ -98,8 +104,8 @@ class Runner {
 
 }  // namespace
 
-void run_job(const Job& job, const Digest& job_id, const io::ContainerReader& key, const io::ContainerWriter& output,
-             const Options& options) {
+void run_job(const Job& job, const Digest& job_id, const io::ContainerReader& key,
+             const io::ContainerWriter& output, const Options& options) {
   Runner(job, job_id, key, output, options).run();
 }
 

@@ -5,9 +5,9 @@
 
 namespace hetool::runtime {
 
-/// What `eval` will take here for all the circuits and the forecasts' batches, from start to exit, on the current threads.
-/// It times a sample of each kind of work on the chosen ring, and scales that by the forecasts.
-/// `load_seconds` is what this process took to get as far as its command.
+/// What `eval` will take here for all the circuits and the forecasts' batches, from start to exit, on the
+/// current threads. It times a sample of each kind of work on the chosen ring, and scales that by the
+/// forecasts. `load_seconds` is what this process took to get as far as its command.
 [[nodiscard]] double expected_seconds(const plan::Choice& choice, const kernels::Backend& backend,
                                       double load_seconds);
 

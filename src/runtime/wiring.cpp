@@ -15,13 +15,17 @@ void feed(Wiring& wiring, const io::ContainerReader* file, std::size_t column, c
   wiring.estimates.push_back(file != nullptr ? std::optional(read_estimate(*file, column)) : std::nullopt);
 }
 
-void feed(Wiring& wiring, const Input& input, std::size_t column) { feed(wiring, input.encrypted(), column, input.clear(column)); }
+void feed(Wiring& wiring, const Input& input, std::size_t column) {
+  feed(wiring, input.encrypted(), column, input.clear(column));
+}
 
-void pass_through(Wiring& wiring, const Binding& binding, const std::vector<Input>& inputs, const Parameters& parameters) {
+void pass_through(Wiring& wiring, const Binding& binding, const std::vector<Input>& inputs,
+                  const Parameters& parameters) {
   for (const auto& [spec, origin] : binding.kept) {
     const Input& input = inputs[origin.source];
-    const Encoding encoding = input.encrypted() != nullptr ? input.encrypted()->header().columns[origin.column].encoding
-                                                           : parameters.encoding_for(spec, false);
+    const Encoding encoding = input.encrypted() != nullptr
+                                  ? input.encrypted()->header().columns[origin.column].encoding
+                                  : parameters.encoding_for(spec, false);
     wiring.circuit.add_output({spec, wiring.circuit.add_input(spec, encoding), encoding});
     feed(wiring, input, origin.column);
   }
@@ -51,17 +55,19 @@ std::vector<Source> with_constants(std::vector<Source> sources, const std::vecto
 
 Wiring wire_program(const program::Program& program, const std::vector<std::string>& kept,
                     const std::vector<Input>& inputs, const Parameters& parameters, bool is_planned) {
-  const auto [binding, analysis] =
-      bind_program(program, kept, with_constants(sources_of(inputs), inputs), parameters.spec().residue_modulus());
+  const auto [binding, analysis] = bind_program(program, kept, with_constants(sources_of(inputs), inputs),
+                                                parameters.spec().residue_modulus());
   require_encrypted(binding, inputs);
   const io::RowLayout row_layout(binding.segments, parameters.slots());
   program::Interpreter interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows);
   program::Target target{.modulus = parameters.capacity(),
                          .unused_slots = row_layout.unused_slots(),
                          .scalar = [&interpreter](program::NodeId node) { return interpreter.scalar(node); }};
-  if (is_planned) target.bit_columns = {parameters.spec().bit_columns.begin(), parameters.spec().bit_columns.end()};
+  if (is_planned)
+    target.bit_columns = {parameters.spec().bit_columns.begin(), parameters.spec().bit_columns.end()};
   program::Lowered lowered = program::lower(analysis, target);
-  if (!lowered.lacking_bits.empty()) throw program::lacks_bits(analysis.inputs[*lowered.lacking_bits.begin()].spec, program);
+  if (!lowered.lacking_bits.empty())
+    throw program::lacks_bits(analysis.inputs[*lowered.lacking_bits.begin()].spec, program);
 
   Wiring wiring{std::move(lowered.circuit), row_layout, binding.rows_skipped};
   for (std::size_t port = 0; port < lowered.sources.size(); ++port) {
@@ -69,8 +75,8 @@ Wiring wire_program(const program::Program& program, const std::vector<std::stri
       feed(wiring, inputs[binding.inputs[*input].source], binding.inputs[*input].column);
       continue;
     }
-    wiring.derived.push_back(
-        std::make_unique<Column>(interpreter.column(wiring.circuit.inputs()[port].spec, lowered.sources[port].node)));
+    wiring.derived.push_back(std::make_unique<Column>(
+        interpreter.column(wiring.circuit.inputs()[port].spec, lowered.sources[port].node)));
     feed(wiring, nullptr, 0, {wiring.derived.back().get(), binding.rows});
   }
   pass_through(wiring, binding, inputs, parameters);
@@ -90,7 +96,8 @@ std::vector<Wiring> wire_up(const Computation& computation, const std::vector<st
     return wirings;
   }
   if (!parameters.is_bit_sliced())
-    throw Error(ExitCode::bad_input, written->name() + " works on bits, but these keys have an odd plaintext modulus",
+    throw Error(ExitCode::bad_input,
+                written->name() + " works on bits, but these keys have an odd plaintext modulus",
                 "make parameters for it with hetool paramgen --circuit " + written->name());
   const Binding binding = bind_circuit(*written, kept, sources_of(inputs));
   require_encrypted(binding, inputs);
@@ -98,7 +105,8 @@ std::vector<Wiring> wire_up(const Computation& computation, const std::vector<st
   // Unless the keys are for one circuit alone, a later eval may need all the budget that this one can leave.
   if (planned.size() != 1) circuits.erase(circuits.begin(), circuits.end() - 1);
   for (Circuit& circuit : circuits) {
-    Wiring& wiring = wirings.emplace_back(Wiring{std::move(circuit), {binding.segments, parameters.slots()}, binding.rows_skipped});
+    Wiring& wiring = wirings.emplace_back(
+        Wiring{std::move(circuit), {binding.segments, parameters.slots()}, binding.rows_skipped});
     for (const ColumnRef& ref : binding.inputs) feed(wiring, inputs[ref.source], ref.column);
     pass_through(wiring, binding, inputs, parameters);
   }

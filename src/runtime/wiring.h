@@ -29,7 +29,8 @@ struct Wiring {
 
 /// The circuits that may do the computation on these inputs, to which they keep pointers. There are several
 /// only for a netlist, by falling depth. `kept` names columns to pass through.
-[[nodiscard]] std::vector<Wiring> wire_up(const Computation& computation, const std::vector<std::string>& kept,
+[[nodiscard]] std::vector<Wiring> wire_up(const Computation& computation,
+                                          const std::vector<std::string>& kept,
                                           const std::vector<Input>& inputs, const Parameters& parameters);
 
 }  // namespace hetool::runtime

@@ -26,7 +26,8 @@ struct SampleFile {
   explicit SampleFile(test::Fill fill = test::Fill::random) {
     const Parameters& parameters = small_parameters();
     const std::size_t dimension = parameters.shape().dimension;
-    io::Header header{io::FileKind::table, parameters, {1}, public_seed(), parameters.slots() + 1};
+    io::Header header{
+        io::FileKind::table, parameters, {1}, public_seed(), {{parameters.slots() + 1}, parameters.slots()}};
     header.columns.push_back({test::bits_column("a", 2), parameters.chain(), 3});
     header.columns.push_back({test::bits_column("b"), parameters.chain().slice(1, 1), 2, true});
     io::OutputFile output(path);

@@ -17,6 +17,8 @@ TEST_CASE("a step runs after its inputs and before they are released") {
       steps[step].inputs.push_back(step - 1 - random() % std::min<std::size_t>(step, 20));
   const std::vector<std::size_t> readers = plan::count_readers(steps);
 
+  const plan::Section all{.first = 0, .last = steps.size()};
+
   with_threads(GENERATE(1, 2, 16), [&] {
     enum State { waiting, done, released };
     std::vector<std::atomic<State>> states(steps.size());
@@ -25,7 +27,7 @@ TEST_CASE("a step runs after its inputs and before they are released") {
       for (const std::size_t input : steps[step].inputs) faults += states[input] == done ? 0 : 1;
       faults += states[step].exchange(done) == waiting ? 0 : 1;
     };
-    runtime::execute(steps, run,
+    runtime::execute(steps, all, run,
                      [&](std::size_t step) { faults += states[step].exchange(released) == done ? 0 : 1; });
     for (std::size_t step = 0; step < steps.size(); ++step)
       faults += states[step] == (readers[step] > 0 ? released : done) ? 0 : 1;
@@ -34,6 +36,8 @@ TEST_CASE("a step runs after its inputs and before they are released") {
     const auto fail = [](std::size_t step) {
       if (step == 1500) throw Error(ExitCode::bad_input, "damaged");
     };
-    CHECK(test::refusal_of([&] { runtime::execute(steps, fail, [](std::size_t) {}); }).mentions("damaged"));
+    CHECK(test::refusal_of([&] {
+            runtime::execute(steps, all, fail, [](std::size_t) {});
+          }).mentions("damaged"));
   });
 }

@@ -42,7 +42,7 @@ TEST_CASE("the bound holds for 20 products by one ciphertext, in one eval and in
 
   const std::size_t evals = GENERATE(1, 20);
   const Circuit circuit = test::repeated_product(20 / evals);
-  const test::Workbench bench({.circuits = std::vector(evals, circuit)});
+  const test::Workbench bench({.circuits = std::vector<Computation>(evals, circuit)});
   bench.encrypt(x, "x");
   bench.encrypt(y, "y");
   for (std::size_t eval = 0; eval < evals; ++eval) bench.evaluate(circuit, {"x", "y"}, {}, "y");
@@ -55,7 +55,7 @@ TEST_CASE("tripling in a loop is refused before its noise can wrap round") {
   tripling.add_output({test::bits_column("x"), {tripling.add_sum({x, x, x})}});
   test::Random random(3);
   const Table table = test::random_table(test::bits_column("x"), 100, random);
-  const test::Workbench bench({.circuits = std::vector(6, tripling)});
+  const test::Workbench bench({.circuits = std::vector<Computation>(6, tripling)});
   bench.encrypt(table, "x");
   int steps = 0;
   while (test::refusal_of([&] { bench.evaluate(tripling, {"x"}, {}, "x"); }).code == ExitCode::success) {

@@ -65,7 +65,7 @@ TEST_CASE("random circuits give the right rows, and the same bytes on every back
   test::Random random(seed);
   const Circuit circuit = random_circuit(random);
   const test::Workbench bench({.circuits = {circuit}});
-  const std::size_t slots = bench.open("eval.key").header().parameters.slots();
+  const std::size_t slots = bench.slots();
   const std::size_t rows = std::array<std::size_t, 4>{1, slots - 1, slots, slots + 1}[seed % 4];
 
   std::vector<Table> tables;

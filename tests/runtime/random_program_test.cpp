@@ -1,84 +1,61 @@
-#include <fmt/format.h>
-
 #include "base/parallel.h"
+#include "runtime/clear_evaluation.h"
 #include "runtime/workbench.h"
 #include "support/backends.h"
 #include "support/catch.h"
+#include "support/random_programs.h"
 
 using namespace hetool;
+using test::Numbers;
 
 namespace {
 
-using Numbers = std::vector<mpz_class>;
-
-/// An expression as text, beside its values in GMP.
-struct Formula {
-  std::string text;
-  Numbers values;
-};
-
-/// Both ends of the type come first.
-Formula draw_column(const ColumnSpec& spec, std::size_t rows, bool one_row, test::Random& random) {
-  const Range range = Range::of(spec.type);
-  Numbers values{range.highest, range.lowest};
-  while (values.size() < rows)
-    values.emplace_back(range.lowest + (mpz_class(random()) << 64 | random()) % range.size());
-  if (one_row) values.assign(rows, range.lowest + 1);
-  values.resize(rows);
-  return {spec.name, values};
-}
-
-Table table_of(const ColumnSpec& spec, const Numbers& values, std::size_t rows) {
-  Table table = blank_table({spec}, rows);
-  for (std::size_t row = 0; row < rows; ++row)
-    for (std::size_t bit = 0; bit < spec.type.bits; ++bit)
-      table.columns[0].planes[bit][row / 64] |= static_cast<Word>(mpz_tstbit(values[row].get_mpz_t(), bit))
-                                                << (row % 64);
+Table table_of(const test::Sample& sample, std::size_t first, std::size_t count) {
+  Table table = test::table_of(sample.specs, sample.columns);
+  table.columns = {table.columns.begin() + static_cast<long>(first),
+                   table.columns.begin() + static_cast<long>(first + count)};
   return table;
 }
 
-/// A polynomial of at most this degree.
-Formula draw_formula(const std::vector<Formula>& columns, int degree, int nesting, test::Random& random) {
-  const std::size_t choice = random() % 8;
-  if (degree == 0 || (nesting == 0 && choice == 0)) {
-    const long constant = static_cast<long>(random() % 7) - 3;
-    return {std::to_string(constant), Numbers(columns[0].values.size(), constant)};
-  }
-  if (nesting == 0) return columns[random() % columns.size()];
-  const char operation = "+-+-****"[choice];
-  const int left_degree = operation == '*' ? (degree + 1) / 2 : degree;
-  Formula left = draw_formula(columns, left_degree, nesting - 1, random);
-  const Formula right =
-      draw_formula(columns, operation == '*' ? degree - left_degree : degree, nesting - 1, random);
-  for (std::size_t row = 0; row < left.values.size(); ++row) {
-    if (operation == '*')
-      left.values[row] *= right.values[row];
-    else
-      left.values[row] += (operation == '+' ? 1 : -1) * right.values[row];
-  }
-  return {fmt::format("({} {} {})", left.text, operation, right.text), left.values};
-}
+/// The first columns under the public key, the last under the secret key, and the third in the clear or not.
+void check_three_ways(const test::Workbench& bench, const program::Program& program,
+                      const test::Sample& sample, bool third_is_public, Word modulus = 0) {
+  CAPTURE(sample.text, sample.columns[0].size());
+  bench.encrypt(table_of(sample, 0, third_is_public ? 2 : 3), "first");
+  bench.encrypt(table_of(sample, 3, sample.specs.size() - 3), "last", "secret.key");
+  const std::vector<Table> clear(third_is_public ? 1 : 0, table_of(sample, 2, 1));
+  bench.evaluate(program, {"first", "last"}, clear, "out");
+  CHECK((test::values_of(bench.decrypt("out").table) == sample.expected));
 
-bool holds(const Table& table, std::size_t column, Numbers expected) {
-  const ColumnSpec& spec = table.columns[column].spec;
-  for (mpz_class& value : expected) {
-    if (spec.type.modulus != 0) value = mpz_fdiv_ui(value.get_mpz_t(), spec.type.modulus);
-    if (!Range::of(spec.type).holds({value, value})) return false;
-  }
-  return table.rows == expected.size() &&
-         table.columns[column].planes == table_of(spec, expected, table.rows).columns[0].planes;
+  const std::vector<runtime::Input> inputs = bench.inputs({}, {table_of(sample, 0, sample.specs.size())});
+  CHECK((test::values_of(runtime::evaluate_in_clear(program, {}, inputs, modulus)) == sample.expected));
 }
-
-struct Scenario {
-  Word plain_modulus;
-  const char* result_type;
-  std::array<const char*, 3> column_types;
-  const char* secret;
-};
 
 }  // namespace
 
 TEST_CASE("random programs agree three ways: encrypted, in the clear, and in GMP") {
+  // HETOOL_TEST_PROGRAMS asks for a longer run.
+  const char* asked = std::getenv("HETOOL_TEST_PROGRAMS");
+  for (std::size_t seed = 0; seed < (asked != nullptr ? std::stoul(asked) : 24); ++seed) {
+    CAPTURE(seed);
+    const test::SampleSize size{.column_bits = 3 + seed % 3, .nesting = 2};
+    const program::Program program =
+        program::parse("random.he", test::draw_sample(seed, size, 1).text, program::Inputs::declared);
+    CAPTURE(program.text);
+    const test::Workbench bench({.circuits = {program}, .rows = 65537});
+    const std::size_t slots = bench.slots();
+    for (const std::size_t rows : {std::size_t{1}, slots - 1, slots, slots + 1})
+      check_three_ways(bench, program, test::draw_sample(seed, size, rows), seed % 5 == 0);
+  }
+}
+
+TEST_CASE("general parameters keep residues and wide integers exact, with the same bytes on every back end") {
+  struct Scenario {
+    Word plain_modulus;
+    const char* result_type;
+    std::array<const char*, 3> column_types;
+    const char* secret;
+  };
   const Scenario scenario = GENERATE(Scenario{2, nullptr, {"mod", "mod", "mod"}, "binary"},
                                      Scenario{7, nullptr, {"mod", "i2", "mod"}, "ternary"},
                                      Scenario{257, nullptr, {"mod", "mod", "i8"}, "gaussian"},
@@ -86,50 +63,43 @@ TEST_CASE("random programs agree three ways: encrypted, in the clear, and in GMP
                                      Scenario{1125899904679937, nullptr, {"mod", "mod", "i40"}, "ternary"},
                                      Scenario{65537, "i44", {"i7", "u6", "bool"}, "binary"},
                                      Scenario{65537, "i128", {"i28", "u27", "i3"}, "ternary"});
+  CAPTURE(scenario.plain_modulus);
   plan::Request request{.depth = 3,
                         .plain_modulus = scenario.plain_modulus,
                         .secret = SecretDistribution::parse(scenario.secret)};
   if (scenario.result_type != nullptr) request.type = ColumnType::parse(scenario.result_type);
   const test::Workbench bench(request);
-  const Parameters parameters = bench.open("eval.key").header().parameters;
+  const Word modulus = scenario.result_type == nullptr ? scenario.plain_modulus : 0;
 
-  for (const std::size_t rows : {std::size_t{1}, parameters.slots() + 1}) {
-    test::Random random(scenario.plain_modulus + rows);
-    std::vector<Formula> columns;
-    std::vector<Table> tables;
-    for (const char* type : scenario.column_types) {
-      const ColumnSpec spec{std::string(1, "abc"[columns.size()]),
-                            ColumnType::parse(type, parameters.spec().residue_modulus())};
-      const bool one_row = spec.name == "b" && random() % 2 == 0;
-      columns.push_back(draw_column(spec, rows, one_row, random));
-      tables.push_back(table_of(spec, columns.back().values, one_row ? 1 : rows));
+  test::Random random(scenario.plain_modulus);
+  for (const std::size_t rows : {bench.slots() + 1, std::size_t{1}}) {
+    test::Sample sample{.text = "y = (a * b - c) * (a - 3 * d) * a + b * c - 2; z = a * sum(a * b - c + 1)"};
+    for (const char* type :
+         {scenario.column_types[0], scenario.column_types[1], scenario.column_types[2], "bool"}) {
+      sample.specs.push_back({std::string(1, "abcd"[sample.specs.size()]), ColumnType::parse(type, modulus)});
+      sample.columns.push_back(test::draw_column(sample.specs.back().type, rows, random));
     }
-    // The first column is always there, so that a result is a residue whenever its inputs are.
-    std::vector<Formula> formulas;
-    std::string text;
-    for (const int degree : {1, 2, 4}) {
-      formulas.push_back(draw_formula(columns, degree, 3, random));
-      text += fmt::format("y{} = {} + a - a + 0 * b * c;", degree, formulas.back().text);
+    const auto reduced = [modulus](const mpz_class& value) -> mpq_class {
+      return modulus == 0 ? value : mpz_class(mpz_fdiv_ui(value.get_mpz_t(), modulus));
+    };
+    const Numbers &a = sample.columns[0], &b = sample.columns[1], &c = sample.columns[2],
+                  &d = sample.columns[3];
+    mpz_class sum;
+    for (std::size_t i = 0; i < rows; ++i) sum += a[i] * b[i] - c[i] + 1;
+    sample.expected.resize(2);
+    for (std::size_t i = 0; i < rows; ++i) {
+      sample.expected[0].emplace_back(
+          reduced((a[i] * b[i] - c[i]) * (a[i] - 3 * d[i]) * a[i] + b[i] * c[i] - 2));
+      sample.expected[1].emplace_back(reduced(a[i] * sum));
     }
-    CAPTURE(scenario.plain_modulus, rows, text);
-    const program::Program program = program::parse("-e", text);
+    const program::Program program = program::parse("-e", sample.text, program::Inputs::from_files);
+    check_three_ways(bench, program, sample, true, modulus);
 
-    bench.encrypt(tables[0], "a");
-    bench.encrypt(tables[1], "b", "secret.key");
-    bench.evaluate(program, {"a", "b"}, {tables[2]}, "out");
-    const Table encrypted = bench.decrypt("out").table;
-    const std::vector<runtime::Input> inputs = bench.inputs({}, tables);
-    const Table clear = runtime::evaluate_in_clear(runtime::compile(program, inputs), {}, inputs);
-    for (std::size_t output = 0; output < formulas.size(); ++output) {
-      CHECK(holds(encrypted, output, formulas[output].values));
-      CHECK(holds(clear, output, formulas[output].values));
-    }
-
-    if (rows > 1 || parameters.shape().dimension > 8192) continue;
+    if (rows == 1 || bench.slots() > 8192) continue;
     std::size_t threads = 0;
     for (const kernels::Backend* backend : test::all_backends()) {
       with_threads(++threads, [&] {
-        bench.evaluate(program, {"a", "b"}, {tables[2]}, "again", {.backend = backend});
+        bench.evaluate(program, {"first", "last"}, {table_of(sample, 2, 1)}, "again", {.backend = backend});
       });
       CHECK((test::read_file(bench.path("again")) == test::read_file(bench.path("out"))));
     }

@@ -33,9 +33,14 @@ class Workbench {
     return io::ContainerReader(io::InputFile(path(name)));
   }
 
+  [[nodiscard]] std::size_t slots() const { return open("eval.key").header().parameters.slots(); }
+
   void encrypt(const Table& table, const std::string& name, const std::string& key = "public.key") const {
+    const io::ContainerReader reader = open(key);
+    TableSpool spool(runtime::block_rows_for(reader.header().parameters));
+    spool.append(table);
     io::OutputFile output(path(name));
-    runtime::encrypt_table(open(key), table, output, {});
+    runtime::encrypt_table(reader, spool, {}, output, {});
     output.commit();
   }
 
@@ -48,19 +53,13 @@ class Workbench {
     return all;
   }
 
-  void evaluate(const Circuit& circuit, const std::vector<std::string>& encrypted,
+  void evaluate(const Computation& computation, const std::vector<std::string>& encrypted,
                 const std::vector<Table>& clear, const std::string& name,
                 const runtime::Options& options = {}) const {
     const std::vector<runtime::Input> all = inputs(encrypted, clear);
     io::OutputFile output(path(name));
-    runtime::evaluate(circuit, {}, open("eval.key"), all, output, options);
+    runtime::evaluate(computation, {}, open("eval.key"), all, output, options);
     output.commit();
-  }
-
-  void evaluate(const program::Program& program, const std::vector<std::string>& encrypted,
-                const std::vector<Table>& clear, const std::string& name,
-                const runtime::Options& options = {}) const {
-    evaluate(runtime::compile(program, inputs(encrypted, clear)), encrypted, clear, name, options);
   }
 
   [[nodiscard]] runtime::Decrypted decrypt(const std::string& name,

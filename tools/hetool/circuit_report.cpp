@@ -24,7 +24,8 @@ io::Json size_of(const plan::Work& work) {
 }
 
 io::Json describe_columns(const std::vector<ColumnSpec>& inputs, const Circuit& circuit) {
-  return {{"inputs", io::columns_to_json(inputs)}, {"outputs", io::columns_to_json(specs_of(circuit.outputs()))}};
+  return {{"inputs", io::columns_to_json(inputs)},
+          {"outputs", io::columns_to_json(specs_of(circuit.outputs()))}};
 }
 
 }  // namespace
@@ -40,8 +41,9 @@ io::Json describe_computation(const Computation& computation) {
     return report;
   }
   const std::vector<plan::Work> ways = plan::ways_to_run({.circuits = {computation}});
-  report.update(describe_columns(std::get<program::Program>(computation).declared_inputs(plan::kDefaultPlainModulus),
-                                 ways[0].jobs[0].circuit));
+  report.update(
+      describe_columns(std::get<program::Program>(computation).declared_inputs(plan::kDefaultPlainModulus),
+                       ways[0].jobs[0].circuit));
   report.update(size_of(ways[0]));
   if (ways.size() > 1) report["bit_sliced"] = size_of(ways[1]);
   return report;

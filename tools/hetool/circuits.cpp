@@ -30,7 +30,9 @@ Computation open_circuit(const std::string& name, const Settings& settings) {
   return read_circuit(file);
 }
 
-Computation parse_inline(const std::string& text) { return program::parse(kInlineName, text, program::Inputs::from_files); }
+Computation parse_inline(const std::string& text) {
+  return program::parse(kInlineName, text, program::Inputs::from_files);
+}
 
 bool looks_like_circuit(io::InputFile& file) {
   return !io::is_container(file) &&
@@ -42,17 +44,20 @@ Computation read_circuit(io::InputFile& file) {
   const bool is_table = file.name().ends_with(".csv") || file.name().ends_with(".tsv");
   if (is_table || io::is_container(file))
     throw Error(ExitCode::bad_input,
-                fmt::format("{}: expected a circuit, found {}", file.name(), io::is_key_file(file) ? "a key" : "a table"),
+                fmt::format("{}: expected a circuit, found {}", file.name(),
+                            io::is_key_file(file) ? "a key" : "a table"),
                 "the circuit, or -e and a program, comes before the tables");
   if (file.available(kMaxCircuitFileBytes + 1) > kMaxCircuitFileBytes)
-    throw Error(ExitCode::bad_input, fmt::format("{}: a circuit's file has at most {} bytes", file.name(), kMaxCircuitFileBytes),
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: a circuit's file has at most {} bytes", file.name(), kMaxCircuitFileBytes),
                 "split the circuit");
   return read_computation(file.name(), file.read_start(kMaxCircuitFileBytes));
 }
 
 void require_builtin_for(const Settings& settings, const std::vector<std::string>& names) {
   if (!settings.empty() && std::ranges::none_of(names, names_builtin))
-    throw Error(ExitCode::bad_input, fmt::format("--set {}: only built-in circuits have settings", settings.begin()->first),
+    throw Error(ExitCode::bad_input,
+                fmt::format("--set {}: only built-in circuits have settings", settings.begin()->first),
                 "give a program its constants in a table of one row, with --public");
 }
 

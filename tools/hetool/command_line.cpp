@@ -31,7 +31,8 @@ void add_attack_options(CLI::App& app, Arguments& arguments) {
 
 void add_table_options(CLI::App& app, TableArguments& table) {
   const std::string group = "Reading tables";
-  add_repeated(app, "--column", table.columns, "NAME:TYPE", "Read this column as bool, uN, iN, hexN, mod or enum[A,B,...]")
+  add_repeated(app, "--column", table.columns, "NAME:TYPE",
+               "Read this column as bool, uN, iN, hexN, mod or enum[A,B,...]")
       ->group(group);
   app.add_option("--type", table.type, "The type of columns that have no other")
       ->type_name("TYPE")
@@ -47,11 +48,15 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
                                       "A built-in or a file, to run on the outputs of those before it");
   add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuits, such as rounds=8")
       ->needs(circuit);
-  CLI::Option* program = add_repeated(app, "-e", arguments.programs, "'OUT = EXPR; ...'", "Or: a program")->excludes(circuit);
+  CLI::Option* program =
+      add_repeated(app, "-e", arguments.programs, "'OUT = EXPR; ...'", "Or: a program")->excludes(circuit);
   add_repeated(app, "--column", arguments.columns, "NAME:TYPE", "The type of an input of -e")->needs(program);
-  add_text(app, "--depth", arguments.depth, "L", "Or: any computation with L levels of products")->excludes(circuit, program);
-  add_text(app, "--plain-modulus", arguments.plain_modulus, "T", "Compute modulo this prime (for --depth and mod, default 65537)");
-  add_text(app, "--type", arguments.type, "TYPE", "With --depth: results of this type are exact. With -e: that of other inputs")
+  add_text(app, "--depth", arguments.depth, "L", "Or: any computation with L levels of products")
+      ->excludes(circuit, program);
+  add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
+           "Compute modulo this prime (for --depth and mod, default 65537)");
+  add_text(app, "--type", arguments.type, "TYPE",
+           "With --depth: results of this type are exact. With -e: that of other inputs")
       ->excludes(circuit);
   add_text(app, "--rows", arguments.rows, "R", "The most rows that an aggregate covers (default 1048576)");
   app.add_flag("--explain", arguments.explain, "Show the sets that lost, and why");
@@ -108,7 +113,8 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
   app.add_option("-o,--output", arguments.output, "The encrypted table to write")
       ->type_name("FILE")
       ->required();
-  add_repeated(app, "--bits", arguments.bit_columns, "COLUMN", "For keys from --depth: encrypt it bit by bit, so that it can be compared");
+  add_repeated(app, "--bits", arguments.bit_columns, "COLUMN",
+               "For keys from --depth: encrypt it bit by bit, so that it can be compared");
   add_table_options(app, arguments.reading);
 }
 
@@ -144,8 +150,12 @@ void describe(CLI::App& app, DecryptArguments& arguments) {
 }
 
 void describe(CLI::App& app, MergeArguments& arguments) {
-  app.add_option("files", arguments.files, "Encrypted tables with the same key, columns and types")->type_name("FILE")->required();
-  app.add_option("-o,--output", arguments.output, "The encrypted table to write")->type_name("FILE")->required();
+  app.add_option("files", arguments.files, "Encrypted tables with the same key, columns and types")
+      ->type_name("FILE")
+      ->required();
+  app.add_option("-o,--output", arguments.output, "The encrypted table to write")
+      ->type_name("FILE")
+      ->required();
   app.add_flag("--unchecked", arguments.unchecked, "Accept tables that may be wrong, and mark the result so");
 }
 
@@ -202,7 +212,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
                              "simon64-128 --key keys/eval.key blocks.ct key.ct -o out.ct");
   add_command<DecryptArguments>(root, invocation, "decrypt", "Verify and decrypt a table",
                                 "--key keys/secret.key out.ct");
-  add_command<MergeArguments>(root, invocation, "merge", "Stack encrypted tables, in the order given", "north.ct south.ct -o all.ct");
+  add_command<MergeArguments>(root, invocation, "merge", "Stack encrypted tables, in the order given",
+                              "north.ct south.ct -o all.ct");
   add_command<InspectArguments>(root, invocation, "inspect", "Describe a file or a circuit", "simon64-128");
   add_common_options(root, invocation.common);
   root.footer("Example:\n  hetool paramgen --circuit simon64-128 -o params.json");

@@ -22,7 +22,8 @@ void run(const EncryptArguments& arguments, const CommonArguments& common) {
 
   io::OutputFile output(arguments.output);
   ProgressLine progress("encrypt", common);
-  const io::Header header = runtime::encrypt_table(key, table, arguments.bit_columns, output, {.progress = progress.callback()});
+  const io::Header header =
+      runtime::encrypt_table(key, table, arguments.bit_columns, output, {.progress = progress.callback()});
   output.commit();
   report_written(header, arguments.output, common);
 }

@@ -46,18 +46,22 @@ Computation read_computation(const EvalArguments& arguments, const Settings& set
   return open_circuit(arguments.words.front(), settings);
 }
 
-/// `recorded` are the inputs that the parameters were made for, which give their types to those that have none.
+/// `recorded` are the inputs that the parameters were made for, which give their types to those that have
+/// none.
 void read_clear_inputs(const std::vector<InputName>& names, const Computation& computation,
-                       const EvalArguments& arguments, Word residue_modulus, const std::vector<ColumnSpec>& recorded,
-                       std::vector<runtime::Input>& inputs) {
+                       const EvalArguments& arguments, Word residue_modulus,
+                       const std::vector<ColumnSpec>& recorded, std::vector<runtime::Input>& inputs) {
   const auto* program = std::get_if<program::Program>(&computation);
-  TableOptions wanted = table_options(
-      arguments.reading, program != nullptr ? program->declared_inputs(residue_modulus) : specs_of(circuit_of(computation)->inputs()),
-      residue_modulus);
+  TableOptions wanted = table_options(arguments.reading,
+                                      program != nullptr ? program->declared_inputs(residue_modulus)
+                                                         : specs_of(circuit_of(computation)->inputs()),
+                                      residue_modulus);
   wanted.kept = arguments.kept;
   if (program != nullptr) wanted.untyped = program->undeclared_names();
   for (const ColumnSpec& spec : recorded)
-    if (std::ranges::any_of(wanted.untyped, [&spec](const std::string& name) { return names_match(name, spec.name); }) && !wanted.default_type)
+    if (std::ranges::any_of(wanted.untyped,
+                            [&spec](const std::string& name) { return names_match(name, spec.name); }) &&
+        !wanted.default_type)
       wanted.expected.push_back(spec);
 
   std::vector<ColumnSpec> found;
@@ -92,9 +96,7 @@ void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& 
   const Computation computation = read_computation(arguments, parse_settings(arguments.settings));
   std::vector<runtime::Input> inputs;
   read_clear_inputs(tables, computation, arguments, modulus, {}, inputs);
-  write_table_file(
-      runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus), output,
-      json);
+  write_table_file(runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus), output, json);
 }
 
 void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>& files,
@@ -118,8 +120,7 @@ void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>&
                     parameters.residue_modulus(), parameters.inputs, inputs);
 
   io::OutputFile output(path);
-  const io::Header header =
-      runtime::evaluate(computation, arguments.kept, key, inputs, output, options);
+  const io::Header header = runtime::evaluate(computation, arguments.kept, key, inputs, output, options);
   output.commit();
   report_written(header, path, common);
 }

@@ -83,17 +83,20 @@ TableOptions table_options(const TableArguments& arguments, const std::vector<Co
 }
 
 Table read_table_file(const std::string& path, const TableOptions& options) {
-  return with_text(path, [&](std::istream& text, const std::string& name) { return read_table(text, name, options); });
+  return with_text(
+      path, [&](std::istream& text, const std::string& name) { return read_table(text, name, options); });
 }
 
 void spool_table_file(const std::string& path, const TableOptions& options, TableSpool& spool) {
   with_text(path, [&](std::istream& text, const std::string& name) {
-    read_table_in_blocks(text, name, options, spool.block_rows(), [&spool](const Table& block) { spool.append(block); });
+    read_table_in_blocks(text, name, options, spool.block_rows(),
+                         [&spool](const Table& block) { spool.append(block); });
   });
 }
 
 void require_column(std::string_view flag, const std::string& name, const std::vector<ColumnSpec>& found) {
-  if (std::ranges::none_of(found, [&name](const ColumnSpec& column) { return names_match(column.name, name); }))
+  if (std::ranges::none_of(found,
+                           [&name](const ColumnSpec& column) { return names_match(column.name, name); }))
     throw Error(ExitCode::bad_input, fmt::format("{}: no table has a column \"{}\"", flag, name),
                 "check its spelling against the header line");
 }

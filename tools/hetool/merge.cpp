@@ -27,8 +27,8 @@ void run(const MergeArguments& arguments, const CommonArguments& common) {
 
   io::OutputFile output(arguments.output);
   ProgressLine progress("merge", common);
-  const io::Header header =
-      runtime::stack_tables(tables, output, {.unchecked = arguments.unchecked, .progress = progress.callback()});
+  const io::Header header = runtime::stack_tables(
+      tables, output, {.unchecked = arguments.unchecked, .progress = progress.callback()});
   output.commit();
   report_written(header, arguments.output, common);
 }

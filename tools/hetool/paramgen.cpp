@@ -22,9 +22,12 @@ void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
                 "--type chooses the moduli that keep its integers exact");
   request.settings = parse_settings(arguments.settings);
   require_builtin_for(request.settings, arguments.circuits);
-  for (const std::string& name : arguments.circuits) request.circuits.push_back(open_circuit(name, request.settings));
+  for (const std::string& name : arguments.circuits)
+    request.circuits.push_back(open_circuit(name, request.settings));
   for (const std::string& text : arguments.programs) request.circuits.push_back(parse_inline(text));
-  if (arguments.rows) request.rows = read_integer("--rows", *arguments.rows, 1, kMaxRows, "give the most rows that an aggregate will cover");
+  if (arguments.rows)
+    request.rows = read_integer("--rows", *arguments.rows, 1, kMaxRows,
+                                "give the most rows that an aggregate will cover");
   if (arguments.depth)
     request.depth =
         read_count("--depth", *arguments.depth, "the depth is the most products on a path to a result");
@@ -32,9 +35,11 @@ void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
     request.plain_modulus =
         read_count("--plain-modulus", *arguments.plain_modulus, "give a prime, such as 2 or 65537");
   const Word residue_modulus = request.plain_modulus.value_or(plan::kDefaultPlainModulus);
-  for (const std::string& column : arguments.columns) request.columns.push_back(ColumnSpec::parse(column, residue_modulus));
+  for (const std::string& column : arguments.columns)
+    request.columns.push_back(ColumnSpec::parse(column, residue_modulus));
   // With a depth, the type mod is what --plain-modulus is for.
-  if (arguments.type && !(arguments.depth && arguments.type == "mod")) request.type = ColumnType::parse(*arguments.type, residue_modulus);
+  if (arguments.type && !(arguments.depth && arguments.type == "mod"))
+    request.type = ColumnType::parse(*arguments.type, residue_modulus);
 }
 
 plan::Request make_request(const ParamgenArguments& arguments) {
@@ -74,7 +79,8 @@ void run(const ParamgenArguments& arguments, const CommonArguments& common) {
   const io::Json file = describe_choice(choice, load_seconds);
   const std::string text = file.dump(2) + "\n";
   if (text.size() > io::kMaxParameterBytes || choice.parameters.spec().inputs.size() > 2 * kMaxColumns)
-    throw Error(ExitCode::bad_input, "these circuits have too many inputs, or enums too long, for a parameter file",
+    throw Error(ExitCode::bad_input,
+                "these circuits have too many inputs, or enums too long, for a parameter file",
                 fmt::format("it has at most {} bytes", io::kMaxParameterBytes));
   if (arguments.output || common.json) output.append(text);
   output.commit();

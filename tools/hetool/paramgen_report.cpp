@@ -16,7 +16,8 @@ namespace {
 
 io::Json describe_sizes(const Parameters& parameters) {
   const bfv::NoiseModel model(parameters.setting());
-  io::Header one_column{.kind = io::FileKind::table, .parameters = parameters, .row_layout = {{1}, parameters.slots()}};
+  io::Header one_column{
+      .kind = io::FileKind::table, .parameters = parameters, .row_layout = {{1}, parameters.slots()}};
   one_column.columns.push_back(
       runtime::describe_column({"x", {}}, {}, model.fresh_from_public_key(), parameters));
   return {{"public_key", io::container_bytes({io::FileKind::public_key, parameters})},
@@ -81,9 +82,11 @@ void summarise(const Parameters& parameters, const plan::Request& request, const
   if (!spec.bit_columns.empty())
     spdlog::info("bits      compared, and so that size for each bit: {}", fmt::join(spec.bit_columns, ", "));
   const double seconds = expected["eval_seconds"];
-  spdlog::info("eval      about {:.{}f} s {}{} on {} here, in {} of memory", seconds,
-               seconds < 1 ? 3 : 1, request.rows ? "for " + counted(*request.rows, "row") : "a batch", spec.circuits.empty() ? (request.rows ? " and " : " for ") + counted(spec.depth, "product") : "",
-               counted(expected["threads"], "thread"), format_bytes(expected["memory_bytes"]));
+  spdlog::info(
+      "eval      about {:.{}f} s {}{} on {} here, in {} of memory", seconds, seconds < 1 ? 3 : 1,
+      request.rows ? "for " + counted(*request.rows, "row") : "a batch",
+      spec.circuits.empty() ? (request.rows ? " and " : " for ") + counted(spec.depth, "product") : "",
+      counted(expected["threads"], "thread"), format_bytes(expected["memory_bytes"]));
   if (modern_bits < security::kRequiredBits)
     spdlog::warn(
         "these parameters have {:.1f} bits of security by the modern model, so keygen needs --allow-weak",
@@ -94,13 +97,14 @@ void explain_trials(const std::vector<plan::Trial>& trials, const plan::Request&
   constexpr const char* kRow = "{:>9}  {:>6}  {:>15}  {:>5}  {:>7}  {:>8}  {:>7}  {}\n";
   std::string text = fmt::format("Sets tried for {} bits of security, by {}:\n", request.security_bits,
                                  request.model.description());
-  text += fmt::format(kRow, "dimension", "slots", "plaintext", "depth", "primes", "key rows", "log2 qp", "outcome");
+  text += fmt::format(kRow, "dimension", "slots", "plaintext", "depth", "primes", "key rows", "log2 qp",
+                      "outcome");
   const std::optional<std::size_t> fastest = plan::find_fastest(trials);
   for (const plan::Trial& trial : trials) {
     const auto add_row = [&](const std::string& primes, const std::string& rows, const std::string& bits,
                              const std::string& outcome) {
-      text += fmt::format(kRow, trial.shape.dimension, trial.slots, describe_plaintext(trial.plain_moduli), trial.depth,
-                          primes, rows, bits, outcome);
+      text += fmt::format(kRow, trial.shape.dimension, trial.slots, describe_plaintext(trial.plain_moduli),
+                          trial.depth, primes, rows, bits, outcome);
     };
     if (!trial.choice) {
       add_row(trial.special_primes > 1 ? fmt::format("+ {}", trial.special_primes) : "", "", "",

@@ -17,7 +17,8 @@ NodeId Aggregates::common_denominator(const Value& operand) const {
 
 Value Aggregates::sum(const Value& operand) const {
   operators_.require_numbers({operand}, "sum");
-  return {total(operand.node), operand.denominator ? std::optional(common_denominator(operand)) : std::nullopt};
+  return {total(operand.node),
+          operand.denominator ? std::optional(common_denominator(operand)) : std::nullopt};
 }
 
 Value Aggregates::mean(const Value& operand) const {
@@ -29,11 +30,13 @@ Value Aggregates::variance(const Value& operand) const {
   operators_.require(operand, "var", {.fraction = true});
   Graph& graph = *graph_;
   const NodeId rows = count().node;
-  const NodeId numerator = graph.linear({{graph.product({{rows}, {total(graph.product({{operand.node, 2}}))}})},
-                                         {graph.product({{total(operand.node), 2}}), -1}});
+  const NodeId numerator =
+      graph.linear({{graph.product({{rows}, {total(graph.product({{operand.node, 2}}))}})},
+                    {graph.product({{total(operand.node), 2}}), -1}});
   // It is largest with half of the rows at each end of the range (Popoviciu's inequality).
   const mpz_class spread = graph[rows].range.highest * (graph[operand.node].range.size() - 1);
-  return {graph.narrowed(numerator, {0, spread * spread / 4}), graph.product({{rows, 2}, {common_denominator(operand), 2}})};
+  return {graph.narrowed(numerator, {0, spread * spread / 4}),
+          graph.product({{rows, 2}, {common_denominator(operand), 2}})};
 }
 
 }  // namespace hetool::program

@@ -19,7 +19,8 @@ struct Result {
 };
 
 bool same_groups(const Result& a, const Result& b) {
-  return a.group && b.group ? a.group->node == b.group->node && a.group->type == b.group->type : !a.group && !b.group;
+  return a.group && b.group ? a.group->node == b.group->node && a.group->type == b.group->type
+                            : !a.group && !b.group;
 }
 
 std::string describe_rows(const Result& result) {
@@ -46,18 +47,22 @@ class Analyser final : public Names {
     return std::move(analysis_);
   }
 
-  [[nodiscard]] bool defines(const std::string& name) const override { return names_.contains(fold_name(name)); }
+  [[nodiscard]] bool defines(const std::string& name) const override {
+    return names_.contains(fold_name(name));
+  }
 
   Value look_up(const Expression& name) override {
     if (!defines(name.name) && program_.inputs == Inputs::declared)
-      throw program_.error_at(name.offset, fmt::format("\"{}\" is not defined", name.name),
-                              fmt::format("check its spelling; a column is declared as in \"input {}: u16\"", name.name));
+      throw program_.error_at(
+          name.offset, fmt::format("\"{}\" is not defined", name.name),
+          fmt::format("check its spelling; a column is declared as in \"input {}: u16\"", name.name));
     if (!defines(name.name)) add_input(name.name, std::nullopt, name.offset);
     const Result& found = names_.at(fold_name(name.name));
     if (!found.group) return found.values[0];
     if (!same_groups(found, current_))
-      throw program_.error_at(name.offset, fmt::format("\"{}\" has {}", name.name, describe_rows(found)),
-                              fmt::format("use it in a statement that ends in \"by {}\"", found.statement->group.value().name));
+      throw program_.error_at(
+          name.offset, fmt::format("\"{}\" has {}", name.name, describe_rows(found)),
+          fmt::format("use it in a statement that ends in \"by {}\"", found.statement->group.value().name));
     return found.values[current_.values.size()];
   }
 
@@ -73,7 +78,8 @@ class Analyser final : public Names {
     const std::size_t index = analysis_.inputs.size() - 1;
     const auto& [spec, encoding, encrypted] = analysis_.inputs.back();
     graph().move_to(place);
-    Value value{.node = graph().input(index, 0, encoding.range(spec.type), spec.type.modulus, encrypted), .scope = Scope::rows};
+    Value value{.node = graph().input(index, 0, encoding.range(spec.type), spec.type.modulus, encrypted),
+                .scope = Scope::rows};
     if (spec.type.is_fraction())
       value.denominator = graph().input(index, 1, encoding.denominator, 0, encrypted);
     else if (spec.type.modulus == 0)
@@ -96,7 +102,8 @@ class Analyser final : public Names {
     for (mpz_class word = 0; word <= Range::of(*group.type).highest; ++word)
       add_value(graph().equal(group.node, graph().constant(word)));
     if (current_.values[0].scope == Scope::rows)
-      throw program_.error_at(statement.value.offset, "this has a value for each row, and not one for each group",
+      throw program_.error_at(statement.value.offset,
+                              "this has a value for each row, and not one for each group",
                               "put its columns inside sum, mean or var");
   }
 
@@ -106,20 +113,24 @@ class Analyser final : public Names {
     for (const Result& output : outputs) {
       if (!output.group && output.values[0].scope == Scope::constant) continue;
       if (leader == nullptr) leader = &output;
-      if (!same_groups(output, *leader) || (!output.group && output.values[0].scope != leader->values[0].scope))
-        throw program_.error_at(output.statement->offset,
-                                fmt::format("\"{}\" has {}, but \"{}\" has {}", output.statement->name, describe_rows(output),
-                                            leader->statement->name, describe_rows(*leader)),
-                                "all outputs of a program have the same rows: use let, or a second program");
+      if (!same_groups(output, *leader) ||
+          (!output.group && output.values[0].scope != leader->values[0].scope))
+        throw program_.error_at(
+            output.statement->offset,
+            fmt::format("\"{}\" has {}, but \"{}\" has {}", output.statement->name, describe_rows(output),
+                        leader->statement->name, describe_rows(*leader)),
+            "all outputs of a program have the same rows: use let, or a second program");
     }
-    if (leader != nullptr && leader->values[0].scope != Scope::rows) analysis_.summary_rows = leader->values.size();
+    if (leader != nullptr && leader->values[0].scope != Scope::rows)
+      analysis_.summary_rows = leader->values.size();
     if (leader != nullptr && leader->group) {
       std::vector<Value> words;
       while (words.size() < analysis_.summary_rows)
         words.push_back({.node = graph().constant(words.size()), .type = leader->group->type});
       add_output(leader->statement->group.value().name, leader->statement->group.value().offset, words);
     }
-    for (const Result& output : outputs) add_output(output.statement->name, output.statement->offset, output.values);
+    for (const Result& output : outputs)
+      add_output(output.statement->name, output.statement->offset, output.values);
   }
 
   void add_output(const std::string& name, std::size_t place, std::vector<Value> values) {
@@ -143,10 +154,12 @@ class Analyser final : public Names {
   }
 
   ColumnType type_for(const OutputColumn& column) {
-    if (const Word modulus = graph()[column.values[0]].modulus; modulus != 0) return ColumnType::residue(modulus);
+    if (const Word modulus = graph()[column.values[0]].modulus; modulus != 0)
+      return ColumnType::residue(modulus);
     Range range = analysis_.range_of(column.values);
     // Both parts of a fraction are stored with a sign.
-    if (!column.denominators.empty()) range = range.joined(analysis_.range_of(column.denominators)).joined({-1, -1});
+    if (!column.denominators.empty())
+      range = range.joined(analysis_.range_of(column.denominators)).joined({-1, -1});
     if (range.type().bits > kMaxIntegerBits) throw graph().too_large(range.type().bits, kMaxIntegerBits);
     return column.denominators.empty() ? range.type() : ColumnType::fraction();
   }

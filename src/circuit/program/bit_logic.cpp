@@ -64,7 +64,8 @@ Affine BitLogic::equal(const Bits& a, const Bits& b) const {
 Affine BitLogic::whole(const Bits& value) const {
   std::vector<GateBuilder::Term> terms;
   terms.reserve(value.bits.size());
-  for (std::size_t bit = 0; bit < value.bits.size(); ++bit) terms.push_back({&value.bits[bit], value.weight(bit)});
+  for (std::size_t bit = 0; bit < value.bits.size(); ++bit)
+    terms.push_back({&value.bits[bit], value.weight(bit)});
   return builder_->sum(terms);
 }
 

@@ -6,7 +6,9 @@ namespace hetool::program {
 namespace {
 
 /// The lower part is a power of two, so that all prefixes share it.
-std::size_t middle_of(std::size_t first, std::size_t last) { return first + std::bit_floor(last - first - 1); }
+std::size_t middle_of(std::size_t first, std::size_t last) {
+  return first + std::bit_floor(last - first - 1);
+}
 
 }  // namespace
 
@@ -18,7 +20,8 @@ void BitSum::add_bit(const Affine& bit, const mpz_class& weight) {
 }
 
 void BitSum::add(const Bits& value, const mpz_class& weight) {
-  for (std::size_t bit = 0; bit < value.bits.size(); ++bit) add_bit(value.bits[bit], weight * value.weight(bit));
+  for (std::size_t bit = 0; bit < value.bits.size(); ++bit)
+    add_bit(value.bits[bit], weight * value.weight(bit));
 }
 
 void BitSum::add_product(const Bits& left, const Bits& right) {
@@ -30,7 +33,8 @@ void BitSum::add_product(const Bits& left, const Bits& right) {
 }
 
 void BitSum::put(std::size_t position, const Affine& bit) {
-  if (position < positions_.size() && bit != Affine{}) positions_[position].emplace(logic_.builder().depth(bit), bit);
+  if (position < positions_.size() && bit != Affine{})
+    positions_[position].emplace(logic_.builder().depth(bit), bit);
 }
 
 /// A weight in its non-adjacent form has the fewest digits. For a digit of -1, -x = (1 - x) - 1.

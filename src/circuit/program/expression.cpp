@@ -29,18 +29,23 @@ class Evaluation {
  private:
   static bool is_aggregate(const Expression& expression) {
     const std::string& name = expression.name;
-    return expression.kind == Kind::call && (name == "sum" || name == "mean" || name == "var" || name == "count");
+    return expression.kind == Kind::call &&
+           (name == "sum" || name == "mean" || name == "var" || name == "count");
   }
 
   std::vector<Value> operands_of(const Expression& expression) {
     const std::vector<Expression>& parts = expression.operands;
     std::vector<Value> values(parts.size());
-    if (expression.kind != Kind::chain || (expression.operators[0] != "==" && expression.operators[0] != "!=")) {
-      std::ranges::transform(parts, values.begin(), [this](const Expression& part) { return evaluate(part); });
+    if (expression.kind != Kind::chain ||
+        (expression.operators[0] != "==" && expression.operators[0] != "!=")) {
+      std::ranges::transform(parts, values.begin(),
+                             [this](const Expression& part) { return evaluate(part); });
       return values;
     }
     // Beside an enumeration, one of its words needs no quotes.
-    const auto is_unknown = [this](const Expression& part) { return part.kind == Kind::name && !names_.defines(part.name); };
+    const auto is_unknown = [this](const Expression& part) {
+      return part.kind == Kind::name && !names_.defines(part.name);
+    };
     const std::size_t second = is_unknown(parts[1]) || !is_unknown(parts[0]) ? 1 : 0;
     const Value& first = values[1 - second] = evaluate(parts[1 - second]);
     if (is_unknown(parts[second]) && first.type && first.type->find_word(parts[second].name))
@@ -52,7 +57,9 @@ class Evaluation {
 
   Value word(const Expression& literal) {
     try {
-      return {.node = graph_.constant(0), .type = ColumnType::enumeration({literal.name}), .place = literal.offset};
+      return {.node = graph_.constant(0),
+              .type = ColumnType::enumeration({literal.name}),
+              .place = literal.offset};
     } catch (const Error& error) {
       throw graph_.error(error.what(), error.hint());
     }
@@ -80,7 +87,8 @@ class Evaluation {
   Value call(const std::string& name, const std::vector<Value>& operands) {
     const auto only = [&]() -> const Value& {
       if (operands.size() == 1) return operands[0];
-      throw graph_.error(fmt::format("{} takes one argument, found {}", name, operands.size()), fmt::format("write {}(x)", name));
+      throw graph_.error(fmt::format("{} takes one argument, found {}", name, operands.size()),
+                         fmt::format("write {}(x)", name));
     };
     if (name == "sum") return aggregates_.sum(only());
     if (name == "mean") return aggregates_.mean(only());
@@ -88,15 +96,18 @@ class Evaluation {
     if (name == "abs") return operators_.absolute(only());
     if (name == "count") {
       if (operands.empty()) return aggregates_.count();
-      throw graph_.error("count takes no argument", "sum(age >= 65) counts the rows for which a condition holds");
+      throw graph_.error("count takes no argument",
+                         "sum(age >= 65) counts the rows for which a condition holds");
     }
     if (name == "pow") {
       if (operands.size() == 2) return operators_.power(operands[0], operands[1]);
-      throw graph_.error(fmt::format("pow takes two arguments, found {}", operands.size()), "write pow(x, K)");
+      throw graph_.error(fmt::format("pow takes two arguments, found {}", operands.size()),
+                         "write pow(x, K)");
     }
     if (name == "min" || name == "max") {
       if (operands.size() >= 2) return operators_.extreme(name == "max", operands);
-      throw graph_.error(name + " takes two or more values of one row", "over all rows there are sum, mean, var and count");
+      throw graph_.error(name + " takes two or more values of one row",
+                         "over all rows there are sum, mean, var and count");
     }
     const ColumnType type = cast_type(name);
     return operators_.cast(type, only());

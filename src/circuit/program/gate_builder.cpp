@@ -88,7 +88,8 @@ Wire GateBuilder::product_of(Wire left, Wire right) {
     facts.padding = least_residue(*a.padding * *b.padding, modulus_);
   else if (a.padding == 0 || b.padding == 0)
     facts.padding = 0;
-  return products_[operands] = add_gate({Gate::Kind::product, {operands.first, operands.second}}, std::move(facts));
+  return products_[operands] =
+             add_gate({Gate::Kind::product, {operands.first, operands.second}}, std::move(facts));
 }
 
 /// Constants and signs stay outside the gate, so that x y, (1 - x) y and (1 - x)(1 - y) are one product.
@@ -120,7 +121,8 @@ Affine GateBuilder::masked(const Affine& value, const Affine& mask) {
     }
     std::vector<Wire> factors = circuit_.gates()[wire].operands;
     std::ranges::sort(factors, {}, [this](Wire factor) { return facts_[factor].depth; });
-    if (circuit_.gates()[wire].kind != Gate::Kind::product || facts_[factors[0]].depth == facts_[factors[1]].depth)
+    if (circuit_.gates()[wire].kind != Gate::Kind::product ||
+        facts_[factors[0]].depth == facts_[factors[1]].depth)
       return multiply(value, mask);
     const Affine term = multiply(multiply(alone(factors[0]), mask), alone(factors[1]));
     result = sum({{&result}, {&term, weight}});

@@ -36,7 +36,9 @@ class GateBuilder {
   /// Refuses to go on if so many more gates would be too many.
   void require_room(std::size_t gates) const;
   [[nodiscard]] std::vector<Affine> add_input(const ColumnSpec& spec, const Encoding& encoding);
-  [[nodiscard]] Affine constant(const mpz_class& value) const { return {.constant = least_residue(value, modulus_)}; }
+  [[nodiscard]] Affine constant(const mpz_class& value) const {
+    return {.constant = least_residue(value, modulus_)};
+  }
   [[nodiscard]] Affine sum(const std::vector<Term>& terms, const mpz_class& constant = 0);
   [[nodiscard]] Affine multiply(const Affine& left, const Affine& right);
   /// Over all slots.
@@ -54,7 +56,9 @@ class GateBuilder {
   template <typename Join>
   [[nodiscard]] Affine join_all(const std::vector<Affine>& items, Join join) {
     std::multimap<std::size_t, Affine> by_depth;
-    const auto put = [&](const Affine& item) { by_depth.emplace(item.is_constant() ? 0 : depth(item) + 1, item); };
+    const auto put = [&](const Affine& item) {
+      by_depth.emplace(item.is_constant() ? 0 : depth(item) + 1, item);
+    };
     const auto take = [&by_depth] { return std::move(by_depth.extract(by_depth.begin()).mapped()); };
     for (const Affine& item : items) put(item);
     while (by_depth.size() > 1) {

@@ -45,9 +45,10 @@ bool Graph::ByOperation::operator()(const Node& a, const Node& b) const {
 }
 
 Error Graph::too_large(const mpz_class& bits, std::size_t limit) const {
-  return error(fmt::format("this may need {} bits, and the limit is {}", bits.get_str(), limit),
-               "give the columns narrower types; if wrapping round is meant, use a cast such as u64(x), or the "
-               "type mod");
+  return error(
+      fmt::format("this may need {} bits, and the limit is {}", bits.get_str(), limit),
+      "give the columns narrower types; if wrapping round is meant, use a cast such as u64(x), or the "
+      "type mod");
 }
 
 NodeId Graph::add(Node node) {
@@ -112,7 +113,8 @@ NodeId Graph::linear(const std::vector<Term>& terms, const mpz_class& constant, 
   }
   sum.constant = residue_of(sum.constant, sum.modulus);
   for (const auto& [node, weight] : weights)
-    if (mpz_class least = least_residue(weight, sum.modulus); least != 0) sum.terms.push_back({node, std::move(least)});
+    if (mpz_class least = least_residue(weight, sum.modulus); least != 0)
+      sum.terms.push_back({node, std::move(least)});
 
   // Merging shows what cancels, but hides what was known of the parts.
   sum.range = range_of_sum(sum.terms, sum.constant);
@@ -126,7 +128,8 @@ Range Graph::range_of_product(const std::vector<Term>& factors) const {
   Range range{1, 1};
   for (const auto& [node, exponent] : factors) {
     const Range& base = nodes_[node].range;
-    const mpz_class least_bits = bit_length(range.magnitude()) + exponent * (bit_length(base.magnitude() / 2));
+    const mpz_class least_bits =
+        bit_length(range.magnitude()) + exponent * (bit_length(base.magnitude() / 2));
     if (least_bits > kMaxWorkingBits) throw too_large(least_bits, kMaxWorkingBits);
     range = range * base.power(usable(exponent));
   }
@@ -155,7 +158,8 @@ NodeId Graph::product(const std::vector<Term>& factors) {
   for (const auto& [id, exponent] : exponents)
     result.terms.push_back({id, nodes_[id].range.is_boolean() ? 1 : exponent});
   const Word modulus = result.modulus;
-  if (result.terms.size() == 1 && result.terms[0].factor == 1) return linear({{result.terms[0].node, scale}}, 0, modulus);
+  if (result.terms.size() == 1 && result.terms[0].factor == 1)
+    return linear({{result.terms[0].node, scale}}, 0, modulus);
   if (modulus == 0) result.range = range_of_product(result.terms);
   return linear({{add(std::move(result)), scale}});
 }

@@ -20,7 +20,9 @@ struct Term {
   /// A weight in a sum, and an exponent in a product.
   mpz_class factor = 1;
 
-  bool operator<(const Term& other) const { return std::tie(node, factor) < std::tie(other.node, other.factor); }
+  bool operator<(const Term& other) const {
+    return std::tie(node, factor) < std::tie(other.node, other.factor);
+  }
 };
 
 /// An operation on mathematical integers, or on residues.

@@ -32,10 +32,12 @@ NodeId Graph::equal(NodeId left, NodeId right) {
     // Two sides with positive weights need no subtraction, and often no addition.
     std::array<std::vector<Term>, 2> sides;
     const int sign = sgn(difference.terms[0].factor);
-    for (const Term& term : difference.terms) sides[sgn(term.factor) == sign ? 0 : 1].push_back({term.node, abs(term.factor)});
+    for (const Term& term : difference.terms)
+      sides[sgn(term.factor) == sign ? 0 : 1].push_back({term.node, abs(term.factor)});
     result.terms = {{linear(sides[0])}, {linear(sides[1], -sign * difference.constant)}};
   }
-  if (difference.modulus == 0 && difference.range.size() == 2) return linear({{id, difference.range.lowest == 0 ? -1 : 1}}, 1);
+  if (difference.modulus == 0 && difference.range.size() == 2)
+    return linear({{id, difference.range.lowest == 0 ? -1 : 1}}, 1);
   return add(std::move(result));
 }
 
@@ -62,14 +64,16 @@ NodeId Graph::select(NodeId condition, NodeId then, NodeId otherwise) {
 }
 
 NodeId Graph::slice(NodeId value, std::size_t position, std::size_t width, bool is_signed) {
-  Node result{.kind = Kind::slice, .terms = {{value}}, .position = position, .width = width, .is_signed = is_signed};
+  Node result{
+      .kind = Kind::slice, .terms = {{value}}, .position = position, .width = width, .is_signed = is_signed};
   const Range& source = nodes_[value].range;
   const Range shifted{source.lowest >> position, source.highest >> position};
   result.range = {apply_slice(result, source.lowest), apply_slice(result, source.highest)};
   if (position == 0 && result.range == source) return value;
   // Unless both ends have moved by the same amount, it wraps round between them.
   if (result.range.size() != shifted.size())
-    result.range = Range::of({is_signed ? ColumnType::Kind::signed_integer : ColumnType::Kind::unsigned_integer, width});
+    result.range =
+        Range::of({is_signed ? ColumnType::Kind::signed_integer : ColumnType::Kind::unsigned_integer, width});
   return add(std::move(result));
 }
 

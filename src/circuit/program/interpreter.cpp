@@ -61,11 +61,13 @@ void Interpreter::compute(NodeId id, std::size_t row) {
       break;
     case Kind::linear:
       value = node.constant;
-      for (const Term& term : node.terms) mpz_addmul(value.get_mpz_t(), term.factor.get_mpz_t(), values_[term.node].get_mpz_t());
+      for (const Term& term : node.terms)
+        mpz_addmul(value.get_mpz_t(), term.factor.get_mpz_t(), values_[term.node].get_mpz_t());
       break;
     case Kind::product:
       value = 1;
-      for (const auto& [factor, exponent] : node.terms) value *= power(values_[factor], exponent, node.modulus);
+      for (const auto& [factor, exponent] : node.terms)
+        value *= power(values_[factor], exponent, node.modulus);
       break;
     case Kind::total:
       value = 0;
@@ -82,7 +84,8 @@ void Interpreter::compute(NodeId id, std::size_t row) {
       break;
     default:
       value = operand(0);
-      for (std::size_t index = 1; index < node.terms.size(); ++index) value = apply_bitwise(node.kind, value, operand(index));
+      for (std::size_t index = 1; index < node.terms.size(); ++index)
+        value = apply_bitwise(node.kind, value, operand(index));
   }
   if (node.modulus != 0) value = mpz_fdiv_ui(value.get_mpz_t(), node.modulus);
 }
@@ -112,7 +115,8 @@ Table Interpreter::outputs() {
       const OutputColumn& output = outputs[index];
       const std::size_t bits = output.denominators.empty() ? output.spec.type.bits : kMaxIntegerBits;
       store(table.columns[index], row, 0, bits, values_[output.values[which]]);
-      if (!output.denominators.empty()) store(table.columns[index], row, bits, bits, values_[output.denominators[which]]);
+      if (!output.denominators.empty())
+        store(table.columns[index], row, bits, bits, values_[output.denominators[which]]);
     }
   };
   for_each_row(wanted, summary_rows > 0 ? 1 : rows_, [&](std::size_t row) { store_row(row, 0); });

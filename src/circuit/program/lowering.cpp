@@ -22,8 +22,9 @@ Form choose_form(const Analysis& analysis, const OutputColumn& output, const Tar
   const ColumnType& type = output.spec.type;
   if (target.modulus == 2) {
     if (!type.is_fraction()) return Form::bits;
-    throw analysis.graph.program().error_at(output.place, "a fraction cannot be computed modulo 2, the plaintext modulus here",
-                                            "let paramgen --circuit choose the modulus");
+    throw analysis.graph.program().error_at(
+        output.place, "a fraction cannot be computed modulo 2, the plaintext modulus here",
+        "let paramgen --circuit choose the modulus");
   }
   const InputColumn* passed = passed_input(analysis, output);
   if (passed != nullptr && passed->encoding.form != Form::whole) return passed->encoding.form;
@@ -32,8 +33,8 @@ Form choose_form(const Analysis& analysis, const OutputColumn& output, const Tar
   return Encoding::usual(type, needs_bits).form;
 }
 
-void add_output(const Analysis& analysis, const OutputColumn& output, const Target& target, NodeLowering& nodes,
-                GateBuilder& builder) {
+void add_output(const Analysis& analysis, const OutputColumn& output, const Target& target,
+                NodeLowering& nodes, GateBuilder& builder) {
   Port port{.spec = output.spec, .encoding = {choose_form(analysis, output, target)}};
   const ColumnType& type = port.spec.type;
   if (type.modulus == 0) port.encoding.narrow(type, analysis.range_of(output.values).within(Range::of(type)));
@@ -50,8 +51,9 @@ void add_output(const Analysis& analysis, const OutputColumn& output, const Targ
       values.push_back(nodes.whole(node));
     if (type.is_fraction()) values.push_back(nodes.whole(output.denominators[row]));
   }
-  port.encoding.zero_padded =
-      target.unused_slots && std::ranges::all_of(values, [&](const Affine& value) { return builder.padding(value) == 0; });
+  port.encoding.zero_padded = target.unused_slots && std::ranges::all_of(values, [&](const Affine& value) {
+                                return builder.padding(value) == 0;
+                              });
   for (const Affine& value : values) port.wires.push_back(builder.wire_of(value));
   builder.circuit().add_output(std::move(port));
 }
@@ -70,10 +72,12 @@ Lowered lower(const Analysis& analysis, const Target& target) {
 
 Error lacks_bits(const ColumnSpec& column, const Program& program) {
   return {ExitCode::bad_input,
-          fmt::format("{} compares \"{}\" or uses its bits, but that column is encrypted whole", program.origin, column.name),
+          fmt::format("{} compares \"{}\" or uses its bits, but that column is encrypted whole",
+                      program.origin, column.name),
           column.type.is_fraction()
               ? "under encryption a fraction can be added and multiplied; compare it once it is decrypted"
-              : fmt::format("make parameters with hetool paramgen --circuit or -e, or encrypt with --bits {}", column.name)};
+              : fmt::format("make parameters with hetool paramgen --circuit or -e, or encrypt with --bits {}",
+                            column.name)};
 }
 
 }  // namespace hetool::program

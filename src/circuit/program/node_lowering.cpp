@@ -29,7 +29,8 @@ std::size_t depth_of_product(const std::vector<Affine>& factors, const GateBuild
 
 }  // namespace
 
-NodeLowering::NodeLowering(const Analysis& analysis, const Target& target, GateBuilder& builder, Lowered& result)
+NodeLowering::NodeLowering(const Analysis& analysis, const Target& target, GateBuilder& builder,
+                           Lowered& result)
     : analysis_(&analysis),
       graph_(&analysis.graph),
       target_(&target),
@@ -67,7 +68,8 @@ Affine NodeLowering::make_whole(NodeId id) {
       std::vector<GateBuilder::Term> terms;
       values.reserve(node.terms.size());
       terms.reserve(node.terms.size());
-      for (const Term& term : node.terms) terms.push_back({&values.emplace_back(whole(term.node)), term.factor});
+      for (const Term& term : node.terms)
+        terms.push_back({&values.emplace_back(whole(term.node)), term.factor});
       return builder_->sum(terms, node.constant);
     }
     case Kind::product:
@@ -77,7 +79,8 @@ Affine NodeLowering::make_whole(NodeId id) {
     case Kind::equal:
       return whole_equal(node);
     case Kind::select: {
-      const std::array<Affine, 3> values{whole(node.terms[0].node), whole(node.terms[1].node), whole(node.terms[2].node)};
+      const std::array<Affine, 3> values{whole(node.terms[0].node), whole(node.terms[1].node),
+                                         whole(node.terms[2].node)};
       return logic_.choose(values[0], values[1], values[2]);
     }
     default:
@@ -90,8 +93,10 @@ Affine NodeLowering::public_whole(NodeId id) {
   if (node.is_constant()) return builder_->constant(node.constant);
   if (!node.per_row && target_->scalar) return builder_->constant(target_->scalar(id));
   if (builder_->is_on_bits() || node.range.type().bits > kMaxIntegerBits) return logic_.whole(bits(id));
-  // While it is unknown, its largest size adds the most noise. A 1 would fold away, where a 0 and 1 might not.
-  if (!node.per_row && !node.range.is_boolean()) return builder_->constant(node.modulus != 0 ? node.modulus / 2 : node.range.magnitude());
+  // While it is unknown, its largest size adds the most noise. A 1 would fold away, where a 0 and 1 might
+  // not.
+  if (!node.per_row && !node.range.is_boolean())
+    return builder_->constant(node.modulus != 0 ? node.modulus / 2 : node.range.magnitude());
   return add_public_port(id, Form::whole)[0];
 }
 
@@ -114,7 +119,8 @@ void NodeLowering::add_squares(Affine base, mpz_class exponent, std::vector<Affi
 }
 
 Affine NodeLowering::multiply_all(const std::vector<Affine>& factors) {
-  return builder_->join_all(factors, [this](const Affine& a, const Affine& b) { return builder_->multiply(a, b); });
+  return builder_->join_all(factors,
+                            [this](const Affine& a, const Affine& b) { return builder_->multiply(a, b); });
 }
 
 /// A factor that is itself a product may have other users, so it is taken apart only if that saves depth.
@@ -133,7 +139,8 @@ Affine NodeLowering::whole_product(const Node& node) {
     else
       add_squares(whole(term.node), term.factor, flat);
   }
-  return multiply_all(depth_of_product(flat, *builder_) < depth_of_product(direct, *builder_) ? flat : direct);
+  return multiply_all(depth_of_product(flat, *builder_) < depth_of_product(direct, *builder_) ? flat
+                                                                                              : direct);
 }
 
 /// Where the value of the unused slots is public, they are taken off afterwards, which costs no noise.
@@ -144,7 +151,8 @@ Affine NodeLowering::whole_total(const Node& node) {
   const std::size_t unused = target_->unused_slots.value_or(1);
   const std::optional<mpz_class> padding = unused == 0 ? 0 : builder_->padding(value);
   if (!padding) {
-    if (!row_mask_) row_mask_ = add_public_port(graph_->one(), builder_->is_on_bits() ? Form::bits : Form::whole)[0];
+    if (!row_mask_)
+      row_mask_ = add_public_port(graph_->one(), builder_->is_on_bits() ? Form::bits : Form::whole)[0];
     value = builder_->masked(value, *row_mask_);
   }
   const Affine total = builder_->total(value);

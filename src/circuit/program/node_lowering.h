@@ -35,7 +35,9 @@ class NodeLowering {
   [[nodiscard]] Affine bit_at(const Node& node, std::size_t position);
 
   [[nodiscard]] std::vector<Affine> add_public_port(NodeId id, Form form);
-  [[nodiscard]] Form form_of(const Node& input) const { return analysis_->inputs[input.column].encoding.form; }
+  [[nodiscard]] Form form_of(const Node& input) const {
+    return analysis_->inputs[input.column].encoding.form;
+  }
 
   const Analysis* analysis_;
   const Graph* graph_;

@@ -20,18 +20,21 @@ Bits NodeLowering::make_bits(NodeId id) {
     const auto kind = node.is_signed ? ColumnType::Kind::signed_integer : ColumnType::Kind::unsigned_integer;
     return bits(node.terms[0].node).slice(node.position, {kind, node.width});
   }
-  const bool is_bitwise = node.kind == Kind::bit_and || node.kind == Kind::bit_or || node.kind == Kind::bit_xor;
+  const bool is_bitwise =
+      node.kind == Kind::bit_and || node.kind == Kind::bit_or || node.kind == Kind::bit_xor;
   if (node.range.is_boolean() && !is_bitwise) return {{whole(id)}};
   if (node.kind == Kind::input) return input_bits(node);
   if (node.kind == Kind::product) return product_bits(node);
   if (node.kind == Kind::total)
     throw graph_->program().error_at(
         node.place,
-        builder_->is_on_bits() ? "integers cannot be added over rows modulo 2, the plaintext modulus here"
-                               : "under encryption an aggregate can be added and multiplied, but not compared, cast or "
-                                 "taken apart into bits",
-        builder_->is_on_bits() ? "let paramgen --circuit choose the modulus"
-                               : "make it an output, decrypt it, and give it to a second program as a table of one row");
+        builder_->is_on_bits()
+            ? "integers cannot be added over rows modulo 2, the plaintext modulus here"
+            : "under encryption an aggregate can be added and multiplied, but not compared, cast or "
+              "taken apart into bits",
+        builder_->is_on_bits()
+            ? "let paramgen --circuit choose the modulus"
+            : "make it an output, decrypt it, and give it to a second program as a table of one row");
   if (node.kind == Kind::linear) {
     BitSum sum(logic_, type, node.constant);
     for (const Term& term : node.terms) sum.add(bits(term.node), term.factor);

@@ -68,7 +68,8 @@ void Operators::share_denominator(std::vector<Value>& values) const {
     for (const auto& [id, exponent] : own.powers) common.powers[id] = std::max(common.powers[id], exponent);
   }
   const auto times_missing = [&](NodeId numerator, Factors own) {
-    std::vector<Term> terms{{numerator}, {graph.constant(own.constant == 0 ? own.constant : common.constant / own.constant)}};
+    std::vector<Term> terms{
+        {numerator}, {graph.constant(own.constant == 0 ? own.constant : common.constant / own.constant)}};
     for (const auto& [id, exponent] : common.powers) terms.push_back({id, exponent - own.powers[id]});
     return graph.product(terms);
   };
@@ -79,7 +80,8 @@ void Operators::share_denominator(std::vector<Value>& values) const {
 void Operators::share_words(Value& left, Value& right, bool may_grow) const {
   for (const Value* side : {&left, &right})
     if (!has_kind(*side, Kind::enumeration))
-      throw error_at(*side, "expected a word of an enum, as on the other side", "a word stands in double quotes");
+      throw error_at(*side, "expected a word of an enum, as on the other side",
+                     "a word stands in double quotes");
   const bool left_leads = left.type.value().words.size() >= right.type.value().words.size();
   Value& leader = left_leads ? left : right;
   Value& other = left_leads ? right : left;
@@ -90,18 +92,21 @@ void Operators::share_words(Value& left, Value& right, bool may_grow) const {
   for (const std::string& word : other.type.value().words) {
     if (!shared.find_word(word)) {
       if (!may_grow)
-        throw error_at(other, fmt::format("\"{}\" is not a word of {}", word, shared.to_string().substr(0, 200)),
+        throw error_at(other,
+                       fmt::format("\"{}\" is not a word of {}", word, shared.to_string().substr(0, 200)),
                        "check its spelling");
       shared.words.push_back(word);
     }
-    positions.push_back({graph_->equal(other.node, graph_->constant(positions.size())), shared.find_word(word).value()});
+    positions.push_back(
+        {graph_->equal(other.node, graph_->constant(positions.size())), shared.find_word(word).value()});
   }
   leader.type = other.type = ColumnType::enumeration(std::move(shared.words));
   other.node = graph_->narrowed(graph_->linear(positions), Range::of(*other.type));
 }
 
 std::optional<ColumnType> Operators::common_type(const std::vector<Value>& operands) const {
-  const auto hex = std::ranges::find_if(operands, [](const Value& value) { return has_kind(value, Kind::hex); });
+  const auto hex =
+      std::ranges::find_if(operands, [](const Value& value) { return has_kind(value, Kind::hex); });
   std::optional<ColumnType> type = hex != operands.end() ? hex->type : std::nullopt;
   if (!type)
     for (const Value& operand : operands)
@@ -111,7 +116,8 @@ std::optional<ColumnType> Operators::common_type(const std::vector<Value>& opera
   for (const Value& operand : operands) {
     const bool is_literal = !operand.type && operand.scope == Value::Scope::constant;
     const Range range = operand.type ? Range::of(*operand.type) : (*graph_)[operand.node].range;
-    const bool fits = (is_literal || operand.type) && (*graph_)[operand.node].modulus == 0 && Range::of(*type).holds(range);
+    const bool fits =
+        (is_literal || operand.type) && (*graph_)[operand.node].modulus == 0 && Range::of(*type).holds(range);
     if (hex != operands.end() && !(is_literal ? fits : operand.type == type))
       throw error_at(operand, fmt::format("expected {}, or a literal that fits it", type->to_string()),
                      fmt::format("cast it, as in {}(x)", type->to_string()));

@@ -10,7 +10,8 @@ namespace {
 using Kind = ColumnType::Kind;
 
 bool any_has_kind(const std::vector<Value>& values, Kind kind) {
-  return std::ranges::any_of(values, [kind](const Value& value) { return value.type && value.type->kind == kind; });
+  return std::ranges::any_of(values,
+                             [kind](const Value& value) { return value.type && value.type->kind == kind; });
 }
 
 Value boolean(NodeId node) { return {.node = node, .type = ColumnType{}}; }
@@ -28,8 +29,10 @@ Value Operators::unary(const std::string& sign, const Value& operand) const {
 
   require(operand, sign, {.hex = true});
   if (!operand.type && operand.scope != Value::Scope::constant)
-    throw error_at(operand, "~ flips the bits of a type, and this value has none", "cast it, as in ~u16(a + b)");
-  const mpz_class all_ones = operand.type && !operand.type->is_signed() ? Range::of(*operand.type).highest : -1;
+    throw error_at(operand, "~ flips the bits of a type, and this value has none",
+                   "cast it, as in ~u16(a + b)");
+  const mpz_class all_ones =
+      operand.type && !operand.type->is_signed() ? Range::of(*operand.type).highest : -1;
   return {.node = graph_->linear({{operand.node, -1}}, all_ones), .type = operand.type};
 }
 
@@ -49,7 +52,8 @@ Value Operators::add(const std::vector<std::string>& signs, std::vector<Value> o
   require_numbers(operands, signs.front());
   share_denominator(operands);
   std::vector<Term> terms{{operands[0].node}};
-  for (std::size_t i = 0; i < signs.size(); ++i) terms.push_back({operands[i + 1].node, signs[i] == "-" ? -1 : 1});
+  for (std::size_t i = 0; i < signs.size(); ++i)
+    terms.push_back({operands[i + 1].node, signs[i] == "-" ? -1 : 1});
   return {graph_->linear(terms), operands[0].denominator};
 }
 
@@ -61,7 +65,8 @@ Value Operators::multiply(const std::vector<Value>& operands) const {
     numerators.push_back({operand.node});
     if (operand.denominator) denominators.push_back({*operand.denominator});
   }
-  return {graph_->product(numerators), denominators.empty() ? std::nullopt : std::optional(graph_->product(denominators))};
+  return {graph_->product(numerators),
+          denominators.empty() ? std::nullopt : std::optional(graph_->product(denominators))};
 }
 
 Value Operators::power(const Value& base, const Value& exponent) const {
@@ -87,12 +92,14 @@ Value Operators::compare(const std::string& sign, Value left, Value right) const
     for (const Value& side : sides) {
       require(side, sign, {.fraction = true, .residue = is_equality});
       if ((*graph_)[denominator_of(side)].range.lowest == 0)
-        throw error_at(side, "this has no value for an empty group, so it cannot be compared", "compare sums instead");
+        throw error_at(side, "this has no value for an empty group, so it cannot be compared",
+                       "compare sums instead");
     }
     share_denominator(sides);
   }
   if (sign == ">" || sign == "<=") std::swap(sides[0], sides[1]);
-  const NodeId holds = is_equality ? graph_->equal(sides[0].node, sides[1].node) : graph_->less(sides[0].node, sides[1].node);
+  const NodeId holds =
+      is_equality ? graph_->equal(sides[0].node, sides[1].node) : graph_->less(sides[0].node, sides[1].node);
   return boolean(sign == "==" || sign == "<" || sign == ">" ? holds : graph_->opposite(holds));
 }
 
@@ -111,16 +118,20 @@ Value Operators::bitwise(const std::string& sign, const std::vector<Value>& oper
     require(operand, sign, {.hex = true});
     all_boolean = all_boolean && (*graph_)[nodes.emplace_back(operand.node)].range.is_boolean();
   }
-  const Node::Kind kind = sign == "&" ? Node::Kind::bit_and : sign == "|" ? Node::Kind::bit_or : Node::Kind::bit_xor;
+  const Node::Kind kind = sign == "&"   ? Node::Kind::bit_and
+                          : sign == "|" ? Node::Kind::bit_or
+                                        : Node::Kind::bit_xor;
   // As a product, it can be rebalanced together with those around it.
-  return {.node = all_boolean && sign != "^" ? logical(sign + sign, operands).node : graph_->bitwise(kind, nodes),
-          .type = common_type(operands)};
+  return {
+      .node = all_boolean && sign != "^" ? logical(sign + sign, operands).node : graph_->bitwise(kind, nodes),
+      .type = common_type(operands)};
 }
 
 NodeId Operators::shift_by(const std::string& sign, const Value& value, const mpz_class& amount) const {
   const ColumnType holder = (*graph_)[value.node].range.type();
   if (sign == ">>")
-    return graph_->slice(value.node, std::min<mpz_class>(amount, holder.bits).get_ui(), holder.bits, holder.is_signed());
+    return graph_->slice(value.node, std::min<mpz_class>(amount, holder.bits).get_ui(), holder.bits,
+                         holder.is_signed());
   NodeId kept = value.node;
   if (any_has_kind({value}, Kind::hex)) {
     if (amount >= value.type.value().bits) return graph_->constant(0);
@@ -133,7 +144,8 @@ Value Operators::shift(const std::string& sign, Value value, const Value& amount
   require(value, sign, {.hex = true});
   require(amount, "the amount of a shift", {});
   const Range amounts = (*graph_)[amount.node].range;
-  if (amounts.lowest < 0) throw error_at(amount, "the amount of a shift may be negative", "cast it, as in u3(k)");
+  if (amounts.lowest < 0)
+    throw error_at(amount, "the amount of a shift may be negative", "cast it, as in u3(k)");
   const Range before = (*graph_)[value.node].range;
   const bool grows = sign == "<<" && !any_has_kind({value}, Kind::hex);
   if (grows && amounts.highest > kMaxWorkingBits)
@@ -142,7 +154,8 @@ Value Operators::shift(const std::string& sign, Value value, const Value& amount
   if (amounts.is_single()) return {.node = shift_by(sign, value, amounts.lowest), .type = value.type};
 
   for (std::size_t bit = 0; bit < bit_length(amounts.highest); ++bit)
-    value.node = graph_->select(graph_->slice(amount.node, bit, 1, false), shift_by(sign, value, mpz_class(1) << bit), value.node);
+    value.node = graph_->select(graph_->slice(amount.node, bit, 1, false),
+                                shift_by(sign, value, mpz_class(1) << bit), value.node);
   if (grows)
     value.node = graph_->narrowed(value.node, before * Range{1, mpz_class(1) << amounts.highest.get_ui()});
   return {.node = value.node, .type = value.type};
@@ -189,7 +202,9 @@ Value Operators::extreme(bool greatest, std::vector<Value> operands) const {
       std::ranges::any_of(operands, [](const Value& operand) { return operand.denominator.has_value(); });
   const std::optional<ColumnType> type = any_fraction ? std::nullopt : common_type(operands);
   share_denominator(operands);
-  const auto pick = [greatest](const mpz_class& a, const mpz_class& b) { return greatest == (a < b) ? b : a; };
+  const auto pick = [greatest](const mpz_class& a, const mpz_class& b) {
+    return greatest == (a < b) ? b : a;
+  };
   // Each winner joins the end of the queue, which makes a balanced tree.
   std::vector<NodeId> queue;
   queue.reserve(2 * operands.size());
@@ -200,7 +215,8 @@ Value Operators::extreme(bool greatest, std::vector<Value> operands) const {
     const NodeId winner = graph_->select(graph_->less(a, b), greatest ? b : a, greatest ? a : b);
     const Range first = (*graph_)[a].range;
     const Range second = (*graph_)[b].range;
-    queue.push_back(graph_->narrowed(winner, {pick(first.lowest, second.lowest), pick(first.highest, second.highest)}));
+    queue.push_back(
+        graph_->narrowed(winner, {pick(first.lowest, second.lowest), pick(first.highest, second.highest)}));
   }
   return {queue.back(), operands[0].denominator, type};
 }

@@ -66,7 +66,8 @@ class Parser {
     const std::size_t first = program_.declarations.size();
     do {
       const std::size_t offset = tokens_.offset();
-      if (program_.declarations.size() == kMaxColumns) tokens_.fail(fmt::format("at most {} inputs", kMaxColumns));
+      if (program_.declarations.size() == kMaxColumns)
+        tokens_.fail(fmt::format("at most {} inputs", kMaxColumns));
       const std::string& name =
           program_.declarations.emplace_back(Declaration{tokens_.name("the name of a column"), offset}).name;
       if (!names_.insert(fold_name(name)).second)
@@ -127,7 +128,8 @@ class Parser {
     operands.push_back(chain(level + 1));
     while (!tokens_.current().empty() && std::ranges::count(kLevels[level], tokens_.current()) > 0) {
       if (level == kComparisonLevel && operands.size() > 1)
-        throw program_.error_at(tokens_.offset(), "a comparison follows a comparison, and would compare its 0 or 1",
+        throw program_.error_at(tokens_.offset(),
+                                "a comparison follows a comparison, and would compare its 0 or 1",
                                 "write 18 <= age && age <= 65, or use parentheses if that is meant");
       tokens_.take_leading(list.operators.emplace_back(tokens_.current()));
       operands.push_back(chain(level + 1));
@@ -142,9 +144,10 @@ class Parser {
     const bool all_comparisons = std::ranges::all_of(operands, &Operand::is_comparison);
     for (const Operand& operand : operands) {
       if (operand.is_comparison && !all_comparisons)
-        throw program_.error_at(operand.expression.offset,
-                                fmt::format("this comparison would be made before the {} beside it", sign),
-                                fmt::format("use parentheses: (flags {0} 0x1) == 0, or a {0} (b == 0)", sign));
+        throw program_.error_at(
+            operand.expression.offset,
+            fmt::format("this comparison would be made before the {} beside it", sign),
+            fmt::format("use parentheses: (flags {0} 0x1) == 0, or a {0} (b == 0)", sign));
       if (operand.is_decimal && sign == "^")
         throw program_.error_at(operand.expression.offset, "^ is XOR, and not a power",
                                 "a power is pow(x, K); for XOR, write the number in hex after 0x");
@@ -206,9 +209,10 @@ class Parser {
 
 Program parse(std::string origin, std::string text, Inputs inputs) {
   if (text.size() > kMaxProgramBytes)
-    throw Error(ExitCode::bad_input,
-                fmt::format("{}: expected a netlist, or a program of at most {} bytes", origin, kMaxProgramBytes),
-                "a circuit is a program (.he), Bristol, BLIF or AIGER, and comes before the tables");
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("{}: expected a netlist, or a program of at most {} bytes", origin, kMaxProgramBytes),
+        "a circuit is a program (.he), Bristol, BLIF or AIGER, and comes before the tables");
   Program program{std::move(origin), std::move(text), inputs};
   Parser(program).read();
   return program;

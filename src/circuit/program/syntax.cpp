@@ -45,7 +45,8 @@ std::vector<std::string> Program::undeclared_names() const {
   return names;
 }
 
-Error Program::error_at(std::size_t offset, const std::string& problem, std::string hint, ExitCode code) const {
+Error Program::error_at(std::size_t offset, const std::string& problem, std::string hint,
+                        ExitCode code) const {
   const std::string_view before = std::string_view(text).substr(0, offset);
   const std::size_t line_start = before.rfind('\n') + 1;
   std::size_t first = std::max(line_start, offset - std::min(offset, kContextBytes));

@@ -40,7 +40,8 @@ std::size_t token_length(std::string_view rest) {
   if (std::ranges::count(kPairs, rest.substr(0, 2)) > 0) return 2;
   if (rest.starts_with('"') || rest.starts_with('`')) {
     const std::size_t end = rest.find(rest[0], 1);
-    return end != std::string_view::npos && std::ranges::none_of(rest.substr(0, end), is_control) ? end + 1 : 1;
+    return end != std::string_view::npos && std::ranges::none_of(rest.substr(0, end), is_control) ? end + 1
+                                                                                                  : 1;
   }
   return std::max<std::size_t>(1, std::ranges::find_if_not(rest, is_word_byte) - rest.begin());
 }
@@ -48,7 +49,9 @@ std::size_t token_length(std::string_view rest) {
 }  // namespace
 
 Tokens::Tokens(const Program& program)
-    : program_(&program), text_(program.text), offset_(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0) {
+    : program_(&program),
+      text_(program.text),
+      offset_(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0) {
   advance();
 }
 
@@ -98,7 +101,8 @@ std::string Tokens::name(const std::string& expected) {
   if (!at_name()) fail(expected);
   const std::string_view name = token_.starts_with('`') ? token_.substr(1, token_.size() - 2) : token_;
   if (name.size() > kMaxNameBytes || !is_utf8(name))
-    fail(fmt::format("a name of at most {} bytes of UTF-8", kMaxNameBytes), "shorten it, or save the program as UTF-8");
+    fail(fmt::format("a name of at most {} bytes of UTF-8", kMaxNameBytes),
+         "shorten it, or save the program as UTF-8");
   advance();
   return std::string(name);
 }
@@ -139,9 +143,10 @@ void Tokens::fail(const std::string& expected, const std::string& hint) const {
   if (token_.size() > kLongestEcho || std::ranges::any_of(token_, is_control) || !is_utf8(token_))
     found = "something else";
   if (token_.empty() || token_ == "\n") found = "the end of the line";
-  const auto* habit = std::ranges::find_if(kHints, [this](const auto& entry) { return entry.first == token_; });
+  const auto* habit =
+      std::ranges::find_if(kHints, [this](const auto& entry) { return entry.first == token_; });
   throw program_->error_at(offset_, fmt::format("expected {}, found {}", expected, found),
-                           !hint.empty()            ? hint
+                           !hint.empty()           ? hint
                            : habit != kHints.end() ? habit->second
                                                    : kGrammar);
 }

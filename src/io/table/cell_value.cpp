@@ -66,7 +66,8 @@ bool is_scientific(std::string_view text) {
 }
 
 bool is_decimal_fraction(std::string_view text) {
-  return text.find_first_of(".,") != std::string_view::npos && text.find_first_of(kDigits) != std::string_view::npos &&
+  return text.find_first_of(".,") != std::string_view::npos &&
+         text.find_first_of(kDigits) != std::string_view::npos &&
          text.find_first_not_of("0123456789.,+-") == std::string_view::npos;
 }
 
@@ -122,7 +123,8 @@ CellProblem bad_character(std::string_view cell, const char* culprit, const std:
 
 std::optional<ColumnType> wider_type(std::string_view cell, const ColumnType& type) {
   mpz_class value;
-  if (!type.is_integer() || cell.size() > kLongestEcho || value.set_str(std::string(cell), 10) != 0) return std::nullopt;
+  if (!type.is_integer() || cell.size() > kLongestEcho || value.set_str(std::string(cell), 10) != 0)
+    return std::nullopt;
   return Range::of(type).joined({value, value}).type();
 }
 
@@ -200,8 +202,9 @@ Outcome parse_word(std::string_view cell, const ColumnType& type, std::span<Word
   if (!position) position = type.find_word(without_text_guard(cell));
   value[0] = position.value_or(0);
   if (position) return std::nullopt;
-  return CellProblem{fmt::format("expected one of the words of its enum ({}), found another", short_list(type.words)),
-                     "correct the cell, or add its word to the enum"};
+  return CellProblem{
+      fmt::format("expected one of the words of its enum ({}), found another", short_list(type.words)),
+      "correct the cell, or add its word to the enum"};
 }
 
 }  // namespace

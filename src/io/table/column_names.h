@@ -8,8 +8,8 @@
 
 namespace hetool {
 
-/// A name, or the word of an enum, as it goes into a cell: behind an apostrophe if a spreadsheet would run it as a formula,
-/// and in quotes if it holds a separator.
+/// A name, or the word of an enum, as it goes into a cell: behind an apostrophe if a spreadsheet would run it
+/// as a formula, and in quotes if it holds a separator.
 [[nodiscard]] std::string cell_of(std::string_view name);
 
 /// The name in a header cell, without that apostrophe and on one line.

@@ -67,8 +67,10 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
           first.line(), fmt::format("no type is given for {}", label_of(name, index)),
           "give it one with --column NAME:TYPE, or give all other columns one with --type TYPE");
     if (column.type->is_fraction())
-      throw lines.error_at(first.line(), fmt::format("{} has the type fraction, which only results have", label_of(name, index)),
-                           "give it a type uN or iN");
+      throw lines.error_at(
+          first.line(),
+          fmt::format("{} has the type fraction, which only results have", label_of(name, index)),
+          "give it a type uN or iN");
     const auto twin = std::ranges::find_if(
         selection.used, [&name](const UsedColumn& used) { return names_match(used.spec.name, name); });
     if (twin != selection.used.end())

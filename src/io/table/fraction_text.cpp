@@ -35,7 +35,8 @@ void append_fraction(SecretText& text, std::span<const Word> value) {
 
   std::size_t decimals = kLeastDecimals;
   mpz_class scaled = abs(numerator) * power_of_ten(decimals);
-  for (const mpz_class enough = denominator * power_of_ten(kSignificantDigits - 1); scaled < enough; ++decimals)
+  for (const mpz_class enough = denominator * power_of_ten(kSignificantDigits - 1); scaled < enough;
+       ++decimals)
     scaled *= 10;
   const mpz_class rounded = (2 * scaled + denominator) / (2 * denominator);
 

@@ -105,8 +105,10 @@ class TableBuilder {
 
   [[nodiscard]] std::string widening_hint(const ColumnSpec& spec, const ColumnType& wider) const {
     if (options_.declared_in_parameters && std::ranges::count(options_.expected, spec) > 0)
-      return fmt::format("declare \"input {}: {}\" and generate the parameters again", spec.name, wider.to_string());
-    return fmt::format("correct the value, or give the column a type that holds it, such as {}", wider.to_string());
+      return fmt::format("declare \"input {}: {}\" and generate the parameters again", spec.name,
+                         wider.to_string());
+    return fmt::format("correct the value, or give the column a type that holds it, such as {}",
+                       wider.to_string());
   }
 
   void flush_groups() {

@@ -27,7 +27,8 @@ class TableSpool {
   [[nodiscard]] const std::vector<ColumnSpec>& columns() const { return columns_; }
 
   /// One block of a column. With `only_plane`, its other planes are empty. Threads may share it.
-  [[nodiscard]] Column read(std::size_t block, std::size_t column, std::optional<std::size_t> only_plane) const;
+  [[nodiscard]] Column read(std::size_t block, std::size_t column,
+                            std::optional<std::size_t> only_plane) const;
 
  private:
   /// A piece is one plane of one block.

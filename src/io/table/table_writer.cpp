@@ -66,7 +66,8 @@ void append_decimal(SecretText& text, std::span<Word> value) {
 }
 
 /// `words` are those of an enumeration, as they are written.
-void append_value(SecretText& text, std::span<Word> value, const ColumnType& type, const std::vector<std::string>& words) {
+void append_value(SecretText& text, std::span<Word> value, const ColumnType& type,
+                  const std::vector<std::string>& words) {
   if (type.kind == ColumnType::Kind::hex) return append_hex(text, value, hex_digits(type));
   if (type.is_fraction()) return append_fraction(text, value);
   // Only a table that was computed with --unchecked has a position past the last word.
@@ -91,7 +92,8 @@ void write_rows(const Table& table, const RowFormat& format, const TextSink& sin
   std::vector<SecretVector<Word>> groups(table.columns.size());
   std::vector<std::vector<std::string>> spelled(groups.size());
   for (std::size_t index = 0; index < groups.size(); ++index)
-    for (const std::string& word : table.columns[index].spec.type.words) spelled[index].push_back(format.spell_word(word));
+    for (const std::string& word : table.columns[index].spec.type.words)
+      spelled[index].push_back(format.spell_word(word));
   SecretText text;
   for (std::size_t row = 0; row < table.rows; ++row) {
     if (row > 0) append(text, format.between_rows);
@@ -100,7 +102,8 @@ void write_rows(const Table& table, const RowFormat& format, const TextSink& sin
       if (row % kGroupRows == 0) extract_group(column, row / kGroupRows, groups[index]);
       const std::size_t words = value_words(column.spec.type);
       append(text, format.before_value[index]);
-      append_value(text, std::span(groups[index]).subspan(row % kGroupRows * words, words), column.spec.type, spelled[index]);
+      append_value(text, std::span(groups[index]).subspan(row % kGroupRows * words, words), column.spec.type,
+                   spelled[index]);
     }
     append(text, format.after_row);
     if (text.size() >= kPieceBytes || row + 1 == table.rows) {
@@ -112,7 +115,8 @@ void write_rows(const Table& table, const RowFormat& format, const TextSink& sin
 
 /// Without its quotes.
 std::string json_text(std::string_view text) {
-  const std::string quoted = nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const std::string quoted =
+      nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   return quoted.substr(1, quoted.size() - 2);
 }
 

@@ -56,7 +56,9 @@ double multiply(const Setting& setting, const ProductMethod& method) {
          switch_terms(setting, method.relinearisation);
 }
 
-double multiply_plain(std::size_t level) { return (5 + 4 * kPass) * real(level) + 2 * operand_product(level); }
+double multiply_plain(std::size_t level) {
+  return (5 + 4 * kPass) * real(level) + 2 * operand_product(level);
+}
 
 double sum_slots(const Setting& setting, const KeySwitch& method) {
   std::size_t switches = 0;

@@ -72,8 +72,9 @@ rlwe::SwitchingKey make_rotation_key(const Setting& setting, const Ring& ring, c
   Secret<Poly> residues(ring.arithmetic().zero(basis));
   ring.arithmetic().add_small(*residues, secret);
   const Secret<Poly> image(ring::Automorphism(setting.shape(), rotation.exponent).apply(*residues));
-  return rlwe::make_switching_key(rlwe::SecretKey(ring, secret, basis, setting.sigma()), *image,
-                                  rlwe::RnsGadget::row_weights(setting.runs(setting.rotation_row_ends()), basis));
+  return rlwe::make_switching_key(
+      rlwe::SecretKey(ring, secret, basis, setting.sigma()), *image,
+      rlwe::RnsGadget::row_weights(setting.runs(setting.rotation_row_ends()), basis));
 }
 
 void add_plaintext(const Ring& ring, Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext) {

@@ -53,7 +53,8 @@ Ciphertext Evaluator::sum(std::vector<Term> terms, const SmallPoly* plaintext, s
 }
 
 void Evaluator::add(Ciphertext& total, const Ciphertext& term) const {
-  for (std::size_t part = 0; part < kParts; ++part) ring_->arithmetic().add(total.parts[part], {&term.parts[part]});
+  for (std::size_t part = 0; part < kParts; ++part)
+    ring_->arithmetic().add(total.parts[part], {&term.parts[part]});
 }
 
 Ciphertext Evaluator::mask(std::size_t level, Word nonce) const {
@@ -85,9 +86,10 @@ Lifted Evaluator::lift(const Ciphertext& value, const Ciphertext& mask, Side sid
 }
 
 std::unique_ptr<rlwe::Gadget> Evaluator::gadget(const KeySwitch& method) const {
-  return std::make_unique<rlwe::RnsGadget>(setting_->runs(setting_->row_ends()),
-                                           setting_->runs(setting_->digit_ends(method.level, method.digit_primes)),
-                                           setting_->basis(method.key_primes));
+  return std::make_unique<rlwe::RnsGadget>(
+      setting_->runs(setting_->row_ends()),
+      setting_->runs(setting_->digit_ends(method.level, method.digit_primes)),
+      setting_->basis(method.key_primes));
 }
 
 rlwe::KeySwitcher Evaluator::prepare_key(const Relinearisation& method) const {
@@ -131,7 +133,8 @@ Ciphertext Evaluator::multiply_plain(const Ciphertext& value, SmallPoly plaintex
   const rlwe::Operand factor = ring_->to_operand(plaintext, basis);
   Ciphertext product;
   for (std::size_t part = 0; part < kParts; ++part)
-    product.parts.push_back(ring_->multiply(ring_->to_operand(sum_part({{&value}}, part, level)), factor, basis));
+    product.parts.push_back(
+        ring_->multiply(ring_->to_operand(sum_part({{&value}}, part, level)), factor, basis));
   return product;
 }
 

@@ -54,7 +54,8 @@ class Evaluator {
   [[nodiscard]] rlwe::KeySwitcher prepare_key(const Relinearisation& method) const;
   [[nodiscard]] Ciphertext multiply(const Lifted& left, const Lifted& right, const rlwe::KeySwitcher& key,
                                     const ProductMethod& method) const;
-  [[nodiscard]] Ciphertext multiply_plain(const Ciphertext& value, SmallPoly plaintext, std::size_t level) const;
+  [[nodiscard]] Ciphertext multiply_plain(const Ciphertext& value, SmallPoly plaintext,
+                                          std::size_t level) const;
 
   [[nodiscard]] Rotator prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
                                          const KeySwitch& method) const;
@@ -64,7 +65,8 @@ class Evaluator {
 
  private:
   [[nodiscard]] std::unique_ptr<rlwe::Gadget> gadget(const KeySwitch& method) const;
-  [[nodiscard]] Ciphertext rotate(const Ciphertext& value, const Rotator& rotator, const KeySwitch& method) const;
+  [[nodiscard]] Ciphertext rotate(const Ciphertext& value, const Rotator& rotator,
+                                  const KeySwitch& method) const;
   [[nodiscard]] Poly sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level) const;
 
   const Ring* ring_;

@@ -52,7 +52,8 @@ ProductMethod choose_product(const NoiseModel& model, double operand_allowance, 
 
   const KeySwitch quietest{square_level, 1, std::min(setting.key_primes(), primes)};
   return {{level, primes},
-          {cheapest_switch(model, result_allowance, square_level, quietest.key_primes).value_or(quietest), primes},
+          {cheapest_switch(model, result_allowance, square_level, quietest.key_primes).value_or(quietest),
+           primes},
           choose_level(model, result_allowance, level)};
 }
 
@@ -61,7 +62,8 @@ KeySwitch choose_rotation(const NoiseModel& model, double allowance) {
   KeySwitch quietest;
   for (const std::size_t level : setting.rotation_row_ends()) {
     if (model.rounding(setting.bits(level)).size_bits() <= allowance)
-      if (const auto method = cheapest_switch(model, allowance, level, setting.rotation_primes())) return *method;
+      if (const auto method = cheapest_switch(model, allowance, level, setting.rotation_primes()))
+        return *method;
     const KeySwitch method{level, 1, setting.rotation_primes()};
     if (quietest.level == 0 || model.rotation(method).size_bits() < model.rotation(quietest).size_bits())
       quietest = method;

@@ -38,8 +38,8 @@ class NoiseModel {
     /// From `weight_bits`.
     double weight_bits = 0;
   };
-  /// log2 of a bound on what a weight multiplies noise by, under any of the plaintext moduli. It never falls as
-  /// the weight grows, so a plan for the most rows holds for fewer.
+  /// log2 of a bound on what a weight multiplies noise by, under any of the plaintext moduli. It never falls
+  /// as the weight grows, so a plan for the most rows holds for fewer.
   [[nodiscard]] double weight_bits(const mpz_class& weight) const;
   [[nodiscard]] Estimate sum(const std::vector<Term>& terms, bool with_plaintext, std::size_t level) const;
   [[nodiscard]] Estimate mask(std::size_t level) const;

@@ -24,7 +24,8 @@ Setting::Setting(Constants constants)
   while (row_ends_.back() < top_level_)
     row_ends_.push_back(std::min(row_ends_.back() + constants_.row_primes, top_level_));
 
-  ensure(rotation_primes() <= key_primes_ && rotation_primes() != 1, "a rotation key has a row, and a prime more");
+  ensure(rotation_primes() <= key_primes_ && rotation_primes() != 1,
+         "a rotation key has a row, and a prime more");
   if (can_sum_slots())
     rotations_ = ring::summing_rotations(shape(), plain_moduli()[0], constants_.rotation_radix);
 }

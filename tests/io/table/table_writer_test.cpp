@@ -85,6 +85,28 @@ TEST_CASE("awkward names are made safe and read back") {
   }
 }
 
+TEST_CASE("a fraction is rounded once, and keeps its whole part") {
+  const auto printed = [](const mpz_class& numerator, const mpz_class& denominator) {
+    const mpz_class size = mpz_class(1) << kMaxIntegerBits;
+    const mpz_class pattern = (numerator + size) % size + denominator * size;
+    return written({1, {column_of({"x", ColumnType::fraction()}, {pattern})}}, write_csv);
+  };
+  CHECK(printed(10, 4) == "x\n2.5\n");
+  CHECK(printed(-2, 3) == "x\n-0.66666666666666667\n");
+  CHECK(printed(1, 7000) == "x\n0.00014285714285714286\n");
+  CHECK(printed(0, 9) == "x\n0\n");
+  CHECK(printed(0, 0) == "x\nNA\n");
+  CHECK(printed(mpz_class("99999999999999999999"), mpz_class("100000000000000000000")) == "x\n1\n");
+  CHECK(printed(-(mpz_class(1) << 127), 3) == "x\n-56713727820156410577229101238628035242.6667\n");
+}
+
+TEST_CASE("the words of an enum are read in any case, and written as declared") {
+  std::istringstream input("kind\nSALES\n=odd\nafter_care\n'=odd\n");
+  const Table table =
+      read_table(input, "t.csv", {.declared = {ColumnSpec::parse("kind:enum[sales,After care,=odd]")}});
+  CHECK(written(table, write_csv) == "kind\nsales\n'=odd\nAfter care\n'=odd\n");
+}
+
 TEST_CASE("JSON rows hold strings under the plain names") {
   Table table{2,
               {column_of(ColumnSpec::parse("=\"a\":i8"), {255, 7}),

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Each example gives what awk computes from its tables.
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
+
+examples=$HETOOL_ROOT/examples
+mkdir bin
+ln -s "$HETOOL" bin/hetool
+PATH=$PWD/bin:$PATH
+
+# prints NAME HEADER runs an example, which must print that header and then standard input.
+prints() {
+  mkdir "$1"
+  { echo "$2" && cat; } >"$1.expected"
+  (cd "$1" && "$examples/$1/run.sh" >"../$1.csv")
+  same "$1.csv" "$1.expected"
+}
+
+rows() { tail -q -n +2 "$@"; }
+
+for dept in sales support research; do
+  rows "$examples/payroll/payroll.csv" | awk -F, -v dept=$dept '
+    $2 == dept { n++; total += $4 + $5; if ($3 >= 65) { seniors++; senior_pay += $4 + $5 } }
+    END { printf "%s,%d,%d,%.15g,%d,%d\n", dept, n, total, total / n, seniors, senior_pay }'
+done | prints payroll dept,staff,total_pay,mean_pay,seniors,senior_pay
+
+for choice in yes no abstain; do
+  echo "$choice,$(rows "$examples"/votes/*.csv | grep -cx $choice)"
+done | prints votes choice,votes
+
+paste -d, "$examples"/sealed-bid/{east,west}.csv | rows |
+  awk -F, -v OFS=, '{ print ($2 == $4 ? "tie" : $2 > $4 ? "east" : "west"), ($2 < $4 ? $2 : $4), $1 }' |
+  prints sealed-bid winner,price,lot
+
+grep -c "^$(rows "$examples/blocklist/query.csv")," "$examples/blocklist/blocklist.csv" | prints blocklist matches
+
+rows "$examples/clamp/readings.csv" |
+  awk -F, -v OFS=, '{ clamped = $1 < $2 ? $2 : $1 > $3 ? $3 : $1; print clamped, (clamped != $1) }' |
+  prints clamp clamped,changed
+
+for example in "$examples"/*/; do [[ -d $(basename "$example") ]] || fail "$example is not tested"; done
