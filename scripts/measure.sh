@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Usage: scripts/measure.sh [speed | backends | rows | noise | depths]...    (default: all five)
-# Measures SIMON-64/128, and with "depths" chains of squarings, for the manual. It checks every result against
-# the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB of disk. Set HETOOL to use a ready
-# binary.
+# Usage: scripts/measure.sh [speed | backends | rows | noise | depths | payroll]...    (default: all)
+# Measures SIMON-64/128, chains of squarings ("depths") and a program ("payroll") for the manual. It checks every
+# result against the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB of disk. Set HETOOL to
+# use a ready binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
@@ -41,10 +41,12 @@ evaluate() {
   simon apply 64-128 blocks.csv key.csv "${direction[@]}" | cmp - out.csv || die "wrong result: $1"
 }
 
+print_tick() { if have go; then echo "tick: $("$HETOOL_ROOT/scripts/tick.sh") microseconds"; fi; }
+
 measure_speed() {
   start_afresh
   for _ in 1 2 3; do
-    if have go; then echo "tick: $("$HETOOL_ROOT/scripts/tick.sh") microseconds"; fi
+    print_tick
     evaluate '1 thread' simon64-128 --threads 1
     evaluate '2 threads' simon64-128 --threads 2
   done
@@ -117,11 +119,42 @@ measure_depths() {
   done
 }
 
-(($# > 0)) || set -- speed backends rows noise depths
+measure_payroll() {
+  cat >payroll.he <<'PROGRAM'
+input age: u7
+input salary: u20
+input bonus: i16
+
+let pay = salary + bonus
+output seniors = sum(age >= 65)
+output senior_pay = sum(age >= 65 ? pay : 0)
+PROGRAM
+  local rows threads
+  timed paramgen paramgen --circuit payroll.he -o params.json
+  jq -c '{ring_dimension, plain_moduli, log2_qp, depth, sizes}' params.json
+  timed keygen keygen --params params.json -o keys --force
+  for rows in 100000 1000000; do
+    awk -v rows=$rows 'BEGIN {
+      print "age,salary,bonus"
+      while (rows--) print int(rand() * 128) "," int(rand() * 1048576) "," int(rand() * 65536) - 32768 }' >payroll.csv
+    awk -F, 'NR > 1 && $1 >= 65 { n++; pay += $2 + $3 } END { printf "seniors,senior_pay\n%d,%.0f\n", n, pay }' \
+      payroll.csv >expected.csv
+    timed "encrypt $rows rows" encrypt --key keys/public.key payroll.csv -o payroll.ct
+    stat -c '%n: %s bytes' payroll.ct
+    sync
+    print_tick
+    for threads in 1 2 1 2 1 2; do
+      timed "eval $rows rows, $threads threads" eval payroll.he --threads $threads --key keys/eval.key payroll.ct -o out.ct
+      "$HETOOL" decrypt --key keys/secret.key out.ct | cmp - expected.csv || die "wrong result for $rows rows"
+    done
+  done
+}
+
+(($# > 0)) || set -- speed backends rows noise depths payroll
 for part in "$@"; do
-  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows, noise or depths, found \"$part\""
+  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows, noise, depths or payroll, found \"$part\""
 done
 use_hetool time
-gnu_time=$(type -P gtime || type -P time) || die "GNU time is missing; install the package \"time\""
+use_gnu_time
 enter_work_dir
 for part in "$@"; do "measure_$part"; done

@@ -118,6 +118,12 @@ use_hetool() {
   export HETOOL=$path
 }
 
+# Leaves the path of GNU time in gnu_time.
+use_gnu_time() {
+  # shellcheck disable=SC2034  # For the script that sources this.
+  gnu_time=$(type -P gtime || type -P time) || die "GNU time is missing; install the package \"time\""
+}
+
 # Changes to a new folder, WORK_DIR, and takes the EXIT trap to remove it. Ciphertexts fill gigabytes and
 # /tmp may be a small tmpfs, so the folder is under the build folder unless TMPDIR is set.
 enter_work_dir() {

@@ -27,7 +27,7 @@ make_keys keys -e 'y = 3 * x - 7' --column x:u16
 holds '.special_moduli == [] and .sizes.eval_key < 2000' <keys.json
 encrypt_all keys x
 evaluates_to <(echo y && seq 179801 3 196598) -e 'y = 3 * x - 7' x.ct
-refused 4 'have no key' eval sum.he --key keys/eval.key x.ct -o new.ct
+refused 4 'adds over rows, but these parameters have no key' eval -e 'y = sum(mod(x))' --key keys/eval.key x.ct -o new.ct
 
 # Doubling in a loop is right at every step, until one is refused.
 make_keys keys -e 'x = x + x' --type mod
