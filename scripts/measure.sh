@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: scripts/measure.sh [speed | backends | rows | noise | depths | payroll]...    (default: all)
-# Measures SIMON-64/128, chains of squarings ("depths") and a program ("payroll") for the manual. It checks every
+# Measures SIMON-64/128, chains of products ("depths") and a program ("payroll") for the manual. It checks every
 # result against the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB of disk. Set HETOOL to
 # use a ready binary.
 set -euo pipefail
@@ -90,12 +90,13 @@ wall_seconds() {
   jq -n "$EPOCHREALTIME - $start"
 }
 
-# measure_depth T L THREADS squares a batch of residues L times.
+# measure_depth T L THREADS runs L products in a row on a batch of residues.
 measure_depth() {
-  local program="x = pow(x, $((1 << $2)))" search run
+  local program search run
+  program=$(product_chain "$2")
   search=$(wall_seconds paramgen --plain-modulus "$1" --depth "$2" --threads "$3" -o params.json)
   "$HETOOL" keygen --params params.json -o keys --force
-  jq -r --argjson t "$1" '"x", (range(.slots) | 7919 * . % $t)' params.json >x.csv
+  jq -r --argjson t "$1" '"x,y", (range(.slots) | "\(7919 * . % $t),\(. / 2 % $t)")' params.json >x.csv
   "$HETOOL" encrypt --key keys/public.key --type mod x.csv -o x.ct
   sync
   run=$(wall_seconds eval -e "$program" --key keys/eval.key x.ct --threads "$3" -o out.ct)

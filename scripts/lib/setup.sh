@@ -135,4 +135,9 @@ enter_work_dir() {
   cd "$WORK_DIR" || exit
 }
 
+# product_chain DEPTH prints a program on x and y that is as noisy as so many squarings. Modulo 2, squares fold away.
+product_chain() {
+  echo "let p = 0; $(printf 'let p = (p + x) * (p + y); %.0s' $(seq "$1"))output p"
+}
+
 simon() { python3 "$HETOOL_ROOT/scripts/simon.py" "$@"; }

@@ -3,8 +3,17 @@
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
 
-# powers T COUNT OFFSET... prints a table of the offsets modulo T, each squared COUNT times.
-powers() { python3 -c 'import sys; t, n, *xs = map(int, sys.argv[1:]); print("x", *(pow(x, 2**n, t) for x in xs), sep="\n")' "$@"; }
+# chain T DEPTH writes x.csv and y.csv, and what product_chain makes of them to expected.csv.
+chain() {
+  python3 - "$@" <<'PYTHON'
+import functools, sys
+t, depth = map(int, sys.argv[1:])
+xs, ys = [i % t for i in range(-3, 41)], [i // 2 % t for i in range(44)]
+ps = [functools.reduce(lambda p, _: (p + x) * (p + y) % t, range(depth), 0) for x, y in zip(xs, ys)]
+for file, name, values in ("x", "x", xs), ("y", "y", ys), ("expected", "p", ps):
+    print(name, *values, sep="\n", file=open(f"{file}.csv", "w"))
+PYTHON
+}
 
 # announced KEY FILE. A table's header differs by the lengths of its column's name and type.
 announced() { holds ".sizes.$1 - $(stat -c %s "$2") | fabs < 8" <keys.json; }
@@ -12,10 +21,9 @@ announced() { holds ".sizes.$1 - $(stat -c %s "$2") | fabs < 8" <keys.json; }
 for modulus in 2 65537; do
   for depth in 1 2 5 10 20 40; do
     make_keys keys --depth $depth --plain-modulus $modulus
-    powers $modulus 0 {-3..40} >x.csv
-    powers $modulus $depth {-3..40} >expected.csv
-    hetool encrypt --key keys/public.key --type mod x.csv -o x.ct
-    evaluates_to expected.csv -e "x = pow(x, $((1 << depth)))" x.ct
+    chain $modulus $depth
+    for name in x y; do hetool encrypt --key keys/public.key --type mod $name.csv -o $name.ct; done
+    evaluates_to expected.csv -e "$(product_chain $depth)" x.ct y.ct
     most=$(jq '[0.15 * ([.moduli[] | tonumber | log2] | add), 70] | max' keys.json)
     hetool inspect --json out.ct --key keys/secret.key | holds ".measured_budget_bits < $most"
     announced public_key keys/public.key

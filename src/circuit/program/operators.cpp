@@ -116,7 +116,8 @@ Value Operators::bitwise(const std::string& sign, const std::vector<Value>& oper
   bool all_boolean = true;
   for (const Value& operand : operands) {
     require(operand, sign, {.hex = true});
-    all_boolean = all_boolean && (*graph_)[nodes.emplace_back(operand.node)].range.is_boolean();
+    nodes.push_back(operand.node);
+    all_boolean = all_boolean && (*graph_)[operand.node].range.is_boolean();
   }
   const Node::Kind kind = sign == "&"   ? Node::Kind::bit_and
                           : sign == "|" ? Node::Kind::bit_or

@@ -156,7 +156,7 @@ TEST_CASE("integers are read exactly or refused") {
     check_refused("x\n"s + cell, "(-128 to 127)", all_of_type("i8"));
   for (const char* cell : {"1.5", "1.000", "\"1,000\"", "1 000", "-", "0x", "1E+3", "9007199254740992.0"})
     check_refused("x\n"s + cell, "t.csv:2: column \"x\"", all_of_type("u64"));
-  check_refused("x\n1,000\n", "thousands separators", {.declared = {ColumnSpec::parse("x:u16")}});
+  check_refused("x\n1,000\n", "thousands separator", {.declared = {ColumnSpec::parse("x:u16")}});
   check_refused("x,y\n1,000,2\n", "expected 2 cells as in the header, found 3",
                 {.declared = {ColumnSpec::parse("x:u16"), ColumnSpec::parse("y:u16")}});
   check_refused("x\n2\n", "0 or 1", all_of_type("bool"));
