@@ -25,7 +25,7 @@ for dept in sales support research; do
 done | prints payroll dept,staff,total_pay,mean_pay,seniors,senior_pay
 
 for choice in yes no abstain; do
-  echo "$choice,$(rows "$examples"/votes/*.csv | grep -cx $choice)"
+  echo "$choice,$(rows "$examples"/votes/*.csv | grep -c ",$choice$")"
 done | prints votes choice,votes
 
 paste -d, "$examples"/sealed-bid/{east,west}.csv | rows |

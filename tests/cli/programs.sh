@@ -76,6 +76,9 @@ encrypt_all keys t
 evaluates_to expected.csv groups.he t.ct
 hetool eval groups.he --clear t.csv | same - expected.csv
 
+printf 'p,q\nx,y\ny,y\nx,z\n' | hetool eval -e 'input p: enum[x,y]; input q: enum[y,z]; same = p == q' --clear - |
+  same - <(printf 'same\n0\n1\n0\n')
+
 printf 'input a: u8\noutput y = a + c\n' >wrong.he
 refused 2 'wrong.he:2:16: "c" is not defined' paramgen --circuit wrong.he -o new.json
 refused 2 '--column a:u16' paramgen -e 'y = a' -o new.json

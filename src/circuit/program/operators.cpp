@@ -82,7 +82,9 @@ Value Operators::power(const Value& base, const Value& exponent) const {
 
 Value Operators::compare(const std::string& sign, Value left, Value right) const {
   const bool is_equality = sign == "==" || sign == "!=";
-  if (is_equality && any_has_kind({left, right}, Kind::enumeration)) share_words(left, right, false);
+  // A literal word that the other side lacks is a misspelling.
+  if (is_equality && any_has_kind({left, right}, Kind::enumeration))
+    share_words(left, right, std::min(left.scope, right.scope) != Value::Scope::constant);
   std::vector<Value> sides{left, right};
   if (is_equality && any_has_kind(sides, Kind::hex)) {
     for (const Value& side : sides) require(side, sign, {.hex = true});

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/decimal.h"
 #include "base/secret.h"
 #include "circuit/range.h"
 #include "io/table/column_names.h"
@@ -20,7 +21,10 @@ constexpr std::size_t kExactDoubleDigits = 15;
 constexpr std::size_t kLongestEcho = 24;
 constexpr std::string_view kDigits = "0123456789";
 constexpr std::string_view kMinusSign = "\u2212";
-constexpr std::array<std::string_view, 7> kMissingMarkers{"", "na", "n/a", "#n/a", "nan", "null", "none"};
+constexpr auto kMissingMarkers = std::to_array<std::string_view>(
+    {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", ".", "..."});
+/// From twelve digits on, a spreadsheet turns to scientific notation by itself, and rounds.
+constexpr std::size_t kMostScientificDigits = 11;
 
 constexpr std::uint8_t kNotHex = 16;
 constexpr auto kNibbles = [] {
@@ -63,6 +67,25 @@ bool is_scientific(std::string_view text) {
   const std::size_t mark = text.find_first_of("eE");
   return mark != std::string_view::npos && mark > 0 && text.find_first_not_of("0123456789.,+-") == mark &&
          text.find_first_not_of("0123456789+-", mark + 1) == std::string_view::npos && is_digit(text.back());
+}
+
+/// The digits of 1e+05 or 3.40E1, which R and spreadsheets write for whole numbers; none for anything else.
+/// With neither a point nor a sign it could be hex.
+SecretVector<char> digits_of_scientific(std::string_view number) {
+  if (!is_scientific(number) || number.find_first_of(".,+") == std::string_view::npos) return {};
+  const std::size_t mark = number.find_first_of("eE");
+  std::string_view power = number.substr(mark + 1);
+  take_prefix(power, "+");
+  const std::size_t exponent = hetool::parse_decimal(power).value_or(kMostScientificDigits);
+  SecretVector<char> digits(number.begin(), number.begin() + mark);
+  if (mark > 1 && digits[1] != '.' && digits[1] != ',') return {};
+  if (mark > 1) digits.erase(digits.begin() + 1);
+  while (digits.size() > 1 && digits.back() == '0') digits.pop_back();
+  if (exponent >= kMostScientificDigits || digits.size() > exponent + 1 ||
+      !std::ranges::all_of(digits, is_digit))
+    return {};
+  digits.resize(exponent + 1, '0');
+  return digits;
 }
 
 bool is_decimal_fraction(std::string_view text) {
@@ -116,6 +139,9 @@ CellProblem bad_character(std::string_view cell, const char* culprit, const std:
             "write whole numbers without separators: for example an amount in cents"};
   if (culprit == cell.data() + cell.size())
     return {fmt::format("expected {}, found no digits", expected), "complete the value"};
+  if (std::ranges::none_of(cell, is_digit))
+    return {fmt::format("expected {}, found text", expected),
+            "a column of words has a type such as enum[yes,no]; for a line of units or totals, remove it"};
   return {
       fmt::format("expected {}, found another character at position {}", expected, culprit - cell.data() + 1),
       "write only the digits, without spaces, thousands separators, fractions or units"};
@@ -176,7 +202,10 @@ Outcome parse_decimal(std::string_view cell, const ColumnType& type, std::span<W
   std::string_view digits = cell;
   bool negative = take_prefix(digits, "-") || take_prefix(digits, kMinusSign);
   if (!negative) take_prefix(digits, "+");
-  digits = without_zero_fraction(digits);
+  const SecretVector<char> expanded =
+      std::ranges::all_of(digits, is_digit) ? SecretVector<char>{} : digits_of_scientific(digits);
+  digits =
+      expanded.empty() ? without_zero_fraction(digits) : std::string_view(expanded.data(), expanded.size());
   if (const auto* culprit = std::ranges::find_if_not(digits, is_digit);
       culprit != digits.end() || digits.empty())
     return bad_character(cell, culprit, fmt::format("a decimal integer for {}", type.to_string()));

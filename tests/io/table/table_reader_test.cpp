@@ -154,7 +154,8 @@ TEST_CASE("integers are read exactly or refused") {
     check_refused("x\n"s + cell, "does not fit u64", all_of_type("u64"));
   for (const char* cell : {"128", "-129", "-255", "256"})
     check_refused("x\n"s + cell, "(-128 to 127)", all_of_type("i8"));
-  for (const char* cell : {"1.5", "1.000", "\"1,000\"", "1 000", "-", "0x", "1E+3", "9007199254740992.0"})
+  for (const char* cell : {"1.5", "1.000", "\"1,000\"", "1 000", "-", "0x", "1E3", "1.25e+1", "1e-1", "12e+1",
+                           "9007199254740992.0"})
     check_refused("x\n"s + cell, "t.csv:2: column \"x\"", all_of_type("u64"));
   check_refused("x\n1,000\n", "thousands separator", {.declared = {ColumnSpec::parse("x:u16")}});
   check_refused("x,y\n1,000,2\n", "expected 2 cells as in the header, found 3",
@@ -215,6 +216,19 @@ TEST_CASE("a failed read is not the end of the table") {
   std::istream input(&buffer);
   CHECK(test::refusal_of([&] { return read_table(input, "t.csv", circuit()); }).code ==
         ExitCode::system_failure);
+}
+
+TEST_CASE("scientific notation is read where no spreadsheet has chosen it") {
+  CHECK(tidied("x\n1e+05\n-3.40E1\n\"9,9999999999E+10\"\n0.00E+00\n", all_of_type("i64")) ==
+        "x\n100000\n-34\n99999999999\n0\n");
+  check_refused("x\n1.23457E+11\n", "probably rounded", all_of_type("i64"));
+}
+
+TEST_CASE("a dash or a dot is a missing value, unless an enum has that word") {
+  TableOptions options = all_of_type("u8");
+  options.skip_missing = true;
+  CHECK(tidied("x;y\n1;-\n.;2\n3;4\n", options) == "x,y\n3,4\n");
+  CHECK(tidied("x\n-\n+\n", {.declared = {ColumnSpec::parse("x:enum[+,-]")}}) == "x\n'-\n'+\n");
 }
 
 }  // namespace
