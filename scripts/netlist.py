@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Usage: scripts/netlist.py NETLIST ROWS INPUT.csv EXPECTED.csv
 
-Draws rows for a netlist and evaluates it on them, sharing nothing with hetool. It takes Bristol, flat BLIF and AIGER,
-and trusts the file. A wire is an integer with a bit for each row.
+Draws rows for a netlist and evaluates it on them, sharing nothing with hetool. It takes Bristol, flat BLIF
+and AIGER, and trusts the file. A wire is an integer with a bit for each row.
 """
 
 import random
@@ -44,10 +44,21 @@ def read_bristol(data: bytes) -> Netlist:
 
     def columns(prefix: str, widths: list[str], first: int) -> Columns:
         wires = iter(range(first, int(lines[0][1])))
-        return {f"{prefix}{index}": [next(wires) for _ in range(int(width))] for index, width in enumerate(widths)}
+        return {
+            f"{prefix}{index}": [next(wires) for _ in range(int(width))] for index, width in enumerate(widths)
+        }
 
-    netlist = Netlist(columns("in", sides[0], 0), columns("out", sides[1], int(lines[0][1]) - sum(map(int, sides[1]))))
-    cubes = {"XOR": ["01", "10"], "AND": ["11"], "MAND": ["11"], "LOR": ["1-", "-1"], "INV": ["0"], "EQW": ["1"]}
+    netlist = Netlist(
+        columns("in", sides[0], 0), columns("out", sides[1], int(lines[0][1]) - sum(map(int, sides[1])))
+    )
+    cubes = {
+        "XOR": ["01", "10"],
+        "AND": ["11"],
+        "MAND": ["11"],
+        "LOR": ["1-", "-1"],
+        "INV": ["0"],
+        "EQW": ["1"],
+    }
     for *numbers, kind in lines[3 if is_fashion else 2 :]:
         reads, writes, *wires = map(int, numbers)
         for index in range(writes):
@@ -85,7 +96,9 @@ def read_aiger(data: bytes) -> Netlist:
     largest, inputs, _, outputs, ands = map(int, counts)
     sides = {"i": [2 * index + 2 if kind == "aig" else int(line()[0]) for index in range(inputs)]}
     sides["o"] = [int(line()[0]) for _ in range(outputs)]
-    covers: dict[Wire, tuple[list[Wire], list[str]]] = {2 * v + 1: ([2 * v], ["0"]) for v in range(largest + 1)}
+    covers: dict[Wire, tuple[list[Wire], list[str]]] = {
+        2 * v + 1: ([2 * v], ["0"]) for v in range(largest + 1)
+    }
     covers[0] = ([], [])
     for index in range(ands):
         if kind == "aig":
@@ -100,7 +113,9 @@ def read_aiger(data: bytes) -> Netlist:
         symbols[words[0]] = words[1]
 
     def columns(side: str, prefix: str) -> Columns:
-        return into_columns([(symbols.get(f"{side}{k}", f"{prefix}{k}"), wire) for k, wire in enumerate(sides[side])])
+        return into_columns(
+            [(symbols.get(f"{side}{k}", f"{prefix}{k}"), wire) for k, wire in enumerate(sides[side])]
+        )
 
     return Netlist(columns("i", "in"), columns("o", "out"), covers)
 
@@ -124,7 +139,9 @@ def evaluate(netlist: Netlist, table: dict[str, list[int]], rows: int) -> dict[s
         return values[wire]
 
     return {
-        name: [sum((value_of(wire) >> row & 1) << bit for bit, wire in enumerate(wires)) for row in range(rows)]
+        name: [
+            sum((value_of(wire) >> row & 1) << bit for bit, wire in enumerate(wires)) for row in range(rows)
+        ]
         for name, wires in netlist.outputs.items()
     }
 
@@ -137,12 +154,18 @@ def draw_cells(bits: int, name: str) -> Iterator[int]:
 
 
 def write_table(path: str, table: dict[str, list[int]]) -> None:
-    Path(path).write_text("".join(",".join(map(str, row)) + "\n" for row in [table, *zip(*table.values(), strict=True)]))
+    Path(path).write_text(
+        "".join(",".join(map(str, row)) + "\n" for row in [table, *zip(*table.values(), strict=True)])
+    )
 
 
 def main(path: str, row_count: str, input_path: str, expected_path: str) -> None:
     sys.setrecursionlimit(100_000)
-    readers: dict[str, Callable[[bytes], Netlist]] = {".blif": read_blif, ".aig": read_aiger, ".aag": read_aiger}
+    readers: dict[str, Callable[[bytes], Netlist]] = {
+        ".blif": read_blif,
+        ".aig": read_aiger,
+        ".aag": read_aiger,
+    }
     netlist = readers.get(Path(path).suffix, read_bristol)(Path(path).read_bytes())
     rows = int(row_count)
     table = {

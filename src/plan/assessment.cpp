@@ -1,6 +1,5 @@
 #include "plan/assessment.h"
 
-#include <limits>
 #include <map>
 
 #include "plan/planner.h"
@@ -28,9 +27,12 @@ class Assessment {
  public:
   Assessment(const Workload& workload, Parameters parameters)
       : workload_(workload),
-        choice_{std::move(parameters), {}, std::numeric_limits<double>::infinity()},
+        choice_{std::move(parameters)},
         model_(choice_.parameters.setting()),
         fresh_{model_.setting().top_level(), model_.fresh_from_public_key().noise.as_stored()} {
+    // A result may be quieter than its inputs, if it is a constant.
+    choice_.noisiest = fresh_;
+    choice_.budget_bits = model_.budget_bits(fresh_.noise);
     for (const Job& job : workload.work().jobs) add(job);
     choice_.surplus_bits = choice_.budget_bits - workload.budget_bits();
     if (workload.is_general() && workload.work().sums_slots) add_final_total();

@@ -29,6 +29,12 @@ encrypt_all keys x
 evaluates_to <(echo y && seq 179801 3 196598) -e 'y = 3 * x - 7' x.ct
 refused 4 'adds over rows, but these parameters have no key' eval -e 'y = sum(mod(x))' --key keys/eval.key x.ct -o new.ct
 
+# Inputs can be encrypted even if the result needs none of them.
+make_keys keys -e 'y = x - x' --type bool
+printf 'x\n1\n' >x.csv
+encrypt_all keys x
+evaluates_to <(printf 'y\n0\n') -e 'y = x - x' x.ct
+
 # Doubling in a loop is right at every step, until one is refused.
 make_keys keys -e 'x = x + x' --type mod
 printf 'x\n1\n65536\n12345\n' >x.csv

@@ -165,7 +165,7 @@ Ciphertext Evaluator::sum_slots(const Ciphertext& value, const std::vector<Rotat
       powers = rotate(power == 1 ? total : powers, stage, method);
       add(powers, total);
     }
-    total = std::move(powers);
+    std::swap(total, powers);
   }
   return total;
 }

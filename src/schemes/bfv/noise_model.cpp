@@ -136,9 +136,10 @@ Estimate NoiseModel::sum_slots(const Estimate& value, const KeySwitch& method) c
   // What a stage adds is summed by the stages after it.
   Noise total;
   std::size_t images = 1;
-  for (auto stage = setting_->rotations().rbegin(); stage != setting_->rotations().rend(); ++stage) {
-    total = total + rotation(method).summed(spectrum_, images).shifted(std::log2(stage->order - 1));
-    images *= stage->order;
+  for (std::size_t stage = setting_->rotations().size(); stage-- > 0;) {
+    const std::size_t order = setting_->rotations()[stage].order;
+    total = total + rotation(method).summed(spectrum_, images).shifted(std::log2(order - 1));
+    images *= order;
   }
   const Noise entering = sum({{&value}}, false, std::min(value.level, method.level)).noise;
   return {method.level, total + entering.summed(spectrum_, images)};

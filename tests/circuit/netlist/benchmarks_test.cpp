@@ -10,10 +10,10 @@ using namespace hetool::test;
 
 // Catch2 can skip a test from version 3.3 on.
 #ifndef SKIP
-#define SKIP(reason)             \
-  do {                           \
-    WARN("skipped: " << reason); \
-    return;                      \
+#define SKIP(reason)               \
+  do {                             \
+    WARN("skipped: " << (reason)); \
+    return;                        \
   } while (false)
 #endif
 

@@ -70,6 +70,7 @@ void check_sample(const test::Sample& sample, const Arrangement& arrangement) {
   const program::Program program = program::parse("random.he", sample.text, program::Inputs::declared);
   const Table table = test::table_of(sample.specs, sample.columns);
   std::vector<ClearInput> clear;
+  clear.reserve(table.columns.size());
   for (const Column& column : table.columns) clear.push_back({&column, table.rows});
 
   for (std::set<std::size_t> bit_inputs;;) {

@@ -29,7 +29,7 @@ Column column_of(const ColumnSpec& spec, const std::vector<mpz_class>& patterns)
   return column;
 }
 
-std::string printed_by_gmp(mpz_class pattern, ColumnType type) {
+std::string printed_by_gmp(mpz_class pattern, const ColumnType& type) {
   if (type.kind == Kind::hex) {
     const std::string digits = pattern.get_str(16);
     return std::string((type.bits + 3) / 4 - digits.size(), '0') + digits;
