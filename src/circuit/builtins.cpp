@@ -7,6 +7,7 @@
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "circuit/program/statistics.h"
 #include "circuit/simon.h"
 
 namespace hetool {
@@ -57,7 +58,9 @@ Settings parse_settings(const std::vector<std::string>& assignments) {
   return settings;
 }
 
-bool is_builtin(std::string_view name) { return find_cipher(name).has_value(); }
+bool is_builtin(std::string_view name) { return find_cipher(name) || program::names_statistics(name); }
+
+std::string builtin_name(std::string_view name) { return canonical_name(name); }
 
 Circuit builtin_circuit(std::string_view name, const Settings& settings) {
   const std::optional<Cipher> cipher = find_cipher(name);
@@ -65,10 +68,12 @@ Circuit builtin_circuit(std::string_view name, const Settings& settings) {
     std::string names;
     for (const simon::Variant& variant : simon::variants())
       names += simon::name(variant, simon::Direction::encrypt) + ", ";
-    throw Error(ExitCode::bad_input, fmt::format("there is no circuit \"{}\"", name),
-                fmt::format("the circuits are {}each of them with -decrypt, and files: a program (.he), "
-                            "Bristol, BLIF or AIGER",
-                            names));
+    throw Error(
+        ExitCode::bad_input, fmt::format("there is no circuit \"{}\"", name),
+        fmt::format(
+            "the circuits are {}each of them with -decrypt, stats, logreg, and files: a program (.he), "
+            "Bristol, BLIF or AIGER",
+            names));
   }
   std::size_t rounds = cipher->variant.rounds;
   for (const auto& [setting, value] : settings) {

@@ -13,7 +13,10 @@ using Settings = std::map<std::string, std::string>;
 
 [[nodiscard]] bool is_builtin(std::string_view name);
 
-/// Refuses an unknown name, and a setting that the circuit does not have.
+/// The one spelling of a built-in, as parameters record it.
+[[nodiscard]] std::string builtin_name(std::string_view name);
+
+/// One of the ciphers. Refuses an unknown name, and a setting that the circuit does not have.
 [[nodiscard]] Circuit builtin_circuit(std::string_view name, const Settings& settings);
 
 }  // namespace hetool

@@ -11,6 +11,7 @@
 #include "base/decimal.h"
 #include "base/error.h"
 #include "base/utf8.h"
+#include "circuit/real/interval.h"
 
 namespace hetool {
 namespace {
@@ -26,6 +27,8 @@ char fold(char letter) {
 }
 
 constexpr std::string_view kEnumOpening = "enum[";
+constexpr std::string_view kRealOpening = "real[";
+constexpr const char* kRealHint = "for example real[-1,1] or real[0.5,1e6], with a decimal point";
 constexpr const char* kEnumHint = "for example enum[sales,support,research]";
 
 std::vector<std::string> split_words(std::string_view list) {
@@ -42,7 +45,32 @@ std::vector<std::string> split_words(std::string_view list) {
   return words;
 }
 
+ColumnType parse_real(std::string_view text) {
+  std::vector<Decimal> ends;
+  const std::vector<std::string> words =
+      split_words(text.substr(kRealOpening.size(), text.size() - kRealOpening.size() - 1));
+  for (const std::string& word : words)
+    if (const std::optional<Decimal> end = Decimal::parse(word)) ends.push_back(*end);
+  if (words.size() != 2 || ends.size() != 2)
+    throw Error(ExitCode::bad_input, fmt::format("expected real[LOW,HIGH], found \"{}\"", text), kRealHint);
+  return ColumnType::real(ends[0], ends[1]);
+}
+
 }  // namespace
+
+ColumnType ColumnType::real(const Decimal& lowest, const Decimal& highest) {
+  ColumnType type = unfitted();
+  type.lowest = lowest.shortest();
+  type.highest = highest.shortest();
+  const Interval range = Interval::of(type);
+  if (range.highest - range.lowest < 1e-10 / kLargestReal || range.magnitude() > kLargestReal)
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("expected a range from a lower to a higher number, of at most {} in size, found [{},{}]",
+                    kLargestReal, lowest.to_string(), highest.to_string()),
+        kRealHint);
+  return type;
+}
 
 ColumnType ColumnType::enumeration(std::vector<std::string> words) {
   if (words.size() > kMaxEnumWords)
@@ -77,6 +105,7 @@ ColumnType ColumnType::parse(std::string_view text, Word modulus) {
   if (text == "fraction") return fraction();
   if (text.starts_with(kEnumOpening) && text.ends_with(']'))
     return enumeration(split_words(text.substr(kEnumOpening.size(), text.size() - kEnumOpening.size() - 1)));
+  if (text.starts_with(kRealOpening) && text.ends_with(']')) return parse_real(text);
   if (text == "mod" && modulus != 0) return residue(modulus);
   if (text == "mod")
     throw Error(ExitCode::bad_input, "the type mod needs one plaintext modulus",
@@ -86,9 +115,11 @@ ColumnType ColumnType::parse(std::string_view text, Word modulus) {
     const std::size_t bits = parse_decimal(text.substr(prefix.size())).value_or(0);
     if (bits >= 1 && bits <= kMaxColumnBits) return {kind, bits};
   }
-  throw Error(ExitCode::bad_input, fmt::format("\"{}\" is not a column type", text),
-              fmt::format("the types are bool, mod, enum[A,B,...], uN, iN and hexN, where N is 1 to {} bits",
-                          kMaxColumnBits));
+  throw Error(
+      ExitCode::bad_input, fmt::format("\"{}\" is not a column type", text),
+      fmt::format(
+          "the types are bool, mod, enum[A,B,...], real[LOW,HIGH], uN, iN and hexN, where N is 1 to {} bits",
+          kMaxColumnBits));
 }
 
 std::string ColumnType::to_string() const {
@@ -96,6 +127,9 @@ std::string ColumnType::to_string() const {
     if (kind == prefixed_kind) return fmt::format("{}{}", prefix, bits);
   if (kind == Kind::enumeration) return fmt::format("{}{}]", kEnumOpening, fmt::join(words, ","));
   if (is_fraction()) return "fraction";
+  if (is_real())
+    return is_unfitted() ? "real"
+                         : fmt::format("{}{},{}]", kRealOpening, lowest.to_string(), highest.to_string());
   return kind == Kind::residue ? "mod" : "bool";
 }
 

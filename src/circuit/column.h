@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/word.h"
+#include "circuit/real/decimal.h"
 
 namespace hetool {
 
@@ -16,12 +16,13 @@ constexpr std::size_t kMaxNameBytes = 256;
 constexpr std::size_t kMaxEnumWords = 1024;
 /// The most bits of an integer that is computed on whole, and not bit by bit.
 constexpr std::size_t kMaxIntegerBits = 128;
+constexpr double kLargestReal = 1e60;
 
 /// How a column's bits are read and printed.
 struct ColumnType {
   /// An enumeration's bits are the position of its word. A fraction's are two signed integers of
-  /// `kMaxIntegerBits`, the numerator first.
-  enum class Kind { boolean, unsigned_integer, signed_integer, hex, residue, enumeration, fraction };
+  /// `kMaxIntegerBits`, the numerator first. A real's are a packed Decimal.
+  enum class Kind { boolean, unsigned_integer, signed_integer, hex, residue, enumeration, fraction, real };
 
   Kind kind = Kind::boolean;
   std::size_t bits = 1;
@@ -29,11 +30,18 @@ struct ColumnType {
   Word modulus = 0;
   /// Of an enumeration.
   std::vector<std::string> words;
+  /// Of a real.
+  Decimal lowest;
+  Decimal highest;
 
   [[nodiscard]] static ColumnType residue(Word modulus);
   /// Refuses words that are too many, too long or alike, or that the type's text could not hold.
   [[nodiscard]] static ColumnType enumeration(std::vector<std::string> words);
   [[nodiscard]] static ColumnType fraction() { return {Kind::fraction, 2 * kMaxIntegerBits}; }
+  /// Refuses ends that are out of order, too large or too close.
+  [[nodiscard]] static ColumnType real(const Decimal& lowest, const Decimal& highest);
+  /// For a column whose range is to be fitted to its values: any real fits.
+  [[nodiscard]] static ColumnType unfitted() { return {Kind::real, 2 * sizeof(Word) * 8}; }
   /// Reads what `to_string` gives; `mod` needs a modulus. Refuses anything else with a hint.
   [[nodiscard]] static ColumnType parse(std::string_view text, Word modulus = 0);
   [[nodiscard]] std::string to_string() const;
@@ -43,6 +51,9 @@ struct ColumnType {
   }
   [[nodiscard]] bool is_signed() const { return kind == Kind::signed_integer; }
   [[nodiscard]] bool is_fraction() const { return kind == Kind::fraction; }
+  [[nodiscard]] bool is_real() const { return kind == Kind::real; }
+  [[nodiscard]] bool is_unfitted() const { return is_real() && lowest == highest; }
+  [[nodiscard]] bool is_number() const { return is_integer() || is_real(); }
   /// Words match as names do.
   [[nodiscard]] std::optional<std::size_t> find_word(std::string_view word) const;
 

@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 #include "circuit/netlist/netlist.h"
+#include "circuit/program/statistics.h"
 #include "circuit/rewrite/rewrite.h"
 
 namespace hetool {
@@ -14,6 +15,11 @@ Computation read_computation(const std::string& file_name, std::string bytes) {
       file_name.ends_with(".he") ? std::nullopt : netlist::recognise(file_name, bytes);
   if (format) return Netlist{netlist::read(*format, file_name, bytes)};
   return program::parse(file_name, std::move(bytes), program::Inputs::declared);
+}
+
+Computation builtin_computation(std::string_view name, const Settings& settings) {
+  if (program::names_statistics(name)) return program::statistics_program(name, settings);
+  return builtin_circuit(name, settings);
 }
 
 std::string name_of(const Computation& computation) {
@@ -40,12 +46,15 @@ std::vector<Circuit> alternatives_of(const Computation& computation) {
 }
 
 bool program_accepts(const ColumnType& declared, const ColumnType& found, const Range& range) {
+  if (declared.is_real())
+    return found.is_number() &&
+           Interval::of(declared).holds(found.is_real() ? Interval::of(found) : Interval::of(range));
   return declared == found ||
          (declared.is_integer() && found.is_integer() && Range::of(declared).holds(range));
 }
 
 bool circuit_accepts(const ColumnType& declared, const ColumnType& found) {
-  return declared.bits == found.bits && !found.is_fraction();
+  return declared.bits == found.bits && !found.is_fraction() && !found.is_real();
 }
 
 }  // namespace hetool

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "circuit/circuit.h"
+#include "circuit/builtins.h"
 #include "circuit/program/syntax.h"
 
 namespace hetool {
@@ -20,6 +20,9 @@ using Computation = std::variant<Circuit, Netlist, program::Program>;
 /// A netlist if it looks like one, and otherwise a program.
 [[nodiscard]] Computation read_computation(const std::string& file_name, std::string bytes);
 
+/// A built-in cipher or program. Refuses an unknown name, and a setting that it does not have.
+[[nodiscard]] Computation builtin_computation(std::string_view name, const Settings& settings);
+
 /// As parameters record it: a file's name without its folder.
 [[nodiscard]] std::string name_of(const Computation& computation);
 
@@ -29,7 +32,7 @@ using Computation = std::variant<Circuit, Netlist, program::Program>;
 /// The circuits that may stand for one that is not a program, by falling depth.
 [[nodiscard]] std::vector<Circuit> alternatives_of(const Computation& computation);
 
-/// Whether a column can feed an input that was declared with this type: a program's takes any integers that
+/// Whether a column can feed an input that was declared with this type: a program's takes any numbers that
 /// fit, and a circuit's any string or integer of as many bits.
 [[nodiscard]] bool program_accepts(const ColumnType& declared, const ColumnType& found, const Range& range);
 [[nodiscard]] bool circuit_accepts(const ColumnType& declared, const ColumnType& found);

@@ -11,7 +11,7 @@ namespace hetool {
 enum class Form : std::uint8_t {
   /// Lowest first, in two's complement.
   bits,
-  /// The value; for a fraction, its numerator and then its denominator.
+  /// The value; for a fraction, or a real that has a denominator, its numerator and then its denominator.
   whole,
   /// Of an enumeration: for each word after the first, whether the value is that word.
   indicators,
@@ -25,7 +25,7 @@ struct Encoding {
   Form form = Form::bits;
   /// Where it is narrower than the type's.
   std::optional<Range> narrowed;
-  /// Of a fraction.
+  /// Of a fraction, or of a real that is divided at decryption.
   Range denominator{1, 1};
   /// Every wire is 0 in the slots that hold no row, so a total needs no mask to leave them out.
   bool zero_padded = false;

@@ -4,9 +4,9 @@
 
 namespace hetool::io {
 
-ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.spec().plain_moduli.size()) {
+ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.passes()) {
   const Parameters& parameters = header.parameters;
-  const bfv::Setting& setting = parameters.setting();
+  const KeyLayout& keys = parameters.keys();
   const std::size_t dimension = parameters.shape().dimension;
   const ChunkShape key_row{parameters.key_basis(), 2, true};
   switch (header.kind) {
@@ -17,9 +17,8 @@ ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.spec(
       add_run(key_row, 1, dimension);
       break;
     case FileKind::eval_key:
-      add_run(key_row, setting.can_multiply() ? 1 + setting.row_ends().size() : 0, dimension);
-      add_run({setting.basis(setting.rotation_primes()), 2, true},
-              setting.rotations().size() * setting.rotation_row_ends().size(), dimension);
+      add_run(key_row, keys.product_rows.empty() ? 0 : 1 + keys.product_rows.size(), dimension);
+      add_run({keys.rotation_basis, 2, true}, keys.rotations.size() * keys.rotation_rows.size(), dimension);
       break;
     case FileKind::table:
       batches_ = header.batches();

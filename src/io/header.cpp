@@ -17,7 +17,7 @@
 namespace hetool::io {
 namespace {
 
-constexpr std::size_t kMaxNoiseEntries = 256;
+constexpr std::size_t kMaxNoiseEntries = 4 * kMaxColumnBits;
 constexpr std::size_t kMaxTypeBytes = (kMaxEnumWords + 1) * (kMaxNameBytes + 1);
 constexpr std::size_t kMaxIntegerDigits = kMaxColumnBits / 3;
 
@@ -83,8 +83,9 @@ class HeaderReader {
     archive_(read.form);
     read.zero_padded = flag();
     if (flag()) read.narrowed = {integer(), integer()};
-    if (type.is_fraction()) read.denominator = {integer(), integer()};
-    check(read.suits(type) && (read.form == Form::bits || !parameters.is_bit_sliced()),
+    if (type.is_fraction() || type.is_real()) read.denominator = {integer(), integer()};
+    check(read.suits(type) && (read.form == Form::bits || !parameters.is_bit_sliced()) &&
+              (!type.is_real() || parameters.is_real()),
           "an encoding that does not suit its column");
     return read;
   }
@@ -107,9 +108,15 @@ class HeaderReader {
     }
     archive_(stored.parts);
     stored.seeded = flag();
-    archive_(stored.montgomery_bits, stored.scale);
+    archive_(stored.montgomery_bits);
+    for (std::size_t count = length(kMaxColumnBits); count > 0; --count) {
+      const std::optional<Real> scale = Real::parse(sequence<std::string>(kMaxIntegerDigits));
+      check(scale.has_value(), "a scale that is not a number");
+      stored.scales.push_back(scale.value());
+    }
     stored.noise = sequence<std::vector<double>>(kMaxNoiseEntries);
     stored.encoding = encoding(stored.spec.type, header.parameters);
+    archive_(stored.guard);
     check(!stored.limbs.empty() && stored.parts >= (stored.seeded ? 2 : 1) && stored.parts <= 3,
           "a ciphertext of no possible shape");
     return stored;
@@ -153,12 +160,16 @@ std::string encode_header(const Header& header) {
     std::vector<std::uint8_t> limbs;
     for (const rns::Modulus& prime : column.limbs)
       limbs.push_back(static_cast<std::uint8_t>(chain.position(prime)));
+    std::vector<std::string> scales;
+    scales.reserve(column.scales.size());
+    for (const Real& scale : column.scales) scales.push_back(scale.to_string());
     archive(column.spec.name, column.spec.type.to_string(), limbs, column.parts, column.seeded,
-            column.montgomery_bits, column.scale, column.noise);
+            column.montgomery_bits, scales, column.noise);
     const Encoding& encoding = column.encoding;
     archive(encoding.form, encoding.zero_padded, encoding.narrowed.has_value());
     if (encoding.narrowed) add_range(*encoding.narrowed);
-    if (column.spec.type.is_fraction()) add_range(encoding.denominator);
+    if (column.spec.type.is_fraction() || column.spec.type.is_real()) add_range(encoding.denominator);
+    archive(column.guard);
   }
   archive(header.stacked);
   return stream.str();

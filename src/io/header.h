@@ -1,5 +1,6 @@
 #pragma once
 
+#include "circuit/real/real.h"
 #include "io/descriptor.h"
 #include "io/row_layout.h"
 #include "plan/parameters.h"
@@ -25,9 +26,12 @@ struct StoredColumn {
   /// The last part is stored as its seed.
   bool seeded = false;
   std::uint8_t montgomery_bits = 0;
-  double scale = 1;
+  /// For each wire, where the scheme has scales.
+  std::vector<Real> scales;
   std::vector<double> noise;
   Encoding encoding;
+  /// As in program::OutputColumn.
+  std::uint8_t guard = 0;
 };
 
 struct Header {

@@ -65,6 +65,18 @@ class Field {
     return value_->get<Word>();
   }
 
+  [[nodiscard]] int bits() const {
+    expect(count() <= std::numeric_limits<std::uint8_t>::max(), "a number of bits");
+    return static_cast<int>(count());
+  }
+
+  [[nodiscard]] bool is_null() const { return value_->is_null(); }
+
+  [[nodiscard]] bool flag() const {
+    expect(value_->is_boolean(), "true or false");
+    return value_->get<bool>();
+  }
+
   [[nodiscard]] double real() const {
     expect(value_->is_number(), "a number");
     return value_->get<double>();
@@ -133,6 +145,25 @@ class Field {
   const std::string* origin_;
 };
 
+/// The scheme, and the keys that only it has.
+void read_scheme(const Field& root, ParameterSpec& spec) {
+  const std::string scheme = root["scheme"].text();
+  root["scheme"].expect(scheme == "bfv" || scheme == "ckks", R"("bfv" or "ckks")");
+  if (scheme == "bfv") {
+    spec.rotation_radix = root["rotation_radix"].count();
+    for (const Field& name : root["bit_columns"].elements(2 * kMaxColumns))
+      spec.bit_columns.push_back(name.text());
+    return;
+  }
+  const Field precision = root["precision"];
+  spec.reals = {
+      root["scale_bits"].bits(),
+      root["level_primes"].count(),
+      root["product_key"].flag(),
+      {precision.is_null() ? std::nullopt : std::optional(precision.bits()), root["for_sharing"].flag()},
+      root["function_bits"].bits()};
+}
+
 Json parse_json(std::string_view text, const std::string& origin) {
   std::set<std::string> top_keys;
   const auto check = [&](int depth, Json::parse_event_t event, Json& value) {
@@ -174,26 +205,36 @@ Json columns_to_json(const std::vector<ColumnSpec>& columns) {
 
 Json parameters_to_json(const Parameters& parameters) {
   const ParameterSpec& spec = parameters.spec();
-  return {{"format_version", kFormatVersion},
-          {"scheme", spec.scheme},
-          {"cyclotomic_index", spec.cyclotomic_index},
-          {"ring_dimension", parameters.shape().dimension},
-          {"basis", basis_name(parameters.shape())},
-          {"slots", parameters.slots()},
-          {"depth", spec.depth},
-          {"plain_moduli", decimal_strings(spec.plain_moduli)},
-          {"moduli", decimal_strings(spec.moduli)},
-          {"special_moduli", decimal_strings(spec.special_moduli)},
-          {"key_row_primes", spec.key_row_primes},
-          {"rotation_primes", spec.rotation_primes},
-          {"rotation_radix", spec.rotation_radix},
-          {"log2_qp", std::ceil(100 * parameters.log2_key_modulus()) / 100},
-          {"secret", spec.secret.to_string()},
-          {"sigma", spec.sigma},
-          {"circuits", spec.circuits},
-          {"settings", spec.settings},
-          {"inputs", columns_to_json(spec.inputs)},
-          {"bit_columns", spec.bit_columns}};
+  Json json{{"format_version", kFormatVersion},
+            {"scheme", spec.scheme()},
+            {"cyclotomic_index", spec.cyclotomic_index},
+            {"ring_dimension", parameters.shape().dimension},
+            {"basis", basis_name(parameters.shape())},
+            {"slots", parameters.slots()},
+            {"depth", spec.depth},
+            {"plain_moduli", decimal_strings(spec.plain_moduli)},
+            {"moduli", decimal_strings(spec.moduli)},
+            {"special_moduli", decimal_strings(spec.special_moduli)},
+            {"key_row_primes", spec.key_row_primes},
+            {"rotation_primes", spec.rotation_primes},
+            {"log2_qp", std::ceil(100 * parameters.log2_key_modulus()) / 100},
+            {"secret", spec.secret.to_string()},
+            {"sigma", spec.sigma},
+            {"circuits", spec.circuits},
+            {"settings", spec.settings},
+            {"inputs", columns_to_json(spec.inputs)}};
+  if (!spec.reals) {
+    json.update({{"rotation_radix", spec.rotation_radix}, {"bit_columns", spec.bit_columns}});
+    return json;
+  }
+  const Precision& precision = spec.reals->precision;
+  json.update({{"scale_bits", spec.reals->scale_bits},
+               {"level_primes", spec.reals->level_primes},
+               {"product_key", spec.reals->product_key},
+               {"precision", precision.bits ? Json(*precision.bits) : Json()},
+               {"for_sharing", precision.for_sharing},
+               {"function_bits", spec.reals->function_bits}});
+  return json;
 }
 
 Parameters parse_parameters(std::string_view text, const std::string& origin) {
@@ -202,14 +243,13 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
   check_format_version(root["format_version"].count(), origin);
 
   ParameterSpec spec;
-  spec.scheme = root["scheme"].text();
+  read_scheme(root, spec);
   spec.cyclotomic_index = root["cyclotomic_index"].count();
   spec.plain_moduli = root["plain_moduli"].decimals();
   spec.moduli = root["moduli"].decimals();
   spec.special_moduli = root["special_moduli"].decimals();
   spec.key_row_primes = root["key_row_primes"].count();
   spec.rotation_primes = root["rotation_primes"].count();
-  spec.rotation_radix = root["rotation_radix"].count();
   spec.secret = root["secret"].secret();
   spec.sigma = root["sigma"].real();
   spec.depth = root["depth"].count();
@@ -217,8 +257,6 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
   for (const Field& circuit : root["circuits"].elements(kMaxColumns)) spec.circuits.push_back(circuit.text());
   for (const Field& input : root["inputs"].elements(2 * kMaxColumns))
     spec.inputs.push_back(input.column(spec.residue_modulus()));
-  for (const Field& name : root["bit_columns"].elements(2 * kMaxColumns))
-    spec.bit_columns.push_back(name.text());
 
   Parameters parameters(std::move(spec), origin);
   const auto expect_derived = [&root](const std::string& key, std::size_t value) {

@@ -27,12 +27,15 @@ bool unpack_residues(std::span<const Word> packed, const rns::Modulus& prime, st
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(packed.data());
   const std::size_t width = prime.bits();
   const Word mask = (Word{1} << width) - 1;
+  const bool is_wide = prime.is_wide();
   const Word largest = prime.value - 1;
   Word borrows = 0;
   for (std::size_t i = 0, bit = 0; i < residues.size(); ++i, bit += width) {
     Word window = 0;
     std::memcpy(&window, bytes + bit / 8, sizeof window);
-    residues[i] = window >> (bit % 8) & mask;
+    window >>= bit % 8;
+    if (is_wide) window |= Word{bytes[bit / 8 + sizeof window]} << 1 << (63 - bit % 8);
+    residues[i] = window & mask;
     borrows |= largest - residues[i];
   }
   return borrows >> 63 == 0;

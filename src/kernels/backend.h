@@ -130,6 +130,8 @@ struct Backend {
 extern const Backend kPortableBackend;
 extern const Backend kAvx2Backend;
 extern const Backend kAvx512Backend;
+/// The only one for primes of more than kMaxPrimeBits. It has no tensor transforms.
+extern const Backend kWideBackend;
 
 /// The back ends that this CPU can run, slowest first.
 [[nodiscard]] std::vector<const Backend*> supported_backends();

@@ -6,7 +6,7 @@ namespace hetool::kernels {
 namespace {
 
 Word checked(Word prime) {
-  ensure(prime % 2 == 1 && prime > 1 && prime >> kMaxPrimeBits == 0, "a modulus suits the kernels");
+  ensure(prime % 2 == 1 && prime > 1 && prime >> kMaxWidePrimeBits == 0, "a modulus suits the kernels");
   return prime;
 }
 

@@ -10,19 +10,7 @@ namespace {
 
 namespace cost = bfv::cost;
 
-/// In transforms.
-constexpr double kFileLimbCost = 2.5;
-constexpr double kTablesCost = 3;
-constexpr std::size_t kProgramBytes = std::size_t{13} << 20;
 constexpr std::size_t kMostKeptKeyBytes = std::size_t{128} << 20;
-
-struct Usage {
-  double cost = 0;
-  /// Limbs of the result, and those needed only while the step runs.
-  std::size_t limbs = 0;
-  std::size_t scratch_limbs = 0;
-  std::size_t file_limbs = 0;
-};
 
 /// The domain of time and memory.
 struct UsageDomain {
@@ -93,7 +81,6 @@ double Forecast::cost(std::size_t dimension) const {
 Forecast forecast(const Schedule& schedule, const bfv::Setting& setting, std::size_t batches) {
   UsageDomain domain{setting};
   const std::vector<Usage> usages = walk<Usage>(schedule.steps, domain);
-  std::vector<std::size_t> readers = count_readers(schedule.steps);
   const std::size_t limb_bytes = setting.shape().dimension * sizeof(Word);
 
   // Half of a key is in the file, and the other half comes from its seeds.
@@ -107,23 +94,8 @@ Forecast forecast(const Schedule& schedule, const bfv::Setting& setting, std::si
                   .keeps_keys = batches > 1 && prepared_limbs * limb_bytes <= kMostKeptKeyBytes,
                   .primes = domain.primes};
 
-  // The tables of a prime take at most about a limb.
-  std::size_t live_limbs = 2 * key_limbs + domain.primes;
-  for (const Section& section : schedule.sections)
-    for (std::size_t step = section.first; step < section.last; ++step) {
-      const Usage& usage = usages[step];
-      const bool is_kept = result.keeps_keys && section.each_batch && schedule.steps[step].prepares_key();
-      const std::size_t runs = setting.plain_moduli().size() * (section.each_batch && !is_kept ? batches : 1);
-      result.step_costs.push_back(usage.cost + kFileLimbCost * static_cast<double>(usage.file_limbs));
-      result.arithmetic += static_cast<double>(runs) * usage.cost;
-      result.file_limbs += runs * usage.file_limbs;
-      live_limbs += usage.limbs;
-      result.peak_limbs = std::max(result.peak_limbs, live_limbs + usage.scratch_limbs);
-      if (is_kept) ++readers[step];
-      for (const std::size_t input : schedule.steps[step].inputs)
-        if (--readers[input] == 0) live_limbs -= usages[input].limbs;
-    }
-  result.memory_bytes = kProgramBytes + result.peak_limbs * limb_bytes;
+  tally(result, schedule.steps, schedule.sections, usages,
+        {batches, setting.plain_moduli().size(), 2 * key_limbs, setting.shape().dimension});
   return result;
 }
 

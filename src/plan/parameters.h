@@ -1,7 +1,10 @@
 #pragma once
 
+#include <variant>
+
 #include "circuit/builtins.h"
 #include "schemes/bfv/setting.h"
+#include "schemes/ckks/setting.h"
 #include "security/problem.h"
 
 namespace hetool {
@@ -10,9 +13,36 @@ constexpr std::size_t kMaxKeyPrimes = 96;
 constexpr std::size_t kMaxPlainModuli = 8;
 constexpr std::size_t kMaxRotationRadix = 16;
 
+constexpr int kDefaultPrecision = 20;
+constexpr int kMaxPrecision = 100;
+
+/// What is asked of real results.
+struct Precision {
+  /// Errors are at most 2^-bits. With none, they are at most 2^-kDefaultPrecision of each result's own unit.
+  std::optional<int> bits;
+  /// They are so even after the noise that `decrypt --for-sharing` adds.
+  bool for_sharing = false;
+
+  bool operator==(const Precision&) const = default;
+};
+
+/// What only parameters for CKKS have.
+struct RealSpec {
+  /// As in ckks::Constants.
+  int scale_bits = 0;
+  std::size_t level_primes = 1;
+  bool product_key = false;
+  Precision precision;
+  /// As in real::Target.
+  int function_bits = 0;
+
+  bool operator==(const RealSpec&) const = default;
+};
+
 /// Parameters as a file states them: not yet checked.
 struct ParameterSpec {
-  std::string scheme = "bfv";
+  /// With it the scheme is CKKS, which has no plaintext modulus; and otherwise FV.
+  std::optional<RealSpec> reals;
   std::size_t cyclotomic_index = 0;
   std::vector<Word> plain_moduli{2};
   std::vector<Word> moduli;
@@ -20,7 +50,7 @@ struct ParameterSpec {
   std::size_t key_row_primes = 1;
   SecretDistribution secret;
   double sigma = 3.2;
-  /// As in bfv::Constants.
+  /// As in the scheme's constants.
   std::size_t rotation_primes = 0;
   std::size_t rotation_radix = 2;
 
@@ -30,13 +60,28 @@ struct ParameterSpec {
   std::vector<ColumnSpec> inputs;
   /// Under an odd modulus, the integers that they need bit by bit: inputs, or outputs that a later one reads.
   std::vector<std::string> bit_columns;
-  /// With 0, there is no key for products.
+  /// Under FV, 0 means that there is no key for products.
   std::size_t depth = 0;
 
-  /// That of the type `mod`; 0 if there are several plaintext moduli.
+  [[nodiscard]] std::string scheme() const { return reals ? "ckks" : "bfv"; }
+  /// That of the type `mod`; 0 unless there is just one plaintext modulus.
   [[nodiscard]] Word residue_modulus() const { return plain_moduli.size() == 1 ? plain_moduli[0] : 0; }
 
   bool operator==(const ParameterSpec&) const = default;
+};
+
+/// What the keys consist of, in any scheme.
+struct KeyLayout {
+  rns::Basis chain;
+  /// That of the public key and of the key for products. The first encrypts on a part of it.
+  rns::Basis basis;
+  rns::Basis encryption_basis;
+  /// The primes of each row; none if there is no such key.
+  std::vector<rns::Basis> product_rows;
+  /// The exponent of each rotation key.
+  std::vector<std::size_t> rotations;
+  rns::Basis rotation_basis;
+  std::vector<rns::Basis> rotation_rows;
 };
 
 /// Parameters that the engine can work with, though they may be weak.
@@ -46,29 +91,38 @@ class Parameters {
   Parameters(ParameterSpec spec, const std::string& origin);
 
   [[nodiscard]] const ParameterSpec& spec() const { return spec_; }
-  [[nodiscard]] const bfv::Setting& setting() const { return setting_; }
-  [[nodiscard]] const ring::RingShape& shape() const { return setting_.shape(); }
-  [[nodiscard]] std::size_t slots() const { return slots_; }
+  [[nodiscard]] bool is_real() const { return spec_.reals.has_value(); }
+  /// Each is for its own scheme only.
+  [[nodiscard]] const bfv::Setting& setting() const { return std::get<bfv::Setting>(setting_); }
+  [[nodiscard]] const ckks::Setting& real_setting() const { return std::get<ckks::Setting>(setting_); }
 
-  [[nodiscard]] rns::Basis chain() const { return setting_.basis(setting_.top_level()); }
-  [[nodiscard]] rns::Basis key_basis() const { return setting_.basis(setting_.key_primes()); }
-  [[nodiscard]] double log2_key_modulus() const { return setting_.bits(setting_.key_primes()); }
+  [[nodiscard]] const ring::RingShape& shape() const;
+  [[nodiscard]] std::size_t slots() const;
+  /// How many ciphertexts hold one wire of a batch.
+  [[nodiscard]] std::size_t passes() const { return std::max<std::size_t>(spec_.plain_moduli.size(), 1); }
+  /// `preferred`, unless the primes are too wide for it.
+  [[nodiscard]] const kernels::Backend& backend(const kernels::Backend& preferred) const;
+
+  [[nodiscard]] const KeyLayout& keys() const { return keys_; }
+  [[nodiscard]] const rns::Basis& chain() const { return keys_.chain; }
+  [[nodiscard]] const rns::Basis& key_basis() const { return keys_.basis; }
+  [[nodiscard]] double log2_key_modulus() const { return key_basis().log2(); }
   /// What an attacker who holds the keys has to solve.
   [[nodiscard]] security::Problem problem() const {
     return {shape().dimension, log2_key_modulus(), spec_.sigma, spec_.secret};
   }
 
   /// Modulo 2, every column is encrypted bit by bit.
-  [[nodiscard]] bool is_bit_sliced() const { return spec_.plain_moduli[0] == 2; }
+  [[nodiscard]] bool is_bit_sliced() const { return spec_.residue_modulus() == 2; }
   /// How many whole values can be told apart.
   [[nodiscard]] mpz_class capacity() const;
-  /// How a column in the clear becomes an encrypted one.
+  /// How a column in the clear becomes an encrypted one. It refuses a type that the scheme cannot hold.
   [[nodiscard]] Encoding encoding_for(const ColumnSpec& column, bool needs_bits) const;
 
  private:
   ParameterSpec spec_;
-  bfv::Setting setting_;
-  std::size_t slots_;
+  std::variant<bfv::Setting, ckks::Setting> setting_;
+  KeyLayout keys_;
 };
 
 /// Why the engine cannot take it, or nothing.
@@ -79,7 +133,7 @@ class Parameters {
 /// Past this a sparse secret would be harder to guess than the ternary one that blinds a public key.
 [[nodiscard]] inline std::size_t max_secret_weight(std::size_t dimension) { return dimension / 2; }
 
-/// The rings for a plaintext modulus, for a message.
+/// The rings for a plaintext modulus, or with 0 for reals, for a message.
 [[nodiscard]] std::string describe_rings(Word plain_modulus);
 
 }  // namespace hetool

@@ -135,6 +135,8 @@ std::string describe_failure(const Trial& trial, const Request& request) {
                        request.slots);
   if (trial.verdict == Verdict::secret_too_heavy)
     return fmt::format("takes a sparse secret of weight up to {}", max_secret_weight(trial.shape.dimension));
+  if (trial.verdict == Verdict::imprecise) return "has no scale that is large enough";
+  if (trial.verdict == Verdict::too_shallow) return fmt::format("has only {} levels", trial.depth);
   if (trial.verdict == Verdict::too_many_primes)
     return fmt::format("needs a modulus of over {:.0f} bits, and the limit is {} primes",
                        std::floor(trial.needed_bits), kMaxKeyPrimes);

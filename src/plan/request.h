@@ -26,6 +26,12 @@ struct Request {
   /// The most that an aggregate covers. If it is given, it is also the work that has to be fast.
   std::optional<std::size_t> rows;
 
+  /// CKKS, whether or not the work has reals.
+  bool approximate = false;
+  Precision precision;
+  /// In place of a search.
+  std::optional<ParameterSpec> preset;
+
   std::size_t slots = 1;
   double security_bits = security::kRequiredBits;
   security::Model model;
@@ -34,6 +40,9 @@ struct Request {
   std::optional<std::size_t> cyclotomic_index;
   std::optional<std::size_t> ring_dimension;
 
+  /// Whether a program or a column has real numbers.
+  [[nodiscard]] bool has_reals() const;
+  [[nodiscard]] bool is_real() const { return approximate || preset || has_reals(); }
   [[nodiscard]] std::size_t most_rows() const { return rows.value_or(kDefaultRows); }
   [[nodiscard]] bool allows(const ring::RingShape& shape) const {
     return cyclotomic_index.value_or(shape.index) == shape.index &&

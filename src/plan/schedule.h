@@ -74,6 +74,7 @@ struct Step {
       operation;
   std::vector<std::size_t> inputs;
 
+  [[nodiscard]] bool accumulates() const { return std::holds_alternative<op::Accumulate>(operation); }
   [[nodiscard]] bool prepares_key() const {
     return std::holds_alternative<op::PrepareKey>(operation) ||
            std::holds_alternative<op::PrepareRotations>(operation);
@@ -103,8 +104,8 @@ using Inputs = std::vector<const Value*>;
 
 /// Carries out one step in a domain: ciphertexts, noise bounds or costs. They all follow the same steps, so
 /// what is predicted is what is done. A domain is a callable with an overload for each operation.
-template <typename Domain, typename Value>
-Value apply(const Step& step, Domain& domain, const std::vector<Value>& values) {
+template <typename AnyStep, typename Domain, typename Value>
+Value apply(const AnyStep& step, Domain& domain, const std::vector<Value>& values) {
   Inputs<Value> inputs;
   inputs.reserve(step.inputs.size());
   for (const std::size_t input : step.inputs) inputs.push_back(&values[input]);
@@ -113,18 +114,19 @@ Value apply(const Step& step, Domain& domain, const std::vector<Value>& values) 
 }
 
 /// Every step's result, in order.
-template <typename Value, typename Domain>
-std::vector<Value> walk(const std::vector<Step>& steps, Domain& domain) {
+template <typename Value, typename AnyStep, typename Domain>
+std::vector<Value> walk(const std::vector<AnyStep>& steps, Domain& domain) {
   std::vector<Value> values;
   values.reserve(steps.size());
-  for (const Step& step : steps) values.push_back(apply(step, domain, values));
+  for (const AnyStep& step : steps) values.push_back(plan::apply(step, domain, values));
   return values;
 }
 
 /// For each step, how often later ones take its result.
-[[nodiscard]] inline std::vector<std::size_t> count_readers(const std::vector<Step>& steps) {
+template <typename AnyStep>
+[[nodiscard]] std::vector<std::size_t> count_readers(const std::vector<AnyStep>& steps) {
   std::vector<std::size_t> readers(steps.size());
-  for (const Step& step : steps)
+  for (const AnyStep& step : steps)
     for (const std::size_t input : step.inputs) ++readers[input];
   return readers;
 }

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "plan/planner.h"
+#include "plan/real/search.h"
 #include "plan/refusal.h"
 #include "plan/ring_search.h"
 
@@ -59,11 +60,16 @@ const Choice& choose(const std::vector<Workload>& workloads, const std::vector<T
 }
 
 Choice search_parameters(const Request& request) {
+  if (request.is_real()) {
+    const std::vector<Trial> trials = reals::run_trials(request);
+    return trials[find_fastest(trials).value()].choice.value();
+  }
   const std::vector<Workload> workloads = Workload::all_for(request);
   return choose(workloads, run_trials(workloads));
 }
 
 std::size_t spare_depth(const Choice& choice) {
+  if (choice.parameters.is_real()) return choice.spare_levels;
   const bfv::NoiseModel model(choice.parameters.setting());
   std::size_t depth = 0;
   while (model.setting().can_multiply() &&

@@ -8,13 +8,15 @@ namespace hetool::plan {
 /// Parameters that have been planned for a workload.
 struct Choice {
   Parameters parameters;
-  /// The result that leaves the least budget, and that budget.
+  /// Under FV: the result that leaves the least budget, and that budget.
   bfv::Estimate noisiest;
   double budget_bits = 0;
   /// How much less would do; negative if these parameters are too small.
   double surplus_bits = 0;
   /// For each circuit.
   std::vector<Forecast> forecasts;
+  /// Under CKKS: the levels that the deepest result has left.
+  std::size_t spare_levels = 0;
 
   /// Of all the circuits. It compares choices, and is the same on every machine.
   [[nodiscard]] double cost() const;
@@ -22,7 +24,15 @@ struct Choice {
 
 /// One candidate of a search, and how it fared.
 struct Trial {
-  enum class Verdict { works, too_few_slots, secret_too_heavy, insecure, too_many_primes };
+  enum class Verdict {
+    works,
+    too_few_slots,
+    secret_too_heavy,
+    insecure,
+    too_many_primes,
+    imprecise,
+    too_shallow
+  };
 
   Verdict verdict = Verdict::works;
   ring::RingShape shape;

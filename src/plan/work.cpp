@@ -5,15 +5,10 @@
 #include <map>
 
 #include "circuit/program/lowering.h"
+#include "plan/inputs.h"
 
 namespace hetool::plan {
 namespace {
-
-/// NAME.column is a table's `column` when it is encrypted.
-std::string without_label(const std::string& name) {
-  const std::size_t dot = name.find('.');
-  return dot == std::string::npos || dot + 1 == name.size() ? name : name.substr(dot + 1);
-}
 
 /// Follows the columns through a chain of circuits, for one plaintext modulus or, with 0, for any odd ones.
 class Chain {
@@ -39,7 +34,7 @@ class Chain {
                   "leave out --plain-modulus");
     for (const Port& port : alternative->inputs()) {
       const ColumnType& found = column(port.spec.name, port.spec.type).spec.type;
-      if (!circuit_accepts(port.spec.type, found)) throw mismatch(port.spec, found);
+      if (!circuit_accepts(port.spec.type, found)) throw type_mismatch(port.spec, found, work_.purpose);
     }
     add_job({*alternative, std::vector(alternative->inputs().size(), true)});
   }
@@ -51,32 +46,14 @@ class Chain {
     std::size_t depth = 0;
   };
 
-  [[nodiscard]] Error mismatch(const ColumnSpec& wanted, const ColumnType& found) const {
-    return {
-        ExitCode::bad_input,
-        fmt::format("{} takes \"{}\" as {}, but in the circuits before it that is {}",
-                    work_.purpose.circuits.back(), wanted.name, wanted.type.to_string(), found.to_string()),
-        "give it the same type in both; circuits that do not feed one another need separate parameters"};
-  }
-
   /// An earlier circuit's, or else one that someone encrypts.
-  const Known& column(const std::string& name, std::optional<ColumnType> type) {
+  const Known& column(const std::string& name, const std::optional<ColumnType>& type) {
     if (const auto known = columns_.find(fold_name(name)); known != columns_.end()) return known->second;
-    for (const ColumnSpec& given : request_.columns)
-      if (!type && names_match(given.name, name)) type = given.type;
-    if (!type) type = request_.type;
-    if (!type || type->is_fraction())
-      throw Error(ExitCode::bad_input, fmt::format("\"{}\" has no type that a table can have", name),
-                  fmt::format("declare \"input {0}: u16\", or pass --column {0}:u16 or --type u16", name));
-    Known fresh{
-        {name, *type},
-        modulus_ == 2 ? Encoding{} : Encoding::usual(*type, target_.bit_columns.contains(fold_name(name)))};
+    const ColumnSpec spec = record_input(name, type, request_, work_.purpose);
+    Known fresh{spec, modulus_ == 2
+                          ? Encoding{}
+                          : Encoding::usual(spec.type, target_.bit_columns.contains(fold_name(name)))};
     make_room(fresh.spec, fresh.encoding);
-    std::vector<ColumnSpec>& inputs = work_.purpose.inputs;
-    for (const std::string& spelling : {name, without_label(name)})
-      if (std::ranges::none_of(inputs,
-                               [&](const ColumnSpec& input) { return names_match(input.name, spelling); }))
-        inputs.push_back({spelling, *type});
     return columns_[fold_name(name)] = std::move(fresh);
   }
 
@@ -96,7 +73,7 @@ class Chain {
     const auto find_column = [this](const std::string& name, const std::optional<ColumnType>& declared) {
       const Known& known = column(name, declared);
       if (declared && !program_accepts(*declared, known.spec.type, known.encoding.range(known.spec.type)))
-        throw mismatch({name, *declared}, known.spec.type);
+        throw type_mismatch({name, *declared}, known.spec.type, work_.purpose);
       return program::InputColumn{known.spec, known.encoding};
     };
     const program::Analysis analysis =

@@ -8,7 +8,8 @@
 /// The rings that the engine has, and which plaintexts each one packs.
 namespace hetool::ring {
 
-/// The rings with slots modulo a prime, by rising dimension: Fermat rings for 2, powers of two for the rest.
+/// The rings with slots modulo a prime, by rising dimension: Fermat rings for 2, powers of two for the rest,
+/// and for 0, which stands for reals.
 [[nodiscard]] const std::vector<RingShape>& rings_for(Word plain_modulus);
 /// Null if it is not among those.
 [[nodiscard]] const RingShape* find_ring(std::size_t index, Word plain_modulus);

@@ -14,6 +14,12 @@ SwitchingKey make_switching_key(const SecretKey& key, const Poly& source,
   return rows;
 }
 
+EvaluationKey make_evaluation_key(const SecretKey& key, const std::vector<Basis>& rows) {
+  const Secret<Poly> square = key.square();
+  return {key.encrypt_zero(),
+          make_switching_key(key, *square, RnsGadget::row_weights(rows, square->basis()))};
+}
+
 KeySwitcher::KeySwitcher(const Ring& ring, const SwitchingKey& key, std::unique_ptr<Gadget> gadget,
                          const mpz_class& factor)
     : ring_(&ring), gadget_(std::move(gadget)), key_(key.at(0).parts.size()) {

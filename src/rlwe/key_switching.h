@@ -13,6 +13,15 @@ using SwitchingKey = std::vector<Ciphertext>;
 [[nodiscard]] SwitchingKey make_switching_key(const SecretKey& key, const Poly& source,
                                               const std::vector<mpz_class>& weights);
 
+/// What an evaluator needs for products.
+struct EvaluationKey {
+  Ciphertext public_key;
+  SwitchingKey relinearisation;
+};
+
+/// With a row for each of `rows`, which may be none.
+[[nodiscard]] EvaluationKey make_evaluation_key(const SecretKey& key, const std::vector<Basis>& rows);
+
 /// A switching key made ready for one gadget.
 class KeySwitcher {
  public:
@@ -26,6 +35,7 @@ class KeySwitcher {
   KeySwitcher(const Ring& ring, const SwitchingKey& key, std::unique_ptr<Gadget> gadget,
               const mpz_class& factor);
 
+  [[nodiscard]] const Basis& key_basis() const { return gadget_->key_basis(); }
   [[nodiscard]] Terms terms(Poly x) const;
 
  private:

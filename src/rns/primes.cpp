@@ -46,6 +46,23 @@ Basis largest_primes(std::size_t count, Word step, const Basis& taken) {
   return Basis(primes);
 }
 
+std::vector<Word> primes_near(Word target, Word step, std::size_t count, Word reach, int most_bits) {
+  std::vector<Word> primes;
+  // Multiples of the step, on either side. The lower one ends at 0.
+  Word above = divide_rounding_up(target - 1, step);
+  Word below = above - 1;
+  while (primes.size() < count) {
+    const Word rise = above * step + 1 - target;
+    const Word fall = target - below * step - 1;
+    const bool may_rise = rise < reach && (above * step + 1) >> most_bits == 0;
+    const bool may_fall = fall < reach && (below * step) >> (kernels::kMinPrimeBits - 1) != 0;
+    if (!may_rise && !may_fall) break;
+    const Word candidate = (may_rise && (!may_fall || rise <= fall) ? above++ : below--) * step + 1;
+    if (is_prime(candidate)) primes.push_back(candidate);
+  }
+  return primes;
+}
+
 std::vector<Word> prime_factors(Word number) {
   std::vector<Word> factors;
   for (Word factor = 2; factor * factor <= number; ++factor) {

@@ -21,6 +21,11 @@ namespace hetool::rns {
 /// The `count` largest such primes that the kernels take, in falling order.
 [[nodiscard]] Basis largest_primes(std::size_t count, Word step, const Basis& taken = {});
 
+/// An approximate basis (Cheon, Han, Kim, Kim and Song 2018): the primes that are 1 modulo `step`, nearest to
+/// `target` first. There are at most `count`, all within `reach` of it and of at most `most_bits`.
+[[nodiscard]] std::vector<Word> primes_near(Word target, Word step, std::size_t count, Word reach,
+                                            int most_bits = kernels::kMaxPrimeBits);
+
 /// An element of exactly this order, which must divide the modulus less one.
 [[nodiscard]] Word root_of_unity(const Modulus& modulus, Word order);
 

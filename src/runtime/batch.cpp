@@ -64,10 +64,11 @@ Batch::Value Batch::operator()(const plan::op::Accumulate& sum, In in) const {
 }
 
 Batch::Value Batch::operator()(const plan::op::PrepareRotations& keys, In /*in*/) const {
+  const std::size_t rows = job.key.header().parameters.keys().rotation_rows.size();
   std::vector<bfv::Rotator> stages;
   for (const ring::Rotation& rotation : job.key.header().parameters.setting().rotations())
     stages.push_back(
-        evaluator.prepare_rotation(rotation, read_rotation_key(job.key, stages.size()), keys.method));
+        evaluator.prepare_rotation(rotation, read_rotation_key(job.key, stages.size(), rows), keys.method));
   return stages;
 }
 

@@ -35,6 +35,9 @@ struct Batch {
   Value operator()(const plan::op::PrepareRotations& keys, In in) const;
   Value operator()(const plan::op::SumSlots& sum, In in) const;
   Value operator()(const plan::op::Store& store, In in) const;
+  void accumulate(Value& total, const Value& term) const {
+    evaluator.add(std::get<bfv::Ciphertext>(total), std::get<bfv::Ciphertext>(term));
+  }
 
   const Surroundings& job;
   std::size_t index;

@@ -154,6 +154,14 @@ BoundProgram bind_program(const program::Program& program, const std::vector<std
   // The ranges of aggregates depend on the rows, so those come first. The analysis refuses any other name.
   std::vector<std::string> names = program.undeclared_names();
   for (const program::Declaration& declaration : program.declarations) names.push_back(declaration.name);
+  std::vector<std::string> numbers;
+  for (const Source& source : program.statistics ? std::span(sources) : std::span<const Source>())
+    for (const program::InputColumn& column : source.columns) {
+      if (column.spec.type.is_number())
+        names.push_back(numbers.emplace_back(full_name(source, column.spec)));
+      else
+        spdlog::info("{}: left out \"{}\", which is no number", source.file, column.spec.name);
+    }
   std::set<std::size_t> used;
   for (const std::string& name : names)
     if (!matching_columns(name, sources).empty())
@@ -163,13 +171,15 @@ BoundProgram bind_program(const program::Program& program, const std::vector<std
 
   const auto find = [&](const std::string& name, const std::optional<ColumnType>& declared) {
     const ColumnRef ref = binding.inputs.emplace_back(find_column(name, sources, "the program"));
-    const program::InputColumn& found = sources[ref.source].columns[ref.column];
+    program::InputColumn found = sources[ref.source].columns[ref.column];
+    if (program.statistics) found.spec.name = name;
     const Range range = found.encrypted ? found.encoding.range(found.spec.type) : Range::of(found.spec.type);
     if (declared && !program_accepts(*declared, found.spec.type, range))
       throw wrong_type(sources[ref.source], {name, *declared}, found.spec.type, "the program");
     return found;
   };
-  program::Analysis analysis = program::analyse(program, {find, {binding.rows, binding.rows}, modulus});
+  program::Analysis analysis =
+      program::analyse(program, {find, {binding.rows, binding.rows}, modulus, numbers});
   if (analysis.summary_rows > 0 && !kept.empty())
     throw Error(
         ExitCode::bad_input, "--keep: a column has a value for each row, but this program gives a summary",

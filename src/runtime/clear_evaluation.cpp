@@ -1,6 +1,7 @@
 #include "runtime/clear_evaluation.h"
 
-#include "circuit/program/interpreter.h"
+#include "circuit/real/interpreter.h"
+#include "runtime/real/guards.h"
 
 namespace hetool::runtime {
 namespace {
@@ -28,9 +29,12 @@ Table evaluate_in_clear(const Computation& computation, const std::vector<std::s
   }
   const auto [binding, analysis] =
       bind_program(std::get<program::Program>(computation), kept, sources_of(inputs), modulus);
-  return with_kept_columns(
-      program::Interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows).outputs(), binding,
-      inputs);
+  Table table = real::Interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows).outputs();
+  std::vector<reals::Guard> guards;
+  guards.reserve(analysis.outputs.size());
+  for (const program::OutputColumn& output : analysis.outputs) guards.push_back({output.guard});
+  if (const std::optional<Error> failure = reals::remove_guards(table, guards)) throw Error(*failure);
+  return with_kept_columns(std::move(table), binding, inputs);
 }
 
 }  // namespace hetool::runtime

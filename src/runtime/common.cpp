@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "base/parallel.h"
+#include "runtime/real/stored.h"
 #include "security/estimate.h"
 #include "security/guidelines.h"
 
@@ -44,6 +45,29 @@ void require_usable(const io::ContainerReader& table, const io::ContainerReader&
                 "pass --unchecked to use it anyway");
 }
 
+void require_unguarded(const io::ContainerReader& table) {
+  if (std::ranges::any_of(table.header().columns,
+                          [](const io::StoredColumn& column) { return column.guard != 0; }))
+    throw Error(ExitCode::bad_input,
+                table.name() + " is a model whose training is checked only when it is decrypted",
+                "decrypt it, and then encrypt it again or give it with --public");
+}
+
+void doubt(const std::string& problem, const std::string& hint, const Options& options) {
+  if (!options.unchecked) throw Error(ExitCode::wrong_result, problem, hint + "; --unchecked runs it anyway");
+  spdlog::warn("{}", problem);
+}
+
+io::Header result_header(const io::Header& key, std::size_t summary_rows, const io::RowLayout& rows,
+                         bool rows_skipped) {
+  io::Header header{io::FileKind::table, key.parameters, key.key_id};
+  header.row_layout = summary_rows > 0
+                          ? io::RowLayout(std::vector<std::uint64_t>(summary_rows, 1), key.parameters.slots())
+                          : rows;
+  header.rows_skipped = rows_skipped && summary_rows == 0;
+  return header;
+}
+
 void warn_if_weak(const io::ContainerReader& key) {
   if (security::security_bits(key.header().parameters.problem()) < security::kRequiredBits)
     spdlog::warn("{}: this key has less than {} bits of security", key.name(), security::kRequiredBits);
@@ -54,7 +78,7 @@ bfv::Estimate read_estimate(const io::ContainerReader& table, std::size_t column
   const std::size_t level = stored.limbs.size();
   const std::optional<bfv::Noise> noise = bfv::Noise::from_logarithms(stored.noise);
   if (!noise || stored.limbs != table.header().parameters.setting().basis(level) || stored.parts != 2 ||
-      stored.montgomery_bits != 0 || stored.scale != 1)
+      stored.montgomery_bits != 0 || !stored.scales.empty() || stored.guard != 0)
     io::fail_damaged(table.name(),
                      fmt::format("column \"{}\" does not hold FV ciphertexts", stored.spec.name));
   return {level, *noise};
@@ -68,7 +92,26 @@ io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encodin
           .encoding = encoding};
 }
 
+io::StoredColumn describe_fresh_column(const ColumnSpec& spec, const Encoding& encoding, bool from_secret_key,
+                                       const Parameters& parameters) {
+  io::StoredColumn column;
+  if (parameters.is_real()) {
+    const plan::reals::Estimate fresh =
+        plan::reals::fresh_estimate(parameters.real_setting(), from_secret_key);
+    column = reals::describe_column(spec, encoding, reals::ColumnEstimate(encoding.wires(spec.type), fresh),
+                                    parameters);
+  } else {
+    const bfv::NoiseModel model(parameters.setting());
+    column = describe_column(spec, encoding,
+                             from_secret_key ? model.fresh_from_secret_key() : model.fresh_from_public_key(),
+                             parameters);
+  }
+  column.seeded = from_secret_key;
+  return column;
+}
+
 double predicted_budget_bits(const io::ContainerReader& table) {
+  if (table.header().parameters.is_real()) return reals::predicted_bits(table);
   const bfv::NoiseModel model(table.header().parameters.setting());
   double budget = std::numeric_limits<double>::infinity();
   for (std::size_t column = 0; column < table.header().columns.size(); ++column)

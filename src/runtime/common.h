@@ -14,6 +14,10 @@ struct Options {
   const kernels::Backend* backend = &kernels::default_backend();
   /// Go on although the result may be wrong.
   bool unchecked = false;
+  /// For `eval` on reals: the bits that its results need, in place of those of the parameters.
+  std::optional<int> precision;
+  /// For `decrypt`: reals get noise that hides their own.
+  bool for_sharing = false;
   Progress progress = [](double /*share*/) {};
 };
 
@@ -25,6 +29,16 @@ void require_kind(const io::ContainerReader& file, const std::vector<io::FileKin
 /// so.
 void require_usable(const io::ContainerReader& table, const io::ContainerReader& key, const Options& options);
 
+/// Refuses a table whose rightness shows only when it is decrypted, as an input of anything else.
+void require_unguarded(const io::ContainerReader& table);
+
+/// Refuses what would give a wrong result, or under --unchecked warns.
+void doubt(const std::string& problem, const std::string& hint, const Options& options);
+
+/// The header of a result, without its columns. `summary_rows` is 0 if it has the rows of the inputs.
+[[nodiscard]] io::Header result_header(const io::Header& key, std::size_t summary_rows,
+                                       const io::RowLayout& rows, bool rows_skipped);
+
 /// Warns if the key's parameters are weak.
 void warn_if_weak(const io::ContainerReader& key);
 
@@ -32,6 +46,10 @@ void warn_if_weak(const io::ContainerReader& key);
 [[nodiscard]] bfv::Estimate read_estimate(const io::ContainerReader& table, std::size_t column);
 [[nodiscard]] io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encoding,
                                                const bfv::Estimate& estimate, const Parameters& parameters);
+
+/// Of a column that is encrypted here, in either scheme.
+[[nodiscard]] io::StoredColumn describe_fresh_column(const ColumnSpec& spec, const Encoding& encoding,
+                                                     bool from_secret_key, const Parameters& parameters);
 
 /// The least that any column's bound leaves.
 [[nodiscard]] double predicted_budget_bits(const io::ContainerReader& table);

@@ -8,15 +8,15 @@
 
 #include "ring/catalogue.h"
 #include "runtime/packing.h"
+#include "runtime/real/decrypt.h"
 #include "schemes/bfv/encryption.h"
 
 namespace hetool::runtime {
 namespace {
 
-void refuse_doubt(const std::string& doubt, const Options& options) {
-  if (!doubt.empty() && !options.unchecked)
-    throw Error(ExitCode::wrong_result, doubt,
-                "compute it again, on parameters made for all its circuits; --unchecked prints it anyway");
+void refuse_doubt(const std::optional<Error>& doubt, const Options& options) {
+  if (doubt && !options.unchecked)
+    throw Error(doubt->code(), doubt->what(), doubt->hint() + "; --unchecked prints it anyway");
 }
 
 /// Fills a table from its chunks. Threads may share it.
@@ -61,17 +61,11 @@ class TableDecryptor {
                         : place.wire == 0 ? encoding.range(column.spec.type)
                                           : encoding.denominator;
     const Packing::Joined joined = packing_.join(residues, range, rows);
-    // An indicator that is set stands for the position of its word.
-    const bool indicates = encoding.form == Form::indicators;
-    const std::size_t width =
-        indicates ? column.planes.size() : column.planes.size() / encoding.wires(column.spec.type);
-    const std::size_t first_bit = indicates ? 0 : place.wire * width;
-    const Word factor = indicates ? place.wire + 1 : 1;
     // Batches of few slots share the words of a plane.
     const std::scoped_lock lock(mutex_);
     all_valid_ = all_valid_ && joined.in_range;
     for (std::size_t row = 0; row < rows; ++row)
-      store_bits(column, first_row + row, first_bit, width, factor * joined.values[row]);
+      store_wire(column, encoding, place.wire, first_row + row, joined.values[row]);
   }
 
   const io::ContainerReader& file_;
@@ -85,32 +79,53 @@ class TableDecryptor {
   bool all_valid_ = true;
 };
 
-}  // namespace
-
-Decrypted decrypt_table(const io::ContainerReader& key, const io::ContainerReader& file,
-                        const Options& options) {
-  require_kind(file, {io::FileKind::table}, "decryption");
-  require_usable(file, key, options);
-
+Decrypted decrypt_integers(const io::ContainerReader& key, const io::ContainerReader& file,
+                           const Options& options) {
   // Noise that has wrapped round can look small, so the bound comes first and the measurement second.
   const double predicted = predicted_budget_bits(file);
   Decrypted result{blank_table(specs_of(file.header().columns), file.header().rows()),
                    std::numeric_limits<double>::infinity()};
   if (predicted < bfv::kMinBudgetBits)
-    result.doubt = fmt::format("{}: its noise may be {:.0f} bits too large to decrypt", file.name(),
-                               bfv::kMinBudgetBits - predicted);
+    result.doubt = doubt_about(file, fmt::format("its noise may be {:.0f} bits too large to decrypt",
+                                                 bfv::kMinBudgetBits - predicted));
   refuse_doubt(result.doubt, options);
 
   TableDecryptor decryptor(key, file, *options.backend, result);
   for_each_chunk(decryptor.groups(), options.progress,
                  [&decryptor](std::uint64_t group) { decryptor.decrypt_group(group); });
 
-  if (result.doubt.empty() && result.measured_budget_bits < predicted)
-    result.doubt = fmt::format(
-        "{}: its noise breaks its bound: expected a budget of {:.1f} bits or more, measured {:.1f}",
-        file.name(), predicted, result.measured_budget_bits);
-  if (result.doubt.empty() && !decryptor.all_valid())
-    result.doubt = file.name() + ": it decrypts to values that its columns cannot hold";
+  if (!result.doubt && result.measured_budget_bits < predicted)
+    result.doubt = doubt_about(
+        file,
+        fmt::format("its noise breaks its bound: expected a budget of {:.1f} bits or more, measured {:.1f}",
+                    predicted, result.measured_budget_bits));
+  if (!result.doubt && !decryptor.all_valid())
+    result.doubt = doubt_about(file, "it decrypts to values that its columns cannot hold");
+  return result;
+}
+
+}  // namespace
+
+Error doubt_about(const io::ContainerReader& file, const std::string& problem) {
+  return {ExitCode::wrong_result, file.name() + ": " + problem,
+          "compute it again, on parameters made for all its circuits"};
+}
+
+void store_wire(Column& column, const Encoding& encoding, std::size_t wire, std::size_t row,
+                DoubleWord value) {
+  // An indicator that is set stands for the position of its word.
+  if (encoding.form == Form::indicators)
+    return store_bits(column, row, 0, column.planes.size(), (wire + 1) * value);
+  const std::size_t width = column.planes.size() / encoding.wires(column.spec.type);
+  store_bits(column, row, wire * width, width, value);
+}
+
+Decrypted decrypt_table(const io::ContainerReader& key, const io::ContainerReader& file,
+                        const Options& options) {
+  require_kind(file, {io::FileKind::table}, "decryption");
+  require_usable(file, key, options);
+  Decrypted result = key.header().parameters.is_real() ? reals::decrypt_table(key, file, options)
+                                                       : decrypt_integers(key, file, options);
   refuse_doubt(result.doubt, options);
   return result;
 }

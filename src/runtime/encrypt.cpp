@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "plan/real/precision.h"
 #include "ring/catalogue.h"
 #include "runtime/packing.h"
+#include "runtime/real/values.h"
 #include "schemes/bfv/encryption.h"
 
 namespace hetool::runtime {
@@ -19,9 +21,9 @@ std::unique_ptr<rlwe::ZeroEncryptor> open_encryptor(const ring::Ring& ring, cons
   if (key.header().kind == io::FileKind::secret_key)
     return std::make_unique<rlwe::SecretKey>(ring, key.read_secret(), parameters.chain(),
                                              parameters.spec().sigma);
-  return std::make_unique<rlwe::PublicKey>(
-      ring, key.read_ciphertext(0), parameters.setting().basis(parameters.setting().encryption_primes()),
-      parameters.chain(), parameters.spec().secret, parameters.spec().sigma);
+  return std::make_unique<rlwe::PublicKey>(ring, key.read_ciphertext(0), parameters.keys().encryption_basis,
+                                           parameters.chain(), parameters.spec().secret,
+                                           parameters.spec().sigma);
 }
 
 Encoding choose_encoding(const ColumnSpec& column, const std::vector<std::string>& bit_columns,
@@ -30,6 +32,7 @@ Encoding choose_encoding(const ColumnSpec& column, const std::vector<std::string
       parameters.encoding_for(column, std::ranges::any_of(bit_columns, [&column](const std::string& name) {
                                 return names_match(name, column.name);
                               }));
+  if (parameters.is_real()) return encoding;
   if (const std::optional<std::string> overflow =
           overflow_of(encoding.widest_wire(column.type), parameters.capacity()))
     throw Error(ExitCode::wrong_result,
@@ -39,6 +42,46 @@ Encoding choose_encoding(const ColumnSpec& column, const std::vector<std::string
                             "wrapping round is meant",
                             Range::of(column.type).type().to_string()));
   return encoding;
+}
+
+void require_fresh_budget(const io::ContainerReader& key, bool seeded) {
+  const Parameters& parameters = key.header().parameters;
+  bool holds = false;
+  if (parameters.is_real()) {
+    holds = plan::reals::fresh_estimate(parameters.real_setting(), seeded).deviation.total() <
+            plan::reals::kIntegerError;
+  } else {
+    const bfv::NoiseModel model(parameters.setting());
+    holds =
+        model.budget_bits((seeded ? model.fresh_from_secret_key() : model.fresh_from_public_key()).noise) >=
+        bfv::kMinBudgetBits;
+  }
+  if (!holds)
+    throw Error(ExitCode::wrong_result,
+                key.name() + ": its moduli are too small to hold even a fresh ciphertext",
+                "make parameters with hetool paramgen");
+}
+
+/// Adds one wire of a batch to an encryption of zero. Threads may share it.
+using AddRows =
+    std::function<void(rlwe::Ciphertext&, const ClearInput&, const Encoding&, const io::ChunkLayout::Place&)>;
+
+AddRows add_rows_for(const Parameters& parameters, const ring::Ring& ring) {
+  if (parameters.is_real())
+    return [&parameters, encoder = ckks::Encoder(ring.arithmetic())](
+               rlwe::Ciphertext& ciphertext, const ClearInput& batch, const Encoding& encoding,
+               const io::ChunkLayout::Place& place) {
+      encoder.add(ciphertext.parts[0], reals::wire_values(batch, encoding, place.wire, parameters.slots()),
+                  parameters.real_setting().usual_scale());
+    };
+  return [&parameters, &ring,
+          packing = std::make_shared<const Packing>(parameters, ring.arithmetic().backend())](
+             rlwe::Ciphertext& ciphertext, const ClearInput& batch, const Encoding& encoding,
+             const io::ChunkLayout::Place& place) {
+    bfv::add_plaintext(ring, parameters.spec().plain_moduli[place.pass], ciphertext,
+                       packing->slots(place.pass)
+                           .encode(packing->wire_values(batch, encoding.form, place.wire, place.pass)));
+  };
 }
 
 }  // namespace
@@ -52,12 +95,7 @@ io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table
                          const Options& options) {
   const Parameters& parameters = key.header().parameters;
   const bool seeded = key.header().kind == io::FileKind::secret_key;
-  const bfv::NoiseModel model(parameters.setting());
-  const bfv::Estimate fresh = seeded ? model.fresh_from_secret_key() : model.fresh_from_public_key();
-  if (model.budget_bits(fresh.noise) < bfv::kMinBudgetBits)
-    throw Error(ExitCode::wrong_result,
-                key.name() + ": its moduli are too small to hold even a fresh ciphertext",
-                "make parameters with hetool paramgen");
+  require_fresh_budget(key, seeded);
 
   io::Header header{io::FileKind::table,
                     parameters,
@@ -67,26 +105,24 @@ io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table
                     table.rows_skipped()};
   for (const ColumnSpec& spec : table.columns()) {
     io::StoredColumn& column = header.columns.emplace_back(
-        describe_column(spec, choose_encoding(spec, bit_columns, parameters), fresh, parameters));
-    column.seeded = seeded;
-    column.encoding.zero_padded = table.rows() > 1;
+        describe_fresh_column(spec, choose_encoding(spec, bit_columns, parameters), seeded, parameters));
+    column.encoding.zero_padded = table.rows() > 1 && !parameters.is_real();
   }
 
-  const std::unique_ptr<ring::Ring> ring = ring::make_ring(parameters.shape(), *options.backend);
+  const std::unique_ptr<ring::Ring> ring =
+      ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
   const std::unique_ptr<rlwe::ZeroEncryptor> encryptor = open_encryptor(*ring, key);
   const io::ContainerWriter writer(output, header);
-  const Packing packing(parameters, *options.backend);
+  const AddRows add_rows = add_rows_for(parameters, *ring);
   for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
     const io::ChunkLayout::Place place = writer.layout().locate(position);
-    const Form form = header.columns[place.column].encoding.form;
+    const Encoding& encoding = header.columns[place.column].encoding;
     const auto [first_row, rows] = header.row_layout.batch(place.batch);
     const Column block = table.read(first_row / table.block_rows(), place.column,
-                                    form == Form::bits ? std::optional(place.wire) : std::nullopt);
+                                    encoding.form == Form::bits ? std::optional(place.wire) : std::nullopt);
     const ClearInput batch{&block, rows, first_row % table.block_rows(), table.rows() == 1};
     rlwe::Ciphertext ciphertext = encryptor->encrypt_zero();
-    bfv::add_plaintext(
-        *ring, parameters.spec().plain_moduli[place.pass], ciphertext,
-        packing.slots(place.pass).encode(packing.wire_values(batch, form, place.wire, place.pass)));
+    add_rows(ciphertext, batch, encoding, place);
     writer.write_ciphertext(position, ciphertext);
   });
   return header;

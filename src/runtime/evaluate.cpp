@@ -3,11 +3,10 @@
 #include <spdlog/spdlog.h>
 
 #include <cmath>
-#include <set>
-#include <tuple>
 
 #include "base/parallel.h"
 #include "plan/planner.h"
+#include "runtime/real/evaluate.h"
 #include "runtime/runner.h"
 
 namespace hetool::runtime {
@@ -52,12 +51,6 @@ Digest identify_job(const Wiring& wiring, const io::ContainerReader& key, const 
   return hasher.finish();
 }
 
-/// Refuses, or under --unchecked warns.
-void doubt(const std::string& problem, const std::string& hint, const Options& options) {
-  if (!options.unchecked) throw Error(ExitCode::wrong_result, problem, hint + "; --unchecked runs it anyway");
-  spdlog::warn("{}", problem);
-}
-
 void require_budget(const Job& job, const Options& options) {
   if (decrypts(job)) return;
   const Circuit& circuit = job.wiring.circuit;
@@ -91,31 +84,20 @@ void require_room(const Wiring& wiring, const Parameters& parameters, const Opti
   }
 }
 
-/// A damaged file is refused even where the damage is in bits that the circuit does not read.
-void verify_unread_chunks(const std::vector<Input>& inputs, const Job& job) {
-  std::set<std::tuple<const io::ContainerReader*, std::size_t, std::size_t>> loaded;
+LoadedWires loaded_wires(const Job& job) {
+  LoadedWires loaded;
   for (const plan::Step& step : job.schedule.steps)
     if (const auto* load = std::get_if<plan::op::Load>(&step.operation)) {
       const EncryptedInput& input = job.wiring.encrypted[load->input.port];
       loaded.emplace(input.file, input.column, load->input.bit);
     }
-  for (const Input& input : inputs)
-    if (const io::ContainerReader* file = input.encrypted())
-      parallel_for(file->layout().chunks(), [&](std::size_t position) {
-        const io::ChunkLayout::Place place = file->layout().locate(position);
-        if (!loaded.contains({file, place.column, place.wire})) file->verify(position);
-      });
+  return loaded;
 }
 
 io::Header describe_result(const Job& job, const io::Header& key) {
   const Circuit& circuit = job.wiring.circuit;
-  io::Header header{io::FileKind::table, key.parameters, key.key_id};
-  if (circuit.summary_rows() > 0) {
-    header.row_layout = {std::vector<std::uint64_t>(circuit.summary_rows(), 1), key.parameters.slots()};
-  } else {
-    header.row_layout = job.wiring.row_layout;
-    header.rows_skipped = job.wiring.rows_skipped;
-  }
+  io::Header header =
+      result_header(key, circuit.summary_rows(), job.wiring.row_layout, job.wiring.rows_skipped);
   for (std::size_t index = 0; index < circuit.outputs().size(); ++index) {
     const Port& port = circuit.outputs()[index];
     header.columns.push_back(
@@ -131,9 +113,15 @@ io::Header describe_result(const Job& job, const io::Header& key) {
 io::Header evaluate(const Computation& computation, const std::vector<std::string>& kept,
                     const io::ContainerReader& key, const std::vector<Input>& inputs, io::OutputFile& output,
                     const Options& options) {
-  for (const Input& input : inputs)
-    if (input.encrypted() != nullptr) require_usable(*input.encrypted(), key, options);
+  for (const Input& input : inputs) {
+    if (input.encrypted() == nullptr) continue;
+    require_usable(*input.encrypted(), key, options);
+    require_unguarded(*input.encrypted());
+  }
   const Parameters& parameters = key.header().parameters;
+  if (const auto* program = std::get_if<program::Program>(&computation);
+      program != nullptr && parameters.is_real())
+    return reals::evaluate(*program, kept, key, inputs, output, options);
   std::vector<Wiring> wirings = wire_up(computation, kept, inputs, parameters);
   require_room(wirings.front(), parameters, options);
   const Job job = choose_job(std::move(wirings), parameters);
@@ -143,7 +131,7 @@ io::Header evaluate(const Computation& computation, const std::vector<std::strin
   header.content_id = identify_job(job.wiring, key, inputs);
   header.unchecked = options.unchecked;
   const io::ContainerWriter writer(output, header);
-  verify_unread_chunks(inputs, job);
+  verify_unread_chunks(inputs, loaded_wires(job));
 
   spdlog::debug("{} batches of {} steps on {} threads with the {} back end, leaving a budget of {:.1f} bits",
                 job.wiring.row_layout.batches(), job.schedule.steps.size(), current_threads(),

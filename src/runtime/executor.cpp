@@ -20,8 +20,7 @@ class Executor {
  public:
   using Action = std::function<void(std::size_t)>;
 
-  Executor(const std::vector<plan::Step>& steps, const plan::Section& section, const Action& run,
-           const Action& release)
+  Executor(const StepGraph& steps, const plan::Section& section, const Action& run, const Action& release)
       : steps_(steps),
         section_(section),
         run_(run),
@@ -30,7 +29,7 @@ class Executor {
         states_(section.last),
         oldest_unfinished_(section.first) {
     for (std::size_t step = section.first; step < section.last; ++step) {
-      for (const std::size_t input : steps[step].inputs) {
+      for (const std::size_t input : steps.inputs(step)) {
         if (input < section.first) continue;
         ++states_[step].missing_inputs;
         states_[input].readers.push_back(step);
@@ -59,7 +58,7 @@ class Executor {
 
   /// A prepared key needs no input and is the largest of results, so it waits for its turn.
   [[nodiscard]] bool may_start(std::size_t step) const {
-    return step < oldest_unfinished_ + (steps_[step].prepares_key() ? 1 : kLookAhead * width_);
+    return step < oldest_unfinished_ + (steps_.prepares_key(step) ? 1 : kLookAhead * width_);
   }
 
   void start_ready_steps() {
@@ -77,7 +76,7 @@ class Executor {
     const std::scoped_lock lock(mutex_);
     --running_;
     states_[step].finished = true;
-    for (const std::size_t input : steps_[step].inputs)
+    for (const std::size_t input : steps_.inputs(step))
       if (input >= section_.first && --states_[input].unfinished_readers == 0) release_(input);
     for (const std::size_t reader : states_[step].readers)
       if (--states_[reader].missing_inputs == 0) ready_.push(reader);
@@ -85,7 +84,7 @@ class Executor {
     start_ready_steps();
   }
 
-  const std::vector<plan::Step>& steps_;
+  const StepGraph& steps_;
   plan::Section section_;
   const Action& run_;
   const Action& release_;
@@ -101,7 +100,7 @@ class Executor {
 
 }  // namespace
 
-void execute(const std::vector<plan::Step>& steps, const plan::Section& section,
+void execute(const StepGraph& steps, const plan::Section& section,
              const std::function<void(std::size_t)>& run, const std::function<void(std::size_t)>& release) {
   Executor(steps, section, run, release).run_all();
 }

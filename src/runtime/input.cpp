@@ -1,5 +1,9 @@
 #include "runtime/input.h"
 
+#include <algorithm>
+
+#include "base/parallel.h"
+
 namespace hetool::runtime {
 
 ClearInput Input::clear(std::size_t column) const {
@@ -28,11 +32,46 @@ std::vector<Source> sources_of(const std::vector<Input>& inputs) {
   return sources;
 }
 
+std::vector<Source> sources_with_constants(const std::vector<Input>& inputs) {
+  std::vector<Source> sources = sources_of(inputs);
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    if (inputs[index].encrypted() != nullptr || sources[index].rows != 1) continue;
+    for (std::size_t position = 0; position < sources[index].columns.size(); ++position) {
+      program::InputColumn& column = sources[index].columns[position];
+      const ClearInput cell = inputs[index].clear(position);
+      if (column.spec.type.is_real())
+        column.constant = Decimal::unpack(cell.value(0)).value();
+      else
+        column.encoding.narrowed = {cell.integer(0), cell.integer(0)};
+    }
+  }
+  return sources;
+}
+
 std::vector<ClearInput> clear_columns(const std::vector<Input>& inputs, const std::vector<ColumnRef>& refs) {
   std::vector<ClearInput> columns;
   columns.reserve(refs.size());
   for (const ColumnRef& ref : refs) columns.push_back(inputs[ref.source].clear(ref.column));
   return columns;
+}
+
+void require_encrypted(const Binding& binding, const std::vector<Input>& inputs) {
+  const auto is_encrypted = [](const Input& input) { return input.encrypted() != nullptr; };
+  bool found = binding.inputs.empty() && std::ranges::any_of(inputs, is_encrypted);
+  for (const ColumnRef& ref : binding.inputs) found = found || is_encrypted(inputs[ref.source]);
+  for (const KeptColumn& kept : binding.kept) found = found || is_encrypted(inputs[kept.origin.source]);
+  if (!found)
+    throw Error(ExitCode::bad_input, "none of the circuit's inputs is encrypted",
+                "encrypt one, or compute in the clear with --clear");
+}
+
+void verify_unread_chunks(const std::vector<Input>& inputs, const LoadedWires& loaded) {
+  for (const Input& input : inputs)
+    if (const io::ContainerReader* file = input.encrypted())
+      parallel_for(file->layout().chunks(), [&](std::size_t position) {
+        const io::ChunkLayout::Place place = file->layout().locate(position);
+        if (!loaded.contains({file, place.column, place.wire})) file->verify(position);
+      });
 }
 
 }  // namespace hetool::runtime

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+#include <tuple>
 #include <variant>
 
 #include "circuit/clear.h"
@@ -24,7 +26,16 @@ struct Input {
 };
 
 [[nodiscard]] std::vector<Source> sources_of(const std::vector<Input>& inputs);
+/// The same, but a public table of one row is a set of constants, which fold into the gates.
+[[nodiscard]] std::vector<Source> sources_with_constants(const std::vector<Input>& inputs);
 [[nodiscard]] std::vector<ClearInput> clear_columns(const std::vector<Input>& inputs,
                                                     const std::vector<ColumnRef>& refs);
+
+void require_encrypted(const Binding& binding, const std::vector<Input>& inputs);
+
+/// By file, column and wire.
+using LoadedWires = std::set<std::tuple<const io::ContainerReader*, std::size_t, std::size_t>>;
+/// A damaged file is refused even where the damage is in wires that the circuit does not read.
+void verify_unread_chunks(const std::vector<Input>& inputs, const LoadedWires& loaded);
 
 }  // namespace hetool::runtime

@@ -4,30 +4,33 @@
 
 namespace hetool::runtime {
 
-bfv::EvaluationKey read_product_key(const io::ContainerReader& file) {
-  bfv::EvaluationKey key;
-  key.relinearisation.resize(file.header().parameters.setting().row_ends().size());
+rlwe::EvaluationKey read_product_key(const io::ContainerReader& file) {
+  rlwe::EvaluationKey key;
+  key.relinearisation.resize(file.header().parameters.keys().product_rows.size());
   parallel_for(file.layout().first_rotation_chunk(), [&](std::size_t position) {
     (position == 0 ? key.public_key : key.relinearisation[position - 1]) = file.read_ciphertext(position);
   });
   return key;
 }
 
-rlwe::SwitchingKey read_rotation_key(const io::ContainerReader& file, std::size_t rotation) {
-  rlwe::SwitchingKey key(file.header().parameters.setting().rotation_row_ends().size());
-  parallel_for(key.size(), [&](std::size_t row) {
-    key[row] = file.read_ciphertext(file.layout().first_rotation_chunk() + rotation * key.size() + row);
-  });
+rlwe::SwitchingKey read_rotation_key(const io::ContainerReader& file, std::size_t rotation,
+                                     std::size_t rows) {
+  const std::size_t first =
+      file.layout().first_rotation_chunk() + rotation * file.header().parameters.keys().rotation_rows.size();
+  rlwe::SwitchingKey key(rows);
+  parallel_for(rows, [&](std::size_t row) { key[row] = file.read_ciphertext(first + row); });
   return key;
 }
 
-void verify_unused_keys(const io::ContainerReader& file, bool multiplies, bool rotates) {
+void verify_unused_keys(const io::ContainerReader& file, bool multiplies, std::size_t rotation_rows) {
+  const std::size_t first = file.layout().first_rotation_chunk();
+  const std::size_t rows = file.header().parameters.keys().rotation_rows.size();
   parallel_for(file.layout().chunks(), [&](std::size_t position) {
-    if (!(position < file.layout().first_rotation_chunk() ? multiplies : rotates)) file.verify(position);
+    if (position < first ? !multiplies : (position - first) % rows >= rotation_rows) file.verify(position);
   });
 }
 
-void write_product_key(const io::ContainerWriter& file, const bfv::EvaluationKey& key) {
+void write_product_key(const io::ContainerWriter& file, const rlwe::EvaluationKey& key) {
   parallel_for(file.layout().first_rotation_chunk(), [&](std::size_t position) {
     file.write_ciphertext(position, position == 0 ? key.public_key : key.relinearisation[position - 1]);
   });

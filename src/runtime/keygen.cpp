@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "ring/catalogue.h"
+#include "rlwe/rotation.h"
+#include "rlwe/secret_spectrum.h"
 #include "runtime/key_file.h"
 
 namespace hetool::runtime {
@@ -73,19 +75,22 @@ io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bo
   const io::ContainerWriter eval_file(files[2], {io::FileKind::eval_key, parameters, key_id, public_seed()});
 
   const ParameterSpec& spec = parameters.spec();
-  const std::unique_ptr<ring::Ring> ring = ring::make_ring(parameters.shape(), *options.backend);
+  const std::unique_ptr<ring::Ring> ring =
+      ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
   const rns::SmallPoly secret = rlwe::draw_secret(*ring, spec.secret, spec.sigma);
   const rlwe::SecretKey key(*ring, secret, parameters.key_basis(), spec.sigma);
-  const bfv::EvaluationKey evaluation = bfv::make_evaluation_key(parameters.setting(), key);
+  const KeyLayout& layout = parameters.keys();
+  const rlwe::EvaluationKey evaluation = rlwe::make_evaluation_key(key, layout.product_rows);
 
   secret_file.write_secret(secret);
   public_file.write_ciphertext(0, evaluation.public_key);
   write_product_key(eval_file, evaluation);
-  const std::vector<ring::Rotation>& rotations = parameters.setting().rotations();
+  const std::vector<std::size_t>& rotations = layout.rotations;
   for (std::size_t index = 0; index < rotations.size(); ++index) {
     options.progress(static_cast<double>(index + 1) / static_cast<double>(rotations.size() + 1));
     write_rotation_key(eval_file, index,
-                       bfv::make_rotation_key(parameters.setting(), *ring, secret, rotations[index]));
+                       rlwe::make_rotation_key(*ring, secret, spec.sigma, rotations[index],
+                                               layout.rotation_basis, layout.rotation_rows));
   }
   options.progress(1);
   // Data is lost with its key, so no key takes its name until all are on the disk.

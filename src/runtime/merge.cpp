@@ -7,6 +7,7 @@
 
 #include "circuit/table.h"
 #include "rns/arithmetic.h"
+#include "runtime/real/stored.h"
 
 namespace hetool::runtime {
 namespace {
@@ -46,9 +47,12 @@ std::vector<std::size_t> match_columns(const io::ContainerReader& first, const i
       throw refuse(fmt::format("it is missing, but {} has it", first.name()),
                    "tables are stacked only with the same columns");
     if (match->spec.type != wanted.spec.type)
-      throw refuse(fmt::format("expected {} as in {}, found {}", wanted.spec.type.to_string(), first.name(),
-                               match->spec.type.to_string()),
-                   "encrypt both with one type; for results, a cast such as u64(sum(x)) fixes the type");
+      throw refuse(
+          fmt::format("expected {} as in {}, found {}", wanted.spec.type.to_string(), first.name(),
+                      match->spec.type.to_string()),
+          match->spec.type.is_real()
+              ? "give all tables one range: declare it, or let paramgen --columns-from fit it"
+              : "encrypt both with one type; for results, a cast such as u64(sum(x)) fixes the type");
     if (match->encoding.form != wanted.encoding.form)
       throw refuse(fmt::format("only one of this file and {} holds it bit by bit", first.name()),
                    "encrypt both with the same --bits, or compute both with the same program");
@@ -60,6 +64,33 @@ std::vector<std::size_t> match_columns(const io::ContainerReader& first, const i
                             first.name(), found.size()),
                 "tables are stacked only with the same columns");
   return positions;
+}
+
+/// Under CKKS the tables share the lowest level among them. A scale cannot be changed without a key's levels.
+io::StoredColumn join_real_column(const Tables& tables,
+                                  const std::vector<std::vector<std::size_t>>& positions, std::size_t index) {
+  const io::StoredColumn& first = tables[0].header().columns[index];
+  reals::ColumnEstimate estimates = reals::read_estimates(tables[0], index);
+  bool seeded = true;
+  for (std::size_t table = 0; table < tables.size(); ++table) {
+    const io::StoredColumn& column = tables[table].header().columns[positions[table][index]];
+    const reals::ColumnEstimate own = reals::read_estimates(tables[table], positions[table][index]);
+    if (column.scales != first.scales || column.encoding.narrowed != first.encoding.narrowed ||
+        column.encoding.denominator != first.encoding.denominator)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("{}: column \"{}\": its scale or its range differs from that in {}",
+                              tables[table].name(), first.spec.name, tables[0].name()),
+                  "stack the inputs, and run eval once on all of them");
+    for (std::size_t wire = 0; wire < own.size(); ++wire) {
+      estimates[wire].level = std::min(estimates[wire].level, own[wire].level);
+      estimates[wire].deviation = estimates[wire].deviation.max(own[wire].deviation);
+    }
+    seeded = seeded && column.seeded;
+  }
+  io::StoredColumn joined =
+      reals::describe_column(first.spec, first.encoding, estimates, tables[0].header().parameters);
+  joined.seeded = seeded;
+  return joined;
 }
 
 /// What holds for the column in every table.
@@ -109,6 +140,10 @@ io::Header describe_stack(const Tables& tables, const std::vector<std::vector<st
     throw Error(ExitCode::bad_input, fmt::format("a table has at most {} rows", kMaxRows));
 
   for (std::size_t index = 0; index < first.columns.size(); ++index) {
+    if (first.parameters.is_real()) {
+      header.columns.push_back(join_real_column(tables, positions, index));
+      continue;
+    }
     const io::StoredColumn& column = header.columns.emplace_back(join_column(tables, positions, index));
     const auto overflow =
         overflow_of(column.encoding.widest_wire(column.spec.type), first.parameters.capacity());
@@ -138,6 +173,7 @@ io::Header stack_tables(const Tables& tables, io::OutputFile& output, const Opti
   for (const io::ContainerReader& table : tables) {
     require_kind(table, {io::FileKind::table}, "merge");
     require_usable(table, tables[0], options);
+    require_unguarded(table);
   }
   std::vector<std::vector<std::size_t>> positions;
   std::vector<std::size_t> first_batches{0};
@@ -148,14 +184,18 @@ io::Header stack_tables(const Tables& tables, io::OutputFile& output, const Opti
   io::Header header = describe_stack(tables, positions, options);
 
   const io::ContainerWriter writer(output, header);
-  const rns::Arithmetic arithmetic(*options.backend, header.parameters.shape().dimension);
+  const rns::Arithmetic arithmetic(header.parameters.backend(*options.backend),
+                                   header.parameters.shape().dimension);
   for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
     const io::ChunkLayout::Place place = writer.layout().locate(position);
     const std::size_t table =
         std::ranges::upper_bound(first_batches, place.batch) - first_batches.begin() - 1;
     rlwe::Ciphertext ciphertext = tables[table].read_ciphertext(tables[table].layout().position(
         place.batch - first_batches[table], positions[table][place.column], place.wire, place.pass));
-    raise(arithmetic, ciphertext, place.shape->limbs);
+    if (header.parameters.is_real())
+      for (rns::Poly& part : ciphertext.parts) part = arithmetic.sum({&part}, place.shape->limbs);
+    else
+      raise(arithmetic, ciphertext, place.shape->limbs);
     writer.write_ciphertext(position, ciphertext);
   });
   return header;

@@ -6,8 +6,10 @@
 #include "base/digest.h"
 #include "base/parallel.h"
 #include "ring/catalogue.h"
+#include "rlwe/cost.h"
+#include "rns/primes.h"
 #include "runtime/packing.h"
-#include "schemes/bfv/cost_model.h"
+#include "schemes/ckks/embedding.h"
 #include "security/estimate.h"
 
 namespace hetool::runtime {
@@ -34,19 +36,8 @@ constexpr double kMostLoadSeconds = 0.02;
 /// What each thread after the first is worth.
 constexpr double kThreadYield = 0.75;
 
-/// The median, so that neither a cold cache nor another process decides.
-template <typename Work>
-double seconds_of(Work work, double sample_seconds = kSampleSeconds) {
-  std::vector<double> times;
-  double spent = 0;
-  while (spent < sample_seconds) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    spent +=
-        times.emplace_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  }
-  std::ranges::sort(times);
-  return times[(times.size() - 1) / 2];
+double seconds_of(const std::function<void()>& work, double sample_seconds = kSampleSeconds) {
+  return sample_time(work, sample_seconds).seconds;
 }
 
 /// Of all that a product does, a little.
@@ -69,7 +60,7 @@ struct Rates {
 
 Rates measure(const Parameters& parameters, double arithmetic, const kernels::Backend& backend) {
   const ring::RingShape& shape = parameters.shape();
-  const rns::Basis basis = parameters.setting().basis(kSamplePrimes);
+  const rns::Basis basis = rns::largest_primes(kSamplePrimes, shape.prime_step);
   Rates rates;
 
   std::vector<Buffer> touched;
@@ -81,8 +72,8 @@ Rates measure(const Parameters& parameters, double arithmetic, const kernels::Ba
   const double cold = seconds_of([&] { square(*(ring = ring::make_ring(shape, backend)), basis); });
   const double warm = seconds_of([&] { square(*ring, basis); });
   rates.tables = std::max(0.0, cold - warm) / kSamplePrimes;
-  const double transforms = 2 * kSamplePrimes + bfv::cost::operand_product(kSamplePrimes) +
-                            bfv::cost::conversion(1, kSamplePrimes - 1);
+  const double transforms = 2 * kSamplePrimes + rlwe::cost::operand_product(kSamplePrimes) +
+                            rlwe::cost::conversion(1, kSamplePrimes - 1);
   const double sample_seconds = std::min(kSampleShare * arithmetic * warm / transforms, kLongSampleSeconds);
   rates.transform =
       (sample_seconds > kSampleSeconds ? seconds_of([&] { square(*ring, basis); }, sample_seconds) : warm) /
@@ -92,7 +83,10 @@ Rates measure(const Parameters& parameters, double arithmetic, const kernels::Ba
   rates.file_limb = kFileLimbTransforms * rates.transform +
                     seconds_of([&] { static_cast<void>(Hasher().add_bytes(packed).finish()); });
   rates.start = seconds_of([&] {
-    const Packing packing(parameters, backend);
+    if (parameters.is_real())
+      static_cast<void>(ckks::Embedding(shape.dimension));
+    else
+      static_cast<void>(Packing(parameters, backend));
     static_cast<void>(security::security_bits(parameters.problem()));
   });
   return rates;
@@ -100,13 +94,28 @@ Rates measure(const Parameters& parameters, double arithmetic, const kernels::Ba
 
 }  // namespace
 
+Sample sample_time(const std::function<void()>& work, double sample_seconds) {
+  std::vector<double> times;
+  double spent = 0;
+  while (spent < sample_seconds) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    spent +=
+        times.emplace_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  std::ranges::sort(times);
+  return {times[(times.size() - 1) / 2], times.size()};
+}
+
 double expected_seconds(const plan::Choice& choice, const kernels::Backend& backend, double load_seconds) {
   const Parameters& parameters = choice.parameters;
   Rates rates;
-  with_threads(1, [&] { rates = measure(parameters, choice.forecasts.front().arithmetic, backend); });
+  with_threads(1, [&] {
+    rates = measure(parameters, choice.forecasts.front().arithmetic, parameters.backend(backend));
+  });
 
   // Every circuit has work for a thread on each limb.
-  const std::size_t threads = std::min(current_threads(), parameters.setting().key_primes());
+  const std::size_t threads = std::min(current_threads(), parameters.key_basis().size());
   const double speed_up = 1 + kThreadYield * static_cast<double>(threads - 1);
   double seconds = 0;
   for (const plan::Forecast& forecast : choice.forecasts) {

@@ -1,9 +1,20 @@
 #pragma once
 
+#include <functional>
+
 #include "kernels/backend.h"
 #include "plan/trial.h"
 
 namespace hetool::runtime {
+
+struct Sample {
+  /// The median, so that neither a cold cache nor another process decides.
+  double seconds = 0;
+  std::size_t runs = 0;
+};
+
+/// Repeats the work until it has taken this long.
+[[nodiscard]] Sample sample_time(const std::function<void()>& work, double sample_seconds);
 
 /// What `eval` will take here for all the circuits and the forecasts' batches, from start to exit, on the
 /// current threads. It times a sample of each kind of work on the chosen ring, and scales that by the

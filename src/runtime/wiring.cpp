@@ -31,33 +31,15 @@ void pass_through(Wiring& wiring, const Binding& binding, const std::vector<Inpu
   }
 }
 
-void require_encrypted(const Binding& binding, const std::vector<Input>& inputs) {
-  const auto is_encrypted = [](const Input& input) { return input.encrypted() != nullptr; };
-  bool found = binding.inputs.empty() && std::ranges::any_of(inputs, is_encrypted);
-  for (const ColumnRef& ref : binding.inputs) found = found || is_encrypted(inputs[ref.source]);
-  for (const KeptColumn& kept : binding.kept) found = found || is_encrypted(inputs[kept.origin.source]);
-  if (!found)
-    throw Error(ExitCode::bad_input, "none of the circuit's inputs is encrypted",
-                "encrypt one, or compute in the clear with --clear");
-}
-
-/// A public table of one row is a set of constants, which fold into the gates.
-std::vector<Source> with_constants(std::vector<Source> sources, const std::vector<Input>& inputs) {
-  for (std::size_t index = 0; index < sources.size(); ++index) {
-    if (inputs[index].encrypted() != nullptr || sources[index].rows != 1) continue;
-    for (std::size_t column = 0; column < sources[index].columns.size(); ++column) {
-      const mpz_class value = inputs[index].clear(column).integer(0);
-      sources[index].columns[column].encoding.narrowed = {value, value};
-    }
-  }
-  return sources;
-}
-
 Wiring wire_program(const program::Program& program, const std::vector<std::string>& kept,
                     const std::vector<Input>& inputs, const Parameters& parameters, bool is_planned) {
-  const auto [binding, analysis] = bind_program(program, kept, with_constants(sources_of(inputs), inputs),
-                                                parameters.spec().residue_modulus());
+  const auto [binding, analysis] =
+      bind_program(program, kept, sources_with_constants(inputs), parameters.spec().residue_modulus());
   require_encrypted(binding, inputs);
+  if (analysis.has_reals())
+    throw Error(
+        ExitCode::bad_input, program.origin + " computes on real numbers, but these keys are for integers",
+        "make parameters for it with hetool paramgen --circuit or -e, or with --depth L --scheme ckks");
   const io::RowLayout row_layout(binding.segments, parameters.slots());
   program::Interpreter interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows);
   program::Target target{.modulus = parameters.capacity(),
@@ -97,7 +79,8 @@ std::vector<Wiring> wire_up(const Computation& computation, const std::vector<st
   }
   if (!parameters.is_bit_sliced())
     throw Error(ExitCode::bad_input,
-                written->name() + " works on bits, but these keys have an odd plaintext modulus",
+                written->name() + " works on bits, but these keys " +
+                    (parameters.is_real() ? "are for real numbers" : "have an odd plaintext modulus"),
                 "make parameters for it with hetool paramgen --circuit " + written->name());
   const Binding binding = bind_circuit(*written, kept, sources_of(inputs));
   require_encrypted(binding, inputs);

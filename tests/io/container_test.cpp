@@ -145,7 +145,7 @@ TEST_CASE("parameter files are validated in full") {
   const std::string composite =
       std::to_string(small_parameters().shape().prime_step * small_parameters().shape().prime_step * 2 + 1 +
                      3 * small_parameters().shape().prime_step);
-  const std::vector<std::pair<std::string, io::Json>> edits{{"scheme", "ckks"},
+  const std::vector<std::pair<std::string, io::Json>> edits{{"scheme", "tfhe"},
                                                             {"cyclotomic_index", 7},
                                                             {"cyclotomic_index", -1},
                                                             {"ring_dimension", 1024},

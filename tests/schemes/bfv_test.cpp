@@ -35,7 +35,7 @@ class Lab {
         model_(setting_),
         secret_(rlwe::draw_secret(*ring_, secret, 3.2)),
         key_(*ring_, secret_, primes_, 3.2),
-        evaluation_key_(bfv::make_evaluation_key(setting_, key_)),
+        evaluation_key_(rlwe::make_evaluation_key(key_, setting_.runs(setting_.row_ends()))),
         evaluator_(*ring_, setting_, evaluation_key_, t) {}
 
   [[nodiscard]] const bfv::NoiseModel& model() const { return model_; }

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "plan/dataflow.h"
+#include "plan/real/work.h"
 #include "plan/work.h"
 
 namespace hetool::cli {
@@ -28,6 +29,21 @@ io::Json describe_columns(const std::vector<ColumnSpec>& inputs, const Circuit& 
           {"outputs", io::columns_to_json(specs_of(circuit.outputs()))}};
 }
 
+/// A built-in program is described on one column.
+io::Json describe_real(const program::Program& program) {
+  plan::Request request{.circuits = {program}};
+  if (program.statistics) request.columns = {{"x", ColumnType::real({-1}, {1})}};
+  const plan::reals::Work work = plan::reals::work_for(request);
+  const real::Circuit& circuit = work.scenarios[0].jobs[0].circuit;
+  std::vector<ColumnSpec> outputs;
+  for (const real::Output& output : circuit.outputs)
+    if (output.guard == 0) outputs.push_back(output.spec);
+  return {{"inputs", io::columns_to_json(work.scenarios[0].jobs[0].inputs)},
+          {"outputs", io::columns_to_json(outputs)},
+          {"multiplications", circuit.multiplications()},
+          {"depth", circuit.depth()}};
+}
+
 }  // namespace
 
 io::Json describe_computation(const Computation& computation) {
@@ -38,6 +54,10 @@ io::Json describe_computation(const Computation& computation) {
     report.update(size_of(alternatives.front()));
     if (std::holds_alternative<Netlist>(computation))
       report.update({{"as_written", size_of(*written)}, {"shallowest", size_of(alternatives.back())}});
+    return report;
+  }
+  if (const auto& program = std::get<program::Program>(computation); program.has_reals) {
+    report.update(describe_real(program));
     return report;
   }
   const std::vector<plan::Work> ways = plan::ways_to_run({.circuits = {computation}});

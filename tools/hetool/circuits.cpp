@@ -25,7 +25,7 @@ bool names_builtin(const std::string& name) { return is_builtin(name) && !exists
 Computation open_circuit(const std::string& name, const Settings& settings) {
   // A mistyped name is bad usage, and a missing file is not.
   const bool is_path = name == io::kStandardStream || name.find_first_of("./") != std::string::npos;
-  if (!exists(name) && (is_builtin(name) || !is_path)) return builtin_circuit(name, settings);
+  if (!exists(name) && (is_builtin(name) || !is_path)) return builtin_computation(name, settings);
   io::InputFile file(name);
   return read_circuit(file);
 }

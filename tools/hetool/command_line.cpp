@@ -32,13 +32,16 @@ void add_attack_options(CLI::App& app, Arguments& arguments) {
 void add_table_options(CLI::App& app, TableArguments& table) {
   const std::string group = "Reading tables";
   add_repeated(app, "--column", table.columns, "NAME:TYPE",
-               "Read this column as bool, uN, iN, hexN, mod or enum[A,B,...]")
+               "bool, uN, iN, hexN, mod, enum[A,B,...] or real[LOW,HIGH]")
       ->group(group);
-  app.add_option("--type", table.type, "The type of columns that have no other")
-      ->type_name("TYPE")
-      ->group(group);
-  app.add_option("--header", table.header, "The line that holds the names")
-      ->type_name("LINE|none")
+  CLI::Option* type =
+      add_text(app, "--type", table.type, "TYPE", "The type of columns that have no other")->group(group);
+  app.add_flag("--fit-ranges", table.fit_ranges, "Or: they are reals, and their rounded ranges become public")
+      ->group(group)
+      ->excludes(type);
+  add_text(app, "--header", table.header, "LINE|none", "The line that holds the names")->group(group);
+  add_text(app, "--decimal", table.decimal_mark, "point|comma",
+           "The decimal mark, where the table leaves it open")
       ->group(group);
   app.add_flag("--skip-missing", table.skip_missing, "Drop rows with an empty or NA cell")->group(group);
 }
@@ -50,23 +53,28 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
       ->needs(circuit);
   CLI::Option* program =
       add_repeated(app, "-e", arguments.programs, "'OUT = EXPR; ...'", "Or: a program")->excludes(circuit);
-  add_repeated(app, "--column", arguments.columns, "NAME:TYPE", "The type of an input of -e")->needs(program);
-  add_text(app, "--depth", arguments.depth, "L", "Or: any computation with L levels of products")
-      ->excludes(circuit, program);
+  CLI::Option* depth = add_text(app, "--depth", arguments.depth, "L",
+                                "Or: any computation with L levels, whose results fit --type")
+                           ->excludes(circuit, program);
+  add_repeated(app, "--columns-from", arguments.tables, "TABLE", "The inputs of stats, logreg or -e")
+      ->excludes(depth);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
            "Compute modulo this prime (for --depth and mod, default 65537)");
-  add_text(app, "--type", arguments.type, "TYPE",
-           "With --depth: results of this type are exact. With -e: that of other inputs")
-      ->excludes(circuit);
   add_text(app, "--rows", arguments.rows, "R", "The most rows that an aggregate covers (default 1048576)");
+  add_text(app, "--precision", arguments.precision, "BITS", "Real results are within 2^-BITS (default 20)");
+  app.add_flag("--for-sharing", arguments.for_sharing, "Even after decrypt --for-sharing");
+  add_text(app, "--preset", arguments.preset, "NAME", "Take a set from a paper, in place of the constraints")
+      ->excludes(depth);
+  app.add_flag("--list-presets", arguments.list_presets, "Show those sets");
   app.add_flag("--explain", arguments.explain, "Show the sets that lost, and why");
   app.add_option("-o,--output", arguments.output, "The parameter file to write")->type_name("FILE");
+  add_table_options(app, arguments.reading);
 
   app.option_defaults()->group("Constraints");
   add_text(app, "--security", arguments.security, "BITS",
            "At least this many bits of security (default 128)");
   add_text(app, "--slots", arguments.slots, "S", "At least this many rows in a batch");
-  add_text(app, "--scheme", arguments.scheme, "SCHEME", "bfv, or fv, which is the same");
+  add_text(app, "--scheme", arguments.scheme, "SCHEME", "bfv (or fv) for integers, ckks for reals");
   add_attack_options(app, arguments);
   CLI::Option* index = add_text(app, "--cyclotomic", arguments.cyclotomic, "M", "Use the ring of this index");
   add_text(app, "--ring-dim", arguments.ring_dimension, "N", "Use the ring of this dimension")
@@ -83,6 +91,9 @@ void describe(CLI::App& app, EstimateArguments& arguments) {
   add_attack_options(app, arguments);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T", "For slots and for --depth (default 2)");
   add_text(app, "--slots", arguments.slots, "S", "List the rings in --cyclotomic A..B with at least S slots");
+  add_text(app, "--primes-near", arguments.primes_near, "K",
+           "List the primes for --ring-dim that approximate 2^K");
+  add_text(app, "--within", arguments.within, "BITS", "For --primes-near: to this many bits");
 
   app.option_defaults()->group("With --model bkz2");
   add_text(app, "--depth", arguments.depth, "L", "Print the least modulus for L levels, by worst-case noise");
@@ -120,7 +131,8 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
 
 void describe(CLI::App& app, EvalArguments& arguments) {
   app.add_option("arguments", arguments.words,
-                 "A program (.he), a netlist (Bristol, BLIF, AIGER) or a built-in such as simon64-128; then "
+                 "A program (.he), a netlist (Bristol, BLIF, AIGER) or a built-in such as simon64-128, stats "
+                 "or logreg; then "
                  "encrypted tables, which are matched to it by column name")
       ->type_name("CIRCUIT [NAME=]FILE");
   CLI::Option* program = add_text(app, "-e", arguments.program, "'OUT = EXPR; ...'",
@@ -132,6 +144,8 @@ void describe(CLI::App& app, EvalArguments& arguments) {
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
            "With --clear: the modulus of the type mod (default 65537)")
       ->needs(clear);
+  add_text(app, "--precision", arguments.precision, "BITS",
+           "Real results are within 2^-BITS (default: as the parameters say)");
   add_repeated(app, "--public", arguments.public_tables, "TABLE", "A CSV input that is not encrypted");
   add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit, such as rounds=8")
       ->excludes(program);
@@ -146,6 +160,8 @@ void describe(CLI::App& app, DecryptArguments& arguments) {
   app.add_option("--key", arguments.key, "secret.key")->type_name("FILE")->required();
   app.add_option("-o,--output", arguments.output, "The CSV file to write (default: standard output)")
       ->type_name("TABLE");
+  app.add_flag("--for-sharing", arguments.for_sharing,
+               "Add noise to reals, so that they cannot give the key away");
   app.add_flag("--unchecked", arguments.unchecked, "Print it even if it may be wrong");
 }
 
@@ -165,6 +181,18 @@ void describe(CLI::App& app, InspectArguments& arguments) {
       ->required();
   app.add_option("--key", arguments.key, "secret.key, to measure a table's noise")->type_name("FILE");
   add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit");
+}
+
+void describe(CLI::App& app, BenchArguments& arguments) {
+  app.add_option("suites", arguments.suites, "What to time (default: all)")->type_name("SUITE");
+  app.add_flag("--list", arguments.list, "Show the suites");
+  CLI::Option* preset = add_text(app, "--preset", arguments.preset, "NAME", "Use a set from a paper");
+  add_text(app, "--ring-dim", arguments.ring_dimension, "N", "The ring's dimension (default 32768)")
+      ->excludes(preset);
+  add_text(app, "--primes", arguments.primes, "K", "The primes of a ciphertext (default 15)")
+      ->excludes(preset);
+  add_text(app, "--special-primes", arguments.special_primes, "A", "Those that only keys have (default 3)")
+      ->excludes(preset);
 }
 
 void add_common_options(CLI::App& app, CommonArguments& common) {
@@ -215,6 +243,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_command<MergeArguments>(root, invocation, "merge", "Stack encrypted tables, in the order given",
                               "north.ct south.ct -o all.ct");
   add_command<InspectArguments>(root, invocation, "inspect", "Describe a file or a circuit", "simon64-128");
+  add_command<BenchArguments>(root, invocation, "bench", "Time operations, and check their results",
+                              "ckks --ring-dim 8192 --primes 4");
   add_common_options(root, invocation.common);
   root.footer("Example:\n  hetool paramgen --circuit simon64-128 -o params.json");
 

@@ -19,20 +19,26 @@ struct TableArguments {
   std::vector<std::string> columns;
   std::optional<std::string> type;
   std::optional<std::string> header;
+  std::optional<std::string> decimal_mark;
+  bool fit_ranges = false;
   bool skip_missing = false;
 };
 
 struct ParamgenArguments {
   std::vector<std::string> circuits;
   std::vector<std::string> programs;
-  std::vector<std::string> columns;
+  std::optional<std::string> preset;
+  bool list_presets = false;
+  std::vector<std::string> tables;
+  TableArguments reading;
   std::optional<std::string> rows;
   std::vector<std::string> settings;
   std::optional<std::string> depth;
   std::optional<std::string> plain_modulus;
-  std::optional<std::string> type;
+  std::optional<std::string> precision;
+  bool for_sharing = false;
   std::optional<std::string> slots;
-  std::string scheme = "bfv";
+  std::optional<std::string> scheme;
   std::optional<std::string> security;
   std::string model = "modern";
   std::optional<std::string> cost;
@@ -63,6 +69,8 @@ struct EstimateArguments {
   std::optional<std::string> enumeration;
   std::optional<std::string> block_step;
   bool simulate = false;
+  std::optional<std::string> primes_near;
+  std::optional<std::string> within;
 };
 
 struct KeygenArguments {
@@ -87,6 +95,7 @@ struct EvalArguments {
   std::optional<std::string> key;
   bool clear = false;
   std::optional<std::string> plain_modulus;
+  std::optional<std::string> precision;
   std::vector<std::string> public_tables;
   std::vector<std::string> settings;
   std::vector<std::string> kept;
@@ -99,6 +108,7 @@ struct DecryptArguments {
   std::string key;
   std::string file;
   bool unchecked = false;
+  bool for_sharing = false;
   std::string output = "-";
 };
 
@@ -114,6 +124,15 @@ struct InspectArguments {
   std::vector<std::string> settings;
 };
 
+struct BenchArguments {
+  std::vector<std::string> suites;
+  bool list = false;
+  std::optional<std::string> preset;
+  std::string ring_dimension = "32768";
+  std::string primes = "15";
+  std::string special_primes = "3";
+};
+
 void run(const ParamgenArguments& arguments, const CommonArguments& common);
 void run(const EstimateArguments& arguments, const CommonArguments& common);
 void run(const KeygenArguments& arguments, const CommonArguments& common);
@@ -122,5 +141,6 @@ void run(const EvalArguments& arguments, const CommonArguments& common);
 void run(const DecryptArguments& arguments, const CommonArguments& common);
 void run(const MergeArguments& arguments, const CommonArguments& common);
 void run(const InspectArguments& arguments, const CommonArguments& common);
+void run(const BenchArguments& arguments, const CommonArguments& common);
 
 }  // namespace hetool::cli

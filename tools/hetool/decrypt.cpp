@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "files.h"
+#include "io/table/column_names.h"
 #include "report.h"
 
 namespace hetool::cli {
@@ -13,9 +14,16 @@ void run(const DecryptArguments& arguments, const CommonArguments& common) {
   const io::ContainerReader file{io::InputFile(arguments.file)};
 
   ProgressLine progress("decrypt", common);
-  const runtime::Decrypted result =
-      runtime::decrypt_table(key, file, {.unchecked = arguments.unchecked, .progress = progress.callback()});
-  if (!result.doubt.empty()) spdlog::warn("{}", result.doubt);
+  const runtime::Decrypted result = runtime::decrypt_table(key, file,
+                                                           {.unchecked = arguments.unchecked,
+                                                            .for_sharing = arguments.for_sharing,
+                                                            .progress = progress.callback()});
+  if (result.doubt) spdlog::warn("{}", result.doubt->what());
+  if (!result.coarse.empty())
+    spdlog::warn(
+        "fewer than three significant digits survive in {}; for more, make parameters with a higher "
+        "--precision{}",
+        short_list(result.coarse), arguments.for_sharing ? " and --for-sharing" : "");
   write_table_file(result.table, arguments.output, common.json);
 }
 

@@ -10,6 +10,7 @@ namespace {
 
 Answer answer(const EstimateArguments& arguments) {
   const auto model = security::Model::parse(arguments.model.value_or("modern"), arguments.cost);
+  if (arguments.primes_near || arguments.within) return answer_primes(arguments);
   if (arguments.lattice_dimension) return answer_root_hermite_factor(arguments, model);
   if (arguments.depth) return answer_least_modulus(arguments, model);
   if (arguments.slots) return answer_rings_with_slots(arguments);

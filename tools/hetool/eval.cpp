@@ -51,17 +51,14 @@ Computation read_computation(const EvalArguments& arguments, const Settings& set
 void read_clear_inputs(const std::vector<InputName>& names, const Computation& computation,
                        const EvalArguments& arguments, Word residue_modulus,
                        const std::vector<ColumnSpec>& recorded, std::vector<runtime::Input>& inputs) {
-  const auto* program = std::get_if<program::Program>(&computation);
-  TableOptions wanted = table_options(arguments.reading,
-                                      program != nullptr ? program->declared_inputs(residue_modulus)
-                                                         : specs_of(circuit_of(computation)->inputs()),
-                                      residue_modulus);
+  TableOptions wanted = table_options(arguments.reading, {}, residue_modulus);
+  want_inputs(wanted, computation, residue_modulus);
   wanted.kept = arguments.kept;
-  if (program != nullptr) wanted.untyped = program->undeclared_names();
   for (const ColumnSpec& spec : recorded)
-    if (std::ranges::any_of(wanted.untyped,
-                            [&spec](const std::string& name) { return names_match(name, spec.name); }) &&
-        !wanted.default_type)
+    if (!wanted.default_type &&
+        (wanted.takes_numbers || std::ranges::any_of(wanted.untyped, [&spec](const std::string& name) {
+           return names_match(name, spec.name);
+         })))
       wanted.expected.push_back(spec);
 
   std::vector<ColumnSpec> found;
@@ -102,14 +99,21 @@ void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& 
 void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>& files,
                    const std::string& path, const CommonArguments& common) {
   const Settings settings = parse_settings(arguments.settings);
-  Computation computation = read_computation(arguments, settings);
+  const bool is_builtin = !arguments.program && names_builtin(arguments.words.front());
+  // A mistake in a file shows before any key is opened, but a built-in needs the key's settings.
+  std::optional<Computation> written;
+  if (!is_builtin) written = read_computation(arguments, settings);
   const io::ContainerReader key = open_key(arguments.key.value(), {io::FileKind::eval_key}, "eval");
   const ParameterSpec& parameters = key.header().parameters.spec();
-  if (const auto* circuit = std::get_if<Circuit>(&computation))
-    computation = read_computation(arguments, with_recorded_settings(settings, circuit->name(), parameters));
+  const Computation computation =
+      written ? std::move(*written)
+              : read_computation(arguments, with_recorded_settings(
+                                                settings, builtin_name(arguments.words.front()), parameters));
 
   ProgressLine progress("eval", common);
-  const runtime::Options options{.unchecked = arguments.unchecked, .progress = progress.callback()};
+  const runtime::Options options{.unchecked = arguments.unchecked,
+                                 .precision = read_precision(arguments.precision),
+                                 .progress = progress.callback()};
   std::vector<runtime::Input> inputs;
   for (const InputName& input : files) {
     io::ContainerReader file{io::InputFile(input.path)};

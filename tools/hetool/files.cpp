@@ -1,11 +1,12 @@
 #include "files.h"
 
-#include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "base/decimal.h"
+#include "io/table/range_fitter.h"
 #include "io/table/table_writer.h"
 #include "runtime/common.h"
 
@@ -48,6 +49,30 @@ std::size_t parse_header_line(const std::string& text) {
   return line;
 }
 
+char parse_decimal_mark(const std::string& text) {
+  if (text == "point" || text == ".") return '.';
+  if (text == "comma" || text == ",") return ',';
+  throw Error(ExitCode::bad_input, fmt::format("--decimal: expected point or comma, found \"{}\"", text));
+}
+
+void read_blocks(const std::string& path, const TableOptions& options, std::size_t block_rows,
+                 const std::function<void(Table)>& take) {
+  with_text(path, [&](std::istream& text, const std::string& name) {
+    read_table_in_blocks(text, name, options, block_rows, take);
+  });
+}
+
+void fit_publicly(std::vector<ColumnSpec>& columns, const RangeFitter& fitter) {
+  std::vector<std::string> revealed;
+  for (ColumnSpec& column : columns)
+    if (column.type.is_unfitted())
+      revealed.push_back(
+          fmt::format("{}:{}", column.name, (column.type = fitter.fitted(column)).to_string()));
+  if (!revealed.empty())
+    spdlog::warn("--fit-ranges reveals these ranges, which are rounded from the values: {}",
+                 fmt::join(revealed, ", "));
+}
+
 }  // namespace
 
 void check_paths(const std::vector<std::string>& inputs, const std::string& output) {
@@ -78,20 +103,58 @@ TableOptions table_options(const TableArguments& arguments, const std::vector<Co
   for (const std::string& column : arguments.columns)
     options.declared.push_back(ColumnSpec::parse(column, residue_modulus));
   if (arguments.type) options.default_type = ColumnType::parse(*arguments.type, residue_modulus);
+  if (arguments.fit_ranges) options.default_type = ColumnType::unfitted();
+  if (arguments.decimal_mark) options.decimal_mark = parse_decimal_mark(*arguments.decimal_mark);
   if (arguments.header) options.header_line = parse_header_line(*arguments.header);
   return options;
 }
 
 Table read_table_file(const std::string& path, const TableOptions& options) {
-  return with_text(
+  Table table = with_text(
       path, [&](std::istream& text, const std::string& name) { return read_table(text, name, options); });
+  RangeFitter fitter;
+  fitter.observe(table);
+  for (Column& column : table.columns) column.spec.type = fitter.fitted(column.spec);
+  return table;
 }
 
 void spool_table_file(const std::string& path, const TableOptions& options, TableSpool& spool) {
-  with_text(path, [&](std::istream& text, const std::string& name) {
-    read_table_in_blocks(text, name, options, spool.block_rows(),
-                         [&spool](const Table& block) { spool.append(block); });
+  RangeFitter fitter;
+  read_blocks(path, options, spool.block_rows(), [&](const Table& block) {
+    fitter.observe(block);
+    spool.append(block);
   });
+  std::vector<ColumnSpec> columns = spool.columns();
+  fit_publicly(columns, fitter);
+  for (std::size_t column = 0; column < columns.size(); ++column)
+    spool.set_type(column, columns[column].type);
+}
+
+std::vector<ColumnSpec> columns_of_files(const std::vector<std::string>& paths, const TableOptions& options) {
+  constexpr std::size_t kBlockRows = 4096;
+  RangeFitter fitter;
+  std::vector<ColumnSpec> columns;
+  for (const std::string& path : paths)
+    read_blocks(path, options, kBlockRows, [&](const Table& block) {
+      fitter.observe(block);
+      for (const Column& column : block.columns)
+        if (std::ranges::none_of(
+                columns, [&](const ColumnSpec& known) { return names_match(known.name, column.spec.name); }))
+          columns.push_back(column.spec);
+    });
+  fit_publicly(columns, fitter);
+  require_declared_columns(options, columns);
+  return columns;
+}
+
+void want_inputs(TableOptions& options, const Computation& computation, Word residue_modulus) {
+  const auto* program = std::get_if<program::Program>(&computation);
+  for (ColumnSpec& spec : program != nullptr ? program->declared_inputs(residue_modulus)
+                                             : specs_of(circuit_of(computation)->inputs()))
+    options.expected.push_back(std::move(spec));
+  if (program == nullptr) return;
+  std::ranges::move(program->undeclared_names(), std::back_inserter(options.untyped));
+  options.takes_numbers = options.takes_numbers || program->statistics.has_value();
 }
 
 void require_column(std::string_view flag, const std::string& name, const std::vector<ColumnSpec>& found) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "circuit/computation.h"
 #include "commands.h"
 #include "io/container.h"
 #include "io/table/table_reader.h"
@@ -18,8 +19,16 @@ void check_paths(const std::vector<std::string>& inputs, const std::string& outp
 /// `expected` are the inputs of the circuit. The modulus is that of the type `mod`, or 0.
 [[nodiscard]] TableOptions table_options(const TableArguments& arguments,
                                          const std::vector<ColumnSpec>& expected, Word residue_modulus);
+/// Asks for the columns that a computation reads.
+void want_inputs(TableOptions& options, const Computation& computation, Word residue_modulus);
+
+/// These three fit the ranges that --fit-ranges leaves open. The last two say that those become public.
 [[nodiscard]] Table read_table_file(const std::string& path, const TableOptions& options);
 void spool_table_file(const std::string& path, const TableOptions& options, TableSpool& spool);
+/// Those of all the tables, each once.
+[[nodiscard]] std::vector<ColumnSpec> columns_of_files(const std::vector<std::string>& paths,
+                                                       const TableOptions& options);
+
 /// Refuses a column that a flag names, and that is not among `found`.
 void require_column(std::string_view flag, const std::string& name, const std::vector<ColumnSpec>& found);
 void require_declared_columns(const TableOptions& options, const std::vector<ColumnSpec>& found);

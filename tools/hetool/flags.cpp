@@ -6,6 +6,7 @@
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "plan/parameters.h"
 
 namespace hetool::cli {
 namespace {
@@ -35,6 +36,12 @@ double read_real(std::string_view flag, const std::string& text, const char* hin
   if (status != std::errc() || stop != end || !std::isfinite(number))
     throw Error(ExitCode::bad_input, fmt::format("{}: expected a number, found \"{}\"", flag, text), hint);
   return number;
+}
+
+std::optional<int> read_precision(const std::optional<std::string>& text) {
+  if (!text) return std::nullopt;
+  return static_cast<int>(
+      read_integer("--precision", *text, 0, kMaxPrecision, "each 10 bits are three decimal places"));
 }
 
 double read_security(const std::string& text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,7 @@ namespace hetool::cli {
 [[nodiscard]] Word read_count(std::string_view flag, const std::string& text, const char* hint);
 [[nodiscard]] double read_real(std::string_view flag, const std::string& text, const char* hint);
 
+[[nodiscard]] std::optional<int> read_precision(const std::optional<std::string>& text);
 [[nodiscard]] double read_security(const std::string& text);
 [[nodiscard]] double read_sigma(const std::string& text);
 [[nodiscard]] SecretDistribution read_secret(const std::string& text);

@@ -6,6 +6,7 @@
 #include "files.h"
 #include "report.h"
 #include "runtime/decrypt.h"
+#include "runtime/real/stored.h"
 
 namespace hetool::cli {
 namespace {
@@ -24,6 +25,14 @@ io::Json describe_container(const io::ContainerReader& file, const InspectArgume
   io::Json report = describe_header(file.header());
   const bool is_table = file.header().kind == io::FileKind::table;
   if (is_table) report["predicted_budget_bits"] = in_tenths(runtime::predicted_budget_bits(file));
+
+  for (std::size_t column = 0, shown = 0; column < file.header().columns.size(); ++column) {
+    const io::StoredColumn& stored = file.header().columns[column];
+    if (stored.guard != 0) continue;
+    if (stored.spec.type.is_real())
+      report["columns"][shown]["error_bound"] = runtime::reals::error_bound(file, column);
+    ++shown;
+  }
 
   ProgressLine progress("inspect", common);
   if (arguments.key) {
@@ -47,7 +56,7 @@ void run(const InspectArguments& arguments, const CommonArguments& common) {
   const Settings settings = parse_settings(arguments.settings);
   require_builtin_for(settings, {arguments.target});
   if (names_builtin(arguments.target))
-    return print_report(describe_computation(builtin_circuit(arguments.target, settings)), common.json);
+    return print_report(describe_computation(builtin_computation(arguments.target, settings)), common.json);
   check_paths({arguments.target, arguments.key.value_or("")}, std::string(io::kStandardStream));
   io::InputFile file(arguments.target);
   if (io::starts_as_json(file))

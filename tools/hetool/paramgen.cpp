@@ -7,17 +7,58 @@
 #include "files.h"
 #include "flags.h"
 #include "paramgen_report.h"
+#include "plan/real/search.h"
 #include "plan/search.h"
+#include "presets.h"
 #include "report.h"
 
 namespace hetool::cli {
 namespace {
 
+/// `--column` and `--type` alone, or together with what the tables hold.
+void read_columns(const ParamgenArguments& arguments, plan::Request& request) {
+  const Word residue_modulus = request.plain_modulus.value_or(plan::kDefaultPlainModulus);
+  TableOptions options = table_options(arguments.reading, {}, residue_modulus);
+  if (arguments.tables.empty()) {
+    if (arguments.reading.fit_ranges)
+      throw Error(ExitCode::bad_input, "--fit-ranges needs a table", "add --columns-from TABLE");
+    request.columns = options.declared;
+    // With a depth, the type mod is what --plain-modulus is for.
+    if (!(arguments.depth && arguments.reading.type == "mod")) request.type = options.default_type;
+    return;
+  }
+  for (const Computation& computation : request.circuits) want_inputs(options, computation, residue_modulus);
+  request.columns = columns_of_files(arguments.tables, options);
+  if (const auto label = request.settings.find("label"); label != request.settings.end())
+    require_column("--set label", label->second, request.columns);
+}
+
+void read_scheme(const ParamgenArguments& arguments, plan::Request& request) {
+  const std::string scheme = arguments.scheme.value_or("");
+  if (arguments.scheme && scheme != "bfv" && scheme != "fv" && scheme != "ckks")
+    throw Error(ExitCode::bad_input, fmt::format("--scheme: expected bfv, fv or ckks, found \"{}\"", scheme));
+  request.precision = {read_precision(arguments.precision), arguments.for_sharing};
+  request.approximate = scheme == "ckks" || (arguments.depth && arguments.precision && !request.type);
+  if (arguments.preset) {
+    if (arguments.security || arguments.slots || arguments.secret || arguments.sigma ||
+        arguments.cyclotomic || arguments.ring_dimension)
+      throw Error(ExitCode::bad_input,
+                  "--preset excludes constraints on the ring, the secret and the security",
+                  "leave out one or the other; estimate tells how secure a preset is");
+    request.depth = request.preset.emplace(find_preset(*arguments.preset).spec()).depth;
+  }
+  if (request.is_real() && (request.plain_modulus || (arguments.scheme && scheme != "ckks")))
+    throw Error(ExitCode::bad_input,
+                fmt::format("{} is for integers, and this needs CKKS",
+                            request.plain_modulus ? "--plain-modulus" : "--scheme " + scheme),
+                "leave it out, or keep real numbers, division and --precision out of the computation");
+}
+
 void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
-  if (arguments.circuits.empty() && arguments.programs.empty() && !arguments.depth)
-    throw Error(ExitCode::bad_input, "paramgen needs --circuit or --depth, or a program after -e",
+  if (arguments.circuits.empty() && arguments.programs.empty() && !arguments.depth && !arguments.preset)
+    throw Error(ExitCode::bad_input, "paramgen needs --circuit or --depth, a program after -e, or --preset",
                 "for example --circuit payroll.he, or --depth 5 for any five levels of products");
-  if (arguments.depth && arguments.plain_modulus && arguments.type && arguments.type != "mod")
+  if (arguments.depth && arguments.plain_modulus && arguments.reading.type && arguments.reading.type != "mod")
     throw Error(ExitCode::bad_input, "with --depth, --plain-modulus excludes --type",
                 "--type chooses the moduli that keep its integers exact");
   request.settings = parse_settings(arguments.settings);
@@ -34,18 +75,11 @@ void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
   if (arguments.plain_modulus)
     request.plain_modulus =
         read_count("--plain-modulus", *arguments.plain_modulus, "give a prime, such as 2 or 65537");
-  const Word residue_modulus = request.plain_modulus.value_or(plan::kDefaultPlainModulus);
-  for (const std::string& column : arguments.columns)
-    request.columns.push_back(ColumnSpec::parse(column, residue_modulus));
-  // With a depth, the type mod is what --plain-modulus is for.
-  if (arguments.type && !(arguments.depth && arguments.type == "mod"))
-    request.type = ColumnType::parse(*arguments.type, residue_modulus);
+  read_columns(arguments, request);
+  read_scheme(arguments, request);
 }
 
 plan::Request make_request(const ParamgenArguments& arguments) {
-  if (arguments.scheme != "bfv" && arguments.scheme != "fv")
-    throw Error(ExitCode::bad_input,
-                fmt::format("--scheme: expected bfv or fv, found \"{}\"", arguments.scheme));
   plan::Request request{.model = security::Model::parse(arguments.model, arguments.cost)};
   read_purpose(arguments, request);
   if (arguments.slots)
@@ -63,17 +97,22 @@ plan::Request make_request(const ParamgenArguments& arguments) {
 }  // namespace
 
 void run(const ParamgenArguments& arguments, const CommonArguments& common) {
+  if (arguments.list_presets) return list_presets(common.json);
   const double load_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   const std::string path = arguments.output.value_or(std::string(io::kStandardStream));
-  check_paths(arguments.circuits, path);
+  std::vector<std::string> inputs = arguments.circuits;
+  inputs.insert(inputs.end(), arguments.tables.begin(), arguments.tables.end());
+  check_paths(inputs, path);
   const plan::Request request = make_request(arguments);
-  const std::vector<plan::Workload> workloads = plan::Workload::all_for(request);
+  const std::vector<plan::Workload> workloads =
+      request.is_real() ? std::vector<plan::Workload>() : plan::Workload::all_for(request);
   if (!arguments.output && !common.json && !arguments.explain)
     throw Error(ExitCode::bad_input, "paramgen needs a place for the parameters",
                 "add -o params.json, or --json to print them");
   io::OutputFile output(path);
 
-  const std::vector<plan::Trial> trials = plan::run_trials(workloads);
+  const std::vector<plan::Trial> trials =
+      request.is_real() ? plan::reals::run_trials(request) : plan::run_trials(workloads);
   if (arguments.explain) explain_trials(trials, request);
   const plan::Choice& choice = plan::choose(workloads, trials);
   const io::Json file = describe_choice(choice, load_seconds);

@@ -15,11 +15,9 @@ namespace hetool::cli {
 namespace {
 
 io::Json describe_sizes(const Parameters& parameters) {
-  const bfv::NoiseModel model(parameters.setting());
   io::Header one_column{
       .kind = io::FileKind::table, .parameters = parameters, .row_layout = {{1}, parameters.slots()}};
-  one_column.columns.push_back(
-      runtime::describe_column({"x", {}}, {}, model.fresh_from_public_key(), parameters));
+  one_column.columns.push_back(runtime::describe_fresh_column({"x", {}}, {}, false, parameters));
   return {{"public_key", io::container_bytes({io::FileKind::public_key, parameters})},
           {"eval_key", io::container_bytes({io::FileKind::eval_key, parameters})},
           {"ciphertext", io::container_bytes(one_column)}};
@@ -41,6 +39,7 @@ std::string counted(std::size_t count, std::string_view noun) {
 }
 
 std::string describe_plaintext(const std::vector<Word>& moduli) {
+  if (moduli.empty()) return "reals";
   if (moduli.size() == 1) return std::to_string(moduli[0]);
   return fmt::format("{} x {} bits", moduli.size(), std::bit_width(moduli.back()));
 }
@@ -73,8 +72,9 @@ void summarise(const Parameters& parameters, const plan::Request& request, const
                counted(spec.moduli.size(), "prime"), spec.special_moduli.size());
   spdlog::info("security  {:.1f} bits by the modern model, {:.1f} by BKZ 2.0", modern_bits,
                file["security"]["bkz2_bits"].get<double>());
-  spdlog::info("slots     {} in a batch, modulo {}", counted(parameters.slots(), "row"),
-               fmt::join(spec.plain_moduli, " x "));
+  spdlog::info("slots     {} in a batch, {}", counted(parameters.slots(), "row"),
+               spec.reals ? fmt::format("as reals with a scale of 2^{}", spec.reals->scale_bits)
+                          : fmt::format("modulo {}", fmt::join(spec.plain_moduli, " x ")));
   spdlog::info("depth     {}, and {} to spare", spec.depth, file["spare_depth"].get<std::size_t>());
   spdlog::info("sizes     public.key {}, eval.key {}, and {} a batch for each {}",
                format_bytes(sizes["public_key"]), format_bytes(sizes["eval_key"]),
@@ -111,10 +111,9 @@ void explain_trials(const std::vector<plan::Trial>& trials, const plan::Request&
               plan::describe_failure(trial, request));
       continue;
     }
-    const bfv::Setting& setting = trial.choice->parameters.setting();
-    add_row(fmt::format("{} + {}", setting.top_level(), trial.special_primes),
-            std::to_string(setting.can_multiply() ? setting.row_ends().size() : 0),
-            fmt::format("{:.1f}", trial.needed_bits),
+    const KeyLayout& keys = trial.choice->parameters.keys();
+    add_row(fmt::format("{} + {}", keys.chain.size(), trial.special_primes),
+            std::to_string(keys.product_rows.size()), fmt::format("{:.1f}", trial.needed_bits),
             describe_outcome(*trial.choice, trials[fastest.value()].choice.value()));
   }
   std::fputs(text.c_str(), stderr);

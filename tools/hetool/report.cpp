@@ -15,7 +15,10 @@ std::string plain_text(const io::Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (!value.is_structured()) return value.dump();
   if (value.contains("name"))
-    return fmt::format("{}:{}", plain_text(value["name"]), plain_text(value["type"]));
+    return fmt::format("{}:{}{}", plain_text(value["name"]), plain_text(value["type"]),
+                       value.contains("error_bound")
+                           ? fmt::format(" within {:.2g}", value["error_bound"].get<double>())
+                           : "");
   std::string text;
   for (const auto& item : value.items())
     text += fmt::format("{}{}{}", text.empty() ? "" : ", ", value.is_object() ? item.key() + " " : "",
@@ -50,9 +53,12 @@ io::Json describe_header(const io::Header& header) {
     report[key] = parameters[key];
   report["security"] = describe_security(header.parameters);
   if (header.kind != io::FileKind::table) return report;
+  std::vector<ColumnSpec> shown;
+  for (const io::StoredColumn& column : header.columns)
+    if (column.guard == 0) shown.push_back(column.spec);
   report.update({{"rows", header.rows()},
                  {"batches", header.batches()},
-                 {"columns", io::columns_to_json(specs_of(header.columns))},
+                 {"columns", io::columns_to_json(shown)},
                  {"rows_skipped", header.rows_skipped},
                  {"unchecked", header.unchecked}});
   return report;

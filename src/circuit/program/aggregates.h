@@ -14,10 +14,11 @@ class Aggregates {
   [[nodiscard]] Value mean(const Value& operand) const;
   /// Of the population.
   [[nodiscard]] Value variance(const Value& operand) const;
+  /// Refuses one that differs from row to row.
+  [[nodiscard]] NodeId common_denominator(const Value& operand) const;
 
  private:
   [[nodiscard]] NodeId total(NodeId value) const;
-  [[nodiscard]] NodeId common_denominator(const Value& operand) const;
 
   Graph* graph_;
   Operators operators_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "circuit/program/expression.h"
+#include "circuit/program/real_operators.h"
+#include "circuit/program/statistics.h"
 
 namespace hetool::program {
 namespace {
@@ -37,6 +39,10 @@ class Analyser final : public Names {
     const std::vector<ColumnSpec> declared = program_.declared_inputs(surroundings_.modulus);
     for (std::size_t index = 0; index < declared.size(); ++index)
       add_input(declared[index].name, declared[index].type, program_.declarations[index].offset);
+    if (program_.statistics) {
+      add_builtin(*program_.statistics);
+      return std::move(analysis_);
+    }
     std::vector<Result> outputs;
     for (const Statement& statement : program_.statements) {
       evaluate_statement(statement);
@@ -70,27 +76,29 @@ class Analyser final : public Names {
   Graph& graph() { return analysis_.graph; }
 
   void add_input(const std::string& name, const std::optional<ColumnType>& declared, std::size_t place) {
+    InputColumn column;
     try {
-      analysis_.inputs.push_back(surroundings_.find_column(name, declared));
+      column = surroundings_.find_column(name, declared);
     } catch (const Error& error) {
       throw program_.error_at(place, error.what(), error.hint(), error.code());
     }
-    const std::size_t index = analysis_.inputs.size() - 1;
-    const auto& [spec, encoding, encrypted] = analysis_.inputs.back();
     graph().move_to(place);
-    Value value{.node = graph().input(index, 0, encoding.range(spec.type), spec.type.modulus, encrypted),
-                .scope = Scope::rows};
-    if (spec.type.is_fraction())
-      value.denominator = graph().input(index, 1, encoding.denominator, 0, encrypted);
-    else if (spec.type.modulus == 0)
-      value.type = declared.value_or(spec.type);
+    Value& value = inputs_.emplace_back(analysis_.add_input(std::move(column)));
+    if (declared && value.type && !value.real) {
+      if (declared->is_real())
+        value = RealOperators(graph(), analysis_.reals, graph().one()).as_real(value);
+      else
+        value.type = declared;
+    }
+    value.scope = Scope::rows;
     names_[fold_name(name)] = {{value}};
   }
 
   void evaluate_statement(const Statement& statement) {
     current_ = {.statement = &statement};
     const auto add_value = [&](NodeId condition) {
-      current_.values.push_back(evaluate(statement.value, graph(), *this, condition, surroundings_.modulus));
+      current_.values.push_back(
+          evaluate(statement.value, graph(), analysis_.reals, *this, condition, surroundings_.modulus));
     };
     if (!statement.group) return add_value(graph().one());
 
@@ -127,58 +135,38 @@ class Analyser final : public Names {
       std::vector<Value> words;
       while (words.size() < analysis_.summary_rows)
         words.push_back({.node = graph().constant(words.size()), .type = leader->group->type});
-      add_output(leader->statement->group.value().name, leader->statement->group.value().offset, words);
+      analysis_.add_output(leader->statement->group.value().name, leader->statement->group.value().offset,
+                           words);
     }
     for (const Result& output : outputs)
-      add_output(output.statement->name, output.statement->offset, output.values);
+      analysis_.add_output(output.statement->name, output.statement->offset, output.values);
   }
 
-  void add_output(const std::string& name, std::size_t place, std::vector<Value> values) {
-    graph().move_to(place);
-    for (const OutputColumn& earlier : analysis_.outputs)
-      if (names_match(earlier.spec.name, name))
-        throw graph().error(fmt::format("\"{}\" is an output already", name),
-                            "begin the earlier statement with let, or choose another name");
-    if (analysis_.outputs.size() == kMaxColumns)
-      throw graph().error(fmt::format("a table has at most {} columns", kMaxColumns),
-                          "begin a statement with let to keep it out of the result");
-    const Value first = values[0];
-    values.resize(std::max<std::size_t>(analysis_.summary_rows, 1), first);
-    OutputColumn column{.spec = {name}, .place = place};
-    for (const Value& value : values) {
-      column.values.push_back(value.node);
-      if (value.denominator) column.denominators.push_back(*value.denominator);
+  void add_builtin(const Statistics& statistics) try {
+    for (const std::string& name : surroundings_.numbers)
+      if (!defines(name)) add_input(name, std::nullopt, 0);
+    std::vector<real::Id> columns;
+    const RealOperators reals(graph(), analysis_.reals, graph().one());
+    for (const Value& input : inputs_) {
+      if (input.denominator)
+        throw graph().error("it cannot take the means of groups", "give it the rows that they came from");
+      columns.push_back(reals.as_real(input).real.value().node);
     }
-    column.spec.type = first.type ? *first.type : type_for(column);
-    analysis_.outputs.push_back(std::move(column));
-  }
-
-  ColumnType type_for(const OutputColumn& column) {
-    if (const Word modulus = graph()[column.values[0]].modulus; modulus != 0)
-      return ColumnType::residue(modulus);
-    Range range = analysis_.range_of(column.values);
-    // Both parts of a fraction are stored with a sign.
-    if (!column.denominators.empty())
-      range = range.joined(analysis_.range_of(column.denominators)).joined({-1, -1});
-    if (range.type().bits > kMaxIntegerBits) throw graph().too_large(range.type().bits, kMaxIntegerBits);
-    return column.denominators.empty() ? range.type() : ColumnType::fraction();
+    add_statistics(analysis_, statistics, columns);
+  } catch (const real::Unplaced& error) {
+    throw graph().error(error.what(), error.hint());
   }
 
   const Program& program_;
   const Surroundings& surroundings_;
   Analysis analysis_;
+  std::vector<Value> inputs_;
   std::map<std::string, Result> names_;
   /// Of the statement that is being evaluated.
   Result current_;
 };
 
 }  // namespace
-
-Range Analysis::range_of(const std::vector<NodeId>& nodes) const {
-  Range range = graph[nodes.at(0)].range;
-  for (const NodeId node : nodes) range = range.joined(graph[node].range);
-  return range;
-}
 
 Analysis analyse(const Program& program, const Surroundings& surroundings) {
   return Analyser(program, surroundings).run();

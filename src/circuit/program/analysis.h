@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "circuit/encoding.h"
-#include "circuit/program/graph.h"
+#include "circuit/program/operators.h"
 
 namespace hetool::program {
 
@@ -12,6 +12,8 @@ struct InputColumn {
   ColumnSpec spec;
   Encoding encoding;
   bool encrypted = true;
+  /// Of a public real that is the same in every row.
+  std::optional<Real> constant;
 };
 
 /// What a program runs on.
@@ -22,6 +24,8 @@ struct Surroundings {
   Range rows;
   /// That of the type `mod`, or 0.
   Word modulus = 0;
+  /// For a built-in that takes every column: the names of all that are numbers.
+  std::vector<std::string> numbers;
 };
 
 struct OutputColumn {
@@ -30,16 +34,39 @@ struct OutputColumn {
   std::vector<NodeId> values;
   std::vector<NodeId> denominators;
   std::size_t place = 0;
+
+  /// A real has these in place of `values`, and its denominators as nodes of both graphs.
+  std::vector<real::Id> reals;
+  std::vector<real::Id> real_denominators;
+  /// What the default precision of a real is relative to. With none, any precision will do.
+  std::optional<double> unit = 1;
+  /// Unless it is 0, the column is not shown: the result is right only if the sizes of all the columns with
+  /// this number add up to at most 1.
+  std::uint8_t guard = 0;
 };
 
 /// A program with every name found, every type checked and every range known.
 struct Analysis {
   Graph graph;
+  real::Graph reals;
   std::vector<InputColumn> inputs;
   std::vector<OutputColumn> outputs;
   /// 0 if the result has a row for each row of the inputs.
   std::size_t summary_rows = 0;
+  /// After `adopt_public_integers`: the real node of each public integer that something encrypted uses.
+  std::map<NodeId, real::Id> public_integers;
 
+  /// Returns its value.
+  Value add_input(InputColumn column);
+  /// One value for each row of a summary, or else one. Its type is theirs, or the least that holds them.
+  OutputColumn& add_output(const std::string& name, std::size_t place, std::vector<Value> values);
+  void add_summary(const std::string& name, real::Id value, std::optional<double> unit,
+                   std::uint8_t guard = 0);
+  void adopt_public_integers();
+
+  [[nodiscard]] bool has_reals() const { return reals.size() > 0; }
+  /// The encrypted integer that the column merely passes on, if there is one.
+  [[nodiscard]] const InputColumn* passed_input(const OutputColumn& output) const;
   /// Of all the nodes' values.
   [[nodiscard]] Range range_of(const std::vector<NodeId>& nodes) const;
 };

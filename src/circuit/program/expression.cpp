@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "circuit/program/real_operators.h"
+
 namespace hetool::program {
 namespace {
 
@@ -11,13 +13,19 @@ using Kind = Expression::Kind;
 
 class Evaluation {
  public:
-  Evaluation(Graph& graph, Names& names, NodeId condition, Word modulus)
-      : graph_(graph), names_(names), operators_(graph), aggregates_(graph, condition), modulus_(modulus) {}
+  Evaluation(Graph& graph, real::Graph& reals, Names& names, NodeId condition, Word modulus)
+      : graph_(graph),
+        names_(names),
+        operators_(graph),
+        aggregates_(graph, condition),
+        reals_(graph, reals, condition),
+        modulus_(modulus) {}
 
   Value evaluate(const Expression& expression) {
     const std::vector<Value> operands = operands_of(expression);
     graph_.move_to(expression.offset);
-    Value value = apply(expression, operands);
+    const std::optional<Value> real = apply_to_reals(expression, operands);
+    Value value = real ? *real : apply(expression, operands);
     value.place = expression.offset;
     if (is_aggregate(expression))
       value.scope = Value::Scope::summary;
@@ -65,6 +73,41 @@ class Evaluation {
     }
   }
 
+  /// Nothing if the result is no real. The operators on integers then refuse any real among the operands.
+  std::optional<Value> apply_to_reals(const Expression& expression, const std::vector<Value>& operands) try {
+    if (expression.kind == Kind::decimal) return reals_.constant(expression.decimal.value());
+    const std::vector<std::string>& signs = expression.operators;
+    const std::optional<real::Function> function =
+        expression.kind == Kind::call ? real::find_function(expression.name) : std::nullopt;
+    if (function) return reals_.function(*function, only(expression.name, operands));
+    if (std::ranges::none_of(operands, [](const Value& operand) { return operand.real.has_value(); }) &&
+        std::ranges::count(signs, "/") == 0)
+      return std::nullopt;
+
+    if (expression.kind == Kind::conditional)
+      return reals_.conditional(operands[0], operands[1], operands[2]);
+    if (expression.kind != Kind::call) {
+      if (signs[0] == "*" || signs[0] == "/") return reals_.multiply(signs, operands);
+      if (signs[0] != "+" && signs[0] != "-") return std::nullopt;
+      return reals_.add(
+          signs, expression.kind == Kind::chain ? operands : std::vector{reals_.constant(0), operands[0]});
+    }
+    const std::string& name = expression.name;
+    if (name == "sum") return reals_.sum(only(name, operands));
+    if (name == "mean") return reals_.mean(only(name, operands));
+    if (name == "var") return reals_.variance(only(name, operands));
+    if (name == "pow" && operands.size() == 2) return reals_.power(operands[0], operands[1]);
+    return std::nullopt;
+  } catch (const real::Unplaced& error) {
+    throw graph_.error(error.what(), error.hint());
+  }
+
+  [[nodiscard]] const Value& only(const std::string& name, const std::vector<Value>& operands) const {
+    if (operands.size() == 1) return operands[0];
+    throw graph_.error(fmt::format("{} takes one argument, found {}", name, operands.size()),
+                       fmt::format("write {}(x)", name));
+  }
+
   Value apply(const Expression& expression, const std::vector<Value>& operands) {
     switch (expression.kind) {
       case Kind::number:
@@ -85,15 +128,10 @@ class Evaluation {
   }
 
   Value call(const std::string& name, const std::vector<Value>& operands) {
-    const auto only = [&]() -> const Value& {
-      if (operands.size() == 1) return operands[0];
-      throw graph_.error(fmt::format("{} takes one argument, found {}", name, operands.size()),
-                         fmt::format("write {}(x)", name));
-    };
-    if (name == "sum") return aggregates_.sum(only());
-    if (name == "mean") return aggregates_.mean(only());
-    if (name == "var") return aggregates_.variance(only());
-    if (name == "abs") return operators_.absolute(only());
+    if (name == "sum") return aggregates_.sum(only(name, operands));
+    if (name == "mean") return aggregates_.mean(only(name, operands));
+    if (name == "var") return aggregates_.variance(only(name, operands));
+    if (name == "abs") return operators_.absolute(only(name, operands));
     if (name == "count") {
       if (operands.empty()) return aggregates_.count();
       throw graph_.error("count takes no argument",
@@ -110,7 +148,7 @@ class Evaluation {
                          "over all rows there are sum, mean, var and count");
     }
     const ColumnType type = cast_type(name);
-    return operators_.cast(type, only());
+    return operators_.cast(type, only(name, operands));
   }
 
   [[nodiscard]] ColumnType cast_type(const std::string& name) const {
@@ -120,20 +158,23 @@ class Evaluation {
       if (name == "mod") throw graph_.error(error.what(), error.hint());
     }
     throw graph_.error(fmt::format("there is no function \"{}\"", name),
-                       "there are min, max, abs, pow, sum, mean, var, count, and casts such as u16(x)");
+                       "there are min, max, abs, pow, inv, exp, log, sqrt, sigmoid, tanh, sum, mean, var, "
+                       "count, and casts such as u16(x)");
   }
 
   Graph& graph_;
   Names& names_;
   Operators operators_;
   Aggregates aggregates_;
+  RealOperators reals_;
   Word modulus_;
 };
 
 }  // namespace
 
-Value evaluate(const Expression& expression, Graph& graph, Names& names, NodeId condition, Word modulus) {
-  return Evaluation(graph, names, condition, modulus).evaluate(expression);
+Value evaluate(const Expression& expression, Graph& graph, real::Graph& reals, Names& names, NodeId condition,
+               Word modulus) {
+  return Evaluation(graph, reals, names, condition, modulus).evaluate(expression);
 }
 
 }  // namespace hetool::program

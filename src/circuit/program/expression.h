@@ -19,7 +19,7 @@ class Names {
 
 /// Turns an expression into nodes. Aggregates cover the rows for which `condition` holds, and `modulus` is
 /// that of a cast to `mod`.
-[[nodiscard]] Value evaluate(const Expression& expression, Graph& graph, Names& names, NodeId condition,
-                             Word modulus);
+[[nodiscard]] Value evaluate(const Expression& expression, Graph& graph, real::Graph& reals, Names& names,
+                             NodeId condition, Word modulus);
 
 }  // namespace hetool::program

@@ -39,10 +39,10 @@ std::vector<NodeId> Interpreter::prepare(const std::vector<NodeId>& wanted) {
   return per_row;
 }
 
-template <typename Visit>
-void Interpreter::for_each_row(const std::vector<NodeId>& wanted, std::size_t rows, Visit visit) {
+void Interpreter::for_each_row(const std::vector<NodeId>& wanted, std::size_t first, std::size_t count,
+                               const std::function<void(std::size_t)>& visit) {
   const std::vector<NodeId> steps = prepare(wanted);
-  for (std::size_t row = 0; row < rows; ++row) {
+  for (std::size_t row = first; row < first + count; ++row) {
     for (const NodeId id : steps) compute(id, row);
     visit(row);
   }
@@ -71,7 +71,7 @@ void Interpreter::compute(NodeId id, std::size_t row) {
       break;
     case Kind::total:
       value = 0;
-      for_each_row({node.terms[0].node}, rows_, [&](std::size_t /*row*/) { value += operand(0); });
+      for_each_row({node.terms[0].node}, 0, rows_, [&](std::size_t /*row*/) { value += operand(0); });
       break;
     case Kind::equal:
       value = operand(0) == operand(1) ? 1 : 0;
@@ -91,13 +91,14 @@ void Interpreter::compute(NodeId id, std::size_t row) {
 }
 
 mpz_class Interpreter::scalar(NodeId node) {
-  for_each_row({node}, 1, [](std::size_t /*row*/) {});
+  for_each_row({node}, 0, 1, [](std::size_t /*row*/) {});
   return values_[node];
 }
 
 Column Interpreter::column(const ColumnSpec& spec, NodeId node) {
   Column result = std::move(blank_table({spec}, rows_).columns[0]);
-  for_each_row({node}, rows_, [&](std::size_t row) { store(result, row, 0, spec.type.bits, values_[node]); });
+  for_each_row({node}, 0, rows_,
+               [&](std::size_t row) { store(result, row, 0, spec.type.bits, values_[node]); });
   return result;
 }
 
@@ -113,13 +114,14 @@ Table Interpreter::outputs() {
   const auto store_row = [&](std::size_t row, std::size_t which) {
     for (std::size_t index = 0; index < outputs.size(); ++index) {
       const OutputColumn& output = outputs[index];
+      if (output.values.empty()) continue;
       const std::size_t bits = output.denominators.empty() ? output.spec.type.bits : kMaxIntegerBits;
       store(table.columns[index], row, 0, bits, values_[output.values[which]]);
       if (!output.denominators.empty())
         store(table.columns[index], row, bits, bits, values_[output.denominators[which]]);
     }
   };
-  for_each_row(wanted, summary_rows > 0 ? 1 : rows_, [&](std::size_t row) { store_row(row, 0); });
+  for_each_row(wanted, 0, summary_rows > 0 ? 1 : rows_, [&](std::size_t row) { store_row(row, 0); });
   for (std::size_t row = 1; row < summary_rows; ++row) store_row(row, row);
   return table;
 }

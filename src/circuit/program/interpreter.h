@@ -15,14 +15,17 @@ class Interpreter {
   /// Of a node that is the same for every row.
   [[nodiscard]] mpz_class scalar(NodeId node);
   [[nodiscard]] Column column(const ColumnSpec& spec, NodeId node);
+  /// It leaves the columns of reals blank.
   [[nodiscard]] Table outputs();
+
+  /// Calls `visit` with each of these rows, while the wanted nodes hold their values for it.
+  void for_each_row(const std::vector<NodeId>& wanted, std::size_t first, std::size_t count,
+                    const std::function<void(std::size_t)>& visit);
+  [[nodiscard]] const mpz_class& operator[](NodeId id) const { return values_[id]; }
 
  private:
   /// The nodes that have to be computed again for each row. All others that these need are computed now.
   [[nodiscard]] std::vector<NodeId> prepare(const std::vector<NodeId>& wanted);
-  /// Calls `visit` with each row, while the wanted nodes hold their values for it.
-  template <typename Visit>
-  void for_each_row(const std::vector<NodeId>& wanted, std::size_t rows, Visit visit);
   void compute(NodeId id, std::size_t row);
 
   const Analysis* analysis_;

@@ -10,14 +10,6 @@
 namespace hetool::program {
 namespace {
 
-/// The stored input that the column merely passes on, if there is one.
-const InputColumn* passed_input(const Analysis& analysis, const OutputColumn& output) {
-  const Node& node = analysis.graph[output.values[0]];
-  if (node.kind != Node::Kind::input || !node.encrypted || analysis.summary_rows > 0) return nullptr;
-  const InputColumn& input = analysis.inputs[node.column];
-  return input.spec.type == output.spec.type ? &input : nullptr;
-}
-
 Form choose_form(const Analysis& analysis, const OutputColumn& output, const Target& target) {
   const ColumnType& type = output.spec.type;
   if (target.modulus == 2) {
@@ -26,7 +18,7 @@ Form choose_form(const Analysis& analysis, const OutputColumn& output, const Tar
         output.place, "a fraction cannot be computed modulo 2, the plaintext modulus here",
         "let paramgen --circuit choose the modulus");
   }
-  const InputColumn* passed = passed_input(analysis, output);
+  const InputColumn* passed = analysis.passed_input(output);
   if (passed != nullptr && passed->encoding.form != Form::whole) return passed->encoding.form;
   const bool needs_bits = target.bit_columns.contains(fold_name(output.spec.name));
   if (!type.words.empty()) return needs_bits ? Form::bits : Form::whole;

@@ -17,6 +17,9 @@ void Operators::require(const Value& operand, std::string_view user, Allowed all
   const auto refuse = [&](std::string_view what, const char* hint) {
     return error_at(operand, fmt::format("{} cannot take {}", user, what), hint);
   };
+  if (operand.real)
+    throw refuse("a real number, which is approximate",
+                 "reals have + - * /, pow, inv, exp, log, sqrt, sigmoid, tanh and the aggregates");
   if (has_kind(operand, Kind::enumeration))
     throw refuse("a word of an enum", "compare it, as in dept == \"sales\", or group by it");
   if (has_kind(operand, Kind::hex) && !allowed.hex)

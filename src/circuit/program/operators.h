@@ -1,6 +1,7 @@
 #pragma once
 
 #include "circuit/program/graph.h"
+#include "circuit/real/graph.h"
 
 namespace hetool::program {
 
@@ -19,6 +20,14 @@ struct Value {
   Scope scope = Scope::constant;
   /// Of its text.
   std::size_t place = 0;
+
+  struct Approximate {
+    /// In place of `Value::node`.
+    real::Id node = 0;
+    /// Of the value, once it is divided by any denominator.
+    Interval range;
+  };
+  std::optional<Approximate> real;
 };
 
 /// The operators and functions that act within a row: their rules for types, and their nodes.
@@ -44,6 +53,8 @@ class Operators {
   void require(const Value& operand, std::string_view user, Allowed allowed) const;
   /// Refuses residues beside fractions, and anything that is no number.
   void require_numbers(const std::vector<Value>& operands, std::string_view user) const;
+  /// Whether it is not 0.
+  [[nodiscard]] NodeId truth(const Value& operand, std::string_view user) const;
   [[nodiscard]] NodeId denominator_of(const Value& value) const;
 
  private:
@@ -54,7 +65,6 @@ class Operators {
   [[nodiscard]] Value bitwise(const std::string& sign, const std::vector<Value>& operands) const;
   [[nodiscard]] Value shift(const std::string& sign, Value value, const Value& amount) const;
   [[nodiscard]] NodeId shift_by(const std::string& sign, const Value& value, const mpz_class& amount) const;
-  [[nodiscard]] NodeId truth(const Value& operand, std::string_view user) const;
 
   /// Gives the numerators one denominator, if any is a fraction.
   void share_denominator(std::vector<Value>& values) const;

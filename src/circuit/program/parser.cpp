@@ -5,6 +5,7 @@
 #include <set>
 
 #include "circuit/program/tokens.h"
+#include "circuit/real/functions.h"
 
 namespace hetool::program {
 namespace {
@@ -20,7 +21,7 @@ constexpr std::array<std::array<std::string_view, 6>, 9> kLevels{{{"||"},
                                                                   {"==", "!=", "<", "<=", ">", ">="},
                                                                   {"<<", ">>"},
                                                                   {"+", "-"},
-                                                                  {"*"}}};
+                                                                  {"*", "/"}}};
 constexpr std::size_t kFirstBitwiseLevel = 2;
 constexpr std::size_t kComparisonLevel = 5;
 
@@ -77,6 +78,7 @@ class Parser {
     tokens_.expect(":");
     const std::size_t type_offset = tokens_.offset();
     const std::string type = tokens_.type();
+    if (type.starts_with("real")) program_.has_reals = true;
     for (std::size_t index = first; index < program_.declarations.size(); ++index) {
       program_.declarations[index].type = type;
       program_.declarations[index].type_offset = type_offset;
@@ -131,6 +133,7 @@ class Parser {
         throw program_.error_at(tokens_.offset(),
                                 "a comparison follows a comparison, and would compare its 0 or 1",
                                 "write 18 <= age && age <= 65, or use parentheses if that is meant");
+      if (tokens_.current() == "/") program_.has_reals = true;
       tokens_.take_leading(list.operators.emplace_back(tokens_.current()));
       operands.push_back(chain(level + 1));
     }
@@ -172,7 +175,11 @@ class Parser {
 
   Expression primary() {
     Expression result{Kind::number, tokens_.offset()};
-    if (tokens_.at_number()) {
+    if (tokens_.at_decimal()) {
+      result.kind = Kind::decimal;
+      result.decimal = tokens_.decimal();
+      program_.has_reals = true;
+    } else if (tokens_.at_number()) {
       result.number = tokens_.number();
     } else if (tokens_.take("true")) {
       result.number = 1;
@@ -193,6 +200,7 @@ class Parser {
   }
 
   void arguments(Expression& call) {
+    if (real::find_function(call.name)) program_.has_reals = true;
     if (tokens_.take(")")) return;
     do call.operands.push_back(conditional());
     while (tokens_.take(","));

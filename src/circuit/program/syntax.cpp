@@ -47,6 +47,7 @@ std::vector<std::string> Program::undeclared_names() const {
 
 Error Program::error_at(std::size_t offset, const std::string& problem, std::string hint,
                         ExitCode code) const {
+  if (statistics) return {code, fmt::format("{}: {}", origin, problem), std::move(hint)};
   const std::string_view before = std::string_view(text).substr(0, offset);
   const std::size_t line_start = before.rfind('\n') + 1;
   std::size_t first = std::max(line_start, offset - std::min(offset, kContextBytes));

@@ -20,7 +20,7 @@ constexpr std::size_t kMaxWorkingBits = 4096;
 struct Expression {
   /// A word is a quoted one of an enumeration. A chain has two or more operands under operators of one
   /// precedence, so that long ones do not nest.
-  enum class Kind { number, name, word, unary, chain, conditional, call };
+  enum class Kind { number, decimal, name, word, unary, chain, conditional, call };
 
   Kind kind = Kind::number;
   /// Of its first byte in the text.
@@ -29,6 +29,7 @@ struct Expression {
   /// The one before a unary operand, or those between the operands of a chain.
   std::vector<std::string> operators;
   mpz_class number;
+  Decimal decimal;
   /// Of a name, a word or a function.
   std::string name;
 };
@@ -53,6 +54,14 @@ struct Statement {
 /// Whether a name that nothing defines is a mistake, or a column with the type that its file gives it.
 enum class Inputs { declared, from_files };
 
+/// What a built-in program computes.
+struct Statistics {
+  /// A logistic regression, whose label is the one declared input; or else each column's mean and variance.
+  bool trains = false;
+  std::size_t iterations = 5;
+  std::optional<Decimal> rate;
+};
+
 struct Program {
   /// For messages: where the text came from, and the text.
   std::string origin;
@@ -60,6 +69,10 @@ struct Program {
   Inputs inputs = Inputs::declared;
   std::vector<Declaration> declarations;
   std::vector<Statement> statements;
+  /// In place of statements.
+  std::optional<Statistics> statistics;
+  /// It declares or makes a real number, whatever its other inputs are.
+  bool has_reals = false;
 
   /// `modulus` is that of the type `mod`, or 0.
   [[nodiscard]] std::vector<ColumnSpec> declared_inputs(Word modulus) const;

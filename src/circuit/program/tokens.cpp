@@ -16,8 +16,7 @@ constexpr std::array<std::string_view, 9> kPairs{"<<", ">>", "<=", ">=", "==", "
 constexpr std::size_t kLongestEcho = 40;
 
 /// For what people write from habit.
-constexpr std::array<std::pair<std::string_view, const char*>, 9> kHints{{
-    {"/", "integers have no division: x >> K divides by 2^K, and mean(x) is an exact fraction"},
+constexpr std::array<std::pair<std::string_view, const char*>, 8> kHints{{
     {"%", "a cast such as u8(x) is the remainder modulo 2^8"},
     {"**", "a power is pow(x, K)"},
     {"=", "equality is =="},
@@ -36,6 +35,17 @@ bool is_word_byte(unsigned char byte) {
 
 bool is_control(unsigned char byte) { return byte < ' '; }
 
+bool starts_number(std::string_view text) {
+  if (text.starts_with('.')) text.remove_prefix(1);
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) != 0;
+}
+
+bool is_hex_number(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
+
+std::size_t word_length(std::string_view text) {
+  return std::ranges::find_if_not(text, is_word_byte) - text.begin();
+}
+
 std::size_t token_length(std::string_view rest) {
   if (std::ranges::count(kPairs, rest.substr(0, 2)) > 0) return 2;
   if (rest.starts_with('"') || rest.starts_with('`')) {
@@ -43,7 +53,11 @@ std::size_t token_length(std::string_view rest) {
     return end != std::string_view::npos && std::ranges::none_of(rest.substr(0, end), is_control) ? end + 1
                                                                                                   : 1;
   }
-  return std::max<std::size_t>(1, std::ranges::find_if_not(rest, is_word_byte) - rest.begin());
+  const std::size_t length = std::max<std::size_t>(1, word_length(rest));
+  const bool has_signed_exponent = starts_number(rest) && !is_hex_number(rest) && length < rest.size() &&
+                                   std::tolower(rest[length - 1]) == 'e' &&
+                                   (rest[length] == '-' || rest[length] == '+');
+  return has_signed_exponent ? length + 1 + word_length(rest.substr(length + 1)) : length;
 }
 
 }  // namespace
@@ -55,8 +69,10 @@ Tokens::Tokens(const Program& program)
   advance();
 }
 
-bool Tokens::at_number() const {
-  return !token_.empty() && std::isdigit(static_cast<unsigned char>(token_[0])) != 0;
+bool Tokens::at_number() const { return starts_number(token_); }
+
+bool Tokens::at_decimal() const {
+  return at_number() && !is_hex_number(token_) && token_.find_first_of(".eE") != std::string_view::npos;
 }
 
 bool Tokens::at_name() const {
@@ -114,7 +130,7 @@ std::string Tokens::quoted() {
 }
 
 mpz_class Tokens::number() {
-  const bool hex = token_.starts_with("0x") || token_.starts_with("0X");
+  const bool hex = is_hex_number(token_);
   mpz_class value;
   if (!at_number() || value.set_str(std::string(token_.substr(hex ? 2 : 0)), hex ? 16 : 10) != 0)
     fail("a whole number", "write it in decimal, or in hex after 0x");
@@ -122,6 +138,13 @@ mpz_class Tokens::number() {
     fail(fmt::format("a number of at most {} bits", kMaxWorkingBits), "write a smaller one");
   advance();
   return value;
+}
+
+Decimal Tokens::decimal() {
+  const std::optional<Decimal> value = Decimal::parse(token_);
+  if (!value) fail("a number", "write it as 0.5 or 1e-3");
+  advance();
+  return *value;
 }
 
 std::string Tokens::type() {

@@ -14,6 +14,8 @@ class Tokens {
   [[nodiscard]] std::string_view current() const { return token_; }
   [[nodiscard]] std::size_t offset() const { return offset_; }
   [[nodiscard]] bool at_number() const;
+  /// At a number with a point or an exponent.
+  [[nodiscard]] bool at_decimal() const;
   [[nodiscard]] bool at_name() const;
 
   void advance();
@@ -27,6 +29,7 @@ class Tokens {
   [[nodiscard]] std::string name(const std::string& expected);
   [[nodiscard]] std::string quoted();
   [[nodiscard]] mpz_class number();
+  [[nodiscard]] Decimal decimal();
   [[nodiscard]] std::string type();
 
   /// Refuses the current token.

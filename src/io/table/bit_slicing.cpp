@@ -54,4 +54,10 @@ void extract_group(const Column& column, std::size_t group, SecretVector<Word>& 
   wipe_bytes(matrix.data(), sizeof matrix);
 }
 
+Real real_at(const Column& column, std::size_t row, bool is_first, SecretVector<Word>& cells) {
+  const std::size_t within = row % kGroupRows;
+  if (is_first || within == 0) extract_group(column, row / kGroupRows, cells);
+  return Decimal::unpack(DoubleWord{cells[2 * within + 1]} << 64 | cells[2 * within]).value();
+}
+
 }  // namespace hetool

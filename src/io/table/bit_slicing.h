@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "circuit/real/real.h"
 #include "circuit/table.h"
 
 namespace hetool {
@@ -15,5 +16,9 @@ void append_group(Column& column, std::span<const Word> values);
 
 /// The reverse: fills `values` with the `kGroupRows` values in word `group` of the planes.
 void extract_group(const Column& column, std::size_t group, SecretVector<Word>& values);
+
+/// For going through the rows of a real column in order. `cells` holds the row's group from one call to the
+/// next.
+[[nodiscard]] Real real_at(const Column& column, std::size_t row, bool is_first, SecretVector<Word>& cells);
 
 }  // namespace hetool

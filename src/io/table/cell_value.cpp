@@ -9,6 +9,7 @@
 #include "base/secret.h"
 #include "circuit/range.h"
 #include "io/table/column_names.h"
+#include "io/table/real_cells.h"
 
 namespace hetool {
 namespace {
@@ -20,7 +21,6 @@ constexpr std::size_t kDigitsPerWord = 19;
 constexpr std::size_t kExactDoubleDigits = 15;
 constexpr std::size_t kLongestEcho = 24;
 constexpr std::string_view kDigits = "0123456789";
-constexpr std::string_view kMinusSign = "\u2212";
 constexpr auto kMissingMarkers = std::to_array<std::string_view>(
     {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", ".", "..."});
 /// From twelve digits on, a spreadsheet turns to scientific notation by itself, and rounds.
@@ -46,14 +46,6 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
 }
 
 bool take_hex_prefix(std::string_view& text) { return take_prefix(text, "0x") || take_prefix(text, "0X"); }
-
-/// People write '0012 or ="0012" to keep a spreadsheet from reading a number.
-std::string_view without_text_guard(std::string_view cell) {
-  if (cell.size() > 3 && cell.starts_with("=\"") && cell.ends_with('"'))
-    return cell.substr(2, cell.size() - 3);
-  take_prefix(cell, "'");
-  return cell;
-}
 
 /// 12.0 is 12. But 12.000 may be twelve thousand, and a longer number may have been rounded as a float.
 std::string_view without_zero_fraction(std::string_view number) {
@@ -136,7 +128,7 @@ CellProblem bad_character(std::string_view cell, const char* culprit, const std:
             "the original data"};
   if (is_decimal_fraction(cell))
     return {fmt::format("expected {}, found a decimal fraction or a thousands separator", expected),
-            "write whole numbers without separators: for example an amount in cents"};
+            "write whole numbers without separators, or give the column a type real[LOW,HIGH]"};
   if (culprit == cell.data() + cell.size())
     return {fmt::format("expected {}, found no digits", expected), "complete the value"};
   if (std::ranges::none_of(cell, is_digit))
@@ -238,6 +230,13 @@ Outcome parse_word(std::string_view cell, const ColumnType& type, std::span<Word
 
 }  // namespace
 
+std::string_view without_text_guard(std::string_view cell) {
+  if (cell.size() > 3 && cell.starts_with("=\"") && cell.ends_with('"'))
+    return cell.substr(2, cell.size() - 3);
+  take_prefix(cell, "'");
+  return cell;
+}
+
 void negate(std::span<Word> value, std::size_t bits) {
   Word carry = 1;
   for (Word& word : value) {
@@ -258,6 +257,7 @@ Outcome parse_cell(std::string_view cell, const ColumnType& type, std::span<Word
 }
 
 bool is_value_of(std::string_view cell, const ColumnType& type) {
+  if (type.is_real()) return parse_any_real(cell).has_value();
   SecretVector<Word> value(value_words(type));
   return !parse_cell(cell, type, value);
 }

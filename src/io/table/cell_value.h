@@ -10,8 +10,13 @@
 
 namespace hetool {
 
+constexpr std::string_view kMinusSign = "\u2212";
+
 inline std::size_t value_words(const ColumnType& type) { return divide_rounding_up(type.bits, 64); }
 inline std::size_t hex_digits(const ColumnType& type) { return divide_rounding_up(type.bits, 4); }
+
+/// People write '0012 or ="0012" to keep a spreadsheet from reading a number.
+[[nodiscard]] std::string_view without_text_guard(std::string_view cell);
 
 /// Replaces `value` by its two's complement within `bits` bits.
 void negate(std::span<Word> value, std::size_t bits);
@@ -24,7 +29,8 @@ struct CellProblem {
   std::optional<ColumnType> wider;
 };
 
-/// Reads a trimmed cell into `value`: `value_words(type)` words, lowest first, zero above the type's bits.
+/// Not for reals. Reads a trimmed cell into `value`: `value_words(type)` words, lowest first, zero above the
+/// type's bits.
 [[nodiscard]] std::optional<CellProblem> parse_cell(std::string_view cell, const ColumnType& type,
                                                     std::span<Word> value);
 

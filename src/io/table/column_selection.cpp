@@ -40,9 +40,10 @@ Error no_wanted_column(const ColumnSelection& selection, const Record& first, co
 
 }  // namespace
 
-ColumnSelection select_columns(const Record& first, const LineReader& lines, const TableOptions& options) {
+ColumnSelection select_columns(const Record& first, const LineReader& lines, const TableOptions& options,
+                               const std::set<std::size_t>& text_columns) {
   const bool has_header = options.header_line != std::size_t{0};
-  const bool has_circuit = !options.input_names().empty();
+  const bool has_circuit = !options.input_names().empty() && !options.takes_numbers;
   ColumnSelection selection{first.width()};
   for (std::size_t index = 0; index < selection.width; ++index) {
     const std::string name = has_header ? name_in(first[index]) : fmt::format("c{}", index + 1);
@@ -55,6 +56,10 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
       selection.left_out.push_back(label_of(name, index));
       continue;
     }
+    if (!request && text_columns.contains(index)) {
+      selection.text.push_back(label_of(name, index));
+      continue;
+    }
     if (name.size() > kMaxNameBytes)
       throw lines.error_at(first.line(),
                            fmt::format("column {}: expected a name of at most {} bytes, found {}", index + 1,
@@ -63,9 +68,9 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
 
     const ColumnRequest column = request.value_or(ColumnRequest{name, options.default_type});
     if (!column.type)
-      throw lines.error_at(
-          first.line(), fmt::format("no type is given for {}", label_of(name, index)),
-          "give it one with --column NAME:TYPE, or give all other columns one with --type TYPE");
+      throw lines.error_at(first.line(), fmt::format("no type is given for {}", label_of(name, index)),
+                           "give it one with --column NAME:TYPE, or give all other columns one with --type "
+                           "TYPE or --fit-ranges");
     if (column.type->is_fraction())
       throw lines.error_at(
           first.line(),
@@ -80,6 +85,9 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
                            "rename one of them; case does not count, and a space matches an underscore");
     selection.used.push_back({index, {std::string(column.name), *column.type}});
   }
+  if (selection.used.empty() && options.takes_numbers)
+    throw lines.error_at(first.line(), "expected a column of numbers, found only text",
+                         "if the names are on another line, pass --header LINE");
   if (selection.used.empty()) throw no_wanted_column(selection, first, lines, options);
   return selection;
 }

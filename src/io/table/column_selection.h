@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct ColumnSelection {
   std::vector<UsedColumn> used;
   /// Columns that the circuit does not use, as messages name them.
   std::vector<std::string> left_out;
+  /// Those that are left out because they hold text.
+  std::vector<std::string> text;
   /// The places of columns with an empty header cell, such as a data frame's index.
   std::vector<std::size_t> unnamed;
 };
@@ -27,6 +30,7 @@ struct ColumnSelection {
 /// Decides which columns are read, under which names and with which types. `first` is the header or,
 /// without one, the first row.
 [[nodiscard]] ColumnSelection select_columns(const Record& first, const LineReader& lines,
-                                             const TableOptions& options);
+                                             const TableOptions& options,
+                                             const std::set<std::size_t>& text_columns);
 
 }  // namespace hetool

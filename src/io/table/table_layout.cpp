@@ -9,7 +9,7 @@
 
 #include "io/table/cell_value.h"
 #include "io/table/column_names.h"
-#include "io/table/record.h"
+#include "io/table/real_cells.h"
 
 namespace hetool {
 namespace {
@@ -64,6 +64,11 @@ Sample take_sample(LineReader& lines, char separator) {
     first = last;
   }
   return sample;
+}
+
+/// Such as 1,234.5 or 1 000.
+bool is_grouped_number(std::string_view cell) {
+  return cell.find_first_not_of("0123456789., ", cell.starts_with('-') ? 1 : 0) == std::string_view::npos;
 }
 
 bool could_be_value(std::string_view cell, const std::optional<ColumnType>& type) {
@@ -199,6 +204,24 @@ std::size_t skip_to(LineReader& lines, std::size_t line) {
 }
 
 }  // namespace
+
+std::set<std::size_t> find_text_columns(const Record& first, LineReader& lines, const TableLayout& layout) {
+  Sample sample = take_sample(lines, layout.separator);
+  if (!layout.has_header) sample.rows.push_back({0, first});
+  std::set<std::size_t> columns;
+  for (std::size_t index = 0; index < first.width(); ++index) {
+    bool has_text = false;
+    bool has_number = false;
+    for (const SampleRow& row : sample.rows) {
+      if (is_missing(row.cells[index])) continue;
+      // A number that is badly written is refused later, and must not make its column go unnoticed.
+      (parse_any_real(row.cells[index]) || is_grouped_number(row.cells[index]) ? has_number : has_text) =
+          true;
+    }
+    if (has_text && !has_number) columns.insert(index);
+  }
+  return columns;
+}
 
 TableLayout find_layout(LineReader& lines, const TableOptions& options) {
   const std::size_t stated_line = options.header_line.value_or(0);

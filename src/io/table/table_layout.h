@@ -1,6 +1,8 @@
 #pragma once
 
-#include "io/table/line_reader.h"
+#include <set>
+
+#include "io/table/record.h"
 #include "io/table/table_reader.h"
 
 namespace hetool {
@@ -17,5 +19,10 @@ struct TableLayout {
 /// Finds the separator and the header, and leaves `lines` just before the header or, without one, the
 /// first row. Refuses a header that could be data.
 [[nodiscard]] TableLayout find_layout(LineReader& lines, const TableOptions& options);
+
+/// The columns in which the lines that follow have text and no number. `first` has been read: the header, or
+/// without one the first row.
+[[nodiscard]] std::set<std::size_t> find_text_columns(const Record& first, LineReader& lines,
+                                                      const TableLayout& layout);
 
 }  // namespace hetool

@@ -11,6 +11,7 @@
 #include "io/table/cell_value.h"
 #include "io/table/column_names.h"
 #include "io/table/column_selection.h"
+#include "io/table/real_cells.h"
 #include "io/table/table_layout.h"
 
 namespace hetool {
@@ -31,7 +32,10 @@ class TableBuilder {
         options_(options),
         block_rows_(block_rows),
         take_(take),
+        real_cells_(options.decimal_mark, layout.separator),
         groups_(selection_.used.size()) {
+    for (const UsedColumn& used : selection_.used)
+      ranges_.push_back(used.spec.type.is_real() ? Interval::of(used.spec.type) : Interval{});
     start_block();
   }
 
@@ -50,7 +54,8 @@ class TableBuilder {
     for (const UsedColumn& used : selection_.used) {
       if (!is_missing(record[used.index]) || used.spec.type.find_word(record[used.index])) continue;
       drop_rows(1, record.line(), used,
-                record[used.index].empty() ? "an empty cell" : "a missing value (NA)");
+                record[used.index].empty() ? "an empty cell"
+                                           : fmt::format("a missing value ({})", record[used.index]));
       return;
     }
     add_values(record);
@@ -63,6 +68,8 @@ class TableBuilder {
                   dropped_rows_ > 0
                       ? "every row has a missing cell, so --skip-missing drops them all"
                       : "add rows below the header; if the file has no header, pass --header none");
+    if (const std::optional<RealCells::Ambiguity> ambiguity = real_cells_.ambiguity())
+      throw lines_.error_at(ambiguity->line, ambiguity->problem.message, ambiguity->problem.hint);
     if (table_.rows % kGroupRows != 0) flush_groups();
     table_.rows_skipped = dropped_rows_ > 0;
     report();
@@ -90,9 +97,13 @@ class TableBuilder {
       SecretVector<Word>& group = groups_[column];
       const std::size_t words = value_words(used.spec.type);
       group.resize(group.size() + words);
-      if (auto problem = parse_cell(record[used.index], used.spec.type, std::span(group).last(words))) {
+      const std::string_view cell = record[used.index];
+      const std::span<Word> value = std::span(group).last(words);
+      if (auto problem = used.spec.type.is_real()
+                             ? real_cells_.parse(cell, used.spec.type, ranges_[column], record.line(), value)
+                             : parse_cell(cell, used.spec.type, value)) {
         if (problem->wider) problem->hint = widening_hint(used.spec, *problem->wider);
-        if (rows_ == 0 && layout_.header_guessed && !resembles_value(record[used.index]))
+        if (rows_ == 0 && layout_.header_guessed && !resembles_value(cell))
           problem->hint += fmt::format("; if this line holds the names, pass --header {}", record.line());
         throw cell_error(record.line(), used, *problem);
       }
@@ -148,6 +159,9 @@ class TableBuilder {
     if (!selection_.left_out.empty())
       spdlog::info("{}: left out {} that the circuit does not use: {}", name,
                    counted(selection_.left_out.size(), "column"), short_list(selection_.left_out));
+    if (!selection_.text.empty())
+      spdlog::info("{}: left out {} of text: {}", name, counted(selection_.text.size(), "column"),
+                   short_list(selection_.text));
     for (const std::size_t index : unnamed_with_values_)
       spdlog::info("{}: left out column {}, which has no name", name, index + 1);
     if (dropped_rows_ > 0)
@@ -160,6 +174,9 @@ class TableBuilder {
   const TableOptions& options_;
   std::size_t block_rows_;
   const std::function<void(Table)>& take_;
+  RealCells real_cells_;
+  /// For each used column that is real.
+  std::vector<Interval> ranges_;
   /// For each used column, the values that are not yet in its planes.
   std::vector<SecretVector<Word>> groups_;
   /// The current block, and the rows of all blocks.
@@ -190,7 +207,10 @@ void read_table_in_blocks(std::istream& input, const std::string& name, const Ta
       throw Error(ExitCode::bad_input, fmt::format("{}: expected a table, found an empty file", name),
                   "a table has a line of column names, then one line for each row");
 
-  TableBuilder builder(select_columns(record, lines, options), lines, layout, options, block_rows, take);
+  TableBuilder builder(select_columns(record, lines, options,
+                                      options.takes_numbers ? find_text_columns(record, lines, layout)
+                                                            : std::set<std::size_t>()),
+                       lines, layout, options, block_rows, take);
   if (!layout.has_header) builder.add(record);
   while (record.read(lines)) builder.add(record);
   std::move(builder).finish();

@@ -24,6 +24,11 @@ struct TableOptions {
   /// From `--header`: the header's line number, or 0 for none. Without it the header is looked for.
   std::optional<std::size_t> header_line;
   bool skip_missing = false;
+  /// From `--decimal`: a point or a comma.
+  std::optional<char> decimal_mark;
+  /// Every column of numbers is wanted, whatever the names above are. A column that would get `default_type`
+  /// is left out if its first lines hold text and no number.
+  bool takes_numbers = false;
   /// The types of `expected` are a program's, by way of parameters, so a hint can say how to change one.
   bool declared_in_parameters = false;
 

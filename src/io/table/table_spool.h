@@ -21,6 +21,9 @@ class TableSpool {
   /// The rows before these fill whole blocks.
   void append(const Table& table);
 
+  /// For a column whose range has been fitted.
+  void set_type(std::size_t column, const ColumnType& type) { columns_.at(column).type = type; }
+
   [[nodiscard]] std::size_t block_rows() const { return block_rows_; }
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] bool rows_skipped() const { return rows_skipped_; }

@@ -69,6 +69,11 @@ void append_decimal(SecretText& text, std::span<Word> value) {
 void append_value(SecretText& text, std::span<Word> value, const ColumnType& type,
                   const std::vector<std::string>& words) {
   if (type.kind == ColumnType::Kind::hex) return append_hex(text, value, hex_digits(type));
+  if (type.is_real()) {
+    Decimal::Text room;
+    append(text, Decimal::unpack(DoubleWord{value[1]} << 64 | value[0]).print(room));
+    return wipe_bytes(room.data(), room.size());
+  }
   if (type.is_fraction()) return append_fraction(text, value);
   // Only a table that was computed with --unchecked has a position past the last word.
   if (!words.empty()) return append(text, value[0] < words.size() ? words[value[0]] : std::string_view("NA"));

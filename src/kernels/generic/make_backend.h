@@ -37,7 +37,7 @@ void tensor_transform(const TensorPlan& plan, std::span<Word> values) {
 /// `Lane` must have internal linkage. Then so has all the code made from it, and the linker cannot hand
 /// one instruction set's copy of a function to a caller that runs without it.
 template <typename Lane>
-constexpr Backend make_backend(const char* name) {
+constexpr Backend make_negacyclic_backend(const char* name) {
   return {
       .name = name,
       .lanes = Lane::kWidth,
@@ -47,14 +47,21 @@ constexpr Backend make_backend(const char* name) {
       .add = Elementwise<Lane>::add,
       .combine = Elementwise<Lane>::combine,
       .convert = BlockConversion<Lane>::convert,
-      .tensor_forward = tensor_transform<Lane, true>,
       .negacyclic_forward = Negacyclic<Lane>::template transform<true>,
       .multiply_accumulate = Elementwise<Lane>::multiply_accumulate,
-      .tensor_inverse = tensor_transform<Lane, false>,
       .negacyclic_inverse = Negacyclic<Lane>::template transform<false>,
       .operand_to_canonical = Elementwise<Lane>::operand_to_canonical,
       .canonical_to_product = Elementwise<Lane>::canonical_to_product,
   };
+}
+
+/// The same with the tensor transforms.
+template <typename Lane>
+constexpr Backend make_backend(const char* name) {
+  Backend backend = make_negacyclic_backend<Lane>(name);
+  backend.tensor_forward = tensor_transform<Lane, true>;
+  backend.tensor_inverse = tensor_transform<Lane, false>;
+  return backend;
 }
 
 }  // namespace hetool::kernels

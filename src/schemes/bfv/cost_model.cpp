@@ -1,22 +1,17 @@
 #include "schemes/bfv/cost_model.h"
 
+#include "rlwe/cost.h"
+
 namespace hetool::bfv::cost {
 namespace {
 
-/// Streaming one limb through memory; one entry of a conversion's matrix; one limb into or out of it.
-constexpr double kPass = 0.15;
-constexpr double kMatrixEntry = 0.035;
-constexpr double kConversionLimb = 0.17;
+using rlwe::cost::conversion;
+using rlwe::cost::kPass;
+using rlwe::cost::operand_product;
 
 double real(std::size_t count) { return static_cast<double>(count); }
 
 }  // namespace
-
-double operand_product(std::size_t primes) { return 1.5 * kPass * real(primes); }
-
-double conversion(std::size_t sources, std::size_t targets) {
-  return kMatrixEntry * real(sources * targets) + kConversionLimb * real(sources + targets);
-}
 
 double sum(std::size_t terms, std::size_t highest_level, std::size_t level) {
   return 2 * (kPass * real((terms + 1) * highest_level) +
@@ -34,15 +29,14 @@ double lift(Side side, const Tensor& tensor) {
 double prepare_key(const Setting& setting, const KeySwitch& method) {
   const std::size_t rows = setting.digit_ends(method.level, 1).size();
   const std::size_t digits = setting.digit_ends(method.level, method.digit_primes).size();
-  return 2 * real(method.key_primes) * (kPass * real(rows) + (1 + 2 * kPass) * real(digits));
+  return rlwe::cost::prepare_key(rows, digits, method.key_primes);
 }
 
 double switch_terms(const Setting& setting, const KeySwitch& method) {
   double total = 0;
   std::size_t start = 0;
   for (const std::size_t end : setting.digit_ends(method.level, method.digit_primes)) {
-    total += conversion(end - start, method.key_primes - (end - start)) + real(method.key_primes) +
-             2 * operand_product(method.key_primes);
+    total += rlwe::cost::digit(end - start, method.key_primes);
     start = end;
   }
   return total;

@@ -4,8 +4,7 @@
 
 namespace hetool::bfv {
 
-/// The time of each operation of Evaluator, in transforms of one limb. The weights are the same for every
-/// machine, since they steer the plan, and the plan decides the output's bytes.
+/// The time of each operation of Evaluator, as in rlwe::cost.
 namespace cost {
 
 [[nodiscard]] double sum(std::size_t terms, std::size_t highest_level, std::size_t level);
@@ -16,10 +15,8 @@ namespace cost {
 [[nodiscard]] double multiply_plain(std::size_t level);
 [[nodiscard]] double sum_slots(const Setting& setting, const KeySwitch& method);
 
-/// Parts of those: the terms of a key switch, one product of operands, and a base conversion.
+/// A part of those: the terms of a key switch.
 [[nodiscard]] double switch_terms(const Setting& setting, const KeySwitch& method);
-[[nodiscard]] double operand_product(std::size_t primes);
-[[nodiscard]] double conversion(std::size_t sources, std::size_t targets);
 
 }  // namespace cost
 }  // namespace hetool::bfv

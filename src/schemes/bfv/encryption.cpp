@@ -59,24 +59,6 @@ SmallPoly round_to_plaintext(const rns::Arithmetic& arithmetic, const Poly& phas
 
 }  // namespace
 
-EvaluationKey make_evaluation_key(const Setting& setting, const rlwe::SecretKey& key) {
-  if (!setting.can_multiply()) return {key.encrypt_zero()};
-  const auto weights =
-      rlwe::RnsGadget::row_weights(setting.runs(setting.row_ends()), setting.basis(setting.key_primes()));
-  return {key.encrypt_zero(), rlwe::make_switching_key(key, *key.square(), weights)};
-}
-
-rlwe::SwitchingKey make_rotation_key(const Setting& setting, const Ring& ring, const SmallPoly& secret,
-                                     const ring::Rotation& rotation) {
-  const Basis basis = setting.basis(setting.rotation_primes());
-  Secret<Poly> residues(ring.arithmetic().zero(basis));
-  ring.arithmetic().add_small(*residues, secret);
-  const Secret<Poly> image(ring::Automorphism(setting.shape(), rotation.exponent).apply(*residues));
-  return rlwe::make_switching_key(
-      rlwe::SecretKey(ring, secret, basis, setting.sigma()), *image,
-      rlwe::RnsGadget::row_weights(setting.runs(setting.rotation_row_ends()), basis));
-}
-
 void add_plaintext(const Ring& ring, Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext) {
   // Q m / t is rounded as a whole: floor(Q / t) m alone would add noise of the size of t.
   const mpz_class modulus = ciphertext.basis().product();

@@ -5,18 +5,7 @@
 
 namespace hetool::bfv {
 
-/// What an evaluator needs for products.
-struct EvaluationKey {
-  Ciphertext public_key;
-  rlwe::SwitchingKey relinearisation;
-};
-
-/// `key` covers all of the setting's key primes.
-[[nodiscard]] EvaluationKey make_evaluation_key(const Setting& setting, const rlwe::SecretKey& key);
-
-/// For one of the setting's rotations.
-[[nodiscard]] rlwe::SwitchingKey make_rotation_key(const Setting& setting, const Ring& ring,
-                                                   const SmallPoly& secret, const ring::Rotation& rotation);
+using rlwe::EvaluationKey;
 
 /// Adds a plaintext with coefficients in [0, t). Added to an encryption of zero, that encrypts it.
 void add_plaintext(const Ring& ring, Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext);

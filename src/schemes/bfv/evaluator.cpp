@@ -141,16 +141,7 @@ Ciphertext Evaluator::multiply_plain(const Ciphertext& value, SmallPoly plaintex
 Rotator Evaluator::prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
                                     const KeySwitch& method) const {
   ensure(method.key_primes <= setting_->rotation_primes(), "a rotation key has the method's primes");
-  return {rotation.order, {setting_->shape(), rotation.exponent}, {*ring_, key, gadget(method), 1}};
-}
-
-Ciphertext Evaluator::rotate(const Ciphertext& value, const Rotator& rotator, const KeySwitch& method) const {
-  const rlwe::KeySwitcher::Terms terms = rotator.key.terms(rotator.automorphism.apply(value.parts[1]));
-  Ciphertext image{.parts = ring_->evaluate(terms.sums, setting_->basis(method.key_primes))};
-  for (Poly& part : image.parts) part = ring_->arithmetic().rescale(std::move(part), value.basis());
-  const Poly first = rotator.automorphism.apply(value.parts[0]);
-  ring_->arithmetic().add(image.parts[0], {&first});
-  return image;
+  return {rotation.order, {*ring_, rotation.exponent, key, gadget(method)}};
 }
 
 Ciphertext Evaluator::sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,
@@ -162,7 +153,7 @@ Ciphertext Evaluator::sum_slots(const Ciphertext& value, const std::vector<Rotat
     // By Horner's rule, so that one key serves all the powers.
     Ciphertext powers;
     for (std::size_t power = 1; power < stage.order; ++power) {
-      powers = rotate(power == 1 ? total : powers, stage, method);
+      powers = stage.step.apply(power == 1 ? total : powers);
       add(powers, total);
     }
     std::swap(total, powers);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rlwe/rotation.h"
 #include "schemes/bfv/encryption.h"
 
 namespace hetool::bfv {
@@ -14,8 +15,7 @@ struct Lifted {
 /// One of a setting's rotations, made ready for one method.
 struct Rotator {
   std::size_t order = 0;
-  ring::Automorphism automorphism;
-  rlwe::KeySwitcher key;
+  rlwe::Rotator step;
 };
 
 /// Computes on ciphertexts. NoiseModel and the cost model follow its operations.
@@ -65,8 +65,6 @@ class Evaluator {
 
  private:
   [[nodiscard]] std::unique_ptr<rlwe::Gadget> gadget(const KeySwitch& method) const;
-  [[nodiscard]] Ciphertext rotate(const Ciphertext& value, const Rotator& rotator,
-                                  const KeySwitch& method) const;
   [[nodiscard]] Poly sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level) const;
 
   const Ring* ring_;

@@ -31,6 +31,9 @@ struct Answer {
 [[nodiscard]] Answer answer_slots(const EstimateArguments& arguments);
 [[nodiscard]] Answer answer_rings_with_slots(const EstimateArguments& arguments);
 
+/// An approximate basis for CKKS.
+[[nodiscard]] Answer answer_primes(const EstimateArguments& arguments);
+
 /// Adds the slots, if --cyclotomic chose the ring.
 void add_slots(Answer& answer, const Instance& instance, const EstimateArguments& arguments);
 

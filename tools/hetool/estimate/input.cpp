@@ -16,7 +16,7 @@ namespace {
 
 Instance instance_of(const Parameters& parameters) {
   return {.problem = parameters.problem(),
-          .scheme = parameters.spec().scheme,
+          .scheme = parameters.spec().scheme(),
           .cyclotomic_index = parameters.spec().cyclotomic_index};
 }
 

@@ -1,0 +1,11 @@
+# Builds the files in params/ into the binary: each becomes a name and a text in presets.inc.
+file(GLOB preset_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/params/*.json)
+list(SORT preset_files COMPARE NATURAL)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preset_files})
+set(preset_entries "")
+foreach(path IN LISTS preset_files)
+  cmake_path(GET path STEM name)
+  file(READ ${path} text)
+  string(APPEND preset_entries "{\"${name}\", R\"json(${text})json\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/presets.inc CONTENT "@preset_entries@" @ONLY)

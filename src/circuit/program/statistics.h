@@ -1,0 +1,16 @@
+#pragma once
+
+#include "circuit/builtins.h"
+#include "circuit/program/analysis.h"
+
+/// The built-in programs `stats` and `logreg`, which take every column that they are given.
+namespace hetool::program {
+
+[[nodiscard]] bool names_statistics(std::string_view name);
+/// Refuses a setting that it does not have, and one that it lacks.
+[[nodiscard]] Program statistics_program(std::string_view name, const Settings& settings);
+
+/// `columns` has the value of each input of the analysis. For `logreg` the first is the label.
+void add_statistics(Analysis& analysis, const Statistics& statistics, const std::vector<real::Id>& columns);
+
+}  // namespace hetool::program

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "circuit/real/functions.h"
+
+/// Computations on approximate numbers.
+namespace hetool::real {
+
+using Id = std::size_t;
+
+struct Term {
+  Id node = 0;
+  Real weight = 1;
+
+  auto operator<=>(const Term&) const = default;
+};
+
+struct Node {
+  enum class Kind {
+    /// The value, or the numerator, of the input column `source`.
+    input,
+    /// The node `source` of the program's graph on integers.
+    integer,
+    /// `constant` plus the terms. With none, it is a constant.
+    linear,
+    product,
+    /// Over all rows.
+    mean,
+    function,
+    /// Its one term, which is taken to lie in `range`. Someone has to check that.
+    assumed,
+  };
+
+  Kind kind = Kind::linear;
+  std::vector<Term> terms;
+  Real constant;
+  std::size_t source = 0;
+  Function function = Function::inv;
+
+  Interval range;
+  bool per_row = false;
+  bool encrypted = false;
+
+  [[nodiscard]] bool is_constant() const { return kind == Kind::linear && terms.empty(); }
+};
+
+/// Operations on real numbers, each after its operands and each once. Making one folds what is constant, and
+/// refuses a range that is too large or that holds a pole.
+class Graph {
+ public:
+  [[nodiscard]] const Node& operator[](Id id) const { return nodes_[id]; }
+  [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+
+  Id constant(const Real& value) { return linear({}, value); }
+  /// An input or an integer, with all its facts.
+  Id leaf(Node node) { return add(std::move(node)); }
+  Id linear(const std::vector<Term>& terms, const Real& constant = 0);
+  Id product(const std::vector<Id>& factors);
+  Id power(Id base, mpz_class exponent);
+  Id mean(Id value);
+  Id function(Function function, Id argument);
+  /// No sum takes it apart, so it is also a value that is computed just once.
+  Id assumed(Id value, const Interval& range);
+  /// Records what is known of a value's range besides.
+  Id narrowed(Id value, const Interval& range);
+
+ private:
+  struct ByOperation {
+    bool operator()(const Node& a, const Node& b) const;
+  };
+
+  Id add(Node node);
+  [[nodiscard]] Interval range_of_sum(const std::vector<Term>& terms, const Real& constant) const;
+
+  /// References to them stay valid as it grows.
+  std::deque<Node> nodes_;
+  std::map<Node, Id, ByOperation> known_;
+};
+
+}  // namespace hetool::real

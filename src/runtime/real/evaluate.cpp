@@ -1,0 +1,139 @@
+#include "runtime/real/evaluate.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "circuit/real/lowering.h"
+#include "plan/real/precision.h"
+#include "runtime/real/runner.h"
+#include "runtime/real/stored.h"
+
+namespace hetool::runtime::reals {
+namespace {
+
+/// A kept column is one more input, and one more output at whatever precision it has.
+void pass_through(BoundProgram& bound, const std::vector<Source>& sources) {
+  for (const auto& [spec, origin] : bound.binding.kept) {
+    bound.binding.inputs.push_back(origin);
+    const program::Value value = bound.analysis.add_input(sources[origin.source].columns[origin.column]);
+    bound.analysis.add_output(spec.name, 0, {value}).unit = std::nullopt;
+  }
+}
+
+real::Circuit lower_within(const program::Analysis& analysis, real::Target target,
+                           const Precision& precision) try {
+  target.function_bits = plan::reals::least_function_bits([&](int bits) {
+    const real::Circuit circuit = real::lower(analysis, {bits, target.scalar});
+    return plan::reals::share_taken(
+        circuit, plan::reals::approximation_errors(circuit, std::vector<double>(analysis.inputs.size())),
+        precision);
+  });
+  return real::lower(analysis, target);
+} catch (const real::OutOfReach& failure) {
+  throw Error(ExitCode::wrong_result, failure.what(), "give eval a lower --precision, or narrow the ranges");
+}
+
+void require_precision(const Job& job, const std::optional<Precision>& precision,
+                       const Parameters& parameters, const Options& options) {
+  for (std::size_t index = 0; index < job.circuit.outputs.size(); ++index) {
+    const real::Output& output = job.circuit.outputs[index];
+    for (std::size_t wire = 0; wire < output.wires.size(); ++wire) {
+      const bool is_real = output.spec.type.is_real() && wire == 0;
+      const bool is_shared = is_real && output.unit && precision && precision->for_sharing;
+      const double error = plan::reals::wire_error(job.schedule.outputs[index][wire].deviation,
+                                                   Interval::of_wire(output.spec.type, output.encoding, wire),
+                                                   is_shared ? parameters.shape().dimension : 0);
+      const double allowed = plan::reals::allowed_error(output, wire, precision);
+      if (error <= allowed) continue;
+      const double bits = std::floor(-std::log2(plan::reals::stated_error(error)));
+      doubt(fmt::format("the result \"{}\" may be off by {:.2g}, where {} allows {:.2g}", output.spec.name,
+                        error, is_real ? precision ? "its precision" : "its range" : "an exact integer",
+                        allowed),
+            fmt::format(
+                "make parameters with hetool paramgen --circuit for it and for all before it{}{}",
+                job.circuit.has_means() ? fmt::format(", with --rows {}", job.row_layout.rows()) : "",
+                is_real && precision && bits >= 0 ? fmt::format("; or accept --precision {}", bits) : ""),
+            options);
+      return;
+    }
+  }
+}
+
+/// Depends on all that the output does.
+Digest identify_job(const Job& job, const Binding& binding, const io::ContainerReader& key,
+                    const std::vector<Input>& inputs) {
+  Hasher hasher;
+  hasher.add_bytes(job.circuit.digest()).add_bytes(key.header_digest());
+  for (const ColumnRef& ref : binding.inputs) hasher.add_number(ref.source).add_number(ref.column);
+  for (const Input& input : inputs) {
+    if (input.encrypted() != nullptr) {
+      hasher.add_bytes(input.encrypted()->header_digest());
+      continue;
+    }
+    for (const Column& column : std::get<Table>(input.content).columns)
+      for (const BitPlane& plane : column.planes)
+        for (const Word word : plane) hasher.add_number(word);
+  }
+  return hasher.finish();
+}
+
+}  // namespace
+
+io::Header evaluate(const program::Program& program, const std::vector<std::string>& kept,
+                    const io::ContainerReader& key, const std::vector<Input>& inputs, io::OutputFile& output,
+                    const Options& options) {
+  const Parameters& parameters = key.header().parameters;
+  const RealSpec& spec = parameters.spec().reals.value();
+  const std::vector<Source> sources = sources_with_constants(inputs);
+  BoundProgram bound = bind_program(program, kept, sources, 0);
+  const Binding& binding = bound.binding;
+  require_encrypted(binding, inputs);
+  pass_through(bound, sources);
+  bound.analysis.adopt_public_integers();
+  real::Interpreter interpreter(bound.analysis, clear_columns(inputs, binding.inputs), binding.rows);
+
+  // Parameters promise their precision only to the programs that they were made for.
+  const bool is_planned = std::ranges::count(parameters.spec().circuits, name_of(program)) > 0;
+  const Precision wanted{options.precision ? options.precision : spec.precision.bits,
+                         spec.precision.for_sharing};
+  const real::Target target{spec.function_bits,
+                            [&interpreter](real::Id id) { return interpreter.scalar(id); }};
+  Job job{.circuit = is_planned && !options.precision ? real::lower(bound.analysis, target)
+                                                      : lower_within(bound.analysis, target, wanted),
+          .row_layout = {binding.segments, parameters.slots()}};
+  std::vector<ColumnEstimate> estimates;
+  for (const ColumnRef& ref : binding.inputs) {
+    const io::ContainerReader* file = inputs[ref.source].encrypted();
+    job.encrypted.push_back({file, ref.column});
+    estimates.push_back(file != nullptr ? read_estimates(*file, ref.column) : ColumnEstimate());
+  }
+  job.schedule = plan::reals::make_schedule(job.circuit, estimates, parameters.real_setting(),
+                                            {binding.rows, job.row_layout.batches()});
+  require_precision(job, is_planned || options.precision ? std::optional(wanted) : std::nullopt, parameters,
+                    options);
+
+  io::Header header =
+      result_header(key.header(), job.circuit.summary_rows, job.row_layout, binding.rows_skipped);
+  header.content_id = identify_job(job, binding, key, inputs);
+  header.unchecked = options.unchecked;
+  for (const real::Output& column : job.circuit.outputs) {
+    header.columns.push_back(describe_column(column.spec, column.encoding,
+                                             job.schedule.outputs[header.columns.size()], parameters));
+    header.columns.back().guard = column.guard;
+  }
+  const io::ContainerWriter writer(output, header);
+  LoadedWires loaded;
+  for (const plan::reals::Step& step : job.schedule.steps)
+    if (const auto* load = std::get_if<plan::reals::op::Load>(&step.operation))
+      loaded.emplace(job.encrypted[load->input].file, job.encrypted[load->input].column, load->wire);
+  verify_unread_chunks(inputs, loaded);
+
+  spdlog::debug("{} batches of {} steps, with {} products", job.row_layout.batches(),
+                job.schedule.steps.size(), job.circuit.multiplications());
+  run_job(job, interpreter, key, writer, options);
+  return header;
+}
+
+}  // namespace hetool::runtime::reals

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runtime/evaluate.h"
+
+namespace hetool::runtime::reals {
+
+/// For `runtime::evaluate`, once that has checked the files against the key.
+io::Header evaluate(const program::Program& program, const std::vector<std::string>& kept,
+                    const io::ContainerReader& key, const std::vector<Input>& inputs, io::OutputFile& output,
+                    const Options& options);
+
+}  // namespace hetool::runtime::reals

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "circuit/real/interpreter.h"
+#include "plan/real/schedule.h"
+#include "runtime/common.h"
+#include "runtime/wiring.h"
+
+namespace hetool::runtime::reals {
+
+/// One evaluation, with every choice made.
+struct Job {
+  real::Circuit circuit;
+  plan::reals::Schedule schedule;
+  /// Of the inputs.
+  io::RowLayout row_layout;
+  /// For each input of the analysis.
+  std::vector<EncryptedInput> encrypted;
+};
+
+/// Streams the batches through the schedule. The interpreter gives the public columns.
+void run_job(const Job& job, real::Interpreter& interpreter, const io::ContainerReader& key,
+             const io::ContainerWriter& output, const Options& options);
+
+}  // namespace hetool::runtime::reals

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "circuit/clear.h"
+#include "circuit/real/interval.h"
+#include "schemes/ckks/encoder.h"
+
+namespace hetool::runtime::reals {
+
+/// Maps a range to [-1, 1] in fixed point, and back.
+class Normaliser {
+ public:
+  explicit Normaliser(const Interval& range)
+      : centre_(range.centre()), radius_(range.radius()), inverse_(1 / radius_) {}
+
+  [[nodiscard]] ckks::Fixed to_slot(const Real& value) const {
+    return static_cast<ckks::Fixed>(((value - centre_) * inverse_).to_fixed(ckks::kFractionBits));
+  }
+  [[nodiscard]] Real from_slot(ckks::Fixed slot) const {
+    return centre_ + radius_ * Real::scaled(static_cast<SignedDoubleWord>(slot), -ckks::kFractionBits);
+  }
+
+ private:
+  Real centre_;
+  Real radius_;
+  Real inverse_;
+};
+
+/// One wire of a batch of rows. Slots without a row get the lowest value of its type, so that they are as
+/// much in range as any row.
+[[nodiscard]] ckks::Values wire_values(const ClearInput& batch, const Encoding& encoding, std::size_t wire,
+                                       std::size_t slots);
+
+}  // namespace hetool::runtime::reals

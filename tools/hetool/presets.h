@@ -1,0 +1,12 @@
+#pragma once
+
+#include "plan/parameters.h"
+
+/// The parameter sets from papers that are built in.
+namespace hetool::cli {
+
+/// Refuses an unknown name.
+[[nodiscard]] Parameters find_preset(const std::string& name);
+void list_presets(bool json);
+
+}  // namespace hetool::cli
