@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Usage: scripts/measure.sh [speed | backends | rows | noise | depths | payroll]...    (default: all)
-# Measures SIMON-64/128, chains of products ("depths") and a program ("payroll") for the manual. It checks every
-# result against the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB of disk. Set HETOOL to
+# Usage: scripts/measure.sh [speed | backends | rows | noise | depths | payroll | stats]...    (default: all)
+# Measures SIMON-64/128, chains of products ("depths") a program ("payroll") and stats for the manual. It checks
+# every result against the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB of disk. Set HETOOL to
 # use a ready binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
@@ -151,9 +151,25 @@ PROGRAM
   done
 }
 
-(($# > 0)) || set -- speed backends rows noise depths payroll
+measure_stats() {
+  local rows
+  for rows in 100000 1000000; do
+    awk -v rows=$rows 'BEGIN { print "a,b,c,d"; while (rows--) print rand() "," 100 * rand() "," 2000 + rand() "," (-rand()) }' >t.csv
+    timed "paramgen for $rows rows" paramgen --circuit stats --columns-from t.csv --fit-ranges -o params.json 2>/dev/null
+    "$HETOOL" keygen --params params.json -o keys --force
+    timed "encrypt $rows rows" encrypt --key keys/public.key t.csv -o t.ct
+    sync
+    timed "eval $rows rows" eval stats --key keys/eval.key t.ct -o out.ct
+    jq -en --argjson found "$("$HETOOL" decrypt --json --key keys/secret.key out.ct)" \
+      --argjson exact "$("$HETOOL" eval stats --json --clear --fit-ranges t.csv)" \
+      '[$exact[0] | to_entries[] | ($found[0][.key] | tonumber) / (.value | tonumber) - 1 | fabs] | max < 1e-4' >/dev/null ||
+      die "wrong result for $rows rows"
+  done
+}
+
+(($# > 0)) || set -- speed backends rows noise depths payroll stats
 for part in "$@"; do
-  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows, noise, depths or payroll, found \"$part\""
+  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows, noise, depths, payroll or stats, found \"$part\""
 done
 use_hetool time
 use_gnu_time

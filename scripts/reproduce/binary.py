@@ -7,17 +7,27 @@ import sys
 from typing import Any
 
 
-def estimate(**flags: str | float) -> dict[str, Any]:
-    """Runs `hetool estimate --json`. `log_q=27` stands for `--log-q 27`, and True for a flag alone."""
+def run(*arguments: object) -> str:
+    """Returns what hetool prints. Its notices and warnings show only if it fails."""
     if "HETOOL" not in os.environ:
         sys.exit("HETOOL is not set; run this through scripts/reproduce.sh")
-    command = [os.environ["HETOOL"], "estimate", "--json"]
+    command = [os.environ["HETOOL"], *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        sys.exit(f"{result.stderr}{' '.join(command)} exited with status {result.returncode}")
+    return result.stdout
+
+
+def report(*arguments: object) -> dict[str, Any]:
+    answer: dict[str, Any] = json.loads(run(*arguments, "--json"))
+    return answer
+
+
+def estimate(**flags: str | float) -> dict[str, Any]:
+    """Runs `hetool estimate --json`. `log_q=27` stands for `--log-q 27`, and True for a flag alone."""
+    arguments: list[object] = []
     for name, value in flags.items():
         flag = "--" + name.replace("_", "-")
         if value is not False:
-            command += [flag] if value is True else [flag, str(value)]
-    result = subprocess.run(command, stdout=subprocess.PIPE, check=False)
-    if result.returncode != 0:
-        sys.exit(f"{' '.join(command)} exited with status {result.returncode}")
-    answer: dict[str, Any] = json.loads(result.stdout)
-    return answer
+            arguments += [flag] if value is True else [flag, value]
+    return report("estimate", *arguments)

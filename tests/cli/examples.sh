@@ -38,4 +38,10 @@ rows "$examples/clamp/readings.csv" |
   awk -F, -v OFS=, '{ clamped = $1 < $2 ? $2 : $1 > $3 ? $3 : $1; print clamped, (clamped != $1) }' |
   prints clamp clamped,changed
 
+IFS=, read -r intercept per_age per_debt < <(rows "$examples/scoring/model.csv")
+rows "$examples/scoring/applicants.csv" | awk -F, "BEGIN { print \"risk,id\" }
+  { print 1 / (1 + exp(-($intercept + $per_age * \$2 + $per_debt * \$3))) \",\" \$1 }" >scoring.expected
+mkdir scoring
+(cd scoring && "$examples/scoring/run.sh") | near 2**-16 - scoring.expected
+
 for example in "$examples"/*/; do [[ -d $(basename "$example") ]] || fail "$example is not tested"; done

@@ -46,3 +46,21 @@ evaluates_to() {
   hetool decrypt --key keys/secret.key out.ct >out.csv
   same out.csv "$1"
 }
+
+# near TOLERANCE FILE FILE compares two tables: numbers to within a Python expression, and all else exactly.
+near() {
+  python3 -c '
+import re, sys
+from fractions import Fraction
+tolerance = eval(sys.argv[1])
+found, wanted = (re.split("[,\n]", (sys.stdin if name == "-" else open(name)).read()) for name in sys.argv[2:])
+for a, b in zip(found, wanted, strict=True):
+    if a != b and abs(Fraction(a) - Fraction(b)) > tolerance:
+        sys.exit(f"expected {b}, found {a}")' "$@" || fail "$2 and $3 differ by more than $1"
+}
+
+# evaluates_near TOLERANCE EXPECTED EVAL_ARGUMENT... is evaluates_to for reals.
+evaluates_near() {
+  hetool eval --quiet --key keys/eval.key "${@:3}" -o out.ct
+  hetool decrypt --key keys/secret.key out.ct | near "$1" - "$2"
+}

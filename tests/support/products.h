@@ -8,18 +8,20 @@ namespace hetool::test {
 /// The product of two polynomials modulo a prime, unreduced, by Kronecker substitution in GMP.
 inline std::vector<Word> integer_product(const rns::Modulus& prime, std::span<const Word> left,
                                          std::span<const Word> right) {
+  // A term of two 62-bit polynomials takes a third word.
+  constexpr std::size_t kWords = 3;
   const auto pack = [](std::span<const Word> coefficients) {
-    std::vector<Word> words(2 * coefficients.size());
-    for (std::size_t i = 0; i < coefficients.size(); ++i) words[2 * i] = coefficients[i];
+    std::vector<Word> words(kWords * coefficients.size());
+    for (std::size_t i = 0; i < coefficients.size(); ++i) words[kWords * i] = coefficients[i];
     mpz_class number;
     mpz_import(number.get_mpz_t(), words.size(), -1, sizeof(Word), 0, 0, words.data());
     return number;
   };
   std::vector<Word> terms(left.size() + right.size());
-  std::vector<Word> words(2 * terms.size());
+  std::vector<Word> words(kWords * terms.size());
   mpz_export(words.data(), nullptr, -1, sizeof(Word), 0, 0, mpz_class(pack(left) * pack(right)).get_mpz_t());
   for (std::size_t i = 0; i < terms.size(); ++i)
-    terms[i] = static_cast<Word>((DoubleWord{words[2 * i + 1]} << 64 | words[2 * i]) % prime.value);
+    terms[i] = mpn_mod_1(&words[kWords * i], kWords, prime.value);
   return terms;
 }
 
