@@ -36,6 +36,13 @@ for cell in 10.01 nan inf -Infinity 1e999; do
   refused 2 'bad.csv:3: column "x"' encrypt --key keys/public.key bad.csv -o new.ct
 done
 
+# A set for a depth has room for as many squarings, though their ranges are not centred on 0.
+make_keys keys --depth 4 --scheme ckks --rows 1
+grid 0 1
+awk '{ print NR == 1 ? "y" : sprintf("%.12f", $1 ^ 16) }' x.csv >expected.csv
+evaluates_near 2**-16 expected.csv -e 'y = pow(x, 16)' x.ct
+hetool paramgen --quiet -e 'y = pow(x, 256)' --type 'real[0,1]' --json | holds '.depth == 8'
+
 # Decimal marks.
 reads() { printf %b "$1" | hetool eval -e 'y = x' --clear --fit-ranges - "${@:3}" 2>&1 | xargs | grep -qF -- "$2" || fail "$1 does not give $2"; }
 reads 'x;z\n1,250;a\n-3,5e1;b\n' 'y 1.25 -35'

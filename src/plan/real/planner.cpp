@@ -73,7 +73,7 @@ class Planner {
     if (level >= setting_.base_level() + stride()) return level - stride();
     throw TooDeep(
         ExitCode::wrong_result,
-        fmt::format("{} is too deep for these inputs: it needs {} levels or more", circuit_.name,
+        fmt::format("{} is too deep for these inputs: its depth is {}", circuit_.name,
                     std::max<std::size_t>(circuit_.depth(), 1)),
         "give paramgen a larger --depth, or one --circuit for each eval in the chain, then make keys and "
         "encrypt again; functions take fewer levels at a lower --precision");

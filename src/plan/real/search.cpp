@@ -28,14 +28,17 @@ constexpr int kAmpleHeadroom = 15;
 /// How far a digit has to stay below the special modulus times the scale, for a product and for a mean.
 constexpr double kProductDigitBits = 14;
 constexpr double kMeanDigitBits = 32;
+/// By how much a level's primes may exceed the scale. The square of a value in [0, 1] has twice the scale
+/// that its radius would need, so without this a chain of squares takes further levels to bring that down.
+constexpr std::array<int, 3> kExcessBits{0, 1, 4};
 constexpr std::array<std::size_t, 10> kSpecialCounts{1, 2, 3, 4, 6, 8, 12, 16, 24, 32};
 
 /// An approximate basis for the scale, above the primes of the last level.
-void choose_chain(ParameterSpec& spec, Word step) {
+void choose_chain(ParameterSpec& spec, int excess_bits, Word step) {
   RealSpec& reals = spec.reals.value();
-  reals.level_primes = divide_rounding_up(reals.scale_bits, kFullBits);
-  const auto target =
-      static_cast<Word>(std::exp2(reals.scale_bits / static_cast<double>(reals.level_primes)));
+  reals.level_primes = divide_rounding_up(reals.scale_bits + excess_bits, kFullBits);
+  const auto target = static_cast<Word>(
+      std::exp2((reals.scale_bits + excess_bits) / static_cast<double>(reals.level_primes)));
   const std::vector<Word> levels =
       rns::primes_near(target - 1, step, spec.depth * reals.level_primes, ~Word{0});
   const auto limbs = static_cast<int>(divide_rounding_up(reals.scale_bits + kLeastHeadroom, kFullBits));
@@ -60,8 +63,9 @@ std::size_t widest_row(const Basis& chain, double most_bits) {
 /// The scale and the levels that it has found so far are where the next trial starts.
 class RingSearch {
  public:
-  RingSearch(const Work& work, const Request& request, const ring::RingShape& shape)
+  RingSearch(const Work& work, const Request& request, const ring::RingShape& shape, int excess_bits)
       : work_(work),
+        excess_bits_(excess_bits),
         request_(request),
         spec_(work.purpose),
         blank_{.shape = shape, .slots = shape.dimension / 2, .depth = spec_.depth} {
@@ -99,9 +103,10 @@ class RingSearch {
       blank_.depth = spec_.depth;
       const double least_bits = scale_bits * static_cast<double>(spec_.depth + 1);
       if (least_bits > blank_.limit_bits) return lost(Verdict::insecure, least_bits);
-      if ((spec_.depth + 1) * divide_rounding_up(scale_bits, kFullBits) + special_count >= kMaxKeyPrimes)
+      if ((spec_.depth + 1) * divide_rounding_up(scale_bits + excess_bits_, kFullBits) + special_count >=
+          kMaxKeyPrimes)
         return lost(Verdict::too_many_primes, least_bits);
-      choose_chain(spec_, step);
+      choose_chain(spec_, excess_bits_, step);
       const Basis chain = rns::odd_basis(spec_.moduli);
       const std::optional<Basis> special =
           special_primes(special_count, blank_.limit_bits - chain.log2(), step, chain);
@@ -135,6 +140,7 @@ class RingSearch {
   }
 
   const Work& work_;
+  int excess_bits_;
   const Request& request_;
   ParameterSpec spec_;
   Trial blank_;
@@ -171,7 +177,10 @@ std::vector<Trial> search(const Request& request) {
   for (const ring::RingShape& shape : ring::rings_for(0)) {
     if (request.preset || !request.allows(shape)) continue;
     const std::optional<std::size_t> before = find_fastest(trials);
-    std::ranges::move(RingSearch(work, request, shape).run(), std::back_inserter(trials));
+    for (const int excess_bits : std::span(kExcessBits).subspan(work.is_general ? 1 : 0)) {
+      std::ranges::move(RingSearch(work, request, shape, excess_bits).run(), std::back_inserter(trials));
+      if (work.is_general || trials.back().depth == work.purpose.depth) break;
+    }
     if (before && find_fastest(trials) == before) break;
   }
   if (trials.empty())
