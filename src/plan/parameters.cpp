@@ -51,7 +51,7 @@ std::size_t Parameters::slots() const {
 }
 
 const kernels::Backend& Parameters::backend(const kernels::Backend& preferred) const {
-  return std::ranges::any_of(key_basis(), &rns::Modulus::is_wide) ? kernels::kWideBackend : preferred;
+  return *(std::ranges::any_of(key_basis(), &rns::Modulus::is_wide) ? &kernels::kWideBackend : &preferred);
 }
 
 mpz_class Parameters::capacity() const {

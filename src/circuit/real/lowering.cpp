@@ -150,6 +150,7 @@ class Lowering {
     const program::InputColumn& input = analysis_.inputs[node.column];
     if (input.encoding.form == Form::whole) return input_wire(node.column, node.position);
     std::vector<Builder::Term> terms;
+    terms.reserve(input.encoding.wires(input.spec.type));
     for (std::size_t wire = 0; wire < input.encoding.wires(input.spec.type); ++wire)
       terms.push_back({&input_wire(node.column, wire), input.encoding.form == Form::bits
                                                            ? Real::scaled(1, static_cast<long>(wire))

@@ -114,7 +114,8 @@ class Planner {
 
   void plan_gate(Wire wire, bool is_lone_factor) {
     State& state = states_[wire];
-    if ((state.value = without_rescaling(wire))) return;
+    state.value = without_rescaling(wire);
+    if (state.value) return;
     const std::size_t level = working_level(wire);
     const auto is_free = [&](const auto& term) {
       return !term.first.right || free_factor(term.first, level);
