@@ -7,11 +7,11 @@ namespace hetool::io {
 ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.passes()) {
   const Parameters& parameters = header.parameters;
   const KeyLayout& keys = parameters.keys();
-  const std::size_t dimension = parameters.shape().dimension;
+  const std::size_t dimension = parameters.shape().length();
   const ChunkShape key_row{parameters.key_basis(), 2, true};
   switch (header.kind) {
     case FileKind::secret_key:
-      add_run({}, 1, dimension);
+      add_run({}, 1, parameters.shape().dimension);
       break;
     case FileKind::public_key:
       add_run(key_row, 1, dimension);

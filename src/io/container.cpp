@@ -139,7 +139,7 @@ Header ContainerReader::read_header() {
 rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const {
   Chunk chunk(*this, position);
   const ChunkShape& shape = *chunk.place().shape;
-  const std::size_t dimension = header_.parameters.shape().dimension;
+  const std::size_t dimension = header_.parameters.shape().length();
   rlwe::Ciphertext ciphertext;
   Buffer packed(dimension);
   bool in_range = true;

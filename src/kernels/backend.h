@@ -16,10 +16,6 @@ namespace hetool::kernels {
 
 /// Every array's length is a multiple of this.
 constexpr std::size_t kBlockWords = 64;
-constexpr std::size_t kMaxConversionSources = 192;
-/// The fixed point in which a conversion estimates its overflow.
-constexpr int kFractionBits = 50;
-constexpr int kFractionInputBits = 24;
 
 /// A constant with its precomputed quotient, from `Backend::factor`.
 struct Factor {
@@ -38,30 +34,8 @@ struct OperandPair {
   const Word* right;
 };
 
-/// With y_j = scale_j x_j mod p_j, the overflow is v = round(sum of y_j / p_j), where each fraction is
-/// taken as (y_j >> fraction_shift) fraction_weight / 2^kFractionBits.
-struct ConversionSource {
-  Modulus modulus;
-  Factor scale;
-  Word fraction_shift;
-  Word fraction_weight;
-};
-
-/// out = sum of weights[j] y_j + weights[last] v + own_scale own.
-struct ConversionTarget {
-  Modulus modulus;
-  const Word* weights;
-  Factor own_scale;
-};
-
-/// Canonical in, canonical out. `own` has an array or a null for each target; `out` may be `own`.
-struct Conversion {
-  std::span<const ConversionSource> sources;
-  std::span<const ConversionTarget> targets;
-  std::span<const Word* const> in;
-  std::span<const Word* const> own;
-  std::span<Word* const> out;
-};
+/// In kernels/conversion.h.
+struct Conversion;
 
 /// The axes of a tensor transform, named by their Fermat primes.
 enum class TensorAxes { p3_5_257, p17_257, p3_17_257, p5_17_257, p3_5_17_257, p65537, p3_65537 };
@@ -119,6 +93,8 @@ struct Backend {
   void (*tensor_forward)(const TensorPlan&, std::span<Word> values);
   void (*negacyclic_forward)(const NegacyclicPlan&, std::span<Word> values);
   void (*multiply_accumulate)(const Modulus&, std::span<const OperandPair> pairs, std::span<Word> out);
+  /// Two operands to an operand, as Karatsuba's method needs.
+  void (*add_operands)(const Modulus&, const OperandPair& terms, std::span<Word> out);
   void (*tensor_inverse)(const TensorPlan&, std::span<Word> values);
   void (*negacyclic_inverse)(const NegacyclicPlan&, std::span<Word> values);
 

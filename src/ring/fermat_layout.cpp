@@ -8,7 +8,7 @@ namespace {
 using kernels::TensorAxes;
 
 FermatLayout make_layout(TensorAxes axes, const std::vector<Word>& primes) {
-  RingShape shape{.index = 1, .dimension = 1, .embedding_weight = 1};
+  RingShape shape{.index = 1, .dimension = 1, .embedding_weight = 1, .reduction = Reduction::tensor};
   for (const Word prime : primes) {
     shape.index *= prime;
     shape.dimension *= prime - 1;

@@ -20,7 +20,7 @@ Operand Ring::to_operand(const SmallPoly& x, const Basis& basis) const {
 std::vector<Poly> Ring::evaluate(const std::vector<SumOfProducts>& sums, const Basis& basis) const {
   std::vector<Poly> results;
   results.reserve(sums.size());
-  while (results.size() < sums.size()) results.emplace_back(basis, shape_.dimension);
+  while (results.size() < sums.size()) results.emplace_back(basis, shape_.length());
   parallel_for(basis.size(), [&](std::size_t i) {
     const Modulus& prime = basis[i];
     std::vector<kernels::OperandPair> pairs;
@@ -33,6 +33,16 @@ std::vector<Poly> Ring::evaluate(const std::vector<SumOfProducts>& sums, const B
     }
   });
   return results;
+}
+
+Operand Ring::add(const Operand& left, const Operand& right) const {
+  const Basis& basis = left.basis();
+  Operand sum(basis, left.limb(basis[0]).size());
+  parallel_for(basis.size(), [&](std::size_t i) {
+    arithmetic_.backend().add_operands(basis[i], {left.limb(basis[i]).data(), right.limb(basis[i]).data()},
+                                       sum.limb(basis[i]));
+  });
+  return sum;
 }
 
 Poly Ring::multiply(const Operand& left, const Operand& right, const Basis& basis) const {

@@ -19,6 +19,19 @@ struct Product {
 };
 using SumOfProducts = std::vector<Product>;
 
+/// How a product comes back into the ring.
+enum class Reduction {
+  /// These transforms work modulo Phi_m itself: for powers of two, and for products of Fermat primes.
+  negacyclic,
+  tensor,
+  /// For any m, the product is taken in full and then reduced (Bajard, Eynard, Hasan, Martins, Sousa and
+  /// Zucca
+  /// 2017). Such a ring is called padded, and has the basis 1, X, ..., X^(n - 1).
+  barrett,
+  sparse,
+  montgomery
+};
+
 /// What is known about a ring without building it.
 struct RingShape {
   /// m, in Z[X] / Phi_m.
@@ -30,8 +43,14 @@ struct RingShape {
   std::size_t error_terms = 0;
   /// No coefficient exceeds this times the sum of the sizes of an element's embeddings.
   double embedding_weight = 0;
+  Reduction reduction = Reduction::negacyclic;
 
+  [[nodiscard]] bool is_padded() const { return reduction >= Reduction::barrett; }
   [[nodiscard]] bool is_power_of_two() const { return std::has_single_bit(index); }
+  /// Of a limb. Products ignore what lies past the dimension, and leave zeros there.
+  [[nodiscard]] std::size_t length() const {
+    return divide_rounding_up(dimension, kernels::kBlockWords) * kernels::kBlockWords;
+  }
 };
 
 /// A cyclotomic ring modulo any suitable primes, in one fixed basis of roots of unity.
@@ -39,7 +58,7 @@ struct RingShape {
 class Ring {
  public:
   Ring(const RingShape& shape, const kernels::Backend& backend)
-      : shape_(shape), arithmetic_(backend, shape.dimension) {}
+      : shape_(shape), arithmetic_(backend, shape.length()) {}
   Ring(const Ring&) = delete;
   Ring& operator=(const Ring&) = delete;
   virtual ~Ring() = default;
@@ -53,6 +72,15 @@ class Ring {
   /// One result for each sum. Sums that share operands are quicker together.
   [[nodiscard]] std::vector<Poly> evaluate(const std::vector<SumOfProducts>& sums, const Basis& basis) const;
   [[nodiscard]] Poly multiply(const Operand& left, const Operand& right, const Basis& basis) const;
+
+  /// Makes the sum of two operands, on the primes of the first.
+  [[nodiscard]] Operand add(const Operand& left, const Operand& right) const;
+
+  /// With Reduction::montgomery, the ring whose products are divided by the unit M = X^(N / 2) + 1, where N
+  /// is the length of the transform. It has its own operands. Any other ring has M = 1, and is its own.
+  [[nodiscard]] virtual const Ring& montgomery() const { return *this; }
+  /// x M.
+  [[nodiscard]] virtual Poly to_montgomery(Poly x) const { return x; }
 
   /// Takes `shape().error_terms` coefficients, one for each power of X, to the ring's basis.
   [[nodiscard]] virtual SmallPoly reduce(SmallPoly terms) const = 0;

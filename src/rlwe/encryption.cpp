@@ -17,7 +17,7 @@ SecretKey::SecretKey(const Ring& ring, const SmallPoly& secret, const Basis& bas
 Ciphertext SecretKey::encrypt_zero() const {
   const Basis& basis = secret_->basis();
   const Seed seed = public_seed();
-  Poly mask = ring::expand_uniform(seed, basis, ring_->shape().dimension);
+  Poly mask = ring::expand_uniform(seed, basis, ring_->shape().length());
   const Operand negated = ring_->to_operand(ring_->arithmetic().scaled(mask, -1, basis));
 
   Ciphertext ciphertext{.seed = seed};

@@ -88,11 +88,12 @@ void Arithmetic::add_scaled(Poly& total, const Poly& x, const mpz_class& factor)
 }
 
 void Arithmetic::add_small(Poly& total, const SmallPoly& x, const mpz_class& factor) const {
-  ensure(x.size() == length_, "a small polynomial has the ring's length");
+  ensure(x.size() <= length_, "a small polynomial fits the ring");
   // Split by sign, the coefficients are valid kernel input for every prime at once.
   Secret<Buffer> above{Buffer(length_)};
   Secret<Buffer> below{Buffer(length_)};
-  for (std::size_t i = 0; i < length_; ++i) {
+  for (Buffer* half : {&*above, &*below}) std::ranges::fill(half->words().subspan(x.size()), 0);
+  for (std::size_t i = 0; i < x.size(); ++i) {
     const auto negative = static_cast<Word>(x[i] >> 63);
     above->words()[i] = static_cast<Word>(x[i]) & ~negative;
     below->words()[i] = static_cast<Word>(-x[i]) & negative;
@@ -116,26 +117,30 @@ void Arithmetic::convert_into(Poly& out, const BaseConverter& converter,
   converter.convert(in, limbs, length_);
 }
 
-Poly Arithmetic::extend(const Poly& x, const Basis& from, const Basis& to) const {
-  const BaseConverter& converter = extenders_.get(
-      {from.values(), to.values()}, [&] { return BaseConverter::extension(*backend_, from, to); });
+Poly Arithmetic::extend(const Poly& x, const Basis& from, const Basis& to, const mpz_class& factor,
+                        Remainder remainder) const {
+  const BaseConverter& converter = extenders_.get({from.values(), to.values(), factor, remainder}, [&] {
+    return BaseConverter::extension(*backend_, from, to, factor, remainder);
+  });
   Poly out(to, length_);
   convert_into(out, converter, limbs_of(x, from));
   return out;
 }
 
-const BaseConverter& Arithmetic::rescaler(const Basis& from, const Basis& to, Word factor) const {
-  return rescalers_.get({{from.values(), to.values()}, factor},
-                        [&] { return BaseConverter::rescaling(*backend_, from, to, factor); });
+const BaseConverter& Arithmetic::rescaler(const Basis& from, const Basis& to, const mpz_class& factor,
+                                          Remainder remainder) const {
+  return rescalers_.get({from.values(), to.values(), factor, remainder},
+                        [&] { return BaseConverter::rescaling(*backend_, from, to, factor, remainder); });
 }
 
-Poly Arithmetic::rescaled(const Poly& x, const Basis& to, Word factor) const {
+Poly Arithmetic::rescaled(const Poly& x, const Basis& to, const mpz_class& factor,
+                          Remainder remainder) const {
   Poly out(to, length_);
-  convert_into(out, rescaler(x.basis(), to, factor), limbs_of(x, x.basis()));
+  convert_into(out, rescaler(x.basis(), to, factor, remainder), limbs_of(x, x.basis()));
   return out;
 }
 
-Poly Arithmetic::rescale(Poly x, const Basis& to, Word factor) const {
+Poly Arithmetic::rescale(Poly x, const Basis& to, const mpz_class& factor) const {
   if (x.basis() == to && factor == 1) return x;
   const std::vector<const Word*> in = limbs_of(x, x.basis());
   std::vector<Buffer> limbs;
@@ -143,7 +148,7 @@ Poly Arithmetic::rescale(Poly x, const Basis& to, Word factor) const {
   for (const Modulus& prime : to)
     limbs.push_back(x.basis().contains(prime) ? x.take(prime) : Buffer(length_));
   Poly out(to, std::move(limbs));
-  convert_into(out, rescaler(x.basis(), to, factor), in);
+  convert_into(out, rescaler(x.basis(), to, factor, Remainder::centred), in);
   return out;
 }
 

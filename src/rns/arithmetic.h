@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "base/cache.h"
 #include "rns/base_converter.h"
 #include "rns/poly.h"
@@ -29,27 +31,30 @@ class Arithmetic {
   void scale(Poly& x, const mpz_class& factor) const;
   /// total += factor x.
   void add_scaled(Poly& total, const Poly& x, const mpz_class& factor) const;
-  /// total += factor x, with no branch on x.
+  /// total += factor x, with no branch on x, which may be the shorter.
   void add_small(Poly& total, const SmallPoly& x, const mpz_class& factor = 1) const;
 
-  /// On `to`, the centred value of x modulo `from`. See BaseConverter for both.
-  [[nodiscard]] Poly extend(const Poly& x, const Basis& from, const Basis& to) const;
+  /// On `to`, the remainder of factor x modulo `from`. See BaseConverter for both.
+  [[nodiscard]] Poly extend(const Poly& x, const Basis& from, const Basis& to, const mpz_class& factor = 1,
+                            Remainder remainder = Remainder::centred) const;
   /// round(factor x To / From), where From is x's modulus.
-  [[nodiscard]] Poly rescaled(const Poly& x, const Basis& to, Word factor = 1) const;
-  [[nodiscard]] Poly rescale(Poly x, const Basis& to, Word factor = 1) const;
+  [[nodiscard]] Poly rescaled(const Poly& x, const Basis& to, const mpz_class& factor = 1,
+                              Remainder remainder = Remainder::centred) const;
+  [[nodiscard]] Poly rescale(Poly x, const Basis& to, const mpz_class& factor = 1) const;
 
  private:
-  using BasisPair = std::pair<std::vector<Word>, std::vector<Word>>;
+  using ConverterKey = std::tuple<std::vector<Word>, std::vector<Word>, mpz_class, Remainder>;
 
   void sum_into(Poly& out, const std::vector<const Poly*>& terms) const;
   void combine_into(Poly& out, const std::vector<Term>& terms) const;
-  [[nodiscard]] const BaseConverter& rescaler(const Basis& from, const Basis& to, Word factor) const;
+  [[nodiscard]] const BaseConverter& rescaler(const Basis& from, const Basis& to, const mpz_class& factor,
+                                              Remainder remainder) const;
   void convert_into(Poly& out, const BaseConverter& converter, const std::vector<const Word*>& in) const;
 
   const kernels::Backend* backend_;
   std::size_t length_;
-  Cache<BasisPair, BaseConverter> extenders_;
-  Cache<std::pair<BasisPair, Word>, BaseConverter> rescalers_;
+  Cache<ConverterKey, BaseConverter> extenders_;
+  Cache<ConverterKey, BaseConverter> rescalers_;
 };
 
 }  // namespace hetool::rns

@@ -1,70 +1,25 @@
 #include "rns/base_converter.h"
 
-#include <algorithm>
-
-#include "base/error.h"
-#include "base/parallel.h"
+#include "rns/conversion_tables.h"
 
 namespace hetool::rns {
 
-BaseConverter BaseConverter::extension(const kernels::Backend& backend, const Basis& from, const Basis& to) {
-  return {backend, from, from, to, 1, false};
+BaseConverter BaseConverter::extension(const kernels::Backend& backend, const Basis& from, const Basis& to,
+                                       const mpz_class& factor, Remainder remainder,
+                                       std::size_t /*columns*/) {
+  return BaseConverter(std::make_shared<Tables>(backend, from, from, to, factor, false, remainder));
 }
 
 BaseConverter BaseConverter::rescaling(const kernels::Backend& backend, const Basis& from, const Basis& to,
-                                       const mpz_class& factor) {
-  return {backend, from, from.without(to), to, factor * to.without(from).product(), true};
-}
-
-BaseConverter::BaseConverter(const kernels::Backend& backend, Basis from, const Basis& sources,
-                             const Basis& to, const mpz_class& factor, bool divide)
-    : backend_(&backend), from_(std::move(from)), divide_(divide) {
-  ensure(sources.size() <= kernels::kMaxConversionSources, "a conversion's sources fit the kernel");
-  const mpz_class product = sources.product();
-  std::vector<mpz_class> cofactors;
-  for (const Modulus& prime : sources) {
-    ensure(prime.bits() >= kernels::kMinPrimeBits, "a conversion's sources are large enough");
-    cofactors.emplace_back(product / prime.value);
-    const Word scale =
-        prime.multiply(residue(factor, prime), prime.inverse(residue(cofactors.back(), prime)));
-    const auto shift = static_cast<Word>(std::max(0, prime.bits() - kernels::kFractionInputBits));
-    const auto weight = static_cast<Word>((DoubleWord{1} << (kernels::kFractionBits + shift)) / prime.value);
-    sources_.push_back({prime, backend.factor(prime, scale), shift, weight});
-  }
-  cofactors.emplace_back(-product);
-
-  weights_.reserve(to.size() * cofactors.size());
-  for (const Modulus& prime : to) {
-    const Word inverse = divide ? prime.inverse(residue(product, prime)) : 0;
-    const Word multiplier = divide ? prime.negate(inverse) : 1;
-    const std::size_t row = weights_.size();
-    for (const mpz_class& cofactor : cofactors)
-      weights_.push_back(backend.weight(prime, prime.multiply(residue(cofactor, prime), multiplier)));
-    targets_.push_back(
-        {prime, &weights_[row], backend.factor(prime, prime.multiply(residue(factor, prime), inverse))});
-  }
+                                       const mpz_class& factor, Remainder remainder,
+                                       std::size_t /*columns*/) {
+  return BaseConverter(std::make_shared<Tables>(backend, from, from.without(to), to,
+                                                factor * to.without(from).product(), true, remainder));
 }
 
 void BaseConverter::convert(std::span<const Word* const> in, std::span<Word* const> out,
                             std::size_t length) const {
-  ensure(in.size() == from_.size() && out.size() == targets_.size(),
-         "a conversion gets a limb for each prime");
-  std::vector<const Word*> source_limbs;
-  source_limbs.reserve(sources_.size());
-  for (const kernels::ConversionSource& source : sources_)
-    source_limbs.push_back(in[from_.position(source.modulus)]);
-  // Modulo a prime that is new, the factor is zero, so x is not needed there.
-  std::vector<const Word*> own_limbs;
-  own_limbs.reserve(targets_.size());
-  for (const kernels::ConversionTarget& target : targets_)
-    own_limbs.push_back(divide_ && from_.contains(target.modulus) ? in[from_.position(target.modulus)]
-                                                                  : nullptr);
-
-  constexpr std::size_t kTaskWords = 64 * kernels::kBlockWords;
-  const kernels::Conversion job{sources_, targets_, source_limbs, own_limbs, out};
-  parallel_for(divide_rounding_up(length, kTaskWords), [&](std::size_t task) {
-    backend_->convert(job, task * kTaskWords, std::min(length, (task + 1) * kTaskWords));
-  });
+  tables_->convert(in, out, length);
 }
 
 }  // namespace hetool::rns

@@ -17,8 +17,8 @@ std::optional<Word> least_prime_from(Word limit, Word step) {
   return std::nullopt;
 }
 
-std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken) {
-  limit = std::min(limit, Word{1} << kernels::kMaxPrimeBits);
+std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken, int most_bits) {
+  limit = std::min(limit, Word{1} << most_bits);
   for (Word multiple = (limit - 2) / step; multiple * step >= Word{1} << (kernels::kMinPrimeBits - 1);
        --multiple) {
     const Word candidate = multiple * step + 1;
@@ -35,11 +35,11 @@ std::optional<Modulus> prime_from(Word limit, Word step, const Basis& taken) {
   return Modulus(*prime);
 }
 
-Basis largest_primes(std::size_t count, Word step, const Basis& taken) {
+Basis largest_primes(std::size_t count, Word step, const Basis& taken, int most_bits) {
   std::vector<Modulus> primes;
   while (primes.size() < count) {
     const std::optional<Modulus> next =
-        prime_below(primes.empty() ? ~Word{0} : primes.back().value, step, taken);
+        prime_below(primes.empty() ? ~Word{0} : primes.back().value, step, taken, most_bits);
     if (!next) throw std::logic_error("the ring has enough primes");
     primes.push_back(*next);
   }

@@ -185,7 +185,7 @@ io::Header stack_tables(const Tables& tables, io::OutputFile& output, const Opti
 
   const io::ContainerWriter writer(output, header);
   const rns::Arithmetic arithmetic(header.parameters.backend(*options.backend),
-                                   header.parameters.shape().dimension);
+                                   header.parameters.shape().length());
   for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
     const io::ChunkLayout::Place place = writer.layout().locate(position);
     const std::size_t table =

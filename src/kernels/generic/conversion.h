@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/conversion.h"
 #include "kernels/generic/field.h"
 
 namespace hetool::kernels {

@@ -62,6 +62,13 @@ struct Elementwise {
     }
   }
 
+  static void add_operands(const Modulus& modulus, const OperandPair& terms, std::span<Word> out) {
+    const F field(modulus);
+    for (std::size_t at = 0; at < out.size(); at += kWidth)
+      F::write(&out[at], field.to_operand(field.add(F::load(terms.left + at, Lane::kRelaxed),
+                                                    F::load(terms.right + at, Lane::kRelaxed))));
+  }
+
   static void operand_to_canonical(const Modulus& modulus, std::span<Word> values) {
     const F field(modulus);
     for (std::size_t at = 0; at < values.size(); at += kWidth)

@@ -49,6 +49,7 @@ constexpr Backend make_negacyclic_backend(const char* name) {
       .convert = BlockConversion<Lane>::convert,
       .negacyclic_forward = Negacyclic<Lane>::template transform<true>,
       .multiply_accumulate = Elementwise<Lane>::multiply_accumulate,
+      .add_operands = Elementwise<Lane>::add_operands,
       .negacyclic_inverse = Negacyclic<Lane>::template transform<false>,
       .operand_to_canonical = Elementwise<Lane>::operand_to_canonical,
       .canonical_to_product = Elementwise<Lane>::canonical_to_product,

@@ -1,4 +1,4 @@
-#include "runtime/real/benchmark.h"
+#include "runtime/bench/ckks.h"
 
 #include <cmath>
 
@@ -10,13 +10,12 @@
 #include "schemes/ckks/evaluator.h"
 #include "schemes/ckks/noise_model.h"
 
-namespace hetool::runtime::reals {
+namespace hetool::runtime::bench {
 namespace {
 
 using ckks::Ciphertext;
 
 constexpr int kScaleBits = 47;
-constexpr double kSampleSeconds = 0.5;
 constexpr double kTolerance = 1e-4;
 
 double value_at(std::size_t slot) { return std::sin(static_cast<double>(slot)) / 2; }
@@ -55,7 +54,7 @@ class Benchmark {
     const Ciphertext y = encrypt();
     time("encrypt", encrypt, scale, value_at);
     const Sample decryption = sample_time([&] { check("decrypt", x, scale, value_at); }, kSampleSeconds);
-    timings_.push_back({"decrypt", decryption.seconds, decryption.runs});
+    record("decrypt", decryption);
     time(
         "add",
         [&] {
@@ -108,7 +107,12 @@ class Benchmark {
     Ciphertext result;
     const Sample sample = sample_time([&] { result = operation(); }, kSampleSeconds);
     check(name, result, scale, expected);
-    timings_.push_back({name, sample.seconds, sample.runs});
+    record(name, sample);
+  }
+
+  void record(const std::string& name, const Sample& sample) {
+    timings_.push_back({name, sample.seconds, sample.runs, setting_.dimension(),
+                        parameters_.log2_key_modulus(), &ring_->arithmetic().backend()});
   }
 
   const Parameters& parameters_;
@@ -124,7 +128,7 @@ class Benchmark {
 
 }  // namespace
 
-Parameters parameters_to_time(std::size_t dimension, std::size_t primes, std::size_t special_primes) {
+Parameters ckks_parameters(std::size_t dimension, std::size_t primes, std::size_t special_primes) {
   if (ring::find_ring(2 * dimension, 0) == nullptr)
     throw Error(ExitCode::bad_input, "--ring-dim: there is no ring for " + std::to_string(dimension),
                 describe_rings(0));
@@ -142,8 +146,8 @@ Parameters parameters_to_time(std::size_t dimension, std::size_t primes, std::si
           "bench"};
 }
 
-std::vector<Timing> time_operations(const Parameters& parameters, const kernels::Backend& backend) {
+std::vector<Timing> time_ckks(const Parameters& parameters, const kernels::Backend& backend) {
   return Benchmark(parameters, backend).run();
 }
 
-}  // namespace hetool::runtime::reals
+}  // namespace hetool::runtime::bench
