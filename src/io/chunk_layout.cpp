@@ -8,7 +8,7 @@ ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.passe
   const Parameters& parameters = header.parameters;
   const KeyLayout& keys = parameters.keys();
   const std::size_t dimension = parameters.shape().length();
-  const ChunkShape key_row{parameters.key_basis(), 2, true};
+  const ChunkShape key_row{parameters.key_basis(), keys.parts, keys.parts > 1};
   switch (header.kind) {
     case FileKind::secret_key:
       add_run({}, 1, parameters.shape().dimension);
@@ -33,7 +33,7 @@ void ChunkLayout::add_run(ChunkShape shape, std::size_t count, std::size_t dimen
   std::uint64_t part_bytes = 0;
   for (const rns::Modulus& prime : shape.limbs) part_bytes += prime.bits() * dimension / 8;
   const std::uint64_t ciphertext_bytes =
-      shape.seeded ? sizeof(Seed) + (shape.parts - 1) * part_bytes : shape.parts * part_bytes;
+      (shape.seeded ? sizeof(Seed) : 0) + shape.stored_parts() * part_bytes;
   const std::uint64_t payload_bytes = shape.parts == 0 ? dimension * sizeof(std::int16_t) : ciphertext_bytes;
   runs_.push_back({std::move(shape), payload_bytes, chunks_per_batch_, bytes_per_batch_});
   chunks_per_batch_ += count;

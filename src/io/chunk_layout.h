@@ -13,6 +13,8 @@ struct ChunkShape {
   rns::Basis limbs;
   std::size_t parts = 0;
   bool seeded = false;
+
+  [[nodiscard]] std::size_t stored_parts() const { return seeded ? parts / 2 : parts; }
 };
 
 /// A header fixes the size and place of every chunk, so they can be read and written in any order.

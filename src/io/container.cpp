@@ -42,8 +42,6 @@ std::array<std::uint8_t, kChunkPrefixBytes> chunk_prefix(std::uint64_t position,
   return prefix;
 }
 
-std::size_t stored_parts(const ChunkShape& shape) { return shape.parts - (shape.seeded ? 1 : 0); }
-
 }  // namespace
 
 bool is_container(InputFile& file) { return read_prelude(file).magic == kMagic; }
@@ -143,7 +141,7 @@ rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const 
   rlwe::Ciphertext ciphertext;
   Buffer packed(dimension);
   bool in_range = true;
-  while (ciphertext.parts.size() < stored_parts(shape)) {
+  while (ciphertext.parts.size() < shape.stored_parts()) {
     rns::Poly& part = ciphertext.parts.emplace_back(shape.limbs, dimension);
     for (const rns::Modulus& prime : shape.limbs) {
       chunk.read(bytes_of(packed.words().data(), packed_words(dimension, prime)));
@@ -153,7 +151,8 @@ rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const 
   if (shape.seeded) chunk.read(ciphertext.seed.emplace());
   chunk.finish(in_range);
   if (ciphertext.seed)
-    ciphertext.parts.push_back(ring::expand_uniform(*ciphertext.seed, shape.limbs, dimension));
+    std::ranges::move(rlwe::expand_parts(*ciphertext.seed, shape.limbs, dimension, shape.parts / 2),
+                      std::back_inserter(ciphertext.parts));
   return ciphertext;
 }
 
@@ -238,7 +237,7 @@ void ContainerWriter::write_ciphertext(std::uint64_t position, const rlwe::Ciphe
          "a ciphertext has its column's shape");
   const std::size_t dimension = ciphertext.parts[0].limb(shape.limbs[0]).size();
   Buffer packed(dimension);
-  for (std::size_t part = 0; part < stored_parts(shape); ++part)
+  for (std::size_t part = 0; part < shape.stored_parts(); ++part)
     for (const rns::Modulus& prime : shape.limbs) {
       pack_residues(ciphertext.parts[part].limb(prime), prime, packed.words());
       chunk.write(bytes_of(packed.words().data(), packed_words(dimension, prime)));

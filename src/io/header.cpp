@@ -108,7 +108,6 @@ class HeaderReader {
     }
     archive_(stored.parts);
     stored.seeded = flag();
-    archive_(stored.montgomery_bits);
     for (std::size_t count = length(kMaxColumnBits); count > 0; --count) {
       const std::optional<Real> scale = Real::parse(sequence<std::string>(kMaxIntegerDigits));
       check(scale.has_value(), "a scale that is not a number");
@@ -117,7 +116,8 @@ class HeaderReader {
     stored.noise = sequence<std::vector<double>>(kMaxNoiseEntries);
     stored.encoding = encoding(stored.spec.type, header.parameters);
     archive_(stored.guard);
-    check(!stored.limbs.empty() && stored.parts >= (stored.seeded ? 2 : 1) && stored.parts <= 3,
+    check(!stored.limbs.empty() && stored.parts > 0 && stored.parts <= header.parameters.keys().parts &&
+              (!stored.seeded || stored.parts % 2 == 0),
           "a ciphertext of no possible shape");
     return stored;
   }
@@ -163,8 +163,8 @@ std::string encode_header(const Header& header) {
     std::vector<std::string> scales;
     scales.reserve(column.scales.size());
     for (const Real& scale : column.scales) scales.push_back(scale.to_string());
-    archive(column.spec.name, column.spec.type.to_string(), limbs, column.parts, column.seeded,
-            column.montgomery_bits, scales, column.noise);
+    archive(column.spec.name, column.spec.type.to_string(), limbs, column.parts, column.seeded, scales,
+            column.noise);
     const Encoding& encoding = column.encoding;
     archive(encoding.form, encoding.zero_padded, encoding.narrowed.has_value());
     if (encoding.narrowed) add_range(*encoding.narrowed);

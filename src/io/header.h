@@ -23,9 +23,8 @@ struct StoredColumn {
   /// Any subset of the chain.
   rns::Basis limbs;
   std::uint8_t parts = 2;
-  /// The last part is stored as its seed.
+  /// The second half of the parts is stored as its seed.
   bool seeded = false;
-  std::uint8_t montgomery_bits = 0;
   /// For each wire, where the scheme has scales.
   std::vector<Real> scales;
   std::vector<double> noise;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/decimal.h"
+#include "plan/method.h"
 
 namespace hetool::io {
 namespace {
@@ -26,7 +27,9 @@ Json decimal_strings(const std::vector<Word>& numbers) {
   return strings;
 }
 
-std::string basis_name(const ring::RingShape& shape) { return shape.is_power_of_two() ? "power" : "normal"; }
+std::string basis_name(const ring::RingShape& shape) {
+  return shape.reduction == ring::Reduction::tensor ? "normal" : "power";
+}
 
 /// A value that knows where it stands, for its errors.
 class Field {
@@ -58,6 +61,13 @@ class Field {
   [[nodiscard]] std::string text() const {
     expect(value_->is_string(), "a string");
     return value_->get<std::string>();
+  }
+
+  /// Its position among these names.
+  [[nodiscard]] std::size_t one_of(std::span<const std::string_view> names) const {
+    const auto found = std::ranges::find(names, text());
+    expect(found != names.end(), fmt::format("one of {}", fmt::join(names, ", ")));
+    return found - names.begin();
   }
 
   [[nodiscard]] Word count() const {
@@ -147,9 +157,18 @@ class Field {
 
 /// The scheme, and the keys that only it has.
 void read_scheme(const Field& root, ParameterSpec& spec) {
-  const std::string scheme = root["scheme"].text();
-  root["scheme"].expect(scheme == "bfv" || scheme == "ckks", R"("bfv" or "ckks")");
-  if (scheme == "bfv") {
+  constexpr std::array<std::string_view, 4> kSchemes{"bfv", "bgv", "yashe", "ckks"};
+  const std::size_t scheme = root["scheme"].one_of(kSchemes);
+  if (kSchemes.at(scheme) != "ckks") {
+    spec.variant = static_cast<exact::Variant>(
+        scheme == 0 ? root["multiplier"].one_of(std::span(exact::kVariantNames).first(exact::kMultipliers))
+                    : exact::kMultipliers + scheme - 1);
+    const auto reduction = static_cast<ring::Reduction>(root["reduction"].one_of(kReductionNames));
+    if (reduction >= ring::Reduction::barrett) spec.padded = reduction;
+    if (spec.variant == exact::Variant::hpr)
+      spec.digits = root["digits"].count();
+    else
+      spec.word_bits = root["word_bits"].count();
     spec.rotation_radix = root["rotation_radix"].count();
     for (const Field& name : root["bit_columns"].elements(2 * kMaxColumns))
       spec.bit_columns.push_back(name.text());
@@ -224,7 +243,14 @@ Json parameters_to_json(const Parameters& parameters) {
             {"settings", spec.settings},
             {"inputs", columns_to_json(spec.inputs)}};
   if (!spec.reals) {
-    json.update({{"rotation_radix", spec.rotation_radix}, {"bit_columns", spec.bit_columns}});
+    if (exact::is_fv(spec.variant)) json["multiplier"] = exact::name_of(spec.variant);
+    if (spec.variant == exact::Variant::hpr)
+      json["digits"] = spec.digits;
+    else
+      json["word_bits"] = spec.word_bits;
+    json.update({{"reduction", name_of(parameters.shape().reduction)},
+                 {"rotation_radix", spec.rotation_radix},
+                 {"bit_columns", spec.bit_columns}});
     return json;
   }
   const Precision& precision = spec.reals->precision;
@@ -265,8 +291,11 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
   };
   expect_derived("ring_dimension", parameters.shape().dimension);
   expect_derived("slots", parameters.slots());
-  const std::string basis = basis_name(parameters.shape());
-  root["basis"].expect(root["basis"].text() == basis, fmt::format("\"{}\" for this cyclotomic index", basis));
+  const auto expect_name = [&root](const std::string& key, std::string_view name) {
+    root[key].expect(root[key].text() == name, fmt::format("\"{}\" for this cyclotomic index", name));
+  };
+  expect_name("basis", basis_name(parameters.shape()));
+  if (!parameters.is_real()) expect_name("reduction", name_of(parameters.shape().reduction));
 
   std::set<std::string> known{"comment"};
   for (const auto& [key, has_parts] : kReports) {

@@ -57,7 +57,7 @@ class Assessment {
     // Stacked tables may have a batch for each row.
     const Schedule schedule = make_schedule(circuit, inputs, model_, workload_.request().most_rows());
     for (std::size_t port = 0; port < schedule.outputs.size(); ++port) {
-      const bfv::Estimate& output = columns_[fold_name(circuit.outputs()[port].spec.name)] =
+      const exact::Estimate& output = columns_[fold_name(circuit.outputs()[port].spec.name)] =
           schedule.outputs[port];
       const double budget = model_.budget_bits(output.noise);
       if (budget >= choice_.budget_bits) continue;
@@ -80,14 +80,14 @@ class Assessment {
     const Schedule schedule =
         make_schedule(circuit, {choice_.noisiest}, model_, batches_for(workload_.request().most_rows()));
     // The further bit is for a sum of two values.
-    choice_.surplus_bits = std::min(choice_.surplus_bits, schedule.budget_bits - bfv::kMinBudgetBits - 1);
+    choice_.surplus_bits = std::min(choice_.surplus_bits, schedule.budget_bits - exact::kMinBudgetBits - 1);
   }
 
   const Workload& workload_;
   Choice choice_;
-  bfv::NoiseModel model_;
-  bfv::Estimate fresh_;
-  std::map<std::string, bfv::Estimate> columns_;
+  exact::NoiseModel model_;
+  exact::Estimate fresh_;
+  std::map<std::string, exact::Estimate> columns_;
   std::size_t rotation_primes_ = 0;
 };
 

@@ -169,10 +169,10 @@ void assign_sides(std::vector<Node>& nodes) {
 
 }  // namespace
 
-std::vector<bfv::NoiseModel::Term> weighted_terms(const Inputs<bfv::Estimate>& estimates,
-                                                  const std::vector<mpz_class>& weights,
-                                                  const bfv::NoiseModel& model) {
-  std::vector<bfv::NoiseModel::Term> terms;
+std::vector<exact::NoiseModel::Term> weighted_terms(const Inputs<exact::Estimate>& estimates,
+                                                    const std::vector<mpz_class>& weights,
+                                                    const exact::NoiseModel& model) {
+  std::vector<exact::NoiseModel::Term> terms;
   terms.reserve(estimates.size());
   for (std::size_t term = 0; term < estimates.size(); ++term)
     terms.push_back({estimates[term], weights.empty() ? 0 : model.weight_bits(weights[term])});

@@ -7,7 +7,7 @@
 namespace hetool::plan {
 
 /// For each input port: what its file says about it, or nothing if it is public.
-using InputEstimates = std::vector<std::optional<bfv::Estimate>>;
+using InputEstimates = std::vector<std::optional<exact::Estimate>>;
 
 /// When a value is computed: after how many rounds of totals, and then once or for each batch.
 struct Phase {
@@ -35,9 +35,9 @@ struct Node {
 };
 
 /// For the noise model: `estimates` with `weights`, of which there may be none.
-[[nodiscard]] std::vector<bfv::NoiseModel::Term> weighted_terms(const Inputs<bfv::Estimate>& estimates,
-                                                                const std::vector<mpz_class>& weights,
-                                                                const bfv::NoiseModel& model);
+[[nodiscard]] std::vector<exact::NoiseModel::Term> weighted_terms(const Inputs<exact::Estimate>& estimates,
+                                                                  const std::vector<mpz_class>& weights,
+                                                                  const exact::NoiseModel& model);
 
 /// The encrypted part of a circuit, phase by phase, less the gates that no output needs. An input is loaded
 /// just before its first use. The operands of products are given sides so that, where possible, each has only

@@ -70,7 +70,7 @@ void tally(Forecast& result, const std::vector<AnyStep>& steps, const std::vecto
   result.memory_bytes = kProgramBytes + result.peak_limbs * repeats.dimension * sizeof(Word);
 }
 
-[[nodiscard]] Forecast forecast(const Schedule& schedule, const bfv::Setting& setting,
+[[nodiscard]] Forecast forecast(const Schedule& schedule, const exact::Setting& setting,
                                 std::size_t batches = 1);
 
 /// No forecast for the circuit on a ring of this dimension has less cost for one batch.

@@ -5,6 +5,8 @@
 
 #include "base/parallel.h"
 #include "plan/assessment.h"
+#include "plan/digit_search.h"
+#include "plan/method.h"
 #include "plan/primes.h"
 
 namespace hetool::plan {
@@ -28,12 +30,12 @@ bool same_limbs(const Trial& a, const Trial& b) {
 
 /// A lower bound that needs no plan.
 double least_chain_bits(const Workload& workload, const Trial& trial) {
-  const ParameterSpec purpose = workload.purpose();
-  const bfv::Constants constants{.shape = trial.shape,
-                                 .plain_moduli = trial.plain_moduli,
-                                 .secret = purpose.secret,
-                                 .sigma = purpose.sigma};
-  return workload.budget_bits() + static_cast<double>(purpose.depth) * bfv::least_product_bits(constants);
+  const ParameterSpec purpose = workload.purpose(trial);
+  const exact::Constants constants{.shape = trial.shape,
+                                   .plain_moduli = trial.plain_moduli,
+                                   .secret = purpose.secret,
+                                   .sigma = purpose.sigma};
+  return workload.budget_bits() + static_cast<double>(purpose.depth) * exact::least_product_bits(constants);
 }
 
 class ModulusSearch {
@@ -41,7 +43,7 @@ class ModulusSearch {
   ModulusSearch(const Workload& workload, Trial blank)
       : workload_(workload),
         blank_(std::move(blank)),
-        step_(blank_.shape.prime_step),
+        step_(key_prime_step(workload.variant(), blank_.shape)),
         taken_(rns::odd_basis(blank_.plain_moduli)),
         least_bits_(least_chain_bits(workload, blank_)) {}
 
@@ -51,10 +53,13 @@ class ModulusSearch {
     if (request.secret.weight > max_secret_weight(blank_.shape.dimension))
       return {lost(Verdict::secret_too_heavy)};
 
+    const bool has_digits = workload_.variant() == exact::Variant::hpr;
     // Most rings are ruled out without a plan.
-    const std::size_t least_special = workload_.switches_keys() ? 1 : 0;
+    const std::size_t least_special = workload_.needs_special_prime() && !has_digits ? 1 : 0;
     if (least_bits_ > std::min(blank_.limit_bits, kMostChainBits))
       return {too_large(least_bits_, least_special)};
+
+    if (has_digits) return search_digits(workload_, blank_, least_bits_);
 
     const double needed_bits = measure_need(least_special);
     std::vector<Trial> trials{fit(needed_bits, least_special)};
@@ -172,9 +177,7 @@ class ModulusSearch {
   }
 
   [[nodiscard]] Choice assess_primes(const Basis& chain, const Basis& special, std::size_t row_primes) const {
-    ParameterSpec spec = workload_.purpose();
-    spec.cyclotomic_index = blank_.shape.index;
-    spec.plain_moduli = blank_.plain_moduli;
+    ParameterSpec spec = workload_.purpose(blank_);
     spec.moduli = chain.values();
     spec.special_moduli = special.values();
     spec.key_row_primes = row_primes;

@@ -7,6 +7,8 @@
 #include "ring/samplers.h"
 #include "rns/primes.h"
 #include "schemes/ckks/noise_model.h"
+#include "security/estimate.h"
+#include "security/modern/ntru.h"
 
 namespace hetool {
 namespace {
@@ -14,10 +16,15 @@ namespace {
 /// An integer is held whole if its fresh error leaves this much room for what follows.
 constexpr double kWholeIntegerError = 0.125;
 
-KeyLayout layout_of(const bfv::Setting& setting) {
-  KeyLayout keys{setting.basis(setting.top_level()), setting.basis(setting.key_primes()),
-                 setting.basis(setting.encryption_primes())};
-  if (setting.can_multiply()) keys.product_rows = setting.runs(setting.row_ends());
+KeyLayout layout_of(const exact::Setting& setting) {
+  KeyLayout keys{setting.chain(), setting.part_basis(setting.key_primes()),
+                 setting.part_basis(setting.encryption_primes())};
+  keys.parts = setting.parts(setting.top_level());
+  if (setting.has_digits() || setting.word_bits() > 0) {
+    keys.product_rows.assign(setting.product_rows(), keys.basis);
+  } else if (setting.can_multiply()) {
+    keys.product_rows = setting.runs(setting.row_ends());
+  }
   for (const ring::Rotation& rotation : setting.rotations()) keys.rotations.push_back(rotation.exponent);
   keys.rotation_basis = setting.basis(setting.rotation_primes());
   keys.rotation_rows = setting.runs(setting.rotation_row_ends());
@@ -52,6 +59,14 @@ std::size_t Parameters::slots() const {
 
 const kernels::Backend& Parameters::backend(const kernels::Backend& preferred) const {
   return *(std::ranges::any_of(key_basis(), &rns::Modulus::is_wide) ? &kernels::kWideBackend : &preferred);
+}
+
+double Parameters::security_bits() const {
+  const double bits = security::security_bits(problem());
+  if (!is_ntru()) return bits;
+  return std::min(
+      bits,
+      std::floor(10 * security::ntru_dense_sublattice_attack(problem(), security::Model{}.cost).bits) / 10);
 }
 
 mpz_class Parameters::capacity() const {

@@ -3,8 +3,8 @@
 #include <variant>
 
 #include "circuit/builtins.h"
-#include "schemes/bfv/setting.h"
 #include "schemes/ckks/setting.h"
+#include "schemes/exact/setting.h"
 #include "security/problem.h"
 
 namespace hetool {
@@ -41,7 +41,7 @@ struct RealSpec {
 
 /// Parameters as a file states them: not yet checked.
 struct ParameterSpec {
-  /// With it the scheme is CKKS, which has no plaintext modulus; and otherwise FV.
+  /// With it the scheme is CKKS, which has no plaintext modulus; and otherwise that of `variant`.
   std::optional<RealSpec> reals;
   std::size_t cyclotomic_index = 0;
   std::vector<Word> plain_moduli{2};
@@ -53,6 +53,11 @@ struct ParameterSpec {
   /// As in the scheme's constants.
   std::size_t rotation_primes = 0;
   std::size_t rotation_radix = 2;
+  exact::Variant variant = exact::Variant::hps;
+  std::size_t word_bits = 0;
+  std::size_t digits = 1;
+  /// Nothing for a ring whose own transform reduces.
+  std::optional<ring::Reduction> padded;
 
   /// What they were made for: circuits to run one after another, and the columns that those read.
   std::vector<std::string> circuits;
@@ -60,10 +65,12 @@ struct ParameterSpec {
   std::vector<ColumnSpec> inputs;
   /// Under an odd modulus, the integers that they need bit by bit: inputs, or outputs that a later one reads.
   std::vector<std::string> bit_columns;
-  /// Under FV, 0 means that there is no key for products.
+  /// For integers, 0 means that there is no key for products.
   std::size_t depth = 0;
 
-  [[nodiscard]] std::string scheme() const { return reals ? "ckks" : "bfv"; }
+  [[nodiscard]] std::string scheme() const {
+    return reals ? "ckks" : std::string(exact::scheme_name(variant));
+  }
   /// That of the type `mod`; 0 unless there is just one plaintext modulus.
   [[nodiscard]] Word residue_modulus() const { return plain_moduli.size() == 1 ? plain_moduli[0] : 0; }
 
@@ -82,6 +89,8 @@ struct KeyLayout {
   std::vector<std::size_t> rotations;
   rns::Basis rotation_basis;
   std::vector<rns::Basis> rotation_rows;
+  /// The polynomials of a public key or a row. The second half of them comes from a seed.
+  std::size_t parts = 2;
 };
 
 /// Parameters that the engine can work with, though they may be weak.
@@ -93,7 +102,7 @@ class Parameters {
   [[nodiscard]] const ParameterSpec& spec() const { return spec_; }
   [[nodiscard]] bool is_real() const { return spec_.reals.has_value(); }
   /// Each is for its own scheme only.
-  [[nodiscard]] const bfv::Setting& setting() const { return std::get<bfv::Setting>(setting_); }
+  [[nodiscard]] const exact::Setting& setting() const { return std::get<exact::Setting>(setting_); }
   [[nodiscard]] const ckks::Setting& real_setting() const { return std::get<ckks::Setting>(setting_); }
 
   [[nodiscard]] const ring::RingShape& shape() const;
@@ -106,11 +115,17 @@ class Parameters {
   [[nodiscard]] const KeyLayout& keys() const { return keys_; }
   [[nodiscard]] const rns::Basis& chain() const { return keys_.chain; }
   [[nodiscard]] const rns::Basis& key_basis() const { return keys_.basis; }
-  [[nodiscard]] double log2_key_modulus() const { return key_basis().log2(); }
+  [[nodiscard]] double log2_key_modulus() const {
+    return static_cast<double>(spec_.digits) * key_basis().log2();
+  }
   /// What an attacker who holds the keys has to solve.
   [[nodiscard]] security::Problem problem() const {
     return {shape().dimension, log2_key_modulus(), spec_.sigma, spec_.secret};
   }
+  /// YASHE's public key is an instance of NTRU as well, and is never taken as secure.
+  [[nodiscard]] bool is_ntru() const { return spec_.variant == exact::Variant::yashe; }
+  /// By the modern model.
+  [[nodiscard]] double security_bits() const;
 
   /// Modulo 2, every column is encrypted bit by bit.
   [[nodiscard]] bool is_bit_sliced() const { return spec_.residue_modulus() == 2; }
@@ -121,7 +136,7 @@ class Parameters {
 
  private:
   ParameterSpec spec_;
-  std::variant<bfv::Setting, ckks::Setting> setting_;
+  std::variant<exact::Setting, ckks::Setting> setting_;
   KeyLayout keys_;
 };
 

@@ -9,12 +9,13 @@
 #include <tuple>
 
 #include "plan/tolerance.h"
-#include "schemes/bfv/levels.h"
+#include "schemes/exact/levels.h"
+#include "schemes/exact/product_rules.h"
 
 namespace hetool::plan {
 namespace {
 
-using bfv::Estimate;
+using exact::Estimate;
 
 /// The domain of noise bounds.
 struct NoiseDomain {
@@ -26,7 +27,7 @@ struct NoiseDomain {
   }
   Estimate operator()(const op::Mask& mask, In /*in*/) const { return model.mask(mask.level); }
   Estimate operator()(const op::Lift& lift, In in) const {
-    return model.lift(*in[0], *in[1], lift.side, lift.tensor);
+    return model.lift(*in[0], lift.side, lift.tensor);
   }
   Estimate operator()(const op::PrepareKey& /*key*/, In /*in*/) const { return {}; }
   Estimate operator()(const op::Multiply& product, In in) const {
@@ -46,7 +47,7 @@ struct NoiseDomain {
     return {};
   }
 
-  const bfv::NoiseModel& model;
+  const exact::NoiseModel& model;
   const InputEstimates& inputs;
   std::size_t batches;
   std::vector<Estimate>& outputs;
@@ -55,9 +56,15 @@ struct NoiseDomain {
 /// Turns nodes into steps. Each rounding may add 2^-margin of what its place tolerates.
 class StepWriter {
  public:
-  StepWriter(const std::vector<Node>& nodes, const InputEstimates& inputs, const bfv::NoiseModel& model,
-             const Tolerances& tolerances, double margin)
-      : nodes_(nodes), inputs_(inputs), model_(model), tolerances_(tolerances), margin_(margin) {}
+  StepWriter(const std::vector<Node>& nodes, const InputEstimates& inputs, const exact::NoiseModel& model,
+             const Tolerances& tolerances, double margin, std::size_t batches)
+      : nodes_(nodes),
+        inputs_(inputs),
+        model_(model),
+        tolerances_(tolerances),
+        margin_(margin),
+        outputs_(tolerances.output_ports.size()),
+        noise_{model, inputs, batches, outputs_} {}
 
   Schedule write() && {
     choose_levels();
@@ -68,7 +75,13 @@ class StepWriter {
         add({op::Store{output}, {lowered(results_[index], levels_[index], output_levels_[output.port])}});
       sections_.back().last = steps_.size();
     }
-    return {std::move(steps_), std::move(sections_)};
+    double budget_bits = std::numeric_limits<double>::infinity();
+    for (Estimate& output : outputs_) {
+      // Judge the bound as a file will hold it.
+      output.noise = output.noise.as_stored();
+      budget_bits = std::min(budget_bits, model_.budget_bits(output.noise));
+    }
+    return {std::move(steps_), std::move(sections_), std::move(outputs_), budget_bits};
   }
 
  private:
@@ -78,18 +91,18 @@ class StepWriter {
   void choose_levels() {
     const std::size_t top = model_.setting().top_level();
     for (const double tolerance : tolerances_.output_ports)
-      output_levels_.push_back(bfv::choose_level(model_, allowance(tolerance), top));
+      output_levels_.push_back(exact::choose_level(model_, allowance(tolerance), top));
     for (std::size_t index = 0; index < nodes_.size(); ++index) {
       const Node& node = nodes_[index];
       if (node.kind == Node::Kind::load)
         levels_.push_back(inputs_[node.input.port].value().level);
       else if (node.kind == Node::Kind::product)
-        levels_.push_back(method_of(index).result_level);
+        levels_.push_back(product_level(index));
       else if (node.kind == Node::Kind::accumulate)
         levels_.push_back(working_level(index));
       else
         levels_.push_back(
-            bfv::choose_level(model_, allowance(tolerances_.results[index]), working_level(index)));
+            exact::choose_level(model_, allowance(tolerances_.results[index]), working_level(index)));
       for (const PortBit& output : node.outputs)
         output_levels_[output.port] = std::min(output_levels_[output.port], levels_.back());
     }
@@ -105,19 +118,31 @@ class StepWriter {
   [[nodiscard]] std::size_t working_level(std::size_t index) const {
     if (nodes_[index].kind == Node::Kind::sum) return lowest_operand_level(index);
     if (nodes_[index].kind == Node::Kind::sum_slots) return rotation_of(index).level;
-    return bfv::choose_level(model_, allowance(tolerances_.operands[index]), lowest_operand_level(index));
+    return exact::choose_level(model_, allowance(tolerances_.operands[index]), lowest_operand_level(index));
   }
 
-  [[nodiscard]] bfv::KeySwitch rotation_of(std::size_t index) const {
-    return bfv::choose_rotation(model_, allowance(tolerances_.operands[index]));
+  [[nodiscard]] exact::KeySwitch rotation_of(std::size_t index) const {
+    return exact::choose_rotation(model_, allowance(tolerances_.operands[index]));
   }
 
-  const bfv::ProductMethod& method_of(std::size_t index) {
-    const double operands = allowance(tolerances_.operands[index]);
-    const double result = allowance(tolerances_.results[index]);
-    const std::size_t highest = lowest_operand_level(index);
-    const auto [entry, is_new] = methods_.try_emplace({operands, result, highest});
-    if (is_new) entry->second = bfv::choose_product(model_, operands, result, highest);
+  [[nodiscard]] std::size_t product_level(std::size_t index) const {
+    return exact::choose_level(model_, allowance(tolerances_.results[index]), lowest_operand_level(index));
+  }
+
+  const exact::ProductMethod& method_of(std::size_t index) {
+    exact::ProductNeeds needs{allowance(tolerances_.operands[index]), allowance(tolerances_.results[index]),
+                              lowest_operand_level(index)};
+    if (!model_.rules().masks()) {
+      double bits = 0;
+      for (const std::size_t operand : nodes_[index].operands)
+        bits += estimates_[results_[operand]].noise.size_bits();
+      needs.operand_bits = std::round(bits) / 2;
+    }
+    const auto [entry, is_new] = methods_.try_emplace(needs);
+    if (is_new) {
+      entry->second = model_.rules().choose(model_, needs);
+      entry->second.result_level = levels_[index];
+    }
     return entry->second;
   }
 
@@ -137,21 +162,23 @@ class StepWriter {
     if (node.kind == Node::Kind::accumulate) return add({op::Accumulate{level}, {operand}});
     if (node.kind == Node::Kind::plain_product)
       return lowered(add({op::MultiplyPlain{node.plain, level}, {operand}}), level, levels_[index]);
-    const bfv::KeySwitch method = rotation_of(index);
+    const exact::KeySwitch method = rotation_of(index);
     const std::size_t keys = add_once(shared_.rotations, method, {op::PrepareRotations{method}});
     return lowered(add({op::SumSlots{method}, {operand, keys}}), level, levels_[index]);
   }
 
-  std::size_t write_product(const Node& node, const bfv::ProductMethod& method) {
+  std::size_t write_product(const Node& node, const exact::ProductMethod& method) {
     const std::size_t key =
         add_once(shared_.keys, method.relinearisation, {op::PrepareKey{method.relinearisation}});
-    const std::size_t left = lift(node.operands[0], node.depth, bfv::Side::left, method.tensor);
-    const std::size_t right = lift(node.operands[1], node.depth, bfv::Side::right, method.tensor);
+    const std::size_t left = lift(node.operands[0], node.depth, exact::Side::left, method.tensor);
+    const std::size_t right = lift(node.operands[1], node.depth, exact::Side::right, method.tensor);
     return add({op::Multiply{method}, {left, right, key}});
   }
 
   /// No path passes through two products of one depth, so those may share masks and lifted operands.
-  std::size_t lift(std::size_t operand, std::size_t depth, bfv::Side side, const bfv::Tensor& tensor) {
+  std::size_t lift(std::size_t operand, std::size_t depth, exact::Side side, const exact::Tensor& tensor) {
+    if (!model_.rules().masks())
+      return add_once(shared_.lifts, {operand, 0, tensor}, {op::Lift{side, tensor}, {results_[operand]}});
     const std::size_t mask =
         add_once(shared_.masks, {depth, side, tensor.level}, {op::Mask{tensor.level, steps_.size()}});
     return add_once(shared_.lifts, {operand, mask, tensor},
@@ -168,6 +195,7 @@ class StepWriter {
   }
 
   std::size_t add(Step step) {
+    estimates_.push_back(plan::apply(step, noise_, estimates_));
     steps_.push_back(std::move(step));
     return steps_.size() - 1;
   }
@@ -181,28 +209,32 @@ class StepWriter {
 
   const std::vector<Node>& nodes_;
   const InputEstimates& inputs_;
-  const bfv::NoiseModel& model_;
+  const exact::NoiseModel& model_;
   const Tolerances& tolerances_;
   double margin_;
 
   std::vector<std::size_t> levels_;
   std::vector<std::size_t> output_levels_;
-  std::map<std::tuple<double, double, std::size_t>, bfv::ProductMethod> methods_;
+  std::map<exact::ProductNeeds, exact::ProductMethod> methods_;
 
   std::vector<Step> steps_;
+  /// Of each step, and of each output port.
+  std::vector<Estimate> estimates_;
+  std::vector<Estimate> outputs_;
+  NoiseDomain noise_;
   /// The step that gives each node.
   std::vector<std::size_t> results_;
   std::vector<Section> sections_;
   /// Steps whose results serve several others of one section.
   struct {
-    std::map<bfv::Relinearisation, std::size_t> keys;
-    std::map<bfv::KeySwitch, std::size_t> rotations;
-    std::map<std::tuple<std::size_t, bfv::Side, std::size_t>, std::size_t> masks;
-    std::map<std::tuple<std::size_t, std::size_t, bfv::Tensor>, std::size_t> lifts;
+    std::map<exact::Relinearisation, std::size_t> keys;
+    std::map<exact::KeySwitch, std::size_t> rotations;
+    std::map<std::tuple<std::size_t, exact::Side, std::size_t>, std::size_t> masks;
+    std::map<std::tuple<std::size_t, std::size_t, exact::Tensor>, std::size_t> lifts;
   } shared_;
 };
 
-void require_keys(const Circuit& circuit, const std::vector<Node>& nodes, const bfv::Setting& setting) {
+void require_keys(const Circuit& circuit, const std::vector<Node>& nodes, const exact::Setting& setting) {
   const auto has = [&nodes](Node::Kind kind) { return std::ranges::count(nodes, kind, &Node::kind) > 0; };
   const bool lacks_products = has(Node::Kind::product) && !setting.can_multiply();
   if (lacks_products || (has(Node::Kind::sum_slots) && !setting.can_sum_slots()))
@@ -214,8 +246,8 @@ void require_keys(const Circuit& circuit, const std::vector<Node>& nodes, const 
 
 }  // namespace
 
-Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, const bfv::NoiseModel& model,
-                       std::size_t batches) {
+Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, const exact::NoiseModel& model,
+                       std::size_t batches, bool runs_anyway) {
   const std::vector<Node> nodes = build_dataflow(circuit, inputs);
   require_keys(circuit, nodes, model.setting());
   const Tolerances tolerances = find_tolerances(nodes, inputs, circuit.outputs().size(), model, batches);
@@ -223,19 +255,13 @@ Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, con
   // The narrowest margin is fastest and costs a few bits in all. Wider ones win them back if they are needed.
   Schedule schedule;
   for (const double margin : {3.0, 5.0, 10.0}) {
-    schedule = StepWriter(nodes, inputs, model, tolerances, margin).write();
-    schedule.outputs.resize(circuit.outputs().size());
-    schedule.budget_bits = std::numeric_limits<double>::infinity();
-    NoiseDomain domain{model, inputs, batches, schedule.outputs};
-    walk<Estimate>(schedule.steps, domain);
-    for (Estimate& output : schedule.outputs) {
-      // Judge the bound as a file will hold it.
-      output.noise = output.noise.as_stored();
-      schedule.budget_bits = std::min(schedule.budget_bits, model.budget_bits(output.noise));
-    }
-    if (schedule.budget_bits >= bfv::kMinBudgetBits) break;
+    schedule = StepWriter(nodes, inputs, model, tolerances, margin, batches).write();
+    if (schedule.budget_bits >= exact::kMinBudgetBits) return schedule;
   }
-  return schedule;
+  // The true noise lies far below its bound, and only roundings that stay below that leave it a chance.
+  constexpr double kWidestMargin = 40;
+  return runs_anyway ? StepWriter(nodes, inputs, model, tolerances, kWidestMargin, batches).write()
+                     : schedule;
 }
 
 }  // namespace hetool::plan

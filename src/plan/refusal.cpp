@@ -41,7 +41,7 @@ void suggest_slots(const Workload& workload, const Trial& closest, Remedies& rem
     return;
   request.slots = wanted;
   const std::optional<Word> prime =
-      rns::least_prime_from(workload.purpose().plain_moduli[0], 2 * std::bit_ceil(wanted));
+      rns::least_prime_from(workload.work().purpose.plain_moduli[0], 2 * std::bit_ceil(wanted));
   request.plain_modulus = prime;
   if (prime && workload.is_general() && works_on(workload, request, closest.shape))
     remedies.push_back(fmt::format("--plain-modulus {}", *prime));
@@ -75,7 +75,7 @@ void suggest_security(const Workload& workload, const Trial& closest, Remedies& 
   // That plan has a full special prime, where the smallest would do.
   const Parameters& parameters = unlimited[*fastest].choice.value().parameters;
   security::Problem problem = parameters.problem();
-  if (workload.switches_keys())
+  if (workload.needs_special_prime() && !parameters.spec().special_moduli.empty())
     problem.log2_modulus = parameters.chain().log2() + least_prime_bits(closest.shape.prime_step);
   const auto works_at = [&](double bits) {
     request.security_bits = bits;
@@ -158,7 +158,7 @@ Error explain_refusal(const Workload& workload, const std::vector<Trial>& trials
 
   const bool is_largest = closest.shape.index == workload.rings().back().index;
   return {ExitCode::bad_input,
-          fmt::format("no parameters reach depth {}: ring dimension {}{} {}", workload.purpose().depth,
+          fmt::format("no parameters reach depth {}: ring dimension {}{} {}", workload.work().purpose.depth,
                       closest.shape.dimension, is_largest ? ", the largest," : "",
                       describe_failure(closest, request)),
           remedies.empty() ? "ask for both less depth and less security"

@@ -40,9 +40,14 @@ struct Request {
   std::optional<std::size_t> cyclotomic_index;
   std::optional<std::size_t> ring_dimension;
 
+  /// With none, it is FV, or for circuits BGV if that is faster.
+  std::optional<exact::Variant> variant;
+  std::optional<ring::Reduction> reduction;
+  std::size_t word_bits = 0;
+
   /// Whether a program or a column has real numbers.
   [[nodiscard]] bool has_reals() const;
-  [[nodiscard]] bool is_real() const { return approximate || preset || has_reals(); }
+  [[nodiscard]] bool is_real() const { return approximate || (preset && preset->reals) || has_reals(); }
   [[nodiscard]] std::size_t most_rows() const { return rows.value_or(kDefaultRows); }
   [[nodiscard]] bool allows(const ring::RingShape& shape) const {
     return cyclotomic_index.value_or(shape.index) == shape.index &&

@@ -26,7 +26,8 @@ std::vector<Trial> search_ring(const Workload& workload, const ring::RingShape& 
                         .plain_moduli = plain_moduli,
                         .slots = ring::slot_count(shape, plain_moduli[0]),
                         .depth = workload.work().purpose.depth,
-                        .limit_bits = limit_bits};
+                        .limit_bits = limit_bits,
+                        .variant = workload.variant()};
       for (Trial& trial : search_moduli(workload, blank, effort)) trials.push_back(std::move(trial));
     }
     const std::optional<std::size_t> fastest = find_fastest(trials);

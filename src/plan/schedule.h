@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "circuit/circuit.h"
-#include "schemes/bfv/noise_model.h"
+#include "schemes/exact/noise_model.h"
 
 namespace hetool::plan {
 
@@ -31,17 +31,17 @@ struct Mask {
   std::size_t level;
   std::size_t serial;
 };
-/// Takes a ciphertext and a mask.
+/// Takes a ciphertext and, if the variant has them, a mask.
 struct Lift {
-  bfv::Side side;
-  bfv::Tensor tensor;
+  exact::Side side;
+  exact::Tensor tensor;
 };
 struct PrepareKey {
-  bfv::Relinearisation method;
+  exact::Relinearisation method;
 };
 /// Takes a left and a right operand, and a prepared key.
 struct Multiply {
-  bfv::ProductMethod method;
+  exact::ProductMethod method;
 };
 /// Takes a ciphertext.
 struct MultiplyPlain {
@@ -54,11 +54,11 @@ struct Accumulate {
   std::size_t level;
 };
 struct PrepareRotations {
-  bfv::KeySwitch method;
+  exact::KeySwitch method;
 };
 /// Takes a ciphertext and prepared rotations.
 struct SumSlots {
-  bfv::KeySwitch method;
+  exact::KeySwitch method;
 };
 /// Takes a ciphertext.
 struct Store {
@@ -94,7 +94,7 @@ struct Schedule {
   /// Without totals there is one. Each total ends a pass over the batches, and its users begin another.
   std::vector<Section> sections;
   /// For each output port: the level of all its bits, and a bound that covers them all.
-  std::vector<bfv::Estimate> outputs;
+  std::vector<exact::Estimate> outputs;
   /// The least among the outputs.
   double budget_bits = 0;
 };

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "plan/planner.h"
+#include "plan/preset.h"
 #include "plan/real/search.h"
 #include "plan/refusal.h"
 #include "plan/ring_search.h"
@@ -55,8 +56,13 @@ std::vector<Trial> run_trials(const std::vector<Workload>& workloads) {
 
 const Choice& choose(const std::vector<Workload>& workloads, const std::vector<Trial>& trials) {
   if (const std::optional<std::size_t> winner = find_fastest(trials)) return trials[*winner].choice.value();
-  // The last has the most products, and for those the least depth or the smallest plaintext modulus.
-  throw explain_refusal(workloads.back(), trials);
+  // The last of a scheme has the most products, and for those the least depth or the smallest plaintext
+  // modulus. The first scheme needs the smaller moduli.
+  const exact::Variant variant = workloads.front().variant();
+  std::vector<Trial> own;
+  std::ranges::copy_if(trials, std::back_inserter(own),
+                       [variant](const Trial& trial) { return trial.variant == variant; });
+  throw explain_refusal(workloads[std::ranges::count(workloads, variant, &Workload::variant) - 1], own);
 }
 
 Choice search_parameters(const Request& request) {
@@ -64,17 +70,23 @@ Choice search_parameters(const Request& request) {
     const std::vector<Trial> trials = reals::run_trials(request);
     return trials[find_fastest(trials).value()].choice.value();
   }
+  if (request.preset) return adopt_preset(request);
   const std::vector<Workload> workloads = Workload::all_for(request);
   return choose(workloads, run_trials(workloads));
 }
 
 std::size_t spare_depth(const Choice& choice) {
   if (choice.parameters.is_real()) return choice.spare_levels;
-  const bfv::NoiseModel model(choice.parameters.setting());
-  std::size_t depth = 0;
-  while (model.setting().can_multiply() &&
-         make_schedule(squarings(depth + 1), {choice.noisiest}, model).budget_bits >= bfv::kMinBudgetBits)
-    ++depth;
+  const exact::NoiseModel model(choice.parameters.setting());
+  if (!model.setting().can_multiply()) return 0;
+  const auto decrypts = [&](std::size_t depth) {
+    return make_schedule(squarings(depth), {choice.noisiest}, model).budget_bits >= exact::kMinBudgetBits;
+  };
+  std::size_t step = 1;
+  while (decrypts(step)) step *= 2;
+  std::size_t depth = step / 2;
+  for (step /= 4; step > 0; step /= 2)
+    if (decrypts(depth + step)) depth += step;
   return depth;
 }
 

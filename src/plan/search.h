@@ -11,7 +11,7 @@ namespace hetool::plan {
 /// The fastest that is correct and secure. If there is none, the request is refused.
 [[nodiscard]] const Choice& choose(const std::vector<Workload>& workloads, const std::vector<Trial>& trials);
 
-/// Both of those, or the search for CKKS.
+/// Both of those, or the search for CKKS, or a preset.
 [[nodiscard]] Choice search_parameters(const Request& request);
 
 /// How many squarings the noisiest result could still take.

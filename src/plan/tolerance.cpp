@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "schemes/bfv/levels.h"
+#include "schemes/exact/levels.h"
+#include "schemes/exact/product_rules.h"
 
 namespace hetool::plan {
 namespace {
@@ -12,22 +13,24 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// The size of each node's noise if no limb were ever dropped.
 std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstimates& inputs,
-                                const bfv::NoiseModel& model, std::size_t batches) {
+                                const exact::NoiseModel& model, std::size_t batches) {
   const std::size_t top = model.setting().top_level();
-  const bfv::ProductMethod quietest = bfv::choose_product(model, -kInfinity, -kInfinity, top);
-  const bfv::KeySwitch quietest_rotation = bfv::choose_rotation(model, -kInfinity);
-  std::vector<bfv::Estimate> estimates;
+  const exact::Noise relinearising =
+      model.relinearising(model.rules().choose(model, {-kInfinity, -kInfinity, top}));
+  const exact::KeySwitch quietest_rotation = exact::choose_rotation(model, -kInfinity);
+  std::vector<exact::Estimate> estimates;
   estimates.reserve(nodes.size());
   std::vector<double> sizes;
   for (const Node& node : nodes) {
-    Inputs<bfv::Estimate> operands;
+    Inputs<exact::Estimate> operands;
     for (const std::size_t operand : node.operands) operands.push_back(&estimates[operand]);
     if (node.kind == Node::Kind::load)
       estimates.push_back({top, inputs[node.input.port].value().noise});
     else if (node.kind == Node::Kind::sum)
       estimates.push_back(model.sum(weighted_terms(operands, node.weights, model), !node.plain.empty(), top));
     else if (node.kind == Node::Kind::product)
-      estimates.push_back(model.multiply(*operands[0], *operands[1], quietest));
+      estimates.push_back(
+          {top, model.rules().least_tensor(model, operands[0]->noise, operands[1]->noise) + relinearising});
     else if (node.kind == Node::Kind::plain_product)
       estimates.push_back(model.multiply_plain(*operands[0], top));
     else if (node.kind == Node::Kind::accumulate)
@@ -42,7 +45,7 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
 }  // namespace
 
 Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates& inputs,
-                           std::size_t output_ports, const bfv::NoiseModel& model, std::size_t batches) {
+                           std::size_t output_ports, const exact::NoiseModel& model, std::size_t batches) {
   const std::vector<double> sizes = least_noise(nodes, inputs, model, batches);
   Tolerances tolerances{std::vector(nodes.size(), kInfinity), std::vector(nodes.size(), kInfinity),
                         std::vector(output_ports, -kInfinity)};

@@ -15,7 +15,7 @@ struct Tolerances {
 };
 
 [[nodiscard]] Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates& inputs,
-                                         std::size_t output_ports, const bfv::NoiseModel& model,
+                                         std::size_t output_ports, const exact::NoiseModel& model,
                                          std::size_t batches);
 
 }  // namespace hetool::plan

@@ -8,8 +8,8 @@ namespace hetool::plan {
 /// Parameters that have been planned for a workload.
 struct Choice {
   Parameters parameters;
-  /// Under FV: the result that leaves the least budget, and that budget.
-  bfv::Estimate noisiest;
+  /// For integers: the result that leaves the least budget, and that budget.
+  exact::Estimate noisiest;
   double budget_bits = 0;
   /// How much less would do; negative if these parameters are too small.
   double surplus_bits = 0;
@@ -46,6 +46,8 @@ struct Trial {
   double limit_bits = 0;
   /// If it works.
   std::optional<Choice> choice;
+  /// For integers.
+  exact::Variant variant = exact::Variant::hps;
 };
 
 constexpr double kWorthwhileSpeedUp = 1.02;

@@ -4,9 +4,10 @@
 
 #include <set>
 
+#include "plan/method.h"
 #include "ring/catalogue.h"
 #include "rns/primes.h"
-#include "schemes/bfv/noise_model.h"
+#include "schemes/exact/noise_model.h"
 
 namespace hetool {
 namespace {
@@ -17,7 +18,7 @@ class Validator {
 
   [[nodiscard]] ckks::Constants real_constants(const RealSpec& reals) && {
     if (!spec_.plain_moduli.empty()) refuse("plain_moduli", "expected none for ckks");
-    const ring::RingShape& shape = checked_shape(0);
+    const ring::RingShape& shape = checked_real_ring();
     check_shared(shape);
     check_within("level_primes", reals.level_primes, 1, ckks::kMaxLevelPrimes);
     check_within("depth", spec_.depth, 0, (spec_.moduli.size() - 1) / reals.level_primes);
@@ -46,9 +47,11 @@ class Validator {
     return constants;
   }
 
-  [[nodiscard]] bfv::Constants integer_constants() && {
-    const ring::RingShape& shape = checked_ring();
+  [[nodiscard]] exact::Constants integer_constants() && {
+    const ring::RingShape shape = checked_ring();
     check_shared(shape);
+    check_method(shape);
+    const Word step = key_prime_step(spec_.variant, shape);
     const std::size_t count = spec_.moduli.size() + spec_.special_moduli.size();
     if (spec_.rotation_primes == 1 || spec_.rotation_primes > count)
       refuse("rotation_primes", fmt::format("expected 0, or from 2 to the {} primes that there are, found {}",
@@ -58,16 +61,22 @@ class Validator {
       refuse("rotation_radix", fmt::format("expected a power of two from 2 to {}, found {}",
                                            kMaxRotationRadix, spec_.rotation_radix));
 
-    bfv::Constants constants{shape,
-                             spec_.plain_moduli,
-                             checked_basis("moduli", spec_.moduli, shape.prime_step),
-                             checked_basis("special_moduli", spec_.special_moduli, shape.prime_step),
-                             spec_.key_row_primes,
-                             spec_.secret,
-                             spec_.sigma,
-                             spec_.depth > 0,
-                             spec_.rotation_primes,
-                             spec_.rotation_radix};
+    exact::Constants constants{shape,
+                               spec_.plain_moduli,
+                               checked_basis("moduli", spec_.moduli, step),
+                               checked_basis("special_moduli", spec_.special_moduli, step),
+                               spec_.key_row_primes,
+                               spec_.secret,
+                               spec_.sigma,
+                               spec_.depth > 0,
+                               spec_.rotation_primes,
+                               spec_.rotation_radix,
+                               spec_.variant,
+                               spec_.word_bits,
+                               spec_.digits};
+    if (spec_.variant == exact::Variant::hpr && constants.chain.log2() < exact::least_digit_bits(constants))
+      refuse("moduli", fmt::format("a digit has {:.1f} bits, and decrypting from it takes {:.1f}",
+                                   constants.chain.log2(), exact::least_digit_bits(constants)));
     check_depth(constants);
     return constants;
   }
@@ -97,11 +106,10 @@ class Validator {
     check_within("key_row_primes", spec_.key_row_primes, 1, kMaxKeyPrimes);
   }
 
-  [[nodiscard]] const ring::RingShape& checked_shape(Word plain_modulus) const {
-    const ring::RingShape* shape = ring::find_ring(spec_.cyclotomic_index, plain_modulus);
+  [[nodiscard]] const ring::RingShape& checked_real_ring() const {
+    const ring::RingShape* shape = ring::find_ring(spec_.cyclotomic_index, 0);
     if (shape == nullptr)
-      refuse("cyclotomic_index",
-             fmt::format("found {}, but {}", spec_.cyclotomic_index, describe_rings(plain_modulus)));
+      refuse("cyclotomic_index", fmt::format("found {}, but {}", spec_.cyclotomic_index, describe_rings(0)));
     return *shape;
   }
 
@@ -109,7 +117,21 @@ class Validator {
     if (!seen_.insert(prime).second) refuse(key, fmt::format("{} appears twice among the moduli", prime));
   }
 
-  const ring::RingShape& checked_ring() {
+  void check_method(const ring::RingShape& shape) const {
+    if (const auto problem = problem_with_method(spec_.variant, shape.reduction, spec_.word_bits))
+      refuse(spec_.word_bits > 0 ? "word_bits" : "reduction", *problem);
+    if (const auto problem = problem_with_aggregates(spec_.variant, shape, spec_.plain_moduli[0]);
+        problem && spec_.rotation_primes > 0)
+      refuse("rotation_primes", "expected 0, since " + *problem);
+    if (spec_.variant == exact::Variant::yashe && spec_.plain_moduli.size() > 1)
+      refuse("plain_moduli", "expected one, since it is a part of yashe's secret");
+    const bool has_digits = spec_.variant == exact::Variant::hpr;
+    check_within("digits", spec_.digits, 1, has_digits ? kMaxKeyPrimes / spec_.moduli.size() : 1);
+    if (has_digits && (!spec_.special_moduli.empty() || spec_.key_row_primes > 1))
+      refuse("multiplier", "hpr takes no special primes, and key rows of one prime");
+  }
+
+  ring::RingShape checked_ring() {
     const std::vector<Word>& moduli = spec_.plain_moduli;
     if (moduli.empty() || moduli.size() > kMaxPlainModuli)
       refuse("plain_moduli",
@@ -119,7 +141,13 @@ class Validator {
       if (modulus == 2 && moduli.size() > 1) refuse("plain_moduli", "expected 2 alone, or only odd primes");
       check_new("plain_moduli", modulus);
     }
-    const ring::RingShape& shape = checked_shape(moduli[0]);
+    const std::size_t index = spec_.cyclotomic_index;
+    const ring::Reduction reduction = spec_.padded.value_or(
+        std::has_single_bit(index) ? ring::Reduction::negacyclic : ring::Reduction::tensor);
+    if (const auto problem = problem_with_index(index, reduction)) refuse("cyclotomic_index", *problem);
+    const ring::RingShape shape = ring::shape_of(index, reduction);
+    // The tensor transform has no kernels for wider ones.
+    if (reduction == ring::Reduction::tensor) most_bits_ = kernels::kMaxPrimeBits;
     for (const Word modulus : moduli)
       if (ring::slot_count(shape, modulus) != ring::slot_count(shape, moduli[0]))
         refuse("plain_moduli", fmt::format("{} and {} give different numbers of slots", moduli[0], modulus));
@@ -127,12 +155,11 @@ class Validator {
   }
 
   rns::Basis checked_basis(std::string_view key, const std::vector<Word>& primes, Word step) {
-    const int most_bits = spec_.reals ? kernels::kMaxWidePrimeBits : kernels::kMaxPrimeBits;
     for (const Word prime : primes) {
       if (!rns::is_prime(prime)) refuse(key, fmt::format("{} is not prime", prime));
-      if (prime >> most_bits != 0 || prime >> (kernels::kMinPrimeBits - 1) == 0)
-        refuse(key, fmt::format("expected primes of {} to {} bits, found {}", kernels::kMinPrimeBits,
-                                most_bits, prime));
+      if (prime >> most_bits_ != 0 || prime >> (kernels::kMinPrimeBits - 1) == 0)
+        refuse(key, fmt::format("expected primes of {} to {} bits for this ring, found {}",
+                                kernels::kMinPrimeBits, most_bits_, prime));
       if (prime % step != 1)
         refuse(key, fmt::format("{} is not 1 modulo {}, as this ring needs", prime, step));
       check_new(key, prime);
@@ -141,28 +168,28 @@ class Validator {
   }
 
   /// Only what is out of reach for certain: `eval` judges each circuit by itself.
-  void check_depth(const bfv::Constants& constants) const {
-    if (spec_.depth > 0 && constants.special.empty())
-      refuse("depth", fmt::format("found {}, but products need a prime in \"special_moduli\"", spec_.depth));
-    const auto most = static_cast<std::size_t>(constants.chain.log2() / bfv::least_product_bits(constants));
+  void check_depth(const exact::Constants& constants) const {
+    const double bits = static_cast<double>(spec_.digits) * constants.chain.log2();
+    const auto most = static_cast<std::size_t>(bits / exact::least_product_bits(constants));
     if (spec_.depth > most)
       refuse("depth",
-             fmt::format("found {}, but {:.0f} bits of moduli cannot reach more than {}", spec_.depth,
-                         constants.chain.log2(), most),
+             fmt::format("found {}, but {:.0f} bits of moduli cannot reach more than {}", spec_.depth, bits,
+                         most),
              "hetool paramgen --depth L finds the moduli for a depth");
   }
 
   const ParameterSpec& spec_;
   const std::string& origin_;
   std::set<Word> seen_;
+  int most_bits_ = kernels::kMaxWidePrimeBits;
 };
 
 }  // namespace
 
-std::variant<bfv::Setting, ckks::Setting> validated_setting(const ParameterSpec& spec,
-                                                            const std::string& origin) {
+std::variant<exact::Setting, ckks::Setting> validated_setting(const ParameterSpec& spec,
+                                                              const std::string& origin) {
   if (spec.reals) return ckks::Setting(Validator(spec, origin).real_constants(*spec.reals));
-  return bfv::Setting(Validator(spec, origin).integer_constants());
+  return exact::Setting(Validator(spec, origin).integer_constants());
 }
 
 }  // namespace hetool

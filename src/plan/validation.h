@@ -5,7 +5,7 @@
 namespace hetool {
 
 /// Refuses parameters that are not valid, naming `origin` and the key at fault.
-[[nodiscard]] std::variant<bfv::Setting, ckks::Setting> validated_setting(const ParameterSpec& spec,
-                                                                          const std::string& origin);
+[[nodiscard]] std::variant<exact::Setting, ckks::Setting> validated_setting(const ParameterSpec& spec,
+                                                                            const std::string& origin);
 
 }  // namespace hetool

@@ -22,7 +22,7 @@ EvaluationKey make_evaluation_key(const SecretKey& key, const std::vector<Basis>
 
 KeySwitcher::KeySwitcher(const Ring& ring, const SwitchingKey& key, std::unique_ptr<Gadget> gadget,
                          const mpz_class& factor)
-    : ring_(&ring), gadget_(std::move(gadget)), key_(key.at(0).parts.size()) {
+    : ring_(&ring.montgomery()), gadget_(std::move(gadget)), key_(key.at(0).parts.size()) {
   for (const std::vector<std::size_t>& rows : gadget_->rows())
     for (std::size_t part = 0; part < key_.size(); ++part) {
       std::vector<const Poly*> terms;
@@ -30,7 +30,7 @@ KeySwitcher::KeySwitcher(const Ring& ring, const SwitchingKey& key, std::unique_
       for (const std::size_t row : rows) terms.push_back(&key.at(row).parts[part]);
       Poly sum = ring.arithmetic().sum(terms, gadget_->key_basis());
       ring.arithmetic().scale(sum, factor);
-      key_[part].push_back(ring.to_operand(std::move(sum)));
+      key_[part].push_back(ring_->to_operand(ring.to_montgomery(std::move(sum))));
     }
 }
 

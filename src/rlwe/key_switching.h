@@ -27,6 +27,7 @@ class KeySwitcher {
  public:
   /// The two sums have the phase factor x source K / Q, plus noise, modulo the key's modulus K.
   /// They are left unevaluated, so that a caller can add its own products and transform back only once.
+  /// They are for Ring::montgomery: the key is kept times M, so no factor is left over.
   struct Terms {
     std::vector<Operand> digits;
     std::vector<ring::SumOfProducts> sums;

@@ -45,6 +45,14 @@ Noise Noise::bounded(double bits) {
   return one.shifted(bits);
 }
 
+Noise Noise::bounded(const PerBand& sizes) {
+  Noise noise;
+  noise.exponent_ = 0;
+  for (std::size_t i = 0; i < kEntries; ++i) noise.norms_[i] = sizes[i / kOrderCount];
+  noise.normalise();
+  return noise;
+}
+
 Noise Noise::gaussian(const PerBand& variances) {
   Noise noise;
   noise.exponent_ = 0;
@@ -114,6 +122,19 @@ Noise Noise::summed(const SecretSpectrum& spectrum, std::size_t count) const {
   }
   result.normalise();
   return result;
+}
+
+Noise Noise::ceiling(const SecretSpectrum& spectrum, double failure_bits) const {
+  std::size_t embeddings = 0;
+  for (const SecretSpectrum::Band& band : spectrum.bands()) embeddings += band.embeddings;
+  PerBand sizes;
+  sizes.fill(std::numeric_limits<double>::infinity());
+  for (std::size_t order = 0; order < kOrderCount; ++order) {
+    const double markov = std::exp2((failure_bits + std::log2(embeddings)) / (2 * kOrders[order]));
+    for (std::size_t band = 0; band < kSpectrumBands; ++band)
+      sizes[band] = std::fmin(sizes[band], markov * norms_[band * kOrderCount + order]);
+  }
+  return bounded(sizes).shifted(exponent_);
 }
 
 double Noise::size_bits() const { return norms_[1] == 0 ? kZeroExponent : std::log2(norms_[1]) + exponent_; }

@@ -21,6 +21,8 @@ class Noise {
   Noise() = default;
   /// At most 2^bits, for certain.
   [[nodiscard]] static Noise bounded(double bits);
+  /// At most these sizes, for certain.
+  [[nodiscard]] static Noise bounded(const PerBand& sizes);
   /// A complex Gaussian with these variances.
   [[nodiscard]] static Noise gaussian(const PerBand& variances);
   [[nodiscard]] static Noise gaussian(double variance);
@@ -38,6 +40,10 @@ class Noise {
   /// The sum of its images under `count` different automorphisms. Each embedding of that is a sum of as many
   /// of this one's, which may be the largest.
   [[nodiscard]] Noise summed(const SecretSpectrum& spectrum, std::size_t count) const;
+
+  /// What no embedding exceeds, except with probability 2^-failure_bits. It may multiply any noise, however
+  /// the two are correlated.
+  [[nodiscard]] Noise ceiling(const SecretSpectrum& spectrum, double failure_bits) const;
 
   /// One figure to compare noises by: log2 of the fourth-moment norm in the largest band.
   [[nodiscard]] double size_bits() const;

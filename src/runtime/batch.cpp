@@ -7,7 +7,7 @@
 
 namespace hetool::runtime {
 
-using bfv::Ciphertext;
+using exact::Ciphertext;
 
 Batch::Value Batch::operator()(const plan::op::Load& load, In /*in*/) const {
   const EncryptedInput& input = job.wiring.encrypted[load.input.port];
@@ -19,11 +19,11 @@ Batch::Value Batch::operator()(const plan::op::Load& load, In /*in*/) const {
 }
 
 Batch::Value Batch::operator()(const plan::op::Sum& sum, In in) const {
-  std::vector<bfv::Evaluator::Term> terms;
+  std::vector<exact::Evaluator::Term> terms;
   terms.reserve(in.size());
   for (std::size_t term = 0; term < in.size(); ++term)
     terms.push_back({&std::get<Ciphertext>(*in[term]),
-                     sum.weights.empty() ? 1 : bfv::centred(sum.weights[term], evaluator.plain_modulus())});
+                     sum.weights.empty() ? 1 : exact::centred(sum.weights[term], evaluator.plain_modulus())});
   if (sum.plain.empty()) return evaluator.sum(terms, nullptr, sum.level);
   const rns::SmallPoly plaintext = slots.encode(public_values.evaluate(sum.plain));
   return evaluator.sum(terms, &plaintext, sum.level);
@@ -37,7 +37,8 @@ Batch::Value Batch::operator()(const plan::op::Mask& mask, In /*in*/) const {
 }
 
 Batch::Value Batch::operator()(const plan::op::Lift& lift, In in) const {
-  return evaluator.lift(std::get<Ciphertext>(*in[0]), std::get<Ciphertext>(*in[1]), lift.side, lift.tensor);
+  return evaluator.lift(std::get<Ciphertext>(*in[0]), in.size() > 1 ? &std::get<Ciphertext>(*in[1]) : nullptr,
+                        lift.side, lift.tensor);
 }
 
 Batch::Value Batch::operator()(const plan::op::PrepareKey& key, In /*in*/) const {
@@ -45,8 +46,8 @@ Batch::Value Batch::operator()(const plan::op::PrepareKey& key, In /*in*/) const
 }
 
 Batch::Value Batch::operator()(const plan::op::Multiply& product, In in) const {
-  return evaluator.multiply(std::get<bfv::Lifted>(*in[0]), std::get<bfv::Lifted>(*in[1]),
-                            std::get<rlwe::KeySwitcher>(*in[2]), product.method);
+  return evaluator.multiply(std::get<exact::Lifted>(*in[0]), std::get<exact::Lifted>(*in[1]),
+                            std::get<exact::PreparedKey>(*in[2]), product.method);
 }
 
 Batch::Value Batch::operator()(const plan::op::MultiplyPlain& product, In in) const {
@@ -54,7 +55,7 @@ Batch::Value Batch::operator()(const plan::op::MultiplyPlain& product, In in) co
   const ring::Slots::Values factors = public_values.evaluate(product.plain);
   // As the mask of a full batch is, and a table of one row.
   if (std::ranges::adjacent_find(factors, std::not_equal_to()) == factors.end())
-    return evaluator.sum({{&value, bfv::centred(factors[0], evaluator.plain_modulus())}}, nullptr,
+    return evaluator.sum({{&value, exact::centred(factors[0], evaluator.plain_modulus())}}, nullptr,
                          product.level);
   return evaluator.multiply_plain(value, slots.encode(factors), product.level);
 }
@@ -65,7 +66,7 @@ Batch::Value Batch::operator()(const plan::op::Accumulate& sum, In in) const {
 
 Batch::Value Batch::operator()(const plan::op::PrepareRotations& keys, In /*in*/) const {
   const std::size_t rows = job.key.header().parameters.keys().rotation_rows.size();
-  std::vector<bfv::Rotator> stages;
+  std::vector<exact::Rotator> stages;
   for (const ring::Rotation& rotation : job.key.header().parameters.setting().rotations())
     stages.push_back(
         evaluator.prepare_rotation(rotation, read_rotation_key(job.key, stages.size(), rows), keys.method));
@@ -73,7 +74,7 @@ Batch::Value Batch::operator()(const plan::op::PrepareRotations& keys, In /*in*/
 }
 
 Batch::Value Batch::operator()(const plan::op::SumSlots& sum, In in) const {
-  return evaluator.sum_slots(std::get<Ciphertext>(*in[0]), std::get<std::vector<bfv::Rotator>>(*in[1]),
+  return evaluator.sum_slots(std::get<Ciphertext>(*in[0]), std::get<std::vector<exact::Rotator>>(*in[1]),
                              sum.method);
 }
 

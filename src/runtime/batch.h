@@ -5,14 +5,14 @@
 #include "io/container.h"
 #include "plan/schedule.h"
 #include "runtime/public_values.h"
-#include "schemes/bfv/evaluator.h"
+#include "schemes/exact/evaluator.h"
 
 namespace hetool::runtime {
 
 /// The domain of real ciphertexts, for one batch of rows and one plaintext modulus. Threads may share it.
 struct Batch {
-  using Value = std::variant<std::monostate, bfv::Ciphertext, bfv::Lifted, rlwe::KeySwitcher,
-                             std::vector<bfv::Rotator>>;
+  using Value = std::variant<std::monostate, exact::Ciphertext, exact::Lifted, exact::PreparedKey,
+                             std::vector<exact::Rotator>>;
   using In = const plan::Inputs<Value>&;
 
   /// What all batches share, as in `run_job`.
@@ -36,14 +36,14 @@ struct Batch {
   Value operator()(const plan::op::SumSlots& sum, In in) const;
   Value operator()(const plan::op::Store& store, In in) const;
   void accumulate(Value& total, const Value& term) const {
-    evaluator.add(std::get<bfv::Ciphertext>(total), std::get<bfv::Ciphertext>(term));
+    evaluator.add(std::get<exact::Ciphertext>(total), std::get<exact::Ciphertext>(term));
   }
 
   const Surroundings& job;
   std::size_t index;
   /// The plaintext modulus's position.
   std::size_t pass;
-  const bfv::Evaluator& evaluator;
+  const exact::Evaluator& evaluator;
   const ring::Slots& slots;
   const PublicValues& public_values;
 };

@@ -8,7 +8,6 @@
 
 #include "base/parallel.h"
 #include "runtime/real/stored.h"
-#include "security/estimate.h"
 #include "security/guidelines.h"
 
 namespace hetool::runtime {
@@ -69,25 +68,29 @@ io::Header result_header(const io::Header& key, std::size_t summary_rows, const 
 }
 
 void warn_if_weak(const io::ContainerReader& key) {
-  if (security::security_bits(key.header().parameters.problem()) < security::kRequiredBits)
+  if (key.header().parameters.is_ntru())
+    spdlog::warn("{}: this key is for yashe, which is broken", key.name());
+  else if (key.header().parameters.security_bits() < security::kRequiredBits)
     spdlog::warn("{}: this key has less than {} bits of security", key.name(), security::kRequiredBits);
 }
 
-bfv::Estimate read_estimate(const io::ContainerReader& table, std::size_t column) {
+exact::Estimate read_estimate(const io::ContainerReader& table, std::size_t column) {
   const io::StoredColumn& stored = table.header().columns.at(column);
-  const std::size_t level = stored.limbs.size();
-  const std::optional<bfv::Noise> noise = bfv::Noise::from_logarithms(stored.noise);
-  if (!noise || stored.limbs != table.header().parameters.setting().basis(level) || stored.parts != 2 ||
-      stored.montgomery_bits != 0 || !stored.scales.empty() || stored.guard != 0)
+  const exact::Setting& setting = table.header().parameters.setting();
+  const std::size_t level = setting.level_of(stored.limbs, stored.parts);
+  const std::optional<exact::Noise> noise = exact::Noise::from_logarithms(stored.noise);
+  if (!noise || stored.limbs != setting.part_basis(level) || stored.parts != setting.parts(level) ||
+      !stored.scales.empty() || stored.guard != 0)
     io::fail_damaged(table.name(),
-                     fmt::format("column \"{}\" does not hold FV ciphertexts", stored.spec.name));
+                     fmt::format("column \"{}\" does not hold ciphertexts of its scheme", stored.spec.name));
   return {level, *noise};
 }
 
 io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encoding,
-                                 const bfv::Estimate& estimate, const Parameters& parameters) {
+                                 const exact::Estimate& estimate, const Parameters& parameters) {
   return {.spec = spec,
-          .limbs = parameters.setting().basis(estimate.level),
+          .limbs = parameters.setting().part_basis(estimate.level),
+          .parts = static_cast<std::uint8_t>(parameters.setting().parts(estimate.level)),
           .noise = estimate.noise.to_logarithms(),
           .encoding = encoding};
 }
@@ -101,21 +104,21 @@ io::StoredColumn describe_fresh_column(const ColumnSpec& spec, const Encoding& e
     column = reals::describe_column(spec, encoding, reals::ColumnEstimate(encoding.wires(spec.type), fresh),
                                     parameters);
   } else {
-    const bfv::NoiseModel model(parameters.setting());
+    const exact::NoiseModel model(parameters.setting());
     column = describe_column(spec, encoding,
                              from_secret_key ? model.fresh_from_secret_key() : model.fresh_from_public_key(),
                              parameters);
   }
-  column.seeded = from_secret_key;
+  column.seeded = from_secret_key && column.parts > 1;
   return column;
 }
 
 double predicted_budget_bits(const io::ContainerReader& table) {
   if (table.header().parameters.is_real()) return reals::predicted_bits(table);
-  const bfv::NoiseModel model(table.header().parameters.setting());
+  const exact::NoiseModel model(table.header().parameters.setting());
   double budget = std::numeric_limits<double>::infinity();
   for (std::size_t column = 0; column < table.header().columns.size(); ++column)
-    budget = std::min(budget, model.budget_bits(read_estimate(table, column).noise));
+    budget = std::min(budget, model.visible_budget_bits(read_estimate(table, column).noise));
   return budget;
 }
 

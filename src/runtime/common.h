@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "io/container.h"
-#include "schemes/bfv/noise_model.h"
+#include "schemes/exact/noise_model.h"
 
 namespace hetool::runtime {
 
@@ -42,12 +42,12 @@ void doubt(const std::string& problem, const std::string& hint, const Options& o
 /// Warns if the key's parameters are weak.
 void warn_if_weak(const io::ContainerReader& key);
 
-/// Between the container's opaque fields and what FV makes of them.
-[[nodiscard]] bfv::Estimate read_estimate(const io::ContainerReader& table, std::size_t column);
+/// Between the container's opaque fields and what the schemes for integers make of them.
+[[nodiscard]] exact::Estimate read_estimate(const io::ContainerReader& table, std::size_t column);
 [[nodiscard]] io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encoding,
-                                               const bfv::Estimate& estimate, const Parameters& parameters);
+                                               const exact::Estimate& estimate, const Parameters& parameters);
 
-/// Of a column that is encrypted here, in either scheme.
+/// Of a column that is encrypted here, in any scheme.
 [[nodiscard]] io::StoredColumn describe_fresh_column(const ColumnSpec& spec, const Encoding& encoding,
                                                      bool from_secret_key, const Parameters& parameters);
 

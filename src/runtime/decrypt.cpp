@@ -9,7 +9,8 @@
 #include "ring/catalogue.h"
 #include "runtime/packing.h"
 #include "runtime/real/decrypt.h"
-#include "schemes/bfv/encryption.h"
+#include "schemes/exact/decryption.h"
+#include "schemes/variants.h"
 
 namespace hetool::runtime {
 namespace {
@@ -26,8 +27,9 @@ class TableDecryptor {
                  const kernels::Backend& backend, Decrypted& result)
       : file_(file),
         parameters_(key.header().parameters),
-        ring_(ring::make_ring(parameters_.shape(), backend)),
-        secret_(*ring_, key.read_secret(), parameters_.chain(), parameters_.spec().sigma),
+        ring_(ring::make_ring(parameters_.shape(), parameters_.backend(backend))),
+        cipher_(exact::make_cipher(*ring_, parameters_.setting())),
+        secret_(*cipher_, key.read_secret()),
         packing_(parameters_, backend),
         result_(result) {}
 
@@ -38,8 +40,8 @@ class TableDecryptor {
   void decrypt_group(std::uint64_t group) {
     std::vector<ring::Slots::Values> residues;
     for (std::size_t pass = 0; pass < moduli().size(); ++pass) {
-      const bfv::Decryption decryption =
-          bfv::decrypt(moduli()[pass], secret_, file_.read_ciphertext(group * moduli().size() + pass));
+      const exact::Decryption decryption =
+          secret_.decrypt(moduli()[pass], file_.read_ciphertext(group * moduli().size() + pass));
       ring::Slots::Decoded decoded = packing_.slots(pass).decode(decryption.plaintext);
       residues.push_back(std::move(decoded.values));
       const std::scoped_lock lock(mutex_);
@@ -71,7 +73,8 @@ class TableDecryptor {
   const io::ContainerReader& file_;
   const Parameters& parameters_;
   std::unique_ptr<ring::Ring> ring_;
-  rlwe::SecretKey secret_;
+  std::unique_ptr<exact::Cipher> cipher_;
+  exact::Decryptor secret_;
   Packing packing_;
 
   std::mutex mutex_;
@@ -85,9 +88,9 @@ Decrypted decrypt_integers(const io::ContainerReader& key, const io::ContainerRe
   const double predicted = predicted_budget_bits(file);
   Decrypted result{blank_table(specs_of(file.header().columns), file.header().rows()),
                    std::numeric_limits<double>::infinity()};
-  if (predicted < bfv::kMinBudgetBits)
+  if (predicted < exact::kMinBudgetBits)
     result.doubt = doubt_about(file, fmt::format("its noise may be {:.0f} bits too large to decrypt",
-                                                 bfv::kMinBudgetBits - predicted));
+                                                 exact::kMinBudgetBits - predicted));
   refuse_doubt(result.doubt, options);
 
   TableDecryptor decryptor(key, file, *options.backend, result);

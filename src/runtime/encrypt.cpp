@@ -9,7 +9,7 @@
 #include "ring/catalogue.h"
 #include "runtime/packing.h"
 #include "runtime/real/values.h"
-#include "schemes/bfv/encryption.h"
+#include "schemes/variants.h"
 
 namespace hetool::runtime {
 namespace {
@@ -18,7 +18,13 @@ constexpr std::size_t kLeastBlockRows = 4096;
 
 std::unique_ptr<rlwe::ZeroEncryptor> open_encryptor(const ring::Ring& ring, const io::ContainerReader& key) {
   const Parameters& parameters = key.header().parameters;
-  if (key.header().kind == io::FileKind::secret_key)
+  const bool is_secret = key.header().kind == io::FileKind::secret_key;
+  if (!parameters.is_real()) {
+    const std::unique_ptr<exact::Cipher> cipher = exact::make_cipher(ring, parameters.setting());
+    return is_secret ? cipher->secret_encryptor(key.read_secret())
+                     : cipher->public_encryptor(key.read_ciphertext(0));
+  }
+  if (is_secret)
     return std::make_unique<rlwe::SecretKey>(ring, key.read_secret(), parameters.chain(),
                                              parameters.spec().sigma);
   return std::make_unique<rlwe::PublicKey>(ring, key.read_ciphertext(0), parameters.keys().encryption_basis,
@@ -51,10 +57,10 @@ void require_fresh_budget(const io::ContainerReader& key, bool seeded) {
     holds = plan::reals::fresh_estimate(parameters.real_setting(), seeded).deviation.total() <
             plan::reals::kIntegerError;
   } else {
-    const bfv::NoiseModel model(parameters.setting());
+    const exact::NoiseModel model(parameters.setting());
     holds =
         model.budget_bits((seeded ? model.fresh_from_secret_key() : model.fresh_from_public_key()).noise) >=
-        bfv::kMinBudgetBits;
+        exact::kMinBudgetBits;
   }
   if (!holds)
     throw Error(ExitCode::wrong_result,
@@ -74,13 +80,13 @@ AddRows add_rows_for(const Parameters& parameters, const ring::Ring& ring) {
       encoder.add(ciphertext.parts[0], reals::wire_values(batch, encoding, place.wire, parameters.slots()),
                   parameters.real_setting().usual_scale());
     };
-  return [&parameters, &ring,
+  return [&parameters, cipher = std::shared_ptr(exact::make_cipher(ring, parameters.setting())),
           packing = std::make_shared<const Packing>(parameters, ring.arithmetic().backend())](
              rlwe::Ciphertext& ciphertext, const ClearInput& batch, const Encoding& encoding,
              const io::ChunkLayout::Place& place) {
-    bfv::add_plaintext(ring, parameters.spec().plain_moduli[place.pass], ciphertext,
-                       packing->slots(place.pass)
-                           .encode(packing->wire_values(batch, encoding.form, place.wire, place.pass)));
+    cipher->add_plaintext(parameters.spec().plain_moduli[place.pass], ciphertext,
+                          packing->slots(place.pass)
+                              .encode(packing->wire_values(batch, encoding.form, place.wire, place.pass)));
   };
 }
 

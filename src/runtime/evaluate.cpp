@@ -12,16 +12,17 @@
 namespace hetool::runtime {
 namespace {
 
-bool decrypts(const Job& job) { return job.schedule.budget_bits >= bfv::kMinBudgetBits; }
+bool decrypts(const Job& job) { return job.schedule.budget_bits >= exact::kMinBudgetBits; }
 
 /// The fastest whose result decrypts, or else the last.
-Job choose_job(std::vector<Wiring> wirings, const Parameters& parameters) {
-  const bfv::NoiseModel model(parameters.setting());
+Job choose_job(std::vector<Wiring> wirings, const Parameters& parameters, const Options& options) {
+  const exact::NoiseModel model(parameters.setting());
   const auto cost = [&parameters](const Job& job) { return job.forecast.cost(parameters.shape().dimension); };
   std::optional<Job> best;
   for (Wiring& wiring : wirings) {
     const std::size_t batches = wiring.row_layout.batches();
-    plan::Schedule schedule = plan::make_schedule(wiring.circuit, wiring.estimates, model, batches);
+    plan::Schedule schedule =
+        plan::make_schedule(wiring.circuit, wiring.estimates, model, batches, options.unchecked);
     plan::Forecast forecast = plan::forecast(schedule, parameters.setting(), batches);
     Job job{std::move(wiring), std::move(schedule), std::move(forecast)};
     if (!best || !decrypts(*best) || (decrypts(job) && cost(job) < cost(*best))) best = std::move(job);
@@ -55,7 +56,7 @@ void require_budget(const Job& job, const Options& options) {
   if (decrypts(job)) return;
   const Circuit& circuit = job.wiring.circuit;
   // Once past the threshold, a bound grows without meaning.
-  const double missing = std::ceil(bfv::kMinBudgetBits - job.schedule.budget_bits);
+  const double missing = std::ceil(exact::kMinBudgetBits - job.schedule.budget_bits);
   doubt(
       fmt::format("the result of {} would not decrypt: its depth of {} needs {} more noise budget than "
                   "these inputs have",
@@ -124,7 +125,7 @@ io::Header evaluate(const Computation& computation, const std::vector<std::strin
     return reals::evaluate(*program, kept, key, inputs, output, options);
   std::vector<Wiring> wirings = wire_up(computation, kept, inputs, parameters);
   require_room(wirings.front(), parameters, options);
-  const Job job = choose_job(std::move(wirings), parameters);
+  const Job job = choose_job(std::move(wirings), parameters, options);
   require_budget(job, options);
 
   io::Header header = describe_result(job, key.header());
@@ -135,7 +136,7 @@ io::Header evaluate(const Computation& computation, const std::vector<std::strin
 
   spdlog::debug("{} batches of {} steps on {} threads with the {} back end, leaving a budget of {:.1f} bits",
                 job.wiring.row_layout.batches(), job.schedule.steps.size(), current_threads(),
-                options.backend->name, job.schedule.budget_bits);
+                parameters.backend(*options.backend).name, job.schedule.budget_bits);
   run_job(job, header.content_id, key, writer, options);
   return header;
 }

@@ -9,6 +9,7 @@
 #include "rlwe/rotation.h"
 #include "rlwe/secret_spectrum.h"
 #include "runtime/key_file.h"
+#include "schemes/variants.h"
 
 namespace hetool::runtime {
 namespace {
@@ -57,6 +58,13 @@ class KeyFolder {
   io::Descriptor lock_;
 };
 
+exact::Keys make_keys(const ring::Ring& ring, const Parameters& parameters) {
+  if (!parameters.is_real()) return exact::make_cipher(ring, parameters.setting())->make_keys();
+  rns::SmallPoly secret = rlwe::draw_secret(ring, parameters.spec().secret, parameters.spec().sigma);
+  const rlwe::SecretKey key(ring, secret, parameters.key_basis(), parameters.spec().sigma);
+  return {std::move(secret), rlwe::make_evaluation_key(key, parameters.keys().product_rows)};
+}
+
 }  // namespace
 
 io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bool replace,
@@ -77,10 +85,8 @@ io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bo
   const ParameterSpec& spec = parameters.spec();
   const std::unique_ptr<ring::Ring> ring =
       ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
-  const rns::SmallPoly secret = rlwe::draw_secret(*ring, spec.secret, spec.sigma);
-  const rlwe::SecretKey key(*ring, secret, parameters.key_basis(), spec.sigma);
+  const auto [secret, evaluation] = make_keys(*ring, parameters);
   const KeyLayout& layout = parameters.keys();
-  const rlwe::EvaluationKey evaluation = rlwe::make_evaluation_key(key, layout.product_rows);
 
   secret_file.write_secret(secret);
   public_file.write_ciphertext(0, evaluation.public_key);

@@ -8,6 +8,7 @@
 #include "circuit/table.h"
 #include "rns/arithmetic.h"
 #include "runtime/real/stored.h"
+#include "schemes/exact/cipher.h"
 
 namespace hetool::runtime {
 namespace {
@@ -99,16 +100,16 @@ io::StoredColumn join_column(const Tables& tables, const std::vector<std::vector
   const io::StoredColumn& first = tables[0].header().columns[index];
   const ColumnType& type = first.spec.type;
   Encoding encoding = first.encoding;
-  bfv::Estimate estimate = read_estimate(tables[0], index);
+  exact::Estimate estimate = read_estimate(tables[0], index);
   bool seeded = true;
   for (std::size_t table = 0; table < tables.size(); ++table) {
     const io::StoredColumn& column = tables[table].header().columns[positions[table][index]];
-    const bfv::Estimate own = read_estimate(tables[table], positions[table][index]);
+    const exact::Estimate own = read_estimate(tables[table], positions[table][index]);
     estimate = {std::max(estimate.level, own.level), estimate.noise.max(own.noise)};
     encoding.narrow(type, encoding.range(type).joined(column.encoding.range(type)));
     encoding.denominator = encoding.denominator.joined(column.encoding.denominator);
     encoding.zero_padded = encoding.zero_padded && column.encoding.zero_padded;
-    seeded = seeded && column.seeded && column.limbs == first.limbs;
+    seeded = seeded && column.seeded && column.limbs == first.limbs && column.parts == first.parts;
   }
   io::StoredColumn joined = describe_column(first.spec, encoding, estimate, tables[0].header().parameters);
   joined.seeded = seeded;
@@ -157,16 +158,6 @@ io::Header describe_stack(const Tables& tables, const std::vector<std::vector<st
   return header;
 }
 
-/// Times the primes that it lacks, a ciphertext has the same phase relative to its larger modulus.
-void raise(const rns::Arithmetic& arithmetic, rlwe::Ciphertext& ciphertext, const rns::Basis& limbs) {
-  const rns::Basis added = limbs.without(ciphertext.basis());
-  if (added.empty()) return;
-  for (rns::Poly& part : ciphertext.parts) {
-    arithmetic.scale(part, added.product());
-    part.append(arithmetic.zero(added));
-  }
-}
-
 }  // namespace
 
 io::Header stack_tables(const Tables& tables, io::OutputFile& output, const Options& options) {
@@ -195,7 +186,8 @@ io::Header stack_tables(const Tables& tables, io::OutputFile& output, const Opti
     if (header.parameters.is_real())
       for (rns::Poly& part : ciphertext.parts) part = arithmetic.sum({&part}, place.shape->limbs);
     else
-      raise(arithmetic, ciphertext, place.shape->limbs);
+      exact::raise(arithmetic, header.parameters.setting(), ciphertext,
+                   header.parameters.setting().level_of(place.shape->limbs, place.shape->parts));
     writer.write_ciphertext(position, ciphertext);
   });
   return header;

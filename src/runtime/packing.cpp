@@ -1,7 +1,7 @@
 #include "runtime/packing.h"
 
 #include "kernels/multiplier.h"
-#include "ring/catalogue.h"
+#include "schemes/variants.h"
 
 namespace hetool::runtime {
 namespace {
@@ -52,7 +52,7 @@ void to_digits(std::vector<ring::Slots::Values>& residues, const rns::Basis& mod
 
 Packing::Packing(const Parameters& parameters, const kernels::Backend& backend) : parameters_(&parameters) {
   for (const Word modulus : parameters.spec().plain_moduli)
-    slots_.push_back(ring::make_slots(parameters.shape(), modulus, backend));
+    slots_.push_back(exact::make_slots(parameters.setting(), modulus, backend));
 }
 
 ring::Slots::Values Packing::wire_values(const ClearInput& batch, Form form, std::size_t wire,

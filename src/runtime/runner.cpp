@@ -6,6 +6,7 @@
 #include "runtime/batch.h"
 #include "runtime/key_file.h"
 #include "runtime/walker.h"
+#include "schemes/variants.h"
 
 namespace hetool::runtime {
 namespace {
@@ -25,8 +26,9 @@ void run_job(const Job& job, const Digest& job_id, const io::ContainerReader& ke
   const bool multiplies = has_step<plan::op::Multiply>(job.schedule);
   const bool rotates = has_step<plan::op::PrepareRotations>(job.schedule);
   verify_unused_keys(key, multiplies, rotates ? parameters.keys().rotation_rows.size() : 0);
-  const bfv::EvaluationKey product_key = multiplies ? read_product_key(key) : bfv::EvaluationKey{};
-  const std::unique_ptr<ring::Ring> ring = ring::make_ring(parameters.shape(), *options.backend);
+  const exact::EvaluationKey product_key = multiplies ? read_product_key(key) : exact::EvaluationKey{};
+  const std::unique_ptr<ring::Ring> ring =
+      ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
   const Packing packing(parameters, *options.backend);
   const Batch::Surroundings surroundings{job.wiring, job_id, key, output};
 
@@ -34,13 +36,13 @@ void run_job(const Job& job, const Digest& job_id, const io::ContainerReader& ke
                                           job.wiring.row_layout.batches(), parameters.passes(),
                                           options.progress);
   for (std::size_t pass = 0; pass < parameters.passes(); ++pass) {
-    const bfv::Evaluator evaluator(*ring, parameters.setting(), product_key,
-                                   parameters.spec().plain_moduli[pass]);
+    const std::unique_ptr<exact::Evaluator> evaluator = exact::make_evaluator(
+        {ring.get(), &parameters.setting(), &product_key, parameters.spec().plain_moduli[pass]});
     std::optional<PublicValues> public_values;
     walker.run([&](const plan::Section& /*section*/, std::size_t index) {
       const io::RowLayout::Batch rows = job.wiring.row_layout.batch(index);
       public_values.emplace(job.wiring, windows(job.wiring.clear, rows.first_row, rows.rows), packing, pass);
-      return Batch{surroundings, index, pass, evaluator, packing.slots(pass), *public_values};
+      return Batch{surroundings, index, pass, *evaluator, packing.slots(pass), *public_values};
     });
   }
 }

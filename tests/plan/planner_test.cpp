@@ -31,8 +31,8 @@ TEST_CASE("SIMON-64/128 fits dimension 32768 at 128 bits, in both directions and
   CHECK(parameters.slots() == 2048);
   CHECK(parameters.log2_key_modulus() <= 868);
 
-  const bfv::NoiseModel model(parameters.setting());
-  const bfv::Estimate fresh = model.fresh_from_public_key();
+  const exact::NoiseModel model(parameters.setting());
+  const exact::Estimate fresh = model.fresh_from_public_key();
   for (const char* name : {"simon64-128", "simon64-128-decrypt"})
     for (const plan::InputEstimates& inputs : {plan::InputEstimates{fresh, fresh},
                                                {std::nullopt, fresh},
@@ -40,7 +40,7 @@ TEST_CASE("SIMON-64/128 fits dimension 32768 at 128 bits, in both directions and
                                                {model.fresh_from_secret_key(), fresh}}) {
       CAPTURE(name, inputs[0].has_value(), inputs[1].has_value());
       const plan::Schedule schedule = plan::make_schedule(builtin_circuit(name, {}), inputs, model);
-      CHECK(schedule.budget_bits >= bfv::kMinBudgetBits);
+      CHECK(schedule.budget_bits >= exact::kMinBudgetBits);
       CHECK(schedule.outputs[0].level <= 2);
       CHECK(plan::forecast(schedule, parameters.setting()).memory_bytes < std::size_t{5} << 29);
     }
@@ -48,8 +48,8 @@ TEST_CASE("SIMON-64/128 fits dimension 32768 at 128 bits, in both directions and
 
 TEST_CASE("each of SIMON's state bits is lifted once, and a second pass is too deep") {
   const Circuit circuit = builtin_circuit("simon64-128", {});
-  const bfv::NoiseModel model(simon_choice().parameters.setting());
-  const bfv::Estimate fresh = model.fresh_from_public_key();
+  const exact::NoiseModel model(simon_choice().parameters.setting());
+  const exact::Estimate fresh = model.fresh_from_public_key();
   const plan::Schedule schedule = plan::make_schedule(circuit, {fresh, fresh}, model);
   CHECK(count_steps<plan::op::Multiply>(schedule) == 1408);
   CHECK(count_steps<plan::op::Lift>(schedule) == 1408);
@@ -60,7 +60,7 @@ TEST_CASE("each of SIMON's state bits is lifted once, and a second pass is too d
 }
 
 TEST_CASE("an output keeps the budget that its circuit did not use") {
-  const bfv::NoiseModel model(simon_choice().parameters.setting());
+  const exact::NoiseModel model(simon_choice().parameters.setting());
   const plan::Schedule first =
       plan::make_schedule(plan::squarings(20), {model.fresh_from_public_key()}, model);
   const plan::Schedule second = plan::make_schedule(plan::squarings(20), {first.outputs[0]}, model);
@@ -71,7 +71,7 @@ TEST_CASE("an output keeps the budget that its circuit did not use") {
 }
 
 TEST_CASE("no path meets a mask twice") {
-  const bfv::NoiseModel model(simon_choice().parameters.setting());
+  const exact::NoiseModel model(simon_choice().parameters.setting());
   const plan::Schedule schedule = plan::make_schedule(
       test::repeated_product(20), {model.fresh_from_public_key(), model.fresh_from_public_key()}, model);
   CHECK(count_steps<plan::op::Mask>(schedule) == 40);

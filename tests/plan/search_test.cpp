@@ -72,7 +72,7 @@ TEST_CASE("slots and types are met by the ring and the plaintext moduli") {
 
 TEST_CASE("the spare depth is what a second evaluation can have") {
   const plan::Choice choice = plan::search_parameters({.depth = 40, .plain_modulus = 2});
-  const bfv::NoiseModel model(choice.parameters.setting());
+  const exact::NoiseModel model(choice.parameters.setting());
   const std::size_t spare = plan::spare_depth(choice);
   CHECK(spare >= 2);
   CHECK(

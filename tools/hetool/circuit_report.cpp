@@ -18,7 +18,7 @@ io::Json size_of(const Circuit& circuit) {
 io::Json size_of(const plan::Work& work) {
   plan::InputEstimates inputs;
   for (const bool encrypted : work.jobs[0].encrypted)
-    inputs.push_back(encrypted ? std::optional(bfv::Estimate{}) : std::nullopt);
+    inputs.push_back(encrypted ? std::optional(exact::Estimate{}) : std::nullopt);
   const std::vector<plan::Node> nodes = plan::build_dataflow(work.jobs[0].circuit, inputs);
   return {{"multiplications", std::ranges::count(nodes, plan::Node::Kind::product, &plan::Node::kind)},
           {"depth", work.purpose.depth}};

@@ -74,7 +74,11 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
   add_text(app, "--security", arguments.security, "BITS",
            "At least this many bits of security (default 128)");
   add_text(app, "--slots", arguments.slots, "S", "At least this many rows in a batch");
-  add_text(app, "--scheme", arguments.scheme, "SCHEME", "bfv (or fv) for integers, ckks for reals");
+  add_text(app, "--scheme", arguments.scheme, "SCHEME",
+           "bfv (or fv), bgv or yashe for integers; ckks for reals");
+  add_text(app, "--multiplier", arguments.multiplier, "METHOD", "Of bfv: hps (default), behz or hpr");
+  add_text(app, "--reduction", arguments.reduction, "METHOD", "tensor, barrett, sparse or montgomery");
+  add_text(app, "--word-bits", arguments.word_bits, "W", "Relinearise in base 2^W, with no special prime");
   add_attack_options(app, arguments);
   CLI::Option* index = add_text(app, "--cyclotomic", arguments.cyclotomic, "M", "Use the ring of this index");
   add_text(app, "--ring-dim", arguments.ring_dimension, "N", "Use the ring of this dimension")

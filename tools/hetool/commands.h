@@ -40,7 +40,10 @@ struct ParamgenArguments {
   std::optional<std::string> slots;
   std::optional<std::string> scheme;
   std::optional<std::string> security;
-  std::string model = "modern";
+  std::optional<std::string> multiplier;
+  std::optional<std::string> reduction;
+  std::optional<std::string> word_bits;
+  std::optional<std::string> model;
   std::optional<std::string> cost;
   std::optional<std::string> secret;
   std::optional<std::string> sigma;

@@ -15,7 +15,14 @@ namespace {
 /// Judges the moduli themselves, whatever the file says of its security.
 void check_security(const Parameters& parameters, const std::string& file, bool allow_weak) {
   const security::Problem instance = parameters.problem();
-  const double bits = security::security_bits(instance);
+  const double bits = parameters.security_bits();
+  if (parameters.is_ntru()) {
+    const std::string problem = fmt::format("{}: {}", file, describe_ntru_break(parameters));
+    if (!allow_weak)
+      throw Error(ExitCode::too_weak, problem,
+                  "make them again without --scheme yashe, or pass --allow-weak for an experiment");
+    return spdlog::warn("{}", problem);
+  }
   if (bits >= security::kRequiredBits) return;
   const std::string problem = fmt::format(
       "{}: below {} bits of security: these parameters have {:.1f}; with a {} secret and sigma {}, ring "

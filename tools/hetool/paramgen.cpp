@@ -7,6 +7,8 @@
 #include "files.h"
 #include "flags.h"
 #include "paramgen_report.h"
+#include "plan/method.h"
+#include "plan/preset.h"
 #include "plan/real/search.h"
 #include "plan/search.h"
 #include "presets.h"
@@ -33,12 +35,47 @@ void read_columns(const ParamgenArguments& arguments, plan::Request& request) {
     require_column("--set label", label->second, request.columns);
 }
 
+/// The position of a flag's value among the names that it takes.
+std::size_t read_name(std::string_view flag, const std::string& text,
+                      std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end())
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: expected {} or {}, found \"{}\"", flag,
+                            fmt::join(names.first(names.size() - 1), ", "), names.back(), text));
+  return found - names.begin();
+}
+
+void read_methods(const ParamgenArguments& arguments, plan::Request& request) {
+  constexpr std::array<std::string_view, 5> kSchemes{"bfv", "fv", "bgv", "ckks", "yashe"};
+  const std::string_view scheme =
+      arguments.scheme ? kSchemes.at(read_name("--scheme", *arguments.scheme, kSchemes)) : "";
+  if (scheme == "bgv") request.variant = exact::Variant::bgv;
+  if (scheme == "yashe") request.variant = exact::Variant::yashe;
+  if (arguments.multiplier) {
+    if (request.variant)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("--multiplier is for bfv, and {} has only one way to multiply", scheme),
+                  "leave out one or the other");
+    request.variant = static_cast<exact::Variant>(read_name(
+        "--multiplier", *arguments.multiplier, std::span(exact::kVariantNames).first(exact::kMultipliers)));
+  } else if (scheme.ends_with("fv")) {
+    request.variant = request.preset && exact::is_fv(request.preset->variant) ? request.preset->variant
+                                                                              : exact::Variant::hps;
+  }
+  // The first is what a power of two has without asking.
+  if (arguments.reduction)
+    request.reduction = static_cast<ring::Reduction>(
+        1 + read_name("--reduction", *arguments.reduction, std::span(kReductionNames).subspan(1)));
+  if (arguments.word_bits)
+    request.word_bits = read_integer("--word-bits", *arguments.word_bits, kMinWordBits, kMaxWordBits,
+                                     "smaller words add less noise, and larger ones are faster");
+}
+
 void read_scheme(const ParamgenArguments& arguments, plan::Request& request) {
-  const std::string scheme = arguments.scheme.value_or("");
-  if (arguments.scheme && scheme != "bfv" && scheme != "fv" && scheme != "ckks")
-    throw Error(ExitCode::bad_input, fmt::format("--scheme: expected bfv, fv or ckks, found \"{}\"", scheme));
   request.precision = {read_precision(arguments.precision), arguments.for_sharing};
-  request.approximate = scheme == "ckks" || (arguments.depth && arguments.precision && !request.type);
+  request.approximate =
+      arguments.scheme == "ckks" || (arguments.depth && arguments.precision && !request.type);
   if (arguments.preset) {
     if (arguments.security || arguments.slots || arguments.secret || arguments.sigma ||
         arguments.cyclotomic || arguments.ring_dimension)
@@ -47,10 +84,18 @@ void read_scheme(const ParamgenArguments& arguments, plan::Request& request) {
                   "leave out one or the other; estimate tells how secure a preset is");
     request.depth = request.preset.emplace(find_preset(*arguments.preset).spec()).depth;
   }
-  if (request.is_real() && (request.plain_modulus || (arguments.scheme && scheme != "ckks")))
-    throw Error(ExitCode::bad_input,
-                fmt::format("{} is for integers, and this needs CKKS",
-                            request.plain_modulus ? "--plain-modulus" : "--scheme " + scheme),
+  read_methods(arguments, request);
+  if (!request.is_real()) return;
+  const std::string flag = request.plain_modulus  ? "--plain-modulus"
+                           : arguments.multiplier ? "--multiplier"
+                           : request.variant      ? "--scheme " + arguments.scheme.value_or("")
+                           : request.reduction    ? "--reduction"
+                           : arguments.word_bits  ? "--word-bits"
+                           : request.preset && !request.preset->reals
+                               ? "--preset " + arguments.preset.value_or("")
+                               : "";
+  if (!flag.empty())
+    throw Error(ExitCode::bad_input, flag + " is for integers, and this needs CKKS",
                 "leave it out, or keep real numbers, division and --precision out of the computation");
 }
 
@@ -80,7 +125,10 @@ void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
 }
 
 plan::Request make_request(const ParamgenArguments& arguments) {
-  plan::Request request{.model = security::Model::parse(arguments.model, arguments.cost)};
+  // By today's attacks no parameters for YASHE would do, so it is sized as Lepoint and Naehrig (2014) did.
+  const char* usual_model = arguments.scheme == "yashe" && !arguments.cost ? "bkz2" : "modern";
+  plan::Request request{.model =
+                            security::Model::parse(arguments.model.value_or(usual_model), arguments.cost)};
   read_purpose(arguments, request);
   if (arguments.slots)
     request.slots = read_count("--slots", *arguments.slots, "give the least number of rows in a batch");
@@ -105,14 +153,15 @@ void run(const ParamgenArguments& arguments, const CommonArguments& common) {
   check_paths(inputs, path);
   const plan::Request request = make_request(arguments);
   const std::vector<plan::Workload> workloads =
-      request.is_real() ? std::vector<plan::Workload>() : plan::Workload::all_for(request);
+      request.is_real() || request.preset ? std::vector<plan::Workload>() : plan::Workload::all_for(request);
   if (!arguments.output && !common.json && !arguments.explain)
     throw Error(ExitCode::bad_input, "paramgen needs a place for the parameters",
                 "add -o params.json, or --json to print them");
   io::OutputFile output(path);
 
-  const std::vector<plan::Trial> trials =
-      request.is_real() ? plan::reals::run_trials(request) : plan::run_trials(workloads);
+  const std::vector<plan::Trial> trials = request.is_real() ? plan::reals::run_trials(request)
+                                          : request.preset  ? std::vector{plan::try_preset(request)}
+                                                            : plan::run_trials(workloads);
   if (arguments.explain) explain_trials(trials, request);
   const plan::Choice& choice = plan::choose(workloads, trials);
   const io::Json file = describe_choice(choice, load_seconds);
@@ -124,7 +173,7 @@ void run(const ParamgenArguments& arguments, const CommonArguments& common) {
   if (arguments.output || common.json) output.append(text);
   output.commit();
 
-  summarise(choice.parameters, request, file);
+  summarise(choice, request, file);
   if (common.json && !io::is_standard_output(path)) print_report(file, true);
 }
 

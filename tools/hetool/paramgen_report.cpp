@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/parallel.h"
+#include "plan/method.h"
 #include "plan/refusal.h"
 #include "plan/search.h"
 #include "report.h"
@@ -44,6 +45,17 @@ std::string describe_plaintext(const std::vector<Word>& moduli) {
   return fmt::format("{} x {} bits", moduli.size(), std::bit_width(moduli.back()));
 }
 
+std::string describe_scheme(const Parameters& parameters) {
+  const ParameterSpec& spec = parameters.spec();
+  std::string text = spec.scheme();
+  if (exact::is_fv(spec.variant) && spec.variant != exact::Variant::hps)
+    text += fmt::format(", with the {} multiplier", exact::name_of(spec.variant));
+  if (spec.digits > 1) text += fmt::format(" on {} digits", spec.digits);
+  if (spec.padded) text += fmt::format(", with the {} reduction", name_of(*spec.padded));
+  if (spec.word_bits > 0) text += fmt::format(", with words of {} bits", spec.word_bits);
+  return text;
+}
+
 std::string describe_outcome(const plan::Choice& choice, const plan::Choice& winner) {
   if (&choice == &winner) return "chosen";
   const double ratio = choice.cost() / winner.cost();
@@ -62,11 +74,13 @@ io::Json describe_choice(const plan::Choice& choice, double load_seconds) {
   return file;
 }
 
-void summarise(const Parameters& parameters, const plan::Request& request, const io::Json& file) {
+void summarise(const plan::Choice& choice, const plan::Request& request, const io::Json& file) {
+  const Parameters& parameters = choice.parameters;
   const ParameterSpec& spec = parameters.spec();
   const double modern_bits = file["security"]["modern_bits"];
   const io::Json& sizes = file["sizes"];
   const io::Json& expected = file["expected"];
+  spdlog::info("scheme    {}", describe_scheme(parameters));
   spdlog::info("ring      dimension {}, with a modulus of {:.0f} bits in {} and {} special",
                parameters.shape().dimension, std::ceil(parameters.log2_key_modulus()),
                counted(spec.moduli.size(), "prime"), spec.special_moduli.size());
@@ -87,24 +101,29 @@ void summarise(const Parameters& parameters, const plan::Request& request, const
       request.rows ? "for " + counted(*request.rows, "row") : "a batch",
       spec.circuits.empty() ? (request.rows ? " and " : " for ") + counted(spec.depth, "product") : "",
       counted(expected["threads"], "thread"), format_bytes(expected["memory_bytes"]));
-  if (modern_bits < security::kRequiredBits)
+  if (!spec.reals && choice.budget_bits < exact::kMinBudgetBits)
+    spdlog::warn("the bound on noise does not cover this work on this preset, so eval needs --unchecked");
+  if (parameters.is_ntru())
+    spdlog::warn("{}; keygen needs --allow-weak", describe_ntru_break(parameters));
+  else if (modern_bits < security::kRequiredBits)
     spdlog::warn(
         "these parameters have {:.1f} bits of security by the modern model, so keygen needs --allow-weak",
         modern_bits);
 }
 
 void explain_trials(const std::vector<plan::Trial>& trials, const plan::Request& request) {
-  constexpr const char* kRow = "{:>9}  {:>6}  {:>15}  {:>5}  {:>7}  {:>8}  {:>7}  {}\n";
+  constexpr const char* kRow = "{:>9}  {:>6}  {:>15}  {:>5}  {:>7}  {:>8}  {:>7}  {:<6}  {}\n";
   std::string text = fmt::format("Sets tried for {} bits of security, by {}:\n", request.security_bits,
                                  request.model.description());
   text += fmt::format(kRow, "dimension", "slots", "plaintext", "depth", "primes", "key rows", "log2 qp",
-                      "outcome");
+                      "scheme", "outcome");
   const std::optional<std::size_t> fastest = plan::find_fastest(trials);
   for (const plan::Trial& trial : trials) {
     const auto add_row = [&](const std::string& primes, const std::string& rows, const std::string& bits,
                              const std::string& outcome) {
       text += fmt::format(kRow, trial.shape.dimension, trial.slots, describe_plaintext(trial.plain_moduli),
-                          trial.depth, primes, rows, bits, outcome);
+                          trial.depth, primes, rows, bits,
+                          request.is_real() ? "ckks" : exact::scheme_name(trial.variant), outcome);
     };
     if (!trial.choice) {
       add_row(trial.special_primes > 1 ? fmt::format("+ {}", trial.special_primes) : "", "", "",

@@ -11,7 +11,7 @@ namespace hetool::cli {
 [[nodiscard]] io::Json describe_choice(const plan::Choice& choice, double load_seconds);
 
 /// That file in a few lines for people, with a warning if keygen will refuse it.
-void summarise(const Parameters& parameters, const plan::Request& request, const io::Json& file);
+void summarise(const plan::Choice& choice, const plan::Request& request, const io::Json& file);
 
 /// A line on standard error for each set that was tried.
 void explain_trials(const std::vector<plan::Trial>& trials, const plan::Request& request);

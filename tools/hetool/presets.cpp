@@ -38,7 +38,7 @@ void list_presets(bool json) {
     entry["security"] = describe_security(parameters);
     entry["comment"] = io::Json::parse(preset.text)["comment"];
     text +=
-        fmt::format("{:<10}dimension {}, {:.0f} bits of modulus, {:.0f} bits of security\n{:<10}{}\n",
+        fmt::format("{:<14}dimension {}, {:.0f} bits of modulus, {:.0f} bits of security\n{:<14}{}\n",
                     preset.name, parameters.shape().dimension, parameters.log2_key_modulus(),
                     entry["security"]["modern_bits"].get<double>(), "", entry["comment"].get<std::string>());
   }

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "security/estimate.h"
+#include "security/modern/ntru.h"
 
 namespace hetool::cli {
 namespace {
@@ -38,8 +39,17 @@ std::string format_bytes(std::uint64_t bytes) {
 }
 
 io::Json describe_security(const Parameters& parameters) {
-  return {{"modern_bits", security::security_bits(parameters.problem())},
+  return {{"modern_bits", parameters.security_bits()},
           {"bkz2_bits", security::security_bits(parameters.problem(), {security::Model::Kind::bkz2})}};
+}
+
+std::string describe_ntru_break(const Parameters& parameters) {
+  return fmt::format(
+      "yashe is broken: its public key is an instance of NTRU, which lattice reduction solves far sooner "
+      "than RLWE "
+      "once the modulus passes {:.0f} bits at this ring dimension (Kirchner and Fouque 2017), and this one "
+      "has {:.0f}",
+      security::ntru_fatigue_log2_modulus(parameters.shape().dimension), parameters.log2_key_modulus());
 }
 
 io::Json describe_header(const io::Header& header) {

@@ -16,6 +16,8 @@ namespace hetool::cli {
 /// The fields that all keys and tables have, and a table's rows and columns.
 [[nodiscard]] io::Json describe_header(const io::Header& header);
 [[nodiscard]] io::Json describe_security(const Parameters& parameters);
+/// Why parameters for YASHE are never taken as secure.
+[[nodiscard]] std::string describe_ntru_break(const Parameters& parameters);
 
 /// To standard output: as JSON, or one line a key.
 void print_report(const io::Json& report, bool json);

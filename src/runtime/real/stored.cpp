@@ -18,8 +18,7 @@ bool is_sound(const io::StoredColumn& stored, const ckks::Setting& setting) {
   const std::size_t level = stored.limbs.size();
   const Real most = std::min(Real(stored.limbs.product()), Real::scaled(1, ckks::kFractionBits - 1));
   return stored.limbs == setting.basis(level) && level >= setting.base_level() && stored.parts == 2 &&
-         stored.montgomery_bits == 0 && stored.scales.size() == wires &&
-         stored.noise.size() == kEntriesPerWire * wires &&
+         stored.scales.size() == wires && stored.noise.size() == kEntriesPerWire * wires &&
          (stored.guard == 0 || stored.spec.type.is_real()) &&
          std::ranges::all_of(stored.noise,
                              [](double entry) { return entry >= 0 && entry <= kLargestDeviation; }) &&

@@ -1,11 +1,11 @@
-#include "schemes/bfv/levels.h"
+#include "schemes/exact/levels.h"
 
 #include <algorithm>
 #include <optional>
 
-#include "schemes/bfv/cost_model.h"
+#include "schemes/exact/cost_model.h"
 
-namespace hetool::bfv {
+namespace hetool::exact {
 namespace {
 
 std::optional<KeySwitch> cheapest_switch(const NoiseModel& model, double allowance, std::size_t level,
@@ -33,28 +33,22 @@ std::size_t choose_level(const NoiseModel& model, double allowance, std::size_t 
   return level;
 }
 
-ProductMethod choose_product(const NoiseModel& model, double operand_allowance, double result_allowance,
-                             std::size_t highest) {
-  const Setting& setting = model.setting();
-  const std::size_t level = choose_level(model, operand_allowance, highest);
+std::size_t choose_square_level(const NoiseModel& model, double allowance, std::size_t highest) {
+  std::size_t level = 1;
+  while (level < highest && model.square_rounding(level).size_bits() > allowance) ++level;
+  return *std::ranges::lower_bound(model.setting().row_ends(), level);
+}
 
-  // P is worth no more precision than Q has; half a bit less lets primes of nearly one size pair up.
-  const double right_bits =
-      std::min(model.rounding(0).size_bits() - operand_allowance, setting.bits(level) - 0.5);
-  std::size_t primes = level + 1;
-  while (primes < setting.all_primes() && setting.bits(primes) - setting.bits(level) < right_bits) ++primes;
-
-  std::size_t square_level = 1;
-  while (square_level < level && model.square_rounding(square_level).size_bits() > result_allowance)
-    ++square_level;
-  square_level = *std::ranges::lower_bound(setting.row_ends(), square_level);
-  primes = std::max(primes, square_level);
-
-  const KeySwitch quietest{square_level, 1, std::min(setting.key_primes(), primes)};
-  return {{level, primes},
-          {cheapest_switch(model, result_allowance, square_level, quietest.key_primes).value_or(quietest),
-           primes},
-          choose_level(model, result_allowance, level)};
+KeySwitch choose_relinearisation(const NoiseModel& model, double allowance, std::size_t level,
+                                 std::size_t most_key_primes) {
+  const std::size_t word_bits = model.setting().word_bits();
+  if (word_bits == 0)
+    return cheapest_switch(model, allowance, level, most_key_primes)
+        .value_or(KeySwitch{level, 1, most_key_primes});
+  KeySwitch method{level, 1, level, word_bits};
+  while (method.key_primes < most_key_primes && model.key_switching(method).size_bits() > allowance)
+    ++method.key_primes;
+  return method;
 }
 
 KeySwitch choose_rotation(const NoiseModel& model, double allowance) {
@@ -71,4 +65,4 @@ KeySwitch choose_rotation(const NoiseModel& model, double allowance) {
   return quietest;
 }
 
-}  // namespace hetool::bfv
+}  // namespace hetool::exact

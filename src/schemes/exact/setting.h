@@ -6,10 +6,12 @@
 #include "base/secret_distribution.h"
 #include "ring/automorphism.h"
 #include "rlwe/ciphertext.h"
+#include "schemes/exact/variant.h"
 
-/// The scheme of Fan and Vercauteren (2012). A ciphertext modulo Q has the phase Q (m / t + v), for a
-/// plaintext m modulo t and a noise v. It decrypts while every coefficient of v is below 1 / 2t.
-namespace hetool::bfv {
+/// What the schemes for integers share. As in that of Fan and Vercauteren (2012), a ciphertext modulo Q has
+/// the phase Q (m / t + v), for a plaintext m modulo t and a noise v. It decrypts while every coefficient of
+/// v is below 1 / 2t.
+namespace hetool::exact {
 
 using rlwe::Basis;
 using rlwe::Ciphertext;
@@ -33,21 +35,76 @@ struct Constants {
   /// The keys for sums over slots cover this many primes; with 0 there are none. See ring::summing_rotations.
   std::size_t rotation_primes = 0;
   std::size_t rotation_radix = 2;
+  Variant variant = Variant::hps;
+  /// If not 0, the key for products has a row for each word of this size, and not for runs of primes.
+  std::size_t word_bits = 0;
+  /// Under HPR the chain is the base p, there are no special primes, and Q is this power of p.
+  std::size_t digits = 1;
+};
+
+/// The modulus of a tensor product: the first `primes` primes, and under BGV others that trim it to size.
+/// Operands enter it at `level`.
+struct Tensor {
+  std::size_t level = 0;
+  std::size_t primes = 0;
+  std::vector<Word> trim;
+
+  auto operator<=>(const Tensor&) const = default;
+};
+
+/// With no prime to drop, a mask is the public key times a factor of this many bits.
+constexpr int kTopMaskBits = 16;
+
+enum class Side { left, right };
+
+/// How a key is switched: at which level, with digits of up to how many primes, and under how many of the
+/// key's primes, or under HPR of its digits.
+struct KeySwitch {
+  std::size_t level = 0;
+  std::size_t digit_primes = 0;
+  std::size_t key_primes = 0;
+  /// If not 0, the digits are words.
+  std::size_t word_bits = 0;
+
+  auto operator<=>(const KeySwitch&) const = default;
+};
+
+/// How the part in s^2 is switched back.
+struct Relinearisation : KeySwitch {
+  /// The tensor product that its terms join. With no primes, they are evaluated apart.
+  Tensor into;
+
+  [[nodiscard]] bool joins() const { return into != Tensor{}; }
+  auto operator<=>(const Relinearisation&) const = default;
+};
+
+/// Everything that is chosen about one product.
+struct ProductMethod {
+  Tensor tensor;
+  Relinearisation relinearisation;
+  std::size_t result_level = 0;
 };
 
 /// The public constants of the scheme, and what follows from them.
 ///
 /// Its primes stand in one line: the chain, the special primes that only keys have, and auxiliary ones that
 /// only products use. Every modulus is a prefix of that line, so a count of primes names it. A ciphertext's
-/// count is its level.
+/// count is its level. Under HPR a level counts digits, each on all of the chain.
 class Setting {
  public:
   explicit Setting(Constants constants);
 
+  [[nodiscard]] Variant variant() const { return constants_.variant; }
+  [[nodiscard]] bool has_digits() const { return variant() == Variant::hpr; }
+  /// Whether plaintexts are kept times the M of Ring::montgomery.
+  [[nodiscard]] bool is_in_montgomery_form() const {
+    return variant() == Variant::bgv && shape().reduction == ring::Reduction::montgomery;
+  }
   [[nodiscard]] const ring::RingShape& shape() const { return constants_.shape; }
   [[nodiscard]] const std::vector<Word>& plain_moduli() const { return constants_.plain_moduli; }
   /// A bound on noise that holds for it holds for the others.
   [[nodiscard]] Word largest_plain_modulus() const { return *std::ranges::max_element(plain_moduli()); }
+  [[nodiscard]] double plain_bits() const { return plain_bits_; }
   [[nodiscard]] const SecretDistribution& secret() const { return constants_.secret; }
   [[nodiscard]] double sigma() const { return constants_.sigma; }
 
@@ -56,8 +113,10 @@ class Setting {
   /// A public key encrypts with one special prime, if there is one, and drops it.
   [[nodiscard]] std::size_t encryption_primes() const { return std::min(top_level_ + 1, key_primes_); }
   [[nodiscard]] std::size_t all_primes() const { return primes_.size(); }
-  /// Products need a special prime, for their masks.
-  [[nodiscard]] bool can_multiply() const { return constants_.multiplies && key_primes_ > top_level_; }
+  [[nodiscard]] bool can_multiply() const { return constants_.multiplies; }
+  [[nodiscard]] std::size_t word_bits() const { return constants_.word_bits; }
+  /// Of the key for products; 0 if there is none.
+  [[nodiscard]] std::size_t product_rows() const;
   [[nodiscard]] bool can_sum_slots() const { return rotation_primes() > 0; }
   [[nodiscard]] std::size_t rotation_primes() const { return constants_.rotation_primes; }
   [[nodiscard]] const std::vector<ring::Rotation>& rotations() const { return rotations_; }
@@ -65,8 +124,28 @@ class Setting {
   [[nodiscard]] double summed_slot_bits() const;
 
   [[nodiscard]] Basis basis(std::size_t primes) const { return primes_.prefix(primes); }
-  /// log2 of the product of the first `primes` primes.
+  [[nodiscard]] Basis basis(const Tensor& tensor) const;
+  [[nodiscard]] const Basis& chain() const { return constants_.chain; }
+  /// log2 of the product of the first `primes` primes, or under HPR of p to that power.
   [[nodiscard]] double bits(std::size_t primes) const { return bits_.at(primes); }
+  [[nodiscard]] double bits(const Tensor& tensor) const;
+  /// log2 of how much a product may exceed its factors' largest coefficients multiplied.
+  [[nodiscard]] double expansion_bits() const;
+  /// The same for t times a part of a tensor product, with room for its sign and for the terms of a key.
+  [[nodiscard]] double quotient_bits() const;
+
+  /// A ciphertext of a level is so many polynomials on such primes.
+  [[nodiscard]] std::size_t parts(std::size_t level = 1) const;
+  [[nodiscard]] Basis part_basis(std::size_t level) const { return has_digits() ? chain() : basis(level); }
+  [[nodiscard]] std::size_t limbs(std::size_t level) const {
+    return parts(level) * (has_digits() ? chain().size() : level);
+  }
+  [[nodiscard]] std::size_t level_of(const Basis& basis, std::size_t parts) const {
+    return has_digits() ? parts / 2 : basis.size();
+  }
+  [[nodiscard]] std::size_t level_of(const Ciphertext& ciphertext) const {
+    return level_of(ciphertext.basis(), ciphertext.parts.size());
+  }
 
   /// The level at which each row of a switching key ends. Rows have `row_primes` primes, but the first such
   /// run is halved again and again, since a low level has no room for a large digit.
@@ -80,11 +159,15 @@ class Setting {
   /// Joins the rows up to `level`, which ends one, into digits of at most `digit_primes` primes or of one
   /// row.
   [[nodiscard]] std::vector<std::size_t> digit_ends(std::size_t level, std::size_t digit_primes) const;
+  [[nodiscard]] std::size_t digit_count(const KeySwitch& method) const;
   /// The runs of primes that have these ends.
   [[nodiscard]] std::vector<Basis> runs(const std::vector<std::size_t>& ends) const;
 
  private:
+  [[nodiscard]] Basis auxiliary_primes() const;
+
   Constants constants_;
+  double plain_bits_;
   std::size_t top_level_;
   std::size_t key_primes_;
   Basis primes_;
@@ -96,38 +179,4 @@ class Setting {
 /// The number of least size that equals `value` modulo t. A weight multiplies noise by its size.
 [[nodiscard]] std::int64_t centred(const mpz_class& value, Word plain_modulus);
 
-/// The moduli of a tensor product, as counts of primes. The left operand is taken modulo Q, the first `level`
-/// primes, and the right one modulo P, the rest of the first `primes`.
-struct Tensor {
-  std::size_t level = 0;
-  std::size_t primes = 0;
-  auto operator<=>(const Tensor&) const = default;
-};
-
-enum class Side { left, right };
-
-/// How a key is switched: at which level, with digits of up to how many primes, and under how many of the
-/// key's primes.
-struct KeySwitch {
-  std::size_t level = 0;
-  std::size_t digit_primes = 0;
-  std::size_t key_primes = 0;
-
-  auto operator<=>(const KeySwitch&) const = default;
-};
-
-/// How the part in s^2 is switched back, and into a tensor product of how many primes.
-struct Relinearisation : KeySwitch {
-  std::size_t tensor_primes = 0;
-
-  auto operator<=>(const Relinearisation&) const = default;
-};
-
-/// Everything that is chosen about one product.
-struct ProductMethod {
-  Tensor tensor;
-  Relinearisation relinearisation;
-  std::size_t result_level = 0;
-};
-
-}  // namespace hetool::bfv
+}  // namespace hetool::exact

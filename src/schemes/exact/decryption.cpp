@@ -1,11 +1,12 @@
-#include "schemes/bfv/encryption.h"
+#include "schemes/exact/decryption.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "kernels/multiplier.h"
+#include "rns/crt.h"
 
-namespace hetool::bfv {
+namespace hetool::exact {
 namespace {
 
 using kernels::below_mask;
@@ -57,26 +58,47 @@ SmallPoly round_to_plaintext(const rns::Arithmetic& arithmetic, const Poly& phas
   return plaintext;
 }
 
-}  // namespace
-
-void add_plaintext(const Ring& ring, Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext) {
-  // Q m / t is rounded as a whole: floor(Q / t) m alone would add noise of the size of t.
-  const mpz_class modulus = ciphertext.basis().product();
-  const kernels::Multiplier fraction(mpz_fdiv_ui(modulus.get_mpz_t(), plain_modulus), plain_modulus);
-  SmallPoly corrections(plaintext.size());
-  for (std::size_t i = 0; i < plaintext.size(); ++i)
-    corrections[i] = static_cast<std::int64_t>(fraction.rounded_quotient(plaintext[i]));
-  ring.arithmetic().add_small(ciphertext.parts[0], plaintext, modulus / plain_modulus);
-  ring.arithmetic().add_small(ciphertext.parts[0], corrections);
+/// The same by a conversion that does not know its overflow (Bajard, Eynard, Hasan and Zucca 2016). Scaled by
+/// gamma, a power of two, the overflow and the noise fall into the bits below the plaintext.
+SmallPoly round_with_gamma(const rns::Arithmetic& arithmetic, const Poly& phase, Word t) {
+  const int gamma_bits = kernels::kMaxWidePrimeBits - 1 - static_cast<int>(std::bit_width(t));
+  const mpz_class modulus = mpz_class(t) << gamma_bits;
+  const Word target = modulus.get_ui();
+  const Basis& basis = phase.basis();
+  const Secret<Poly> scaled(arithmetic.scaled(phase, modulus * rns::inverse_cofactors(basis), basis));
+  SmallPoly plaintext(arithmetic.length(), std::int64_t{1} << (gamma_bits - 1));
+  for (const rns::Modulus& prime : basis) {
+    mpz_class inverse = prime.value;
+    mpz_invert(inverse.get_mpz_t(), inverse.get_mpz_t(), modulus.get_mpz_t());
+    const kernels::Multiplier weight(target - inverse.get_ui(), target);
+    const std::span<const Word> residues = scaled->limb(prime);
+    for (std::size_t i = 0; i < residues.size(); ++i)
+      plaintext[i] = static_cast<std::int64_t>(kernels::fold(plaintext[i] + weight.times(residues[i]), target));
+  }
+  for (std::int64_t& coefficient : plaintext) coefficient >>= gamma_bits;
+  return plaintext;
 }
 
-Decryption decrypt(Word plain_modulus, const rlwe::SecretKey& key, const Ciphertext& ciphertext) {
-  const rns::Arithmetic& arithmetic = key.ring().arithmetic();
-  Secret<Poly> phase = key.phase(ciphertext);
-  Decryption result{round_to_plaintext(arithmetic, *phase, plain_modulus)};
-  result.budget_bits =
-      std::max(0.0, measure_budget(arithmetic, *phase, plain_modulus, ciphertext.basis().prefix(1)));
+}  // namespace
+
+SmallPoly Decryptor::round(Word plain_modulus, const Poly& phase) const {
+  const Variant variant = cipher_->setting().variant();
+  SmallPoly plaintext = (variant == Variant::behz || variant == Variant::hpr ? round_with_gamma : round_to_plaintext)(
+      cipher_->ring().arithmetic(), phase, plain_modulus);
+  plaintext.resize(cipher_->ring().shape().dimension);
+  return plaintext;
+}
+
+SmallPoly Decryptor::plaintext(Word plain_modulus, const Ciphertext& ciphertext) const {
+  return round(plain_modulus, *cipher_->phase(*secret_, ciphertext));
+}
+
+Decryption Decryptor::decrypt(Word plain_modulus, const Ciphertext& ciphertext) const {
+  Secret<Poly> phase = cipher_->phase(*secret_, ciphertext);
+  Decryption result{round(plain_modulus, *phase)};
+  result.budget_bits = std::max(
+      0.0, measure_budget(cipher_->ring().arithmetic(), *phase, plain_modulus, ciphertext.basis().prefix(1)));
   return result;
 }
 
-}  // namespace hetool::bfv
+}  // namespace hetool::exact

@@ -1,11 +1,12 @@
-#include "schemes/bfv/noise_model.h"
+#include "schemes/exact/noise_model.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "rlwe/encryption.h"
+#include "ring/catalogue.h"
+#include "schemes/variants.h"
 
-namespace hetool::bfv {
+namespace hetool::exact {
 namespace {
 
 double dimension_of(const Setting& setting) { return static_cast<double>(setting.shape().dimension); }
@@ -24,40 +25,68 @@ double least_product_bits(const Constants& constants) {
          std::log2(variance) / 2;
 }
 
+double least_digit_bits(const Constants& constants) {
+  constexpr double kSpareBits = 4;
+  const rlwe::SecretSpectrum spectrum(constants.shape, constants.secret, constants.sigma);
+  const Noise rounding = Noise::gaussian(static_cast<double>(constants.shape.dimension) / 12 *
+                                         (1 + spectrum.bands()[0].squared_bound));
+  return kSpareBits + rounding.tail_bits(spectrum, kFailureBits) +
+         std::log2(2 * static_cast<double>(std::ranges::max(constants.plain_moduli)) *
+                   constants.shape.embedding_weight);
+}
+
 NoiseModel::NoiseModel(const Setting& setting)
     : setting_(&setting),
+      rules_(&rules_of(setting)),
       spectrum_(setting.shape(), setting.secret(), setting.sigma()),
-      error_(Noise::gaussian(error_variance(setting))),
-      digit_error_(Noise::gaussian(dimension_of(setting) / 12) * error_),
-      phase_(with_secret(dimension_of(setting) / 12, dimension_of(setting) / 12, 1)),
-      square_phase_(with_secret(0, dimension_of(setting) / 12, 2)) {}
+      montgomery_bits_(setting.is_in_montgomery_form() ? std::log2(ring::montgomery_gain(setting.shape()))
+                                                       : 0),
+      error_(Noise::gaussian(error_variance(setting))) {
+  const bool is_ntru = setting.variant() == Variant::yashe;
+  for (std::size_t band = 0; band < secret_bounds_.size(); ++band) {
+    const double bound = std::sqrt(spectrum_.bands()[band].squared_bound);
+    secret_bounds_[band] = is_ntru ? static_cast<double>(setting.largest_plain_modulus()) * bound + 1 : bound;
+  }
+  // f e + t g s.
+  if (is_ntru) error_ = error_ * (secret_size() + blinder().shifted(setting.plain_bits()));
+  const double uniform = dimension_of(setting) / 12;
+  digit_error_ = Noise::gaussian(uniform) * error_;
+  phase_ = with_secret(is_ntru ? 0 : uniform, uniform, 1);
+  square_phase_ = with_secret(0, uniform, 2);
+}
 
 Noise NoiseModel::with_secret(double constant, double factor, int power) const {
   Noise::PerBand variances;
   for (std::size_t band = 0; band < variances.size(); ++band)
-    variances[band] = constant + factor * std::pow(spectrum_.bands()[band].squared_bound, power);
+    variances[band] = constant + factor * std::pow(secret_bounds_[band], 2 * power);
   return Noise::gaussian(variances);
+}
+
+Noise NoiseModel::blinder() const {
+  return Noise::gaussian(
+      dimension_of(*setting_) *
+      rlwe::blinder_for(setting_->secret()).variance(setting_->shape().dimension, setting_->sigma()));
 }
 
 /// Rounding Q m / t misses by just over a half in each coefficient. The data is not random, so this is the
 /// worst case.
 Noise NoiseModel::encoding(std::size_t level) const {
-  return Noise::bounded(std::log2(0.501 * dimension_of(*setting_)) - setting_->bits(level));
+  const Noise error = Noise::bounded(std::log2(0.501 * dimension_of(*setting_)) - setting_->bits(level));
+  return setting_->variant() == Variant::yashe ? error * secret_size() : error;
 }
 
 Estimate NoiseModel::fresh_from_public_key() const {
-  const std::size_t level = setting_->top_level();
-  const Noise blinder = Noise::gaussian(
-      dimension_of(*setting_) *
-      rlwe::blinder_for(setting_->secret()).variance(setting_->shape().dimension, setting_->sigma()));
   const Noise errors =
-      with_secret(error_variance(*setting_), error_variance(*setting_), 1) + error_ * blinder;
+      setting_->variant() == Variant::yashe
+          ? error_
+          : with_secret(error_variance(*setting_), error_variance(*setting_), 1) + error_ * blinder();
   const Estimate zero{setting_->encryption_primes(),
                       errors.shifted(-setting_->bits(setting_->encryption_primes()))};
-  return sum({{&zero}}, true, level);
+  return sum({{&zero}}, true, setting_->top_level());
 }
 
 Estimate NoiseModel::fresh_from_secret_key() const {
+  if (setting_->variant() == Variant::yashe) return fresh_from_public_key();
   const std::size_t level = setting_->top_level();
   return {level, error_.shifted(-setting_->bits(level)) + encoding(level)};
 }
@@ -81,18 +110,24 @@ Estimate NoiseModel::sum(const std::vector<Term>& terms, bool with_plaintext, st
 }
 
 Estimate NoiseModel::mask(std::size_t level) const {
+  if (level == setting_->key_primes()) return {level, error_.shifted(kTopMaskBits - setting_->bits(level))};
   return {level, error_.shifted(-setting_->bits(level)) + rounding(setting_->bits(level))};
 }
 
-Estimate NoiseModel::lift(const Estimate& value, const Estimate& mask, Side side,
-                          const Tensor& tensor) const {
-  Estimate lifted = sum({{&value}, {&mask}}, false, tensor.level);
-  if (side == Side::right)
-    lifted.noise = lifted.noise + rounding(setting_->bits(tensor.primes) - setting_->bits(tensor.level));
-  return lifted;
+Estimate NoiseModel::lift(const Estimate& value, Side side, const Tensor& tensor) const {
+  return rules_->lift(*this, value, side, tensor);
 }
 
 Noise NoiseModel::key_switching(const KeySwitch& method) const {
+  if (method.word_bits > 0 || setting_->has_digits()) {
+    const Basis& chain = setting_->chain();
+    const double digit_bits = method.word_bits > 0 ? static_cast<double>(method.word_bits)
+                              : method.digit_primes == chain.size()
+                                  ? chain.log2()
+                                  : std::log2(std::ranges::max(chain.values()));
+    return digit_error_.shifted(digit_bits + std::log2(setting_->digit_count(method)) / 2 -
+                                setting_->bits(method.key_primes));
+  }
   // Each digit is uniform below its modulus, and meets the errors of all its rows.
   const std::vector<std::size_t> ends = setting_->digit_ends(method.level, method.digit_primes);
   double largest_bits = 0;
@@ -109,23 +144,22 @@ Noise NoiseModel::key_switching(const KeySwitch& method) const {
   return digit_error_.shifted(largest_bits + std::log2(squares) / 2 - setting_->bits(method.key_primes));
 }
 
-/// With phases A and B over the integers, the product's noise is t (A b + B a - a b). Given a and b, the
-/// first two terms are independent Gaussians.
+Noise NoiseModel::relinearising(const ProductMethod& method) const {
+  const bool rounds_twice = !method.relinearisation.joins() && setting_->parts() == 2;
+  return square_rounding(method.relinearisation.level) + key_switching(method.relinearisation) +
+         rounding(setting_->bits(method.result_level) - (rounds_twice ? 1 : 0));
+}
+
 Estimate NoiseModel::multiply(const Estimate& left, const Estimate& right,
                               const ProductMethod& method) const {
-  const Noise linear = phase_ * left.noise.hypot(right.noise);
-  const Noise quadratic = right.noise.shifted(left.noise.tail_bits(spectrum_, 2 * kFailureBits));
-  const Noise tensor =
-      (linear + quadratic).shifted(std::log2(static_cast<double>(setting_->largest_plain_modulus())));
-  return {method.result_level, tensor + square_rounding(method.relinearisation.level) +
-                                   key_switching(method.relinearisation) +
-                                   rounding(setting_->bits(method.result_level))};
+  return {method.result_level,
+          rules_->tensor(*this, left.noise, right.noise, method.tensor) + relinearising(method)};
 }
 
 /// The plaintext is public data and not random, so its embeddings get their worst case, n t / 2.
 Estimate NoiseModel::multiply_plain(const Estimate& value, std::size_t level) const {
   const double largest = dimension_of(*setting_) * static_cast<double>(setting_->largest_plain_modulus()) / 2;
-  return {level, sum({{&value}}, false, level).noise.shifted(std::log2(largest))};
+  return {level, sum({{&value}}, false, level).noise.shifted(std::log2(largest) + montgomery_bits_)};
 }
 
 Estimate NoiseModel::accumulate(const Estimate& value, std::size_t count, std::size_t level) const {
@@ -150,4 +184,8 @@ double NoiseModel::budget_bits(const Noise& noise) const {
   return std::log2(threshold / setting_->shape().embedding_weight) - noise.tail_bits(spectrum_, kFailureBits);
 }
 
-}  // namespace hetool::bfv
+double NoiseModel::visible_budget_bits(const Noise& noise) const {
+  return budget_bits(setting_->has_digits() ? noise + rounding(setting_->bits(1)) : noise);
+}
+
+}  // namespace hetool::exact

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "rlwe/noise.h"
-#include "schemes/bfv/setting.h"
+#include "schemes/exact/setting.h"
 
-namespace hetool::bfv {
+namespace hetool::exact {
 
 using rlwe::Noise;
 
@@ -21,6 +21,12 @@ struct Estimate {
 /// No product, whatever its method, takes less than this from the budget of its operands.
 [[nodiscard]] double least_product_bits(const Constants& constants);
 
+/// Under HPR, decryption sees only the top digit. With one of this size, the rest take a tenth of a bit at
+/// most.
+[[nodiscard]] double least_digit_bits(const Constants& constants);
+
+class ProductRules;
+
 /// The average-case noise of each operation of Evaluator. It assumes, as is usual, that the parts of a
 /// ciphertext and their rounding errors behave as uniform and independent; Evaluator::mask makes that so
 /// where it would not be. Noises themselves may be correlated in any way.
@@ -29,6 +35,12 @@ class NoiseModel {
   explicit NoiseModel(const Setting& setting);
 
   [[nodiscard]] const Setting& setting() const { return *setting_; }
+  [[nodiscard]] const ProductRules& rules() const { return *rules_; }
+  [[nodiscard]] const rlwe::SecretSpectrum& spectrum() const { return spectrum_; }
+  /// Of what a ciphertext is multiplied by to decrypt it.
+  [[nodiscard]] Noise secret_size() const { return Noise::bounded(secret_bounds_); }
+  /// log2 of what a product in Montgomery form may multiply noise by; 0 in any other.
+  [[nodiscard]] double montgomery_bits() const { return montgomery_bits_; }
 
   [[nodiscard]] Estimate fresh_from_public_key() const;
   [[nodiscard]] Estimate fresh_from_secret_key() const;
@@ -43,8 +55,7 @@ class NoiseModel {
   [[nodiscard]] double weight_bits(const mpz_class& weight) const;
   [[nodiscard]] Estimate sum(const std::vector<Term>& terms, bool with_plaintext, std::size_t level) const;
   [[nodiscard]] Estimate mask(std::size_t level) const;
-  [[nodiscard]] Estimate lift(const Estimate& value, const Estimate& mask, Side side,
-                              const Tensor& tensor) const;
+  [[nodiscard]] Estimate lift(const Estimate& value, Side side, const Tensor& tensor) const;
   [[nodiscard]] Estimate multiply(const Estimate& left, const Estimate& right,
                                   const ProductMethod& method) const;
   /// By any plaintext.
@@ -60,6 +71,8 @@ class NoiseModel {
     return square_phase_.shifted(-setting_->bits(level));
   }
   [[nodiscard]] Noise key_switching(const KeySwitch& method) const;
+  /// From all that follows the tensor product.
+  [[nodiscard]] Noise relinearising(const ProductMethod& method) const;
   /// From one automorphism with its key switch.
   [[nodiscard]] Noise rotation(const KeySwitch& method) const {
     return key_switching(method) + rounding(setting_->bits(method.level));
@@ -67,19 +80,28 @@ class NoiseModel {
 
   /// How many more times the bound could double before decryption fails; negative once it may.
   [[nodiscard]] double budget_bits(const Noise& noise) const;
+  /// The same as decryption measures it. Under HPR that sees only the top digit.
+  [[nodiscard]] double visible_budget_bits(const Noise& noise) const;
 
  private:
   [[nodiscard]] Noise encoding(std::size_t level) const;
+  /// Of a public key's blinder, or under YASHE of g.
+  [[nodiscard]] Noise blinder() const;
   /// A Gaussian of variance constant + factor |s|^(2 power).
   [[nodiscard]] Noise with_secret(double constant, double factor, int power) const;
 
   const Setting* setting_;
+  const ProductRules* rules_;
   rlwe::SecretSpectrum spectrum_;
+  Noise::PerBand secret_bounds_{};
+  double montgomery_bits_;
+  /// In the phase of a key's row.
   Noise error_;
-  /// u e, u0 + u1 s and u s^2, where each u has uniform coefficients in [-1/2, 1/2].
+  /// u e, u0 + u1 s and u s^2, where each u has uniform coefficients in [-1/2, 1/2]. Under YASHE the last two
+  /// are u f and u f^2.
   Noise digit_error_;
   Noise phase_;
   Noise square_phase_;
 };
 
-}  // namespace hetool::bfv
+}  // namespace hetool::exact

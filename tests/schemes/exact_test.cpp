@@ -3,16 +3,16 @@
 
 #include "ring/catalogue.h"
 #include "rns/primes.h"
-#include "schemes/bfv/evaluator.h"
-#include "schemes/bfv/levels.h"
+#include "schemes/exact/evaluator.h"
+#include "schemes/exact/levels.h"
 #include "support/catch.h"
 #include "support/polys.h"
 #include "support/schoolbook_ring.h"
 
 using namespace hetool;
-using bfv::Basis;
-using bfv::Side;
-using bfv::SmallPoly;
+using exact::Basis;
+using exact::Side;
+using exact::SmallPoly;
 
 namespace {
 
@@ -20,9 +20,9 @@ constexpr std::size_t kTop = 5;
 
 /// A ciphertext beside what it should hold and what the model says of it.
 struct Tracked {
-  bfv::Ciphertext ciphertext;
+  exact::Ciphertext ciphertext;
   SmallPoly plaintext;
-  bfv::Estimate estimate;
+  exact::Estimate estimate;
 };
 
 /// Knows the ring only by its interface, but for the independent check that a schoolbook ring allows.
@@ -38,7 +38,7 @@ class Lab {
         evaluation_key_(rlwe::make_evaluation_key(key_, setting_.runs(setting_.row_ends()))),
         evaluator_(*ring_, setting_, evaluation_key_, t) {}
 
-  [[nodiscard]] const bfv::NoiseModel& model() const { return model_; }
+  [[nodiscard]] const exact::NoiseModel& model() const { return model_; }
 
   SmallPoly draw_plaintext(test::Fill fill) {
     SmallPoly plaintext(ring_->shape().dimension);
@@ -56,19 +56,19 @@ class Lab {
                               chain, setting_.secret(), 3.2)
                   .encrypt_zero(),
         draw_plaintext(fill), with_secret ? model_.fresh_from_secret_key() : model_.fresh_from_public_key()};
-    bfv::add_plaintext(*ring_, evaluator_.plain_modulus(), fresh.ciphertext, fresh.plaintext);
+    exact::add_plaintext(*ring_, evaluator_.plain_modulus(), fresh.ciphertext, fresh.plaintext);
     return fresh;
   }
 
   /// The first term has the weight, and the others 1.
   [[nodiscard]] Tracked sum(const std::vector<const Tracked*>& terms, const SmallPoly& plaintext,
                             std::size_t level, std::int64_t weight = 1) const {
-    std::vector<bfv::Evaluator::Term> ciphertexts;
-    std::vector<bfv::NoiseModel::Term> estimates;
+    std::vector<exact::Evaluator::Term> ciphertexts;
+    std::vector<exact::NoiseModel::Term> estimates;
     SmallPoly total = plaintext;
     const auto t = static_cast<std::int64_t>(evaluator_.plain_modulus());
     for (const Tracked* term : terms) {
-      ciphertexts.push_back({&term->ciphertext, bfv::centred(weight, t)});
+      ciphertexts.push_back({&term->ciphertext, exact::centred(weight, t)});
       estimates.push_back({&term->estimate, model_.weight_bits(weight)});
       for (std::size_t i = 0; i < total.size(); ++i)
         total[i] = ((total[i] + weight * term->plaintext[i]) % t + t) % t;
@@ -77,7 +77,7 @@ class Lab {
     return {evaluator_.sum(ciphertexts, &plaintext, level), total, model_.sum(estimates, true, level)};
   }
 
-  Tracked multiply(const Tracked& a, const Tracked& b, const bfv::ProductMethod& method) {
+  Tracked multiply(const Tracked& a, const Tracked& b, const exact::ProductMethod& method) {
     const std::size_t level = method.tensor.level;
     const auto lift = [&](const Tracked& x, Side side) {
       return evaluator_.lift(x.ciphertext, evaluator_.mask(level, random_()), side, method.tensor);
@@ -92,9 +92,9 @@ class Lab {
   }
 
   void check(const Tracked& value) const {
-    const bfv::Decryption decryption = bfv::decrypt(evaluator_.plain_modulus(), key_, value.ciphertext);
+    const exact::Decryption decryption = exact::decrypt(evaluator_.plain_modulus(), key_, value.ciphertext);
     const double predicted = model_.budget_bits(value.estimate.noise);
-    REQUIRE(predicted > bfv::kMinBudgetBits);
+    REQUIRE(predicted > exact::kMinBudgetBits);
     CHECK(decryption.plaintext == value.plaintext);
     CHECK(predicted <= decryption.budget_bits);
     if (const auto* schoolbook = dynamic_cast<const test::SchoolbookRing*>(ring_.get()))
@@ -134,12 +134,12 @@ class Lab {
 
   std::unique_ptr<ring::Ring> ring_;
   Basis primes_;
-  bfv::Setting setting_;
-  bfv::NoiseModel model_;
+  exact::Setting setting_;
+  exact::NoiseModel model_;
   SmallPoly secret_;
   rlwe::SecretKey key_;
-  bfv::EvaluationKey evaluation_key_;
-  bfv::Evaluator evaluator_;
+  exact::EvaluationKey evaluation_key_;
+  exact::Evaluator evaluator_;
   test::Random random_{1};
 };
 
@@ -174,14 +174,14 @@ TEST_CASE("fresh ciphertexts, and sums across levels, decrypt within their bound
 
 TEST_CASE("products are right under every way of relinearising") {
   Lab lab = make_lab();
-  const std::vector<bfv::ProductMethod> methods{{{5, 10}, {5, 1, 7, 10}, 5}, {{5, 10}, {5, 2, 7, 10}, 4},
-                                                {{5, 9}, {5, 1, 6, 9}, 5},   {{4, 8}, {4, 3, 7, 8}, 4},
-                                                {{3, 7}, {4, 3, 6, 7}, 2},   {{3, 6}, {2, 2, 4, 6}, 1},
-                                                {{2, 4}, {2, 1, 3, 4}, 2}};
+  const std::vector<exact::ProductMethod> methods{{{5, 10}, {5, 1, 7, 10}, 5}, {{5, 10}, {5, 2, 7, 10}, 4},
+                                                  {{5, 9}, {5, 1, 6, 9}, 5},   {{4, 8}, {4, 3, 7, 8}, 4},
+                                                  {{3, 7}, {4, 3, 6, 7}, 2},   {{3, 6}, {2, 2, 4, 6}, 1},
+                                                  {{2, 4}, {2, 1, 3, 4}, 2}};
   for (const test::Fill fill : test::kFills) {
     const Tracked a = lab.encrypt(fill);
     const Tracked b = lab.encrypt(fill, true);
-    for (const bfv::ProductMethod& method : methods) lab.check(lab.multiply(a, b, method));
+    for (const exact::ProductMethod& method : methods) lab.check(lab.multiply(a, b, method));
   }
 }
 
@@ -192,8 +192,8 @@ TEST_CASE("squaring goes on for as long as the model allows, while limbs drop") 
   for (;; ++depth) {
     const double size = value.estimate.noise.size_bits();
     Tracked next =
-        lab.multiply(value, value, bfv::choose_product(lab.model(), size - 3, size, value.estimate.level));
-    if (lab.model().budget_bits(next.estimate.noise) <= bfv::kMinBudgetBits) break;
+        lab.multiply(value, value, exact::choose_product(lab.model(), size - 3, size, value.estimate.level));
+    if (lab.model().budget_bits(next.estimate.noise) <= exact::kMinBudgetBits) break;
     lab.check(next);
     value = std::move(next);
   }

@@ -1,0 +1,88 @@
+#include "schemes/exact/cipher.h"
+
+#include "kernels/multiplier.h"
+#include "rlwe/secret_spectrum.h"
+#include "rlwe/word_gadget.h"
+
+namespace hetool::exact {
+
+SmallPoly scaling_corrections(const mpz_class& modulus, Word plain_modulus, const SmallPoly& plaintext) {
+  const kernels::Multiplier fraction(mpz_fdiv_ui(modulus.get_mpz_t(), plain_modulus), plain_modulus);
+  SmallPoly corrections(plaintext.size());
+  for (std::size_t i = 0; i < plaintext.size(); ++i)
+    corrections[i] = static_cast<std::int64_t>(fraction.rounded_quotient(plaintext[i]));
+  return corrections;
+}
+
+void add_scaled_plaintext(const rns::Arithmetic& arithmetic, Word plain_modulus, Poly& part,
+                          const SmallPoly& plaintext) {
+  // Q m / t is rounded as a whole: floor(Q / t) m alone would add noise of the size of t.
+  const mpz_class modulus = part.basis().product();
+  arithmetic.add_small(part, plaintext, modulus / plain_modulus);
+  arithmetic.add_small(part, scaling_corrections(modulus, plain_modulus, plaintext));
+}
+
+std::vector<mpz_class> Cipher::row_weights() const {
+  if (!setting_->can_multiply()) return {};
+  const Basis basis = setting_->basis(setting_->key_primes());
+  return setting_->word_bits() > 0
+             ? rlwe::WordGadget::row_weights(setting_->word_bits(), basis)
+             : rlwe::RnsGadget::row_weights(setting_->runs(setting_->row_ends()), basis);
+}
+
+Keys Cipher::make_keys() const {
+  SmallPoly secret = rlwe::draw_secret(*ring_, setting_->secret(), setting_->sigma());
+  const rlwe::SecretKey key(*ring_, secret, setting_->basis(setting_->key_primes()), setting_->sigma());
+  return {std::move(secret),
+          {key.encrypt_zero(), rlwe::make_switching_key(key, *key.square(), row_weights())}};
+}
+
+std::unique_ptr<ZeroEncryptor> Cipher::secret_encryptor(const SmallPoly& secret) const {
+  return std::make_unique<rlwe::SecretKey>(*ring_, secret, setting_->chain(), setting_->sigma());
+}
+
+std::unique_ptr<ZeroEncryptor> Cipher::public_encryptor(const Ciphertext& key) const {
+  return std::make_unique<rlwe::PublicKey>(*ring_, key, setting_->basis(setting_->encryption_primes()),
+                                           setting_->chain(), setting_->secret(), setting_->sigma());
+}
+
+void Cipher::add_plaintext(Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext) const {
+  add_scaled_plaintext(ring_->arithmetic(), plain_modulus, ciphertext.parts[0], plaintext);
+}
+
+Secret<Operand> Cipher::prepare(const SmallPoly& secret) const {
+  return Secret<Operand>(ring_->to_operand(secret, setting_->chain()));
+}
+
+Secret<Poly> Cipher::phase(const Operand& secret, const Ciphertext& ciphertext) const {
+  // Where each part has several digits, these are the top ones.
+  const std::size_t count = ciphertext.parts.size();
+  const Basis& basis = ciphertext.basis();
+  const Operand mask = ring_->to_operand(ring_->arithmetic().sum({&ciphertext.parts.back()}, basis));
+  Secret<Poly> phase(ring_->multiply(mask, secret, basis));
+  if (count > 1) ring_->arithmetic().add(*phase, {&ciphertext.parts[count / 2 - 1]});
+  // What a limb has past the ring's dimension means nothing.
+  for (const rns::Modulus& prime : basis)
+    std::ranges::fill(phase->limb(prime).subspan(ring_->shape().dimension), 0);
+  return phase;
+}
+
+void raise(const rns::Arithmetic& arithmetic, const Setting& setting, Ciphertext& ciphertext,
+           std::size_t level) {
+  const std::size_t own = setting.level_of(ciphertext);
+  if (own == level) return;
+  if (setting.has_digits()) {
+    for (const std::size_t lowest : {own, std::size_t{0}})
+      for (std::size_t digit = own; digit < level; ++digit)
+        ciphertext.parts.insert(ciphertext.parts.begin() + static_cast<std::ptrdiff_t>(lowest),
+                                arithmetic.zero(setting.chain()));
+    return;
+  }
+  const Basis added = setting.basis(level).without(ciphertext.basis());
+  for (Poly& part : ciphertext.parts) {
+    arithmetic.scale(part, added.product());
+    part.append(arithmetic.zero(added));
+  }
+}
+
+}  // namespace hetool::exact

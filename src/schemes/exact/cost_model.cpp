@@ -1,0 +1,67 @@
+#include "schemes/exact/cost_model.h"
+
+#include "rlwe/cost.h"
+
+namespace hetool::exact::cost {
+namespace {
+
+using rlwe::cost::conversion;
+using rlwe::cost::kPass;
+using rlwe::cost::operand_product;
+
+/// Rebuilding whole numbers is scalar work, for each pair of primes.
+constexpr double kRebuildEntry = 0.3;
+
+}  // namespace
+
+double sum(const Setting& setting, std::size_t terms, std::size_t highest_level, std::size_t level) {
+  if (setting.has_digits()) {
+    const std::size_t primes = setting.chain().size();
+    return 2 * real(highest_level * (terms + 2)) * (conversion(primes, 1) + kPass * real(primes + 1));
+  }
+  return real(setting.parts()) * (kPass * real((terms + 1) * highest_level) +
+                                  (highest_level > level ? conversion(highest_level - level, level) : 0));
+}
+
+double prepare_key(const Setting& setting, const KeySwitch& method) {
+  const std::size_t digits = setting.digit_count(method);
+  const std::size_t rows = method.word_bits > 0 ? digits : setting.digit_ends(method.level, 1).size();
+  return real(setting.parts()) / 2 * rlwe::cost::prepare_key(rows, digits, method.key_primes);
+}
+
+double switch_terms(const Setting& setting, const KeySwitch& method) {
+  if (method.word_bits > 0)
+    return kRebuildEntry * real(method.level * method.key_primes) +
+           real(setting.digit_count(method)) *
+               rlwe::cost::digit(std::min(1 + method.word_bits / kernels::kMaxPrimeBits, method.key_primes),
+                                 method.key_primes);
+  double total = 0;
+  std::size_t start = 0;
+  for (const std::size_t end : setting.digit_ends(method.level, method.digit_primes)) {
+    total += rlwe::cost::digit(end - start, method.key_primes);
+    start = end;
+  }
+  return total;
+}
+
+double switch_apart(const Setting& setting, const KeySwitch& method, std::size_t level) {
+  return switch_terms(setting, method) + real(setting.parts() * method.key_primes) +
+         sum(setting, 1, std::max(method.key_primes, level), level);
+}
+
+std::size_t digit_limbs(const Setting& setting, const KeySwitch& method) {
+  return setting.digit_count(method) * method.key_primes;
+}
+
+double multiply_plain(std::size_t limbs) {
+  return (5 + 4 * kPass) * real(limbs) + 2 * operand_product(limbs);
+}
+
+double sum_slots(const Setting& setting, const KeySwitch& method) {
+  std::size_t switches = 0;
+  for (const ring::Rotation& rotation : setting.rotations()) switches += rotation.order - 1;
+  return real(switches) * (switch_terms(setting, method) + 2 * real(method.key_primes) +
+                           sum(setting, 8, method.key_primes, method.level));
+}
+
+}  // namespace hetool::exact::cost

@@ -1,0 +1,158 @@
+#include "schemes/exact/evaluator.h"
+
+#include <algorithm>
+
+#include "rlwe/word_gadget.h"
+#include "rns/crt.h"
+
+namespace hetool::exact {
+namespace {
+
+std::size_t level_of(const Evaluator::Term& term) { return term.ciphertext->basis().size(); }
+
+}  // namespace
+
+/// The terms of one level are added before the total drops to the next.
+Poly Evaluator::sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level) const {
+  if (terms.empty()) return arithmetic().zero(setting().basis(level));
+  Poly total;
+  for (auto next = terms.begin(); next != terms.end();) {
+    const Basis& basis = next->ciphertext->basis();
+    std::vector<const Poly*> group;
+    std::vector<rns::Arithmetic::Term> weighted;
+    for (; next != terms.end() && level_of(*next) == basis.size(); ++next) {
+      if (next->weight == 1)
+        group.push_back(&next->ciphertext->parts[part]);
+      else
+        weighted.push_back({&next->ciphertext->parts[part], next->weight});
+    }
+    if (!weighted.empty()) {
+      if (!total.basis().empty()) weighted.push_back({&total, 1});
+      total = arithmetic().weighted_sum(weighted, basis);
+    }
+    const Basis lower = setting().basis(next != terms.end() ? level_of(*next) : level);
+
+    if (!total.basis().empty())
+      arithmetic().add(total, group);
+    else if (group.size() == 1 && lower != basis)
+      total = arithmetic().rescaled(*group.front(), lower);
+    else
+      total = arithmetic().sum(group, basis);
+    total = arithmetic().rescale(std::move(total), lower);
+  }
+  return total;
+}
+
+Ciphertext Evaluator::sum(std::vector<Term> terms, const SmallPoly* plaintext, std::size_t level) const {
+  std::ranges::sort(terms, std::greater<>(), level_of);
+  ensure(terms.empty() || level_of(terms.back()) >= level, "a sum never raises a level");
+  Ciphertext total;
+  for (std::size_t part = 0; part < setting().parts(); ++part)
+    total.parts.push_back(sum_part(terms, part, level));
+  if (plaintext != nullptr) add_scaled_plaintext(arithmetic(), plain_modulus(), total.parts[0], *plaintext);
+  return total;
+}
+
+void Evaluator::add(Ciphertext& total, const Ciphertext& term) const {
+  for (std::size_t part = 0; part < setting().parts(); ++part)
+    arithmetic().add(total.parts[part], {&term.parts[part]});
+}
+
+Word Evaluator::mask_factor(std::size_t level, Word nonce) const {
+  if (level == setting().key_primes()) return 1 + nonce % (Word{1} << kTopMaskBits);
+  return 1 + nonce % (setting().basis(level + 1)[setting().has_digits() ? 0 : level].value - 1);
+}
+
+Ciphertext Evaluator::mask(std::size_t level, Word nonce) const {
+  // Dropping one more prime divides out the factor by which the key's error grows.
+  const Basis wider = setting().basis(std::min(level + 1, setting().key_primes()));
+  Ciphertext mask;
+  for (const Poly& part : evaluation_key().public_key.parts)
+    mask.parts.push_back(arithmetic().rescale(arithmetic().scaled(part, mask_factor(level, nonce), wider),
+                                              setting().basis(level)));
+  return mask;
+}
+
+std::unique_ptr<rlwe::Gadget> Evaluator::gadget(const KeySwitch& method) const {
+  const Basis key_basis = setting().basis(method.key_primes);
+  if (method.word_bits > 0) return std::make_unique<rlwe::WordGadget>(method.word_bits, key_basis);
+  return std::make_unique<rlwe::RnsGadget>(
+      setting().runs(setting().row_ends()),
+      setting().runs(setting().digit_ends(method.level, method.digit_primes)), key_basis);
+}
+
+PreparedKey Evaluator::prepare_key(const Relinearisation& method) const {
+  return rlwe::KeySwitcher(ring(), evaluation_key().relinearisation, gadget(method), 1);
+}
+
+rlwe::KeySwitcher Evaluator::joining_key(const KeySwitch& method, const Basis& all,
+                                         const mpz_class& factor) const {
+  const Basis key_basis = setting().basis(method.key_primes);
+  ensure(key_basis.without(all).empty(), "the key's modulus divides the tensor's");
+  // The key's terms are to be divided by its own modulus, but will be scaled as the rest is.
+  return {ring(), evaluation_key().relinearisation, gadget(method),
+          rns::inverse(factor, key_basis) * all.without(key_basis).product()};
+}
+
+Ciphertext Evaluator::relinearise(std::vector<Poly> rest, Poly square, const PreparedKey& key,
+                                  std::size_t level) const {
+  const auto& switcher = std::get<rlwe::KeySwitcher>(key);
+  const rlwe::KeySwitcher::Terms terms = switcher.terms(std::move(square));
+  Ciphertext product{.parts = ring().montgomery().evaluate(terms.sums, switcher.key_basis())};
+  for (Poly& part : product.parts) part = arithmetic().rescale(std::move(part), setting().basis(level));
+  if (!rest.empty()) add(product, {.parts = std::move(rest)});
+  return product;
+}
+
+std::vector<ring::SumOfProducts> with_tensor_terms(std::vector<ring::SumOfProducts> sums, const Lifted& left,
+                                                   const Lifted& right) {
+  const Operand* a = left.parts.data();
+  const Operand* b = right.parts.data();
+  sums.resize(2);
+  sums[0].push_back({&a[0], &b[0]});
+  sums[1].push_back({&a[0], &b[1]});
+  sums[1].push_back({&a[1], &b[0]});
+  return sums;
+}
+
+void Evaluator::centre(SmallPoly& plaintext) const {
+  const auto t = static_cast<std::int64_t>(plain_modulus());
+  for (std::int64_t& coefficient : plaintext) coefficient -= 2 * coefficient > t ? t : 0;
+}
+
+Ciphertext Evaluator::multiply_plain(const Ciphertext& value, SmallPoly plaintext, std::size_t level) const {
+  centre(plaintext);
+  const Ring& products = setting().is_in_montgomery_form() ? ring().montgomery() : ring();
+  const Basis basis = setting().basis(level);
+  const Operand factor = products.to_operand(plaintext, basis);
+  Ciphertext product;
+  for (std::size_t part = 0; part < setting().parts(); ++part)
+    product.parts.push_back(
+        products.multiply(products.to_operand(sum_part({{&value}}, part, level)), factor, basis));
+  return product;
+}
+
+Rotator Evaluator::prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
+                                    const KeySwitch& method) const {
+  ensure(method.key_primes <= setting().rotation_primes(), "a rotation key has the method's primes");
+  return {rotation.order, {ring(), rotation.exponent, key, gadget(method)}};
+}
+
+Ciphertext Evaluator::sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,
+                                const KeySwitch& method) const {
+  Ciphertext total;
+  for (const Poly& part : value.parts)
+    total.parts.push_back(arithmetic().rescaled(part, setting().basis(method.level)));
+  for (const Rotator& stage : stages) {
+    // By Horner's rule, so that one key serves all the powers.
+    Ciphertext powers;
+    for (std::size_t power = 1; power < stage.order; ++power) {
+      powers = stage.step.apply(power == 1 ? total : powers);
+      add(powers, total);
+    }
+    std::swap(total, powers);
+  }
+  return total;
+}
+
+}  // namespace hetool::exact

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <variant>
+
+#include "rlwe/rotation.h"
+#include "schemes/exact/cipher.h"
+
+namespace hetool::exact {
+
+/// A ciphertext made ready to be one side of any number of products.
+struct Lifted {
+  Tensor tensor;
+  Side side = Side::left;
+  std::vector<Operand> parts;
+};
+
+/// Adds to two sums, which may be missing, the terms of the parts in 1 and in s of a tensor product.
+[[nodiscard]] std::vector<ring::SumOfProducts> with_tensor_terms(std::vector<ring::SumOfProducts> sums,
+                                                                 const Lifted& left, const Lifted& right);
+
+/// The key for products, made ready for one method. In positional form it is a list of digits.
+using PreparedKey = std::variant<rlwe::KeySwitcher, std::vector<Operand>>;
+
+/// One of a setting's rotations, made ready for one method.
+struct Rotator {
+  std::size_t order = 0;
+  rlwe::Rotator step;
+};
+
+/// What an evaluator works with, for the ciphertexts of one plaintext modulus. All of it has to outlive that.
+struct Context {
+  const Ring* ring;
+  const Setting* setting;
+  const EvaluationKey* key;
+  Word plain_modulus;
+};
+
+/// Computes on ciphertexts. Each variant adds its product. NoiseModel and the cost model follow its
+/// operations.
+class Evaluator {
+ public:
+  struct Term {
+    const Ciphertext* ciphertext;
+    std::int64_t weight = 1;
+  };
+
+  explicit Evaluator(const Context& context) : context_(context) {}
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
+  virtual ~Evaluator() = default;
+
+  [[nodiscard]] Word plain_modulus() const { return context_.plain_modulus; }
+
+  /// The terms are at `level` or above; there may be none. `plaintext` may be null.
+  [[nodiscard]] virtual Ciphertext sum(std::vector<Term> terms, const SmallPoly* plaintext,
+                                       std::size_t level) const;
+
+  /// An encryption of zero that depends on `nonce`, with about the noise of a rounding.
+  ///
+  /// A product multiplies each operand's noise by the other's phase over the integers. If one ciphertext, or
+  /// a relative of it, came twice on one path, those factors would be equal and the noise far larger than
+  /// for independent ones. Adding a mask that the path has not met makes the factor a fresh one.
+  [[nodiscard]] virtual Ciphertext mask(std::size_t level, Word nonce) const;
+
+  /// `mask` is null if the variant's rules have no masks.
+  [[nodiscard]] virtual Lifted lift(const Ciphertext& value, const Ciphertext* mask, Side side,
+                                    const Tensor& tensor) const = 0;
+  [[nodiscard]] virtual PreparedKey prepare_key(const Relinearisation& method) const;
+  [[nodiscard]] virtual Ciphertext multiply(const Lifted& left, const Lifted& right, const PreparedKey& key,
+                                            const ProductMethod& method) const = 0;
+  [[nodiscard]] virtual Ciphertext multiply_plain(const Ciphertext& value, SmallPoly plaintext,
+                                                  std::size_t level) const;
+
+  /// These three are for settings that can sum slots. Both terms are at one level.
+  void add(Ciphertext& total, const Ciphertext& term) const;
+  [[nodiscard]] Rotator prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
+                                         const KeySwitch& method) const;
+  /// Leaves the sum of all slots in every slot, and so no partial sum anywhere. `value` may have any level.
+  [[nodiscard]] Ciphertext sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,
+                                     const KeySwitch& method) const;
+
+ protected:
+  [[nodiscard]] const Ring& ring() const { return *context_.ring; }
+  [[nodiscard]] const rns::Arithmetic& arithmetic() const { return ring().arithmetic(); }
+  [[nodiscard]] const Setting& setting() const { return *context_.setting; }
+  [[nodiscard]] const EvaluationKey& evaluation_key() const { return *context_.key; }
+
+  /// The terms are sorted by falling level.
+  [[nodiscard]] Poly sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level) const;
+  /// What the public key is multiplied by, at a level that has a prime to spare, or else at the top.
+  [[nodiscard]] Word mask_factor(std::size_t level, Word nonce) const;
+  /// Between -t / 2 and t / 2.
+  void centre(SmallPoly& plaintext) const;
+
+  /// A key whose terms join those of a tensor product, modulo `all`. Their sum will be scaled by `factor`.
+  [[nodiscard]] rlwe::KeySwitcher joining_key(const KeySwitch& method, const Basis& all,
+                                              const mpz_class& factor) const;
+  /// Switches `square` by itself, and adds the rest of the product, which is at `level` or is empty.
+  [[nodiscard]] Ciphertext relinearise(std::vector<Poly> rest, Poly square, const PreparedKey& key,
+                                       std::size_t level) const;
+
+ private:
+  [[nodiscard]] std::unique_ptr<rlwe::Gadget> gadget(const KeySwitch& method) const;
+
+  Context context_;
+};
+
+}  // namespace hetool::exact

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "schemes/exact/evaluator.h"
+#include "schemes/exact/product_rules.h"
+
+/// FV in the hybrid position-residues form (Bajard, Eynard, Martins, Sousa and Zucca 2020): Q = p^d, and each
+/// of the d digits has residues modulo the primes of p. Dividing by Q drops digits, and the top digit is
+/// enough to decrypt.
+namespace hetool::hpr {
+
+[[nodiscard]] const exact::ProductRules& rules();
+[[nodiscard]] std::unique_ptr<exact::Cipher> make_cipher(const ring::Ring& ring,
+                                                         const exact::Setting& setting);
+[[nodiscard]] std::unique_ptr<exact::Evaluator> make_evaluator(const exact::Context& context);
+
+}  // namespace hetool::hpr
