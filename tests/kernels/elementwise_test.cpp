@@ -77,5 +77,5 @@ TEST_CASE("a modulus inverts and knows its Montgomery constant") {
   const Modulus prime(1125899856249601);
   CHECK(prime.multiply(prime.inverse(123456789), 123456789) == 1);
   CHECK(prime.montgomery * prime.value + 1 == 0);
-  CHECK_THROWS(Modulus((Word{1} << 50) + 55));
+  CHECK_THROWS(Modulus((Word{1} << 62) + 135));
 }
