@@ -101,6 +101,15 @@ struct Backend {
   /// To read or set transformed values, in place and in their private order.
   void (*operand_to_canonical)(const Modulus&, std::span<Word> values);
   void (*canonical_to_product)(const Modulus&, std::span<Word> values);
+
+  /// The steps of a polynomial reduction. These three are canonical to canonical, and take any length.
+  void (*add_two)(const Modulus&, const Word* left, const Word* right, std::span<Word> out);
+  void (*subtract)(const Modulus&, const Word* left, const Word* right, std::span<Word> out);
+  /// (x, y) becomes (x + y, x - y).
+  void (*add_and_subtract)(const Modulus&, std::span<Word> x, std::span<Word> y);
+  /// Multiplies each value of an operand or a product by its own constant from `weight`, and adds the product
+  /// `addend` unless that is null. The result may go into an inverse transform.
+  void (*weigh)(const Modulus&, const Word* weights, const Word* addend, std::span<Word> values);
 };
 
 extern const Backend kPortableBackend;

@@ -64,7 +64,8 @@ Automorphism::Automorphism(const RingShape& shape, std::size_t exponent) : sourc
     return;
   }
   const FermatLayout* layout = find_fermat_layout(shape.index);
-  if (layout == nullptr) throw std::logic_error("the ring is in the catalogue");
+  if (layout == nullptr || shape.is_padded())
+    throw std::logic_error("automorphisms permute the ring's basis");
   const std::vector<Word> powers = layout->exponents();
   std::vector<std::size_t> positions(shape.index);
   for (std::size_t i = 0; i < powers.size(); ++i) positions[powers[i]] = i;

@@ -4,7 +4,7 @@
 
 namespace hetool::ring {
 
-/// X -> X^exponent, on a ring of the catalogue. In each of their bases it permutes coefficients, up to sign.
+/// X -> X^exponent, on a power-of-two or tensor ring. In their bases it permutes coefficients, up to sign.
 class Automorphism {
  public:
   Automorphism(const RingShape& shape, std::size_t exponent);

@@ -1,12 +1,25 @@
 #include "ring/catalogue.h"
 
+#include <fmt/format.h>
+
 #include "ring/bit_slots.h"
+#include "ring/constant_slot.h"
+#include "ring/cyclotomic.h"
 #include "ring/fermat_ring.h"
+#include "ring/idempotent_slots.h"
+#include "ring/montgomery_slots.h"
+#include "ring/padded_ring.h"
 #include "ring/power_of_two_ring.h"
 #include "ring/prime_slots.h"
+#include "rns/primes.h"
 
 namespace hetool::ring {
 namespace {
+
+constexpr std::size_t kMinIndex = 3;
+constexpr std::size_t kMaxDimension = std::size_t{1} << kernels::kMaxNegacyclicLayers;
+/// Larger indices are refused without being factored.
+constexpr std::size_t kIndexLimit = std::size_t{1} << 31;
 
 std::vector<RingShape> fermat_shapes() {
   std::vector<RingShape> shapes;
@@ -27,6 +40,14 @@ const FermatLayout& layout_of(const RingShape& shape) {
   return *layout;
 }
 
+bool has_bit_slots(const RingShape& shape, Word plain_modulus) {
+  return plain_modulus == 2 && shape.index % 2 == 1;
+}
+
+bool has_prime_slots(const RingShape& shape, Word plain_modulus) {
+  return shape.is_power_of_two() && plain_modulus != 2 && rns::is_prime(plain_modulus);
+}
+
 }  // namespace
 
 const std::vector<RingShape>& rings_for(Word plain_modulus) {
@@ -41,19 +62,69 @@ const RingShape* find_ring(std::size_t index, Word plain_modulus) {
   return nullptr;
 }
 
+std::optional<std::string> problem_with_ring(std::size_t index, Reduction reduction) {
+  if (index < kMinIndex)
+    return fmt::format("the cyclotomic index must be at least {}, found {}", kMinIndex, index);
+  if (index > kIndexLimit)
+    return fmt::format("the ring of index {} has a dimension past the limit of {}", index, kMaxDimension);
+  const std::size_t dimension = totient(index);
+  if (dimension > kMaxDimension)
+    return fmt::format("the ring of index {} has dimension {}, past the limit of {}", index, dimension,
+                       kMaxDimension);
+  if (reduction == Reduction::negacyclic && find_ring(index, 0) == nullptr)
+    return fmt::format(
+        "the negacyclic transform needs an index that is a power of two from {} to {}, found {}",
+        rings_for(0).front().index, rings_for(0).back().index, index);
+  if (reduction == Reduction::tensor && find_fermat_layout(index) == nullptr) {
+    std::vector<std::size_t> indices;
+    for (const FermatLayout& layout : fermat_layouts()) indices.push_back(layout.shape.index);
+    return fmt::format("the tensor transform needs one of the indices {}, found {}", fmt::join(indices, ", "),
+                       index);
+  }
+  if (reduction == Reduction::montgomery && std::has_single_bit(index))
+    return fmt::format(
+        "Montgomery's reduction is not defined for the index {}: for a power of two, its factor X^(N/2) + 1 "
+        "has no inverse in the ring",
+        index);
+  return std::nullopt;
+}
+
+RingShape shape_of(std::size_t index, Reduction reduction) {
+  ensure(!problem_with_ring(index, reduction), "there is a ring of this index and reduction");
+  if (reduction == Reduction::negacyclic) return PowerOfTwoRing::shape_of(index / 2);
+  if (reduction == Reduction::tensor) return find_fermat_layout(index)->shape;
+  return PaddedRing::shape_of(index, reduction);
+}
+
+double montgomery_gain(const RingShape& shape) {
+  return shape.reduction == Reduction::montgomery ? MontgomeryFactor(shape.index).gain() : 1;
+}
+
 std::size_t slot_count(const RingShape& shape, Word plain_modulus) {
-  return shape.is_power_of_two() ? PrimeSlots::count(shape.dimension, plain_modulus) : layout_of(shape).slots;
+  if (has_bit_slots(shape, plain_modulus)) return count_factors(shape.index, 2);
+  return has_prime_slots(shape, plain_modulus) ? PrimeSlots::count(shape.dimension, plain_modulus) : 1;
 }
 
 std::unique_ptr<Ring> make_ring(const RingShape& shape, const kernels::Backend& backend) {
+  if (shape.is_padded()) return std::make_unique<PaddedRing>(shape, backend);
   if (shape.is_power_of_two()) return std::make_unique<PowerOfTwoRing>(shape.dimension, backend);
   return std::make_unique<FermatRing>(layout_of(shape), backend);
 }
 
 std::unique_ptr<Slots> make_slots(const RingShape& shape, Word plain_modulus,
                                   const kernels::Backend& backend) {
-  if (shape.is_power_of_two()) return std::make_unique<PrimeSlots>(shape.dimension, plain_modulus, backend);
+  if (has_prime_slots(shape, plain_modulus))
+    return std::make_unique<PrimeSlots>(shape.dimension, plain_modulus, backend);
+  if (!has_bit_slots(shape, plain_modulus)) return std::make_unique<ConstantSlot>(shape, plain_modulus);
+  if (shape.is_padded()) return std::make_unique<IdempotentSlots>(shape.index);
   return std::make_unique<BitSlots>(layout_of(shape));
+}
+
+std::unique_ptr<Slots> make_montgomery_slots(const RingShape& shape, Word plain_modulus,
+                                             const kernels::Backend& backend) {
+  std::unique_ptr<Slots> plain = make_slots(shape, plain_modulus, backend);
+  if (shape.reduction != Reduction::montgomery) return plain;
+  return std::make_unique<MontgomerySlots>(std::move(plain), shape.index, plain_modulus);
 }
 
 }  // namespace hetool::ring

@@ -23,13 +23,14 @@ namespace hetool::ring {
 /// No embedding of 1 / M is larger. See Ring::montgomery.
 [[nodiscard]] double montgomery_gain(const RingShape& shape);
 
-/// Every ring has a slot for every prime: the constant coefficient, if nothing better.
+/// Every ring has a slot for every modulus from 2 up: the constants, if nothing better.
 [[nodiscard]] std::size_t slot_count(const RingShape& shape, Word plain_modulus);
 
 [[nodiscard]] std::unique_ptr<Ring> make_ring(const RingShape& shape, const kernels::Backend& backend);
 [[nodiscard]] std::unique_ptr<Slots> make_slots(const RingShape& shape, Word plain_modulus,
                                                 const kernels::Backend& backend);
 /// Its plaintexts are M times those of `make_slots`, so that products in Ring::montgomery act slot by slot.
+/// M is a unit over the integers, so any modulus will do.
 [[nodiscard]] std::unique_ptr<Slots> make_montgomery_slots(const RingShape& shape, Word plain_modulus,
                                                            const kernels::Backend& backend);
 

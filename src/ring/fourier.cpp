@@ -1,6 +1,8 @@
 #include "ring/fourier.h"
 
+#include <bit>
 #include <numbers>
+#include <numeric>
 
 #include "ring/bit_reversal.h"
 
@@ -33,6 +35,34 @@ SecretVector<double> squared_sizes(const ComplexLine& values) {
   for (const Complex& value : values)
     sizes.push_back(value.real() * value.real() + value.imag() * value.imag());
   return sizes;
+}
+
+SecretVector<double> norms_at_primitive_roots(std::span<const std::int64_t> coefficients, std::size_t order) {
+  // As 2 j k = j^2 + k^2 - (k - j)^2, the values are a convolution with a chirp, up to their phases.
+  // Conjugate roots give the same size, so k need only go half way.
+  const std::size_t last = order / 2;
+  const std::size_t size = std::bit_ceil(coefficients.size() + last);
+  const auto chirp = [order](std::size_t k) { return unit_root(k * k % (2 * order), 2 * order); };
+  ComplexLine line(size);
+  ComplexLine kernel(size);
+  for (std::size_t k = 0; k <= last; ++k) kernel[k] = std::conj(chirp(k));
+  for (std::size_t j = 0; j < coefficients.size(); ++j) {
+    const Complex twist = chirp(j);
+    line[j] = static_cast<double>(coefficients[j]) * twist;
+    kernel[(size - j) % size] = std::conj(twist);
+  }
+  const FourierTransform transform(size);
+  transform.apply(line);
+  transform.apply(kernel);
+  for (std::size_t i = 0; i < size; ++i) line[i] *= kernel[i] / static_cast<double>(size);
+  transform.apply(line);
+
+  // A second forward transform is the inverse with its indices negated.
+  const SecretVector<double> sizes = squared_sizes(line);
+  SecretVector<double> norms;
+  for (std::size_t k = 1; k <= last; ++k)
+    if (std::gcd(k, order) == 1) norms.insert(norms.end(), 2, sizes[size - k]);
+  return norms;
 }
 
 }  // namespace hetool::ring

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <complex>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/secret.h"
@@ -24,5 +26,9 @@ class FourierTransform {
 };
 
 [[nodiscard]] SecretVector<double> squared_sizes(const ComplexLine& values);
+
+/// The squared size of a polynomial at each primitive root of unity of any order above 2 (Bluestein 1970).
+[[nodiscard]] SecretVector<double> norms_at_primitive_roots(std::span<const std::int64_t> coefficients,
+                                                            std::size_t order);
 
 }  // namespace hetool::ring

@@ -10,8 +10,9 @@ namespace {
 
 constexpr std::size_t kLeaf = kernels::kNegacyclicLeaf;
 
-/// Entry k is psi to the power of k with its bits reversed.
-Buffer twiddles_by_node(std::size_t length, const kernels::Modulus& prime) {
+}  // namespace
+
+Buffer NegacyclicTables::twiddles_by_node(std::size_t length, const kernels::Modulus& prime) {
   const Word psi = rns::root_of_unity(prime, 2 * length);
   Buffer buffer(length);
   const std::span<Word> twiddles = buffer.words();
@@ -23,16 +24,21 @@ Buffer twiddles_by_node(std::size_t length, const kernels::Modulus& prime) {
   return buffer;
 }
 
-}  // namespace
-
 NegacyclicTables::NegacyclicTables(std::size_t length, const kernels::Modulus& prime,
                                    const kernels::Backend& backend)
-    : prime_(prime), lanes_(backend.lanes), leaves_(length / kLeaf), leaf_twiddles_(length) {
+    : NegacyclicTables(twiddles_by_node(length, prime), prime, backend) {}
+
+NegacyclicTables::NegacyclicTables(const Buffer& by_node, const kernels::Modulus& prime,
+                                   const kernels::Backend& backend)
+    : prime_(prime),
+      lanes_(backend.lanes),
+      leaves_(by_node.words().size() / kLeaf),
+      leaf_twiddles_(by_node.words().size()) {
+  const std::span<const Word> twiddles = by_node.words();
+  const std::size_t length = twiddles.size();
   ensure(std::has_single_bit(length) && length >> kernels::kMinNegacyclicLayers != 0 &&
              (length - 1) >> kernels::kMaxNegacyclicLayers == 0,
          "the kernels have an NTT of this length");
-  const Buffer buffer = twiddles_by_node(length, prime);
-  const std::span<const Word> twiddles = buffer.words();
   twiddles_.reserve(leaves_);
   for (const Word twiddle : twiddles.first(leaves_)) twiddles_.push_back(backend.factor(prime, twiddle));
 
@@ -46,6 +52,9 @@ NegacyclicTables::NegacyclicTables(std::size_t length, const kernels::Modulus& p
   const Word scale = prime.multiply(prime.inverse(length), prime.power(2, backend.montgomery_bits));
   scale_ = backend.factor(prime, scale);
   scaled_root_twiddle_ = backend.factor(prime, prime.multiply(scale, twiddles[1]));
+  const Word half_scale = prime.multiply(scale, (prime.value + 1) / 2);
+  half_scale_ = backend.factor(prime, half_scale);
+  half_scaled_root_twiddle_ = backend.factor(prime, prime.multiply(half_scale, twiddles[1]));
 }
 
 std::size_t NegacyclicTables::in_lanes(std::size_t leaf, std::size_t entry, std::size_t entries) const {
@@ -55,6 +64,13 @@ std::size_t NegacyclicTables::in_lanes(std::size_t leaf, std::size_t entry, std:
 
 kernels::NegacyclicPlan NegacyclicTables::plan() const {
   return {prime_, leaves_, twiddles_.data(), leaf_twiddles_.words().data(), scale_, scaled_root_twiddle_};
+}
+
+kernels::NegacyclicPlan NegacyclicTables::halving_plan() const {
+  kernels::NegacyclicPlan halving = plan();
+  halving.scale = half_scale_;
+  halving.scaled_root_twiddle = half_scaled_root_twiddle_;
+  return halving;
 }
 
 std::size_t NegacyclicTables::position(std::size_t exponent) const {

@@ -12,9 +12,16 @@ namespace hetool::ring {
 class NegacyclicTables {
  public:
   NegacyclicTables(std::size_t length, const kernels::Modulus& prime, const kernels::Backend& backend);
+  /// For another tree of the same shape, with a twiddle for each node.
+  NegacyclicTables(const Buffer& by_node, const kernels::Modulus& prime, const kernels::Backend& backend);
+
+  /// Entry k is psi to the power of k with its bits reversed.
+  [[nodiscard]] static Buffer twiddles_by_node(std::size_t length, const kernels::Modulus& prime);
 
   /// Its inverse also undoes the Montgomery factor of a product.
   [[nodiscard]] kernels::NegacyclicPlan plan() const;
+  /// Its inverse gives half of that.
+  [[nodiscard]] kernels::NegacyclicPlan halving_plan() const;
 
   /// Where an operand holds the value at psi^exponent, for an odd exponent below 2 n.
   [[nodiscard]] std::size_t position(std::size_t exponent) const;
@@ -30,6 +37,8 @@ class NegacyclicTables {
   Buffer leaf_twiddles_;
   kernels::Factor scale_;
   kernels::Factor scaled_root_twiddle_;
+  kernels::Factor half_scale_;
+  kernels::Factor half_scaled_root_twiddle_;
 };
 
 }  // namespace hetool::ring

@@ -74,7 +74,7 @@ rns::SmallPoly PrimeSlots::encode(const Values& values) const {
 }
 
 Slots::Decoded PrimeSlots::decode(const rns::SmallPoly& plaintext) const {
-  ensure(plaintext.size() == dimension_, "a plaintext has the ring's length");
+  ensure(plaintext.size() >= dimension_, "a plaintext has the ring's length");
   Values coefficients(exponents_.size());
   const std::size_t gap = dimension_ / coefficients.size();
   std::int64_t strays = 0;

@@ -1,5 +1,6 @@
 #include "ring/samplers.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/parallel.h"
@@ -7,6 +8,11 @@
 
 namespace hetool::ring {
 namespace {
+
+/// From this deviation on, a Gaussian's sum over the integers is the same for any centre, to 2^-64.
+constexpr double kSmoothSigma = 1.52;
+/// A table ends before 9.5 deviations, so from this spread on a sum of two stays within kGaussianReach.
+constexpr double kLeastSpread = 4;
 
 SecretVector<Word> secret_words(std::size_t length) {
   SecretVector<Word> words(length);
@@ -28,6 +34,19 @@ std::vector<Word> tail_table(double sigma) {
     if (const auto entry = static_cast<Word>(0x1p63L * tail / (1 + tails[0])); entry != 0)
       table.push_back(entry);
   return table;
+}
+
+SmallPoly sample_by_table(std::size_t length, double sigma) {
+  const std::vector<Word> table = tail_table(sigma);
+  SmallPoly values;
+  values.reserve(length);
+  for (const Word word : secret_words(length)) {
+    Word size = 0;
+    for (const Word entry : table) size += ((word >> 1) - entry) >> 63;
+    const Word negative = 0 - (word & 1);
+    values.push_back(static_cast<std::int64_t>((size ^ negative) - negative));
+  }
+  return values;
 }
 
 /// A random word as a number below `count`.
@@ -86,15 +105,15 @@ SmallPoly sample_secret(const SecretDistribution& distribution, std::size_t leng
 
 SmallPoly sample_gaussian(std::size_t length, double sigma) {
   ensure(sigma > 0 && sigma <= kMaxSigma, "sigma is within the sampler's range");
-  const std::vector<Word> table = tail_table(sigma);
-  SmallPoly values;
-  values.reserve(length);
-  for (const Word word : secret_words(length)) {
-    Word size = 0;
-    for (const Word entry : table) size += ((word >> 1) - entry) >> 63;
-    const Word negative = 0 - (word & 1);
-    values.push_back(static_cast<std::int64_t>((size ^ negative) - negative));
-  }
+  const double spread = std::floor(std::sqrt(std::max(sigma / kSmoothSigma - 1, 0.0)));
+  if (spread < kLeastSpread) return sample_by_table(length, sigma);
+
+  // In x + spread y, given the sum, y has the deviation sigma / (1 + spread^2). While that is smooth, the sum
+  // is a discrete Gaussian, and the tables are shorter by the factor `spread`.
+  const double narrow = sigma / std::sqrt(1 + spread * spread);
+  SmallPoly values = sample_by_table(length, narrow);
+  const SmallPoly coarse = sample_by_table(length, narrow);
+  for (std::size_t i = 0; i < length; ++i) values[i] += static_cast<std::int64_t>(spread) * coarse[i];
   return values;
 }
 

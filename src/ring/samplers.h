@@ -6,7 +6,7 @@
 
 namespace hetool::ring {
 
-constexpr double kMaxSigma = 64;
+constexpr double kMaxSigma = 512;
 /// No Gaussian value is more than this many standard deviations.
 constexpr double kGaussianReach = 12;
 
@@ -19,6 +19,7 @@ constexpr double kGaussianReach = 12;
                                       double sigma);
 
 /// Secret discrete Gaussian values, by comparing a random word with every entry of a cumulative table.
+/// A wide Gaussian is put together from two narrow ones.
 [[nodiscard]] SmallPoly sample_gaussian(std::size_t length, double sigma);
 
 /// An error that is spherical in the canonical embedding: drawn over all powers of X, then reduced.

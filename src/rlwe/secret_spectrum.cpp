@@ -12,8 +12,13 @@ namespace {
 /// Of the element whose coefficients are all 1: the size of its embedding of this rank, largest first.
 double all_ones_embedding(const ring::RingShape& shape, std::size_t rank) {
   // In a normal basis that element is 1 or -1.
-  if (!shape.is_power_of_two()) return 1;
-  return 1 / std::sin(std::numbers::pi * static_cast<double>(rank | 1) / static_cast<double>(shape.index));
+  if (shape.reduction == ring::Reduction::tensor) return 1;
+  // In the power basis it is a geometric series, within 1 / sin(pi k / m) at the k-th root and its conjugate.
+  const std::size_t root = shape.is_power_of_two() ? rank | 1 : rank / 2 + 1;
+  const double bound =
+      1 / std::sin(std::numbers::pi * static_cast<double>(root) / static_cast<double>(shape.index));
+  // It is also minus the sum of the other powers of X, which are few if m has only large factors.
+  return std::min(bound, static_cast<double>(std::min(shape.dimension, shape.index - shape.dimension)));
 }
 
 }  // namespace

@@ -37,6 +37,29 @@ TEST_CASE("ternary and Gaussian values have their distributions") {
                     std::exp(-value * value / (2 * 3.2 * 3.2)) / (3.2 * std::sqrt(2 * M_PI)));
 }
 
+TEST_CASE("wide Gaussian values have their distribution, with no ripple from being made of two") {
+  constexpr std::size_t kTrials = 1 << 19;
+  const double sigma = GENERATE(26.0, 128.0, ring::kMaxSigma);
+  const auto counts = histogram(ring::sample_gaussian(kTrials, sigma));
+  const auto width = static_cast<std::int64_t>(sigma / 4);
+  const auto reach = 14 * width;
+  // Bins by size, and bins by residue for every spread that the sampler might take.
+  std::map<std::pair<std::int64_t, std::int64_t>, std::pair<std::size_t, double>> bins;
+  for (std::int64_t value = -reach; value < reach; ++value) {
+    const auto found = counts.find(value);
+    const double ratio = static_cast<double>(value) / sigma;
+    for (std::int64_t period = 1; period <= 20; ++period) {
+      auto& [count, probability] =
+          bins[{period, period == 1 ? (value + reach) / width : (value + reach) % period}];
+      count += found == counts.end() ? 0 : found->second;
+      probability += std::exp(-ratio * ratio / 2) / (sigma * std::sqrt(2 * M_PI));
+    }
+  }
+  for (const auto& [key, bin] : bins) check_frequency(bin.first, kTrials, bin.second);
+  CHECK(static_cast<double>(std::max(-counts.begin()->first, counts.rbegin()->first)) <=
+        ring::kGaussianReach * sigma);
+}
+
 TEST_CASE("binary secrets are uniform, and sparse ones have their weight in any position") {
   auto binary = histogram(ring::sample_secret(SecretDistribution::parse("binary"), 1 << 16, 3.2));
   CHECK(binary.size() == 2);

@@ -3,6 +3,7 @@
 #include "kernels/generic/conversion.h"
 #include "kernels/generic/elementwise.h"
 #include "kernels/generic/negacyclic.h"
+#include "kernels/generic/reduction_steps.h"
 #include "kernels/generic/tensor_257.h"
 #include "kernels/generic/tensor_65537.h"
 
@@ -53,6 +54,10 @@ constexpr Backend make_negacyclic_backend(const char* name) {
       .negacyclic_inverse = Negacyclic<Lane>::template transform<false>,
       .operand_to_canonical = Elementwise<Lane>::operand_to_canonical,
       .canonical_to_product = Elementwise<Lane>::canonical_to_product,
+      .add_two = ReductionSteps<Lane>::template add<false>,
+      .subtract = ReductionSteps<Lane>::template add<true>,
+      .add_and_subtract = ReductionSteps<Lane>::add_and_subtract,
+      .weigh = ReductionSteps<Lane>::weigh,
   };
 }
 
