@@ -258,9 +258,15 @@ Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, con
     schedule = StepWriter(nodes, inputs, model, tolerances, margin, batches).write();
     if (schedule.budget_bits >= exact::kMinBudgetBits) return schedule;
   }
-  // The true noise lies far below its bound, and only roundings that stay below that leave it a chance.
-  constexpr double kWidestMargin = 40;
-  return runs_anyway ? StepWriter(nodes, inputs, model, tolerances, kWidestMargin, batches).write()
+  // The true noise falls further behind its bound with each product, and only roundings that stay below it
+  // leave it a chance.
+  constexpr double kFreshGapBits = 20;
+  constexpr double kMostGapBits = 100;
+  double depth = 0;
+  for (const Node& node : nodes) depth = std::max(depth, static_cast<double>(node.depth));
+  return runs_anyway ? StepWriter(nodes, inputs, model, tolerances,
+                                  kFreshGapBits + std::min(depth, kMostGapBits), batches)
+                           .write()
                      : schedule;
 }
 

@@ -1,9 +1,10 @@
 #include "plan/preset.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "plan/assessment.h"
-#include "plan/method.h"
+#include "plan/primes.h"
 #include "plan/search.h"
 #include "rns/primes.h"
 
@@ -12,14 +13,19 @@ namespace {
 
 using exact::Variant;
 
-/// Between p^d and as many distinct primes of the same size.
-void convert_modulus(ParameterSpec& spec, Variant variant, const ring::RingShape& shape) {
-  if (spec.variant == Variant::hpr && variant != Variant::hpr) {
-    const Word step = key_prime_step(variant, shape);
+/// The primes of every preset are 1 modulo this and its index, so they suit any reduction and scheme.
+constexpr Word kPrimeStep = Word{1} << 18;
+
+/// Keeps its size, for methods that need it in another form.
+void convert_modulus(ParameterSpec& spec, const Request& request, const ring::RingShape& shape) {
+  const Word step = std::lcm(kPrimeStep, shape.index);
+  if (request.reduction == ring::Reduction::tensor && rns::Modulus(spec.moduli[0]).is_wide())
+    spec.moduli = chain_of(rns::odd_basis(spec.moduli).log2(), step, {}).values();
+  if (spec.variant == Variant::hpr && request.variant != Variant::hpr) {
     const int bits = rns::Modulus(spec.moduli[0]).bits();
     spec.moduli =
         rns::largest_primes(spec.moduli.size() * std::exchange(spec.digits, 1), step, {}, bits).values();
-  } else if (spec.variant != Variant::hpr && variant == Variant::hpr) {
+  } else if (spec.variant != Variant::hpr && request.variant == Variant::hpr) {
     const std::size_t primes = digit_primes_for(spec.moduli.size(), shape.dimension);
     spec.digits = spec.moduli.size() / primes;
     spec.moduli.resize(primes);
@@ -63,7 +69,7 @@ Choice adopt_preset(Request request) {
   ParameterSpec preset = request.preset.value();
   const ring::RingShape shape = Parameters(preset, "--preset").shape();
   request.variant = request.variant.value_or(preset.variant);
-  convert_modulus(preset, *request.variant, shape);
+  convert_modulus(preset, request, shape);
   request.cyclotomic_index = shape.index;
   request.reduction = request.reduction.value_or(shape.reduction);
   if (request.word_bits == 0) request.word_bits = preset.word_bits;

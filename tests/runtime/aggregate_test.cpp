@@ -1,7 +1,7 @@
 #include "ring/catalogue.h"
 #include "runtime/packing.h"
 #include "runtime/workbench.h"
-#include "schemes/exact/cipher.h"
+#include "schemes/exact/decryption.h"
 #include "support/catch.h"
 #include "support/random_programs.h"
 
@@ -18,9 +18,10 @@ ring::Slots::Values all_slots(const test::Workbench& bench, const std::string& n
   const io::ContainerReader key = bench.open("secret.key");
   const Parameters& parameters = key.header().parameters;
   const auto ring = ring::make_ring(parameters.shape(), kernels::default_backend());
-  const rlwe::SecretKey secret(*ring, key.read_secret(), parameters.chain(), parameters.spec().sigma);
+  const exact::Cipher cipher(*ring, parameters.setting());
   const exact::Decryption decryption =
-      exact::decrypt(parameters.spec().plain_moduli[0], secret, bench.open(name).read_ciphertext(0));
+      exact::Decryptor(cipher, key.read_secret())
+          .decrypt(parameters.spec().plain_moduli[0], bench.open(name).read_ciphertext(0));
   const ring::Slots::Decoded decoded =
       runtime::Packing(parameters, kernels::default_backend()).slots(0).decode(decryption.plaintext);
   REQUIRE(decoded.valid);

@@ -36,13 +36,14 @@ void check_three_ways(const test::Workbench& bench, const program::Program& prog
 TEST_CASE("random programs agree three ways: encrypted, in the clear, and in GMP") {
   // HETOOL_TEST_PROGRAMS asks for a longer run.
   const char* asked = std::getenv("HETOOL_TEST_PROGRAMS");
+  const exact::Variant variant = GENERATE(exact::Variant::hps, exact::Variant::bgv);
   for (std::size_t seed = 0; seed < (asked != nullptr ? std::stoul(asked) : 24); ++seed) {
-    CAPTURE(seed);
+    CAPTURE(seed, name_of(variant));
     const test::SampleSize size{.column_bits = 3 + seed % 3, .nesting = 2};
     const program::Program program =
         program::parse("random.he", test::draw_sample(seed, size, 1).text, program::Inputs::declared);
     CAPTURE(program.text);
-    const test::Workbench bench({.circuits = {program}, .rows = 65537});
+    const test::Workbench bench({.circuits = {program}, .rows = 65537, .variant = variant});
     const std::size_t slots = bench.slots();
     for (const std::size_t rows : {std::size_t{1}, slots - 1, slots, slots + 1})
       check_three_ways(bench, program, test::draw_sample(seed, size, rows), seed % 5 == 0);

@@ -1,10 +1,11 @@
 #include <cmath>
 #include <memory>
+#include <numeric>
 
 #include "ring/catalogue.h"
 #include "rns/primes.h"
-#include "schemes/exact/evaluator.h"
-#include "schemes/exact/levels.h"
+#include "schemes/exact/decryption.h"
+#include "schemes/variants.h"
 #include "support/catch.h"
 #include "support/polys.h"
 #include "support/schoolbook_ring.h"
@@ -13,6 +14,7 @@ using namespace hetool;
 using exact::Basis;
 using exact::Side;
 using exact::SmallPoly;
+using exact::Variant;
 
 namespace {
 
@@ -28,35 +30,33 @@ struct Tracked {
 /// Knows the ring only by its interface, but for the independent check that a schoolbook ring allows.
 class Lab {
  public:
-  Lab(std::size_t index, Word t, std::size_t row_primes, const SecretDistribution& secret)
+  /// `constants` has no ring and no primes yet.
+  Lab(std::size_t index, exact::Constants constants, std::size_t primes, std::size_t special_primes)
       : ring_(make_ring(index)),
-        primes_(rns::largest_primes(kTop + 2, ring_->shape().prime_step)),
-        setting_({ring_->shape(), {t}, primes_.prefix(kTop), primes_.slice(kTop, 2), row_primes, secret}),
+        primes_(rns::largest_primes(kTop + 2, std::lcm(ring_->shape().prime_step, index))),
+        setting_(complete(std::move(constants), primes, special_primes)),
         model_(setting_),
-        secret_(rlwe::draw_secret(*ring_, secret, 3.2)),
-        key_(*ring_, secret_, primes_, 3.2),
-        evaluation_key_(rlwe::make_evaluation_key(key_, setting_.runs(setting_.row_ends()))),
-        evaluator_(*ring_, setting_, evaluation_key_, t) {}
+        cipher_(exact::make_cipher(*ring_, setting_)),
+        keys_(cipher_->make_keys()),
+        evaluator_(
+            exact::make_evaluator({ring_.get(), &setting_, &keys_.evaluation, setting_.plain_moduli()[0]})) {}
 
   [[nodiscard]] const exact::NoiseModel& model() const { return model_; }
 
   SmallPoly draw_plaintext(test::Fill fill) {
     SmallPoly plaintext(ring_->shape().dimension);
     for (std::int64_t& value : plaintext)
-      value = static_cast<std::int64_t>(test::draw_residue(evaluator_.plain_modulus(), fill, random_));
+      value = static_cast<std::int64_t>(test::draw_residue(evaluator_->plain_modulus(), fill, random_));
     return plaintext;
   }
 
   Tracked encrypt(test::Fill fill, bool with_secret = false) {
-    const Basis chain = setting_.basis(kTop);
-    Tracked fresh{
-        with_secret
-            ? rlwe::SecretKey(*ring_, secret_, chain, 3.2).encrypt_zero()
-            : rlwe::PublicKey(*ring_, key_.encrypt_zero(), setting_.basis(setting_.encryption_primes()),
-                              chain, setting_.secret(), 3.2)
-                  .encrypt_zero(),
-        draw_plaintext(fill), with_secret ? model_.fresh_from_secret_key() : model_.fresh_from_public_key()};
-    exact::add_plaintext(*ring_, evaluator_.plain_modulus(), fresh.ciphertext, fresh.plaintext);
+    Tracked fresh{(with_secret ? cipher_->secret_encryptor(keys_.secret)
+                               : cipher_->public_encryptor(keys_.evaluation.public_key))
+                      ->encrypt_zero(),
+                  draw_plaintext(fill),
+                  with_secret ? model_.fresh_from_secret_key() : model_.fresh_from_public_key()};
+    cipher_->add_plaintext(evaluator_->plain_modulus(), fresh.ciphertext, fresh.plaintext);
     return fresh;
   }
 
@@ -66,7 +66,7 @@ class Lab {
     std::vector<exact::Evaluator::Term> ciphertexts;
     std::vector<exact::NoiseModel::Term> estimates;
     SmallPoly total = plaintext;
-    const auto t = static_cast<std::int64_t>(evaluator_.plain_modulus());
+    const auto t = static_cast<std::int64_t>(evaluator_->plain_modulus());
     for (const Tracked* term : terms) {
       ciphertexts.push_back({&term->ciphertext, exact::centred(weight, t)});
       estimates.push_back({&term->estimate, model_.weight_bits(weight)});
@@ -74,30 +74,43 @@ class Lab {
         total[i] = ((total[i] + weight * term->plaintext[i]) % t + t) % t;
       weight = 1;
     }
-    return {evaluator_.sum(ciphertexts, &plaintext, level), total, model_.sum(estimates, true, level)};
+    return {evaluator_->sum(ciphertexts, &plaintext, level), total, model_.sum(estimates, true, level)};
   }
 
   Tracked multiply(const Tracked& a, const Tracked& b, const exact::ProductMethod& method) {
-    const std::size_t level = method.tensor.level;
     const auto lift = [&](const Tracked& x, Side side) {
-      return evaluator_.lift(x.ciphertext, evaluator_.mask(level, random_()), side, method.tensor);
+      if (!model_.rules().masks()) return evaluator_->lift(x.ciphertext, nullptr, side, method.tensor);
+      const exact::Ciphertext mask = evaluator_->mask(method.tensor.level, random_());
+      return evaluator_->lift(x.ciphertext, &mask, side, method.tensor);
     };
     const auto bound = [&](const Tracked& x, Side side) {
-      return model_.lift(x.estimate, model_.mask(level), side, method.tensor);
+      return model_.lift(x.estimate, side, method.tensor);
     };
-    return {evaluator_.multiply(lift(a, Side::left), lift(b, Side::right),
-                                evaluator_.prepare_key(method.relinearisation), method),
+    return {evaluator_->multiply(lift(a, Side::left), lift(b, Side::right),
+                                 evaluator_->prepare_key(method.relinearisation), method),
             plain_product(a.plaintext, b.plaintext),
             model_.multiply(bound(a, Side::left), bound(b, Side::right), method)};
   }
 
+  [[nodiscard]] Tracked multiply_plain(const Tracked& a, const SmallPoly& factor, std::size_t level) const {
+    return {evaluator_->multiply_plain(a.ciphertext, factor, level), plain_product(a.plaintext, factor),
+            model_.multiply_plain(a.estimate, level)};
+  }
+
+  [[nodiscard]] Tracked raised(Tracked value) const {
+    exact::raise(ring_->arithmetic(), setting_, value.ciphertext, kTop);
+    return value;
+  }
+
   void check(const Tracked& value) const {
-    const exact::Decryption decryption = exact::decrypt(evaluator_.plain_modulus(), key_, value.ciphertext);
-    const double predicted = model_.budget_bits(value.estimate.noise);
+    const exact::Decryption decryption =
+        exact::Decryptor(*cipher_, keys_.secret).decrypt(evaluator_->plain_modulus(), value.ciphertext);
+    const double predicted = model_.visible_budget_bits(value.estimate.noise);
     REQUIRE(predicted > exact::kMinBudgetBits);
     CHECK(decryption.plaintext == value.plaintext);
     CHECK(predicted <= decryption.budget_bits);
-    if (const auto* schoolbook = dynamic_cast<const test::SchoolbookRing*>(ring_.get()))
+    if (const auto* schoolbook = dynamic_cast<const test::SchoolbookRing*>(ring_.get());
+        schoolbook != nullptr && setting_.parts() == 2 && !setting_.has_digits())
       CHECK(std::abs(exact_budget(*schoolbook, value) - decryption.budget_bits) < 0.01);
   }
 
@@ -108,6 +121,14 @@ class Lab {
     return std::make_unique<test::SchoolbookRing>(index);
   }
 
+  [[nodiscard]] exact::Constants complete(exact::Constants constants, std::size_t primes,
+                                          std::size_t special_primes) const {
+    constants.shape = ring_->shape();
+    constants.chain = primes_.prefix(primes);
+    constants.special = primes_.slice(primes, special_primes);
+    return constants;
+  }
+
   /// Two primes hold the product over the integers.
   [[nodiscard]] SmallPoly plain_product(const SmallPoly& a, const SmallPoly& b) const {
     const Basis basis = primes_.prefix(2);
@@ -115,16 +136,17 @@ class Lab {
     for (const mpz_class& value :
          test::to_integers(ring_->multiply(ring_->to_operand(a, basis), ring_->to_operand(b, basis), basis)))
       product.push_back(
-          static_cast<std::int64_t>(mpz_fdiv_ui(value.get_mpz_t(), evaluator_.plain_modulus())));
+          static_cast<std::int64_t>(mpz_fdiv_ui(value.get_mpz_t(), evaluator_->plain_modulus())));
     return product;
   }
 
   /// From the distance of t (c0 + c1 s) to Q m, all in GMP.
   [[nodiscard]] double exact_budget(const test::SchoolbookRing& ring, const Tracked& value) const {
     const mpz_class q = value.ciphertext.basis().product();
-    const Word t = evaluator_.plain_modulus();
+    const Word t = evaluator_->plain_modulus();
     const std::vector<mpz_class> first = test::to_integers(value.ciphertext.parts[0]);
-    const std::vector<mpz_class> second = ring.product(test::to_integers(value.ciphertext.parts[1]), secret_);
+    const std::vector<mpz_class> second =
+        ring.product(test::to_integers(value.ciphertext.parts[1]), keys_.secret);
     mpz_class largest = 0;
     for (std::size_t i = 0; i < first.size(); ++i)
       largest = std::max(
@@ -136,10 +158,9 @@ class Lab {
   Basis primes_;
   exact::Setting setting_;
   exact::NoiseModel model_;
-  SmallPoly secret_;
-  rlwe::SecretKey key_;
-  exact::EvaluationKey evaluation_key_;
-  exact::Evaluator evaluator_;
+  std::unique_ptr<exact::Cipher> cipher_;
+  exact::Keys keys_;
+  std::unique_ptr<exact::Evaluator> evaluator_;
   test::Random random_{1};
 };
 
@@ -149,14 +170,41 @@ Lab make_lab() {
   const Word t = GENERATE(2, 257);
   const bool unusual = (index % 3 == 0) == (t == 2);
   UNSCOPED_INFO("index " << index << ", t " << t);
-  return {index, t, unusual ? std::size_t{2} : 1,
-          SecretDistribution::parse(unusual && index > 1000 ? (t == 2 ? "gaussian" : "binary") : "ternary")};
+  return {index,
+          {.plain_moduli = {t},
+           .row_primes = unusual ? std::size_t{2} : 1,
+           .secret = SecretDistribution::parse(unusual && index > 1000 ? (t == 2 ? "gaussian" : "binary")
+                                                                       : "ternary")},
+          kTop,
+          2};
 }
 
-}  // namespace
+Lab make_variant_lab() {
+  struct Kind {
+    Variant variant;
+    std::size_t primes;
+    std::size_t special_primes;
+    std::size_t word_bits;
+  };
+  const Kind kind = GENERATE(
+      Kind{Variant::hps, kTop, 0, 0}, Kind{Variant::hps, kTop, 0, 13}, Kind{Variant::hps, kTop, 1, 64},
+      Kind{Variant::behz, kTop, 2, 0}, Kind{Variant::behz, kTop, 0, 50}, Kind{Variant::hpr, 1, 0, 0},
+      Kind{Variant::hpr, 3, 0, 0}, Kind{Variant::bgv, kTop, 2, 0}, Kind{Variant::bgv, kTop, 0, 32},
+      Kind{Variant::yashe, kTop, 0, 32}, Kind{Variant::yashe, kTop, 1, 0});
+  const auto [index, t] = GENERATE(table<std::size_t, Word>({{3855, 2}, {2048, 257}, {2048, 2}}));
+  UNSCOPED_INFO(name_of(kind.variant)
+                << " on " << kind.primes << " + " << kind.special_primes << " primes, words of "
+                << kind.word_bits << " bits, index " << index << ", t " << t);
+  return {index,
+          {.plain_moduli = {t},
+           .variant = kind.variant,
+           .word_bits = kind.word_bits,
+           .digits = kind.variant == Variant::hpr ? kTop : 1},
+          kind.primes,
+          kind.special_primes};
+}
 
-TEST_CASE("fresh ciphertexts, and sums across levels, decrypt within their bounds") {
-  Lab lab = make_lab();
+void check_sums(Lab lab) {
   for (const test::Fill fill : test::kFills) {
     const Tracked a = lab.encrypt(fill);
     const Tracked b = lab.encrypt(fill, true);
@@ -164,39 +212,70 @@ TEST_CASE("fresh ciphertexts, and sums across levels, decrypt within their bound
     lab.check(b);
     const Tracked lower = lab.sum({&a, &a, &b}, lab.draw_plaintext(fill), 3);
     lab.check(lower);
+    lab.check(lab.raised(lab.sum({&a}, lab.draw_plaintext(fill), 2)));
     lab.check(lab.sum({&lower, &b}, lab.draw_plaintext(fill), 3));
     lab.check(lab.sum({&a, &lower}, lab.draw_plaintext(fill), 1));
     lab.check(lab.sum({&lower, &a, &b}, lab.draw_plaintext(fill), 2, -101));
     lab.check(lab.sum({&a, &lower}, lab.draw_plaintext(fill), 2, 127));
     lab.check(lab.sum({}, lab.draw_plaintext(fill), 2));
+    lab.check(lab.multiply_plain(lower, lab.draw_plaintext(fill), 2));
   }
 }
 
+/// How many squarings the model allows, each of them checked.
+std::size_t check_squarings(Lab lab) {
+  Tracked value = lab.encrypt(test::Fill::random);
+  for (std::size_t depth = 0;; ++depth) {
+    const double size = value.estimate.noise.size_bits();
+    Tracked next = lab.multiply(
+        value, value,
+        lab.model().rules().choose(lab.model(), {size - 3, size + 3, value.estimate.level, size}));
+    if (lab.model().budget_bits(next.estimate.noise) <= exact::kMinBudgetBits + 1) {
+      CHECK(value.estimate.level <= 2);
+      return depth;
+    }
+    lab.check(next);
+    value = std::move(next);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("fresh ciphertexts, and sums across levels, decrypt within their bounds") {
+  check_sums(make_lab());
+}
+
+TEST_CASE("they do so in every variant") { check_sums(make_variant_lab()); }
+
 TEST_CASE("products are right under every way of relinearising") {
   Lab lab = make_lab();
-  const std::vector<exact::ProductMethod> methods{{{5, 10}, {5, 1, 7, 10}, 5}, {{5, 10}, {5, 2, 7, 10}, 4},
-                                                  {{5, 9}, {5, 1, 6, 9}, 5},   {{4, 8}, {4, 3, 7, 8}, 4},
-                                                  {{3, 7}, {4, 3, 6, 7}, 2},   {{3, 6}, {2, 2, 4, 6}, 1},
-                                                  {{2, 4}, {2, 1, 3, 4}, 2}};
+  const auto method = [](std::size_t level, std::size_t primes, exact::KeySwitch key,
+                         std::size_t result_level) {
+    return exact::ProductMethod{{level, primes}, {key, {primes, primes}}, result_level};
+  };
+  const std::vector<exact::ProductMethod> methods{method(5, 10, {5, 1, 7}, 5), method(5, 10, {5, 2, 7}, 4),
+                                                  method(5, 9, {5, 1, 6}, 5),  method(4, 8, {4, 3, 7}, 4),
+                                                  method(3, 7, {4, 3, 6}, 2),  method(3, 6, {2, 2, 4}, 1),
+                                                  method(2, 4, {2, 1, 3}, 2),  {{3, 6}, {{3, 1, 7}}, 3}};
   for (const test::Fill fill : test::kFills) {
     const Tracked a = lab.encrypt(fill);
     const Tracked b = lab.encrypt(fill, true);
-    for (const exact::ProductMethod& method : methods) lab.check(lab.multiply(a, b, method));
+    for (const exact::ProductMethod& each : methods) lab.check(lab.multiply(a, b, each));
   }
 }
 
 TEST_CASE("squaring goes on for as long as the model allows, while limbs drop") {
-  Lab lab = make_lab();
-  Tracked value = lab.encrypt(test::Fill::random);
-  std::size_t depth = 0;
-  for (;; ++depth) {
-    const double size = value.estimate.noise.size_bits();
-    Tracked next =
-        lab.multiply(value, value, exact::choose_product(lab.model(), size - 3, size, value.estimate.level));
-    if (lab.model().budget_bits(next.estimate.noise) <= exact::kMinBudgetBits) break;
-    lab.check(next);
-    value = std::move(next);
-  }
-  CHECK(depth >= 7);
-  CHECK(value.estimate.level <= 2);
+  CHECK(check_squarings(make_lab()) >= 7);
+}
+
+TEST_CASE("it does so in every variant") { CHECK(check_squarings(make_variant_lab()) >= 5); }
+
+TEST_CASE("HPR relinearises with whole digits or their residues, under any number of the key's digits") {
+  Lab lab(2048, {.plain_moduli = {257}, .variant = Variant::hpr, .digits = kTop}, 2, 0);
+  const Tracked a = lab.encrypt(test::Fill::random);
+  const Tracked b = lab.encrypt(test::Fill::random, true);
+  for (const std::size_t digit_primes : {1, 2})
+    for (const auto& [level, key_digits] :
+         {std::pair<std::size_t, std::size_t>{5, 5}, {3, 3}, {3, 5}, {1, 2}})
+      lab.check(lab.multiply(a, b, {{level, level}, {{level, digit_primes, key_digits}, {1, 1}}, level}));
 }

@@ -188,15 +188,19 @@ void describe(CLI::App& app, InspectArguments& arguments) {
 }
 
 void describe(CLI::App& app, BenchArguments& arguments) {
-  app.add_option("suites", arguments.suites, "What to time (default: all)")->type_name("SUITE");
+  app.add_option("suites", arguments.suites, "What to time (default: bfv, bgv and ckks)")->type_name("SUITE");
   app.add_flag("--list", arguments.list, "Show the suites");
   CLI::Option* preset = add_text(app, "--preset", arguments.preset, "NAME", "Use a set from a paper");
+  CLI::Option* file =
+      add_text(app, "--params", arguments.parameters, "FILE", "Or: a parameter file")->excludes(preset);
   add_text(app, "--ring-dim", arguments.ring_dimension, "N", "The ring's dimension (default 32768)")
-      ->excludes(preset);
+      ->excludes(preset, file);
   add_text(app, "--primes", arguments.primes, "K", "The primes of a ciphertext (default 15)")
-      ->excludes(preset);
+      ->excludes(preset, file);
   add_text(app, "--special-primes", arguments.special_primes, "A", "Those that only keys have (default 3)")
-      ->excludes(preset);
+      ->excludes(preset, file);
+  app.add_flag("--squarings", arguments.squarings,
+               "For integers: square until decryption fails, and show each budget");
 }
 
 void add_common_options(CLI::App& app, CommonArguments& common) {

@@ -131,6 +131,8 @@ struct BenchArguments {
   std::vector<std::string> suites;
   bool list = false;
   std::optional<std::string> preset;
+  std::optional<std::string> parameters;
+  bool squarings = false;
   std::string ring_dimension = "32768";
   std::string primes = "15";
   std::string special_primes = "3";
