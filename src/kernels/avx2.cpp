@@ -20,6 +20,13 @@ class Avx2Lane {
     Raw high = Raw{} + kAnchor;
     Raw low = {};
   };
+  /// The halves of products, added as the bit patterns of doubles (Emmart, Zheng and Weems 2018). Each term
+  /// brings the pattern of an anchor with it.
+  struct LongSum {
+    Words high = {};
+    Words low = {};
+    Word terms = 0;
+  };
 
   static constexpr std::size_t kWidth = 4;
   static constexpr int kMontgomeryBits = 0;
@@ -111,7 +118,30 @@ class Avx2Lane {
     return _mm256_fnmadd_pd(nearest(high, reciprocal_), prime_, high) + sum.low;
   }
 
+  HETOOL_INLINE static void accumulate(LongSum& sum, Raw a, Raw b) {
+    const Raw high = _mm256_fmadd_pd(a, b, Raw{} + kLimbAnchor);
+    sum.high += as_words(high);
+    sum.low += as_words(_mm256_fmadd_pd(a, b, (kLimbAnchor + kUnitAnchor) - high));
+    ++sum.terms;
+  }
+  HETOOL_INLINE static Raw take_limb(LongSum& sum) {
+    // High halves are rounded to the nearest, so the low ones may add up to less than zero.
+    const Words low = sum.low - sum.terms * std::bit_cast<Word>(kUnitAnchor);
+    const auto carry = reinterpret_cast<Words>(reinterpret_cast<__m256i>(low) >> kLimbBits);
+    sum = {.low = sum.high - sum.terms * std::bit_cast<Word>(kLimbAnchor) + carry};
+    return from_words(low & (kRadix - 1));
+  }
+  /// The product is exact, and its quotient by q is off by less than 5 / 64 before it is rounded.
+  [[nodiscard]] HETOOL_INLINE Raw times_radix(Raw relaxed) const {
+    return relax(relaxed * static_cast<double>(kRadix), kRelaxed);
+  }
+
  private:
+  static constexpr int kLimbBits = limb_bits(kMontgomeryBits);
+  static constexpr Word kRadix = Word{1} << kLimbBits;
+  /// Added to these, a value is rounded to a multiple of the radix, or to an integer.
+  static constexpr double kLimbAnchor = 0x1p52 * kRadix;
+  static constexpr double kUnitAnchor = 0x1.8p52;
   static constexpr Word kExponent52 = 0x4330000000000000;
 
   HETOOL_INLINE static Raw as_raw(Words words) { return reinterpret_cast<Raw>(words); }
@@ -128,7 +158,6 @@ class Avx2Lane {
 
   /// For a product below 2^51. Intel's cores take twice as long over a rounding as over this subtraction.
   HETOOL_INLINE static Raw nearest_small(Raw a, Raw b) {
-    constexpr double kUnitAnchor = 0x1.8p52;
     return _mm256_fmadd_pd(a, b, Raw{} + kUnitAnchor) - kUnitAnchor;
   }
 

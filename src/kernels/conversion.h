@@ -6,6 +6,8 @@
 namespace hetool::kernels {
 
 constexpr std::size_t kMaxConversionSources = 192;
+/// Rows times the limbs of the first. A row has at most one limb more than it has sources.
+constexpr std::size_t kMaxConversionLimbs = 2 * kMaxConversionSources;
 /// The fixed point in which a conversion estimates its overflow.
 constexpr int kFractionBits = 50;
 constexpr int kFractionInputBits = 24;
@@ -19,11 +21,28 @@ struct ConversionSource {
   Word fraction_weight;
 };
 
-/// out = sum of weights[j] y_j + weights[last] v + own_scale own.
+/// out = sum of weights[j] y_j + weights[last] v + own_scale own. With rows, their super-residues take the
+/// place of the y_j. With long sums, all weights but the last have one more factor 2^montgomery_bits for each
+/// limb of the longest term.
 struct ConversionTarget {
   Modulus modulus;
   const Word* weights;
   Factor own_scale;
+};
+
+/// The size of the limbs of a super-residue. A back end that has Montgomery's reduction drops one with each.
+constexpr int limb_bits(int montgomery_bits) {
+  return montgomery_bits != 0 ? montgomery_bits : kMaxPrimeBits;
+}
+
+/// A run of sources. Its super-residue is the integer sum of y_j cofactor_j, which fits `limbs` limbs.
+struct ConversionRow {
+  std::size_t sources;
+  /// No more than the row before has.
+  std::size_t limbs;
+  std::size_t cofactor_limbs;
+  /// The lowest limb of each cofactor, then the next of each, and so on.
+  const Word* cofactors;
 };
 
 /// Canonical in, canonical out. `own` has an array or a null for each target; `out` may be `own`.
@@ -33,6 +52,10 @@ struct Conversion {
   std::span<const Word* const> in;
   std::span<const Word* const> own;
   std::span<Word* const> out;
+  /// None if the conversion is flat. All but the last have the same number of sources.
+  std::span<const ConversionRow> rows;
+  /// Whether sums are reduced once at their end, rather than every few terms. Rows need this.
+  bool long_sums;
 };
 
 }  // namespace hetool::kernels

@@ -20,8 +20,8 @@ enum class Remainder {
 /// Takes a number x, known by its residues on `from`, to residues on `to`, in word-size arithmetic.
 class BaseConverter {
  public:
-  /// The columns of a hierarchical extension (Djath, Bigou and Tisserand 2019), or one of these. Every choice
-  /// gives the same result.
+  /// The columns of a hierarchical extension (Vollmer, Bigou and Tisserand 2023), or one of these. The count
+  /// need not divide the number of primes, and may exceed it. Every choice gives the same result.
   static constexpr std::size_t kFastest = 0;
   static constexpr std::size_t kFlat = 1;
 

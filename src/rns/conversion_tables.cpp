@@ -4,27 +4,32 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "rns/fastest_columns.h"
 
 namespace hetool::rns {
 
 BaseConverter::Tables::Tables(const kernels::Backend& backend, Basis from, const Basis& sources,
-                              const Basis& to, const mpz_class& factor, bool divide, Remainder remainder)
-    : backend_(&backend), from_(std::move(from)), divide_(divide) {
+                              const Basis& to, const mpz_class& factor, bool divide, Remainder remainder,
+                              std::size_t columns)
+    : backend_(&backend),
+      from_(std::move(from)),
+      divide_(divide),
+      hierarchy_(backend, sources,
+                 columns == kFastest ? fastest_columns(backend, sources, to.size()) : columns) {
   ensure(sources.size() <= kernels::kMaxConversionSources, "a conversion's sources fit the kernel");
   const mpz_class product = sources.product();
-  std::vector<mpz_class> cofactors;
   for (const Modulus& prime : sources) {
     ensure(prime.bits() >= kernels::kMinPrimeBits, "a conversion's sources are large enough");
-    cofactors.emplace_back(product / prime.value);
     const Word scale =
-        prime.multiply(residue(factor, prime), prime.inverse(residue(cofactors.back(), prime)));
+        prime.multiply(residue(factor, prime), prime.inverse(residue(product / prime.value, prime)));
     const auto shift = static_cast<Word>(std::max(0, prime.bits() - kernels::kFractionInputBits));
     const auto weight = static_cast<Word>((DoubleWord{1} << (kernels::kFractionBits + shift)) / prime.value);
     sources_.push_back(
         {prime, backend.factor(prime, scale), shift, remainder == Remainder::centred ? weight : 0});
   }
-  cofactors.emplace_back(-product);
 
+  std::vector<mpz_class> cofactors = hierarchy_.row_cofactors(sources);
+  cofactors.emplace_back(-product);
   weights_.reserve(to.size() * cofactors.size());
   for (const Modulus& prime : to) {
     const Word inverse = divide ? prime.inverse(residue(product, prime)) : 0;
@@ -53,10 +58,24 @@ void BaseConverter::Tables::convert(std::span<const Word* const> in, std::span<W
                                                                   : nullptr);
 
   constexpr std::size_t kTaskWords = 64 * kernels::kBlockWords;
-  const kernels::Conversion job{sources_, targets_, source_limbs, own_limbs, out};
+  const kernels::Conversion job{sources_, targets_,          source_limbs,          own_limbs,
+                                out,      hierarchy_.rows(), hierarchy_.long_sums()};
   parallel_for(divide_rounding_up(length, kTaskWords), [&](std::size_t task) {
     backend_->convert(job, task * kTaskWords, std::min(length, (task + 1) * kTaskWords));
   });
+}
+
+std::size_t BaseConverter::Tables::bytes() const {
+  return std::span(sources_).size_bytes() + std::span(targets_).size_bytes() +
+         std::span(weights_).size_bytes() + hierarchy_.bytes();
+}
+
+std::size_t BaseConverter::Tables::constant_bits() const {
+  std::size_t bits = hierarchy_.cofactor_bits();
+  for (const kernels::ConversionSource& source : sources_) bits += source.modulus.bits();
+  for (const kernels::ConversionTarget& target : targets_)
+    bits += (weights_.size() / targets_.size() - 1) * target.modulus.bits();
+  return bits;
 }
 
 }  // namespace hetool::rns

@@ -22,6 +22,8 @@ class IfmaLane {
     Raw high = {};
     Raw low = {};
   };
+  /// Each half has 12 bits to spare.
+  using LongSum = Sum;
 
   static constexpr std::size_t kWidth = 8;
   static constexpr int kMontgomeryBits = 52;
@@ -94,6 +96,14 @@ class IfmaLane {
     const Raw multiplier = Ifma::add_low(Raw{}, sum.low, montgomery_);
     return Ifma::add_high(sum.high + ((sum.low + kLow52) >> 52), multiplier, prime_);
   }
+
+  HETOOL_INLINE static Raw take_limb(LongSum& sum) {
+    const Raw limb = sum.low & kLow52;
+    sum = {.low = sum.high + (sum.low >> 52)};
+    return limb;
+  }
+  HETOOL_INLINE void cancel_limb(LongSum& sum) const { sum = {.low = finish(sum)}; }
+  HETOOL_INLINE static Sum shorten(LongSum sum) { return sum; }
 
  private:
   static constexpr Word kLow52 = (Word{1} << 52) - 1;

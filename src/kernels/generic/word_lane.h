@@ -16,6 +16,11 @@ class WordLane {
   struct Sum {
     DoubleWord total = 0;
   };
+  struct LongSum {
+    DoubleWord total = 0;
+    /// Only wide primes reach it.
+    Word top = 0;
+  };
 
   static constexpr std::size_t kWidth = 1;
   static constexpr int kMontgomeryBits = 64;
@@ -74,6 +79,21 @@ class WordLane {
     const Word multiple = static_cast<Word>(sum.total) * montgomery_;
     return static_cast<Word>((sum.total + DoubleWord{multiple} * prime_) >> 64);
   }
+
+  static void accumulate(LongSum& sum, Raw a, Raw b) {
+    const bool carry = __builtin_add_overflow(sum.total, DoubleWord{a} * b, &sum.total);
+    if constexpr (Primes::kBits > kMaxPrimeBits) sum.top += carry;
+  }
+  static Raw take_limb(LongSum& sum) {
+    const auto limb = static_cast<Word>(sum.total);
+    sum = {sum.total >> 64 | DoubleWord{sum.top} << 64};
+    return limb;
+  }
+  void cancel_limb(LongSum& sum) const {
+    accumulate(sum, static_cast<Word>(sum.total) * montgomery_, prime_);
+    take_limb(sum);
+  }
+  static Sum shorten(LongSum sum) { return {sum.total}; }
 
  private:
   static Word high(Word a, Word b) { return static_cast<Word>((DoubleWord{a} * b) >> 64); }
