@@ -256,7 +256,7 @@ TEST_CASE("products are right under every way of relinearising") {
   const std::vector<exact::ProductMethod> methods{method(5, 10, {5, 1, 7}, 5), method(5, 10, {5, 2, 7}, 4),
                                                   method(5, 9, {5, 1, 6}, 5),  method(4, 8, {4, 3, 7}, 4),
                                                   method(3, 7, {4, 3, 6}, 2),  method(3, 6, {2, 2, 4}, 1),
-                                                  method(2, 4, {2, 1, 3}, 2),  {{3, 6}, {{3, 1, 7}}, 3}};
+                                                  method(2, 4, {2, 1, 3}, 2),  {{3, 6}, {{4, 1, 7}}, 3}};
   for (const test::Fill fill : test::kFills) {
     const Tracked a = lab.encrypt(fill);
     const Tracked b = lab.encrypt(fill, true);
