@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
+import time
 from typing import Any
 
 
@@ -31,3 +33,24 @@ def estimate(**flags: str | float) -> dict[str, Any]:
         if value is not False:
             arguments += [flag] if value is True else [flag, value]
     return report("estimate", *arguments)
+
+
+def timed(*arguments: object) -> float:
+    """Returns the seconds that the whole process takes."""
+    start = time.perf_counter()
+    run(*arguments)
+    return time.perf_counter() - start
+
+
+def bench(preset: str, *flags: object, squarings: bool = False) -> list[dict[str, Any]]:
+    """Times a preset on one thread, under these flags of paramgen."""
+    with tempfile.NamedTemporaryFile() as file:
+        scheme = report("paramgen", "--preset", preset, *flags, "-o", file.name)["scheme"]
+        mode = ["--squarings"] if squarings else ["--threads", "1"]
+        results: list[dict[str, Any]] = report("bench", scheme, "--params", file.name, *mode)["results"]
+    return results
+
+
+def milliseconds(preset: str, *flags: object) -> dict[str, float]:
+    """By operation."""
+    return {result["name"]: 1000 * result["seconds"] for result in bench(preset, *flags)}

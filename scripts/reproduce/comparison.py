@@ -19,6 +19,13 @@ def row(label: str, cells: Iterable[object], width: int = 9) -> None:
     print(f"{label:<26}" + "".join(f"{cell!s:>{width}}" for cell in cells))
 
 
+def beside(label: str, printed: Sequence[float], ours: Sequence[float], width: int = 9) -> None:
+    """Three rows: what the paper has, what we have, and the first over the second."""
+    row(f"{label}, printed", (f"{value:g}" for value in printed), width)
+    row("  ours", (f"{value:.3g}" if value < 100 else f"{value:.0f}" for value in ours), width)
+    row("  printed / ours", (f"{a / b:.2f}" for a, b in zip(printed, ours, strict=True)), width)
+
+
 def chart(curves: Mapping[str, Sequence[float]], x_labels: tuple[str, str], height: int = 18) -> None:
     """Draws each curve with its key, one character. Where curves meet, the later one shows."""
     low = min(min(curve) for curve in curves.values())
