@@ -9,9 +9,9 @@ namespace {
 
 using kernels::ConversionRow;
 
-/// Then one long sum is quicker. The portable lane's short sums hold any conversion, and doubles have no
-/// longer ones modulo a prime.
-bool flat_needs_several_sums(const kernels::Backend& backend, std::size_t sources) {
+/// One long sum is quicker as soon as the terms exceed the lane's kTermsPerSum. The portable lane has room
+/// for any conversion, and the lane of doubles reduces every few terms either way.
+bool flat_gains_by_long_sums(const kernels::Backend& backend, std::size_t sources) {
   if (&backend == &kernels::kWideBackend) return sources >= 4;
   return backend.lanes == 8 && sources >= 12;
 }
@@ -43,7 +43,7 @@ std::vector<ConversionRow> lay_out_rows(const kernels::Backend& backend, const B
 
 Hierarchy::Hierarchy(const kernels::Backend& backend, const Basis& sources, std::size_t columns)
     : columns_(std::max<std::size_t>(1, std::min(columns, sources.size()))),
-      long_sums_(columns_ > 1 || flat_needs_several_sums(backend, sources.size())),
+      long_sums_(columns_ > 1 || flat_gains_by_long_sums(backend, sources.size())),
       montgomery_bits_(backend.montgomery_bits) {
   if (columns_ == 1) return;
   rows_ = lay_out_rows(backend, sources, columns_);
