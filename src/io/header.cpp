@@ -17,6 +17,8 @@
 namespace hetool::io {
 namespace {
 
+/// Of a product that is not relinearised. Only HPR has more, one for each digit.
+constexpr std::size_t kMaxParts = 3;
 constexpr std::size_t kMaxNoiseEntries = 4 * kMaxColumnBits;
 constexpr std::size_t kMaxTypeBytes = (kMaxEnumWords + 1) * (kMaxNameBytes + 1);
 constexpr std::size_t kMaxIntegerDigits = kMaxColumnBits / 3;
@@ -116,7 +118,8 @@ class HeaderReader {
     stored.noise = sequence<std::vector<double>>(kMaxNoiseEntries);
     stored.encoding = encoding(stored.spec.type, header.parameters);
     archive_(stored.guard);
-    check(!stored.limbs.empty() && stored.parts > 0 && stored.parts <= header.parameters.keys().parts &&
+    check(!stored.limbs.empty() && stored.parts > 0 &&
+              stored.parts <= std::max(kMaxParts, header.parameters.keys().parts) &&
               (!stored.seeded || stored.parts % 2 == 0),
           "a ciphertext of no possible shape");
     return stored;

@@ -36,7 +36,7 @@ read -ra example < <(hetool estimate --help | grep '^  hetool estimate')
 says 'the modern model with MATZOV costs' "${example[@]:2}"
 
 # Files.
-make_keys keys --circuit simon32-64 --set rounds=1
+make_keys keys --circuit simon32-64 --set rounds=1 --scheme bfv
 estimate keys.json >expected.json
 holds '.security_bits >= 128' <expected.json
 estimate keys/public.key --sigma 3.2 --scheme fv | same - expected.json

@@ -94,7 +94,7 @@ hetool eval -e 'x = x * x' --key keys/eval.key x.ct -o squares.ct
 evaluates_near 2**-30 expected.csv -e 'y = x' squares.ct
 hetool decrypt --for-sharing --key keys/secret.key out.ct 2>&1 >/dev/null | grep -q 'three significant digits' || fail "no warning"
 refused 2 'has only 5 levels' paramgen --preset ckks-l5 -e 'y = pow(x, 64)' --type 'real[-1,1]' -o new.json
-hetool paramgen --list-presets --json | holds '[.presets[].name] == ["ckks-l5", "ckks-l10", "ckks-l15"]'
+hetool paramgen --list-presets --json | holds '[.presets[] | select(.scheme == "ckks").name] == ["ckks-l5", "ckks-l10", "ckks-l15"]'
 hetool bench ckks --ring-dim 1024 --primes 3 --json | holds '[.results[] | select(.seconds > 0).name] | index("multiply_relin")'
 
 make_keys keys --depth 1

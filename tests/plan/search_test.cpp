@@ -110,7 +110,7 @@ TEST_CASE("a request that nothing meets names what binds, and the nearest that w
       refusal_of({.depth = 2, .secret = SecretDistribution::parse("sparse:1")}).mentions("--secret ternary"));
   CHECK(refusal_of({.depth = 400, .slots = 65536}).mentions("without --slots"));
   CHECK(refusal_of({.depth = 1, .plain_modulus = 256}).mentions("257"));
-  CHECK(refusal_of({.depth = 1, .plain_modulus = 2, .cyclotomic_index = 8192}).mentions("196611"));
+  CHECK(refusal_of({.depth = 1, .plain_modulus = 2, .ring_dimension = 1024}).mentions("196611"));
   CHECK(refusal_of({{builtin_circuit("simon32-64", {}), builtin_circuit("simon64-128", {})}})
             .mentions("hex32"));
 }
