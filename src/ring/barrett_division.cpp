@@ -85,7 +85,7 @@ void BarrettDivision::remainder(std::span<Word> work, std::span<Word> out) const
   const kernels::Modulus& prime = transform_->prime();
   const std::size_t half = transform_->half();
 
-  // The remainder has fewer than N / 2 + 1 terms, so all of this may be done modulo X^(N / 2) + 1.
+  // The remainder has at most N / 2 terms, so all of this may be done modulo X^(N / 2) + 1.
   const std::size_t wrapped = std::max(dimension_ + excess_, half) - half;
   backend.subtract(prime, work.data(), &work[half], out.first(wrapped));
   std::ranges::copy(work.subspan(wrapped, dimension_ - wrapped), out.subspan(wrapped).begin());

@@ -10,7 +10,7 @@ namespace hetool::ring {
 /// quotient is the top of the dividend times the reciprocal of Phi_m, so its cost falls with the dividend's
 /// excess over the dimension.
 ///
-/// Two departures cost or save no transform of note: products wrap negacyclically where either way would do,
+/// Unlike in the paper, products wrap negacyclically where either way would do,
 /// and a quotient too short for the kernels' NTT is taken term by term.
 class BarrettDivision {
  public:
