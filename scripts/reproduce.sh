@@ -8,7 +8,7 @@
 #                   row (default 1). It needs 4 GB of disk.
 #   hpr             Tables I to III of Bajard, Eynard, Martins, Sousa and Zucca (2020). It needs 8 GB of memory.
 #   cyclotomic      Tables 1 and 3 and Figures 1 to 3 of Bajard, Eynard, Hasan, Martins, Sousa and Zucca (2017).
-#   base-extension  Table I and Figure 1 of Djath, Bigou and Tisserand (2019).
+#   base-extension  Table I and Figure 1 of Vollmer, Bigou and Tisserand (2023).
 # Each prints our figures beside the printed ones, and fails if one that should agree does not. All but the first
 # two measure times, so run nothing else meanwhile. Set HETOOL to use a ready binary.
 set -euo pipefail
