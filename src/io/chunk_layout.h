@@ -8,7 +8,12 @@ namespace hetool::io {
 constexpr std::size_t kChunkPrefixBytes = 9;
 constexpr std::size_t kChunkOverheadBytes = kChunkPrefixBytes + sizeof(Digest);
 
-/// What a chunk holds: one ciphertext, or with no parts the secret, two bytes for each coefficient.
+/// A chunk of an upload has so many rows, but for the last.
+constexpr std::size_t kUploadChunkRows = std::size_t{1} << 16;
+/// Where an evaluation key has the bits of the upload key, as if that were a column.
+constexpr std::size_t kUploadKeyColumn = 2;
+
+/// What a chunk holds: one ciphertext, or with no parts just bytes.
 struct ChunkShape {
   rns::Basis limbs;
   std::size_t parts = 0;
@@ -20,8 +25,9 @@ struct ChunkShape {
 /// A header fixes the size and place of every chunk, so they can be read and written in any order.
 ///
 /// A public key is one ciphertext. An evaluation key has the public key and the rows of the key for
-/// relinearisation if the parameters can multiply, and then the rows of each rotation's key. A table is
-/// stored batch by batch, column by column, wire by wire, with a chunk for each plaintext modulus.
+/// relinearisation if the parameters can multiply, and then the rows of each rotation's key, and the bits of
+/// an upload key. A table is stored batch by batch, column by column, wire by wire, with a chunk for each
+/// plaintext modulus.
 class ChunkLayout {
  public:
   explicit ChunkLayout(const Header& header);
@@ -34,7 +40,10 @@ class ChunkLayout {
     return batch * chunks_per_batch_ + runs_.at(column).first_chunk + wire * passes_ + pass;
   }
   /// In an evaluation key. The chunks before it are for products.
-  [[nodiscard]] std::uint64_t first_rotation_chunk() const { return runs_.back().first_chunk; }
+  [[nodiscard]] std::uint64_t first_rotation_chunk() const { return runs_.at(1).first_chunk; }
+  [[nodiscard]] std::uint64_t first_upload_key_chunk() const {
+    return runs_.at(kUploadKeyColumn).first_chunk;
+  }
 
   struct Place {
     const ChunkShape* shape;
@@ -59,6 +68,7 @@ class ChunkLayout {
   };
 
   void add_run(ChunkShape shape, std::size_t count, std::size_t dimension);
+  void add_chunks(ChunkShape shape, std::uint64_t count, std::uint64_t payload_bytes);
 
   std::vector<Run> runs_;
   std::uint64_t chunks_per_batch_ = 0;

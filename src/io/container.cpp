@@ -23,11 +23,6 @@ struct Prelude {
 };
 static_assert(sizeof(Prelude) == 24);
 
-template <typename T>
-Bytes bytes_of(T* values, std::size_t count = 1) {
-  return {reinterpret_cast<std::uint8_t*>(values), count * sizeof(T)};
-}
-
 /// Whatever the file lacks is zero.
 Prelude read_prelude(InputFile& file) {
   Prelude prelude;
@@ -48,7 +43,27 @@ bool is_container(InputFile& file) { return read_prelude(file).magic == kMagic; 
 
 bool is_key_file(InputFile& file) {
   const Prelude prelude = read_prelude(file);
-  return prelude.magic == kMagic && prelude.kind != static_cast<std::uint32_t>(FileKind::table);
+  return prelude.magic == kMagic && !has_rows(static_cast<FileKind>(prelude.kind));
+}
+
+std::string seal(const Header& header) {
+  const std::string body = encode_header(header);
+  if (body.size() > kMaxHeaderBytes)
+    throw Error(ExitCode::bad_input,
+                fmt::format("these columns and their types take {} bytes to describe, and the limit is {}",
+                            body.size(), kMaxHeaderBytes),
+                "split the table by columns");
+  const Prelude prelude{kMagic, kFormatVersion, static_cast<std::uint32_t>(header.kind), body.size()};
+  std::string sealed(reinterpret_cast<const char*>(&prelude), sizeof prelude);
+  sealed += body;
+  const Digest digest = Hasher().add_bytes(bytes_of(sealed.data(), sealed.size())).finish();
+  return sealed.append(digest.begin(), digest.end());
+}
+
+bool starts_as_another(const Descriptor& file, const std::string& sealed) {
+  std::string start(sealed.size(), '\0');
+  start.resize(file.read_at(0, bytes_of(start.data(), start.size())));
+  return start.starts_with(std::string_view(kMagic.data(), kMagic.size())) && start != sealed;
 }
 
 std::uint64_t container_bytes(const Header& header) {
@@ -129,7 +144,7 @@ Header ContainerReader::read_header() {
   file_.read(sizeof prelude + body.size(), header_digest_);
   if (Hasher().add_bytes(bytes_of(&prelude)).add_bytes(body).finish() != header_digest_)
     fail_damaged(name(), "its header fails its checksum");
-  if (prelude.kind < 1 || prelude.kind > static_cast<std::uint32_t>(FileKind::table))
+  if (prelude.kind < 1 || prelude.kind > kFileKinds)
     fail_damaged(name(), fmt::format("it has the unknown kind {}", prelude.kind));
   return decode_header(static_cast<FileKind>(prelude.kind), encoded, name());
 }
@@ -169,6 +184,13 @@ rns::SmallPoly ContainerReader::read_secret() const {
   for (const int code : codes) borrows |= (largest - code) | (largest + code);
   chunk.finish(borrows >= 0);
   return {codes.begin(), codes.end()};
+}
+
+void ContainerReader::read_bytes(std::uint64_t position, Bytes payload) const {
+  Chunk chunk(*this, position);
+  ensure(payload.size() == chunk.place().payload_bytes, "a chunk is read whole");
+  chunk.read(payload);
+  chunk.finish(true);
 }
 
 void ContainerReader::verify(std::uint64_t position) const {
@@ -213,21 +235,11 @@ class ContainerWriter::Chunk {
 };
 
 ContainerWriter::ContainerWriter(OutputFile& file, const Header& header) : file_(&file), layout_(header) {
-  std::string encoded = encode_header(header);
-  if (encoded.size() > kMaxHeaderBytes)
-    throw Error(ExitCode::bad_input,
-                fmt::format("these columns and their types take {} bytes to describe, and the limit is {}",
-                            encoded.size(), kMaxHeaderBytes),
-                "split the table by columns");
-  const Bytes body = bytes_of(encoded.data(), encoded.size());
-  Prelude prelude{kMagic, kFormatVersion, static_cast<std::uint32_t>(header.kind), body.size()};
-  header_digest_ = Hasher().add_bytes(bytes_of(&prelude)).add_bytes(body).finish();
-  first_chunk_offset_ = sizeof prelude + body.size() + sizeof(Digest);
-
+  const std::string sealed = seal(header);
+  std::memcpy(header_digest_.data(), &sealed[sealed.size() - sizeof(Digest)], sizeof(Digest));
+  first_chunk_offset_ = sealed.size();
   file.reserve(first_chunk_offset_ + layout_.bytes());
-  file.write_at(0, bytes_of(&prelude));
-  file.write_at(sizeof prelude, body);
-  file.write_at(sizeof prelude + body.size(), header_digest_);
+  file.write_at(0, bytes_of(sealed.data(), sealed.size()));
 }
 
 void ContainerWriter::write_ciphertext(std::uint64_t position, const rlwe::Ciphertext& ciphertext) const {
@@ -250,9 +262,22 @@ void ContainerWriter::write_secret(const rns::SmallPoly& secret) const {
   SecretVector<std::int16_t> codes;
   codes.reserve(secret.size());
   for (const std::int64_t coefficient : secret) codes.push_back(static_cast<std::int16_t>(coefficient));
-  Chunk chunk(*this, 0);
-  chunk.write(bytes_of(codes.data(), codes.size()));
+  write_bytes(0, bytes_of(codes.data(), codes.size()));
+}
+
+void ContainerWriter::write_bytes(std::uint64_t position, ConstBytes payload) const {
+  Chunk chunk(*this, position);
+  chunk.write(payload);
   chunk.finish();
+}
+
+bool ContainerWriter::holds(std::uint64_t position) const {
+  const ChunkLayout::Place place = layout_.locate(position);
+  std::vector<std::uint8_t> chunk(place.payload_bytes + kChunkOverheadBytes);
+  if (file_->descriptor().read_at(first_chunk_offset_ + place.offset, chunk) < chunk.size()) return false;
+  const ConstBytes covered = ConstBytes(chunk).first(chunk.size() - sizeof(Digest));
+  return std::ranges::equal(Hasher().add_bytes(header_digest_).add_bytes(covered).finish(),
+                            ConstBytes(chunk).last(sizeof(Digest)));
 }
 
 }  // namespace hetool::io

@@ -13,6 +13,10 @@ namespace hetool::io {
 /// Whether the file says that it is a key, whole or not.
 [[nodiscard]] bool is_key_file(InputFile& file);
 
+/// All that a file has before its chunks.
+[[nodiscard]] std::string seal(const Header& header);
+/// Whether a file starts as a container does, but not with those bytes.
+[[nodiscard]] bool starts_as_another(const Descriptor& file, const std::string& sealed);
 [[nodiscard]] std::uint64_t container_bytes(const Header& header);
 
 class ContainerReader {
@@ -27,6 +31,7 @@ class ContainerReader {
 
   [[nodiscard]] rlwe::Ciphertext read_ciphertext(std::uint64_t position) const;
   [[nodiscard]] rns::SmallPoly read_secret() const;
+  void read_bytes(std::uint64_t position, Bytes payload) const;
   /// Checks the checksum of a chunk that is not needed.
   void verify(std::uint64_t position) const;
 
@@ -49,6 +54,9 @@ class ContainerWriter {
 
   void write_ciphertext(std::uint64_t position, const rlwe::Ciphertext& ciphertext) const;
   void write_secret(const rns::SmallPoly& secret) const;
+  void write_bytes(std::uint64_t position, ConstBytes payload) const;
+  /// Whether a partial file has the chunk from an earlier run.
+  [[nodiscard]] bool holds(std::uint64_t position) const;
 
  private:
   class Chunk;

@@ -1,6 +1,8 @@
 #include "io/descriptor.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -73,6 +75,14 @@ void Descriptor::write_at(std::uint64_t offset, ConstBytes bytes) const {
     return pwrite(number_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
   };
   if (transfer(bytes.size(), "write", call) != bytes.size()) fail_system(name_, "write");
+}
+
+Descriptor lock_folder(const std::string& path) {
+  const int number = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (number < 0) fail_system(path, "open the folder");
+  // Some network file systems have no locks; keys can still be written there.
+  flock(number, LOCK_EX);
+  return {number, path};
 }
 
 }  // namespace hetool::io

@@ -10,6 +10,12 @@ namespace hetool::io {
 using Bytes = std::span<std::uint8_t>;
 using ConstBytes = std::span<const std::uint8_t>;
 
+template <typename T>
+auto bytes_of(T* values, std::size_t count = 1) {
+  using Byte = std::conditional_t<std::is_const_v<T>, const std::uint8_t, std::uint8_t>;
+  return std::span(reinterpret_cast<Byte*>(values), count * sizeof(T));
+}
+
 /// In place of a path: standard input or output.
 constexpr std::string_view kStandardStream = "-";
 
@@ -48,5 +54,8 @@ class Descriptor {
   int number_ = -1;
   std::string name_;
 };
+
+/// Waits for whoever else writes keys there, and holds the folder for as long as the result lives.
+[[nodiscard]] Descriptor lock_folder(const std::string& path);
 
 }  // namespace hetool::io

@@ -41,7 +41,14 @@ class HeaderReader {
       header.columns.push_back(column(header));
     header.stacked = sequence<std::vector<Digest>>(kMaxSegments);
 
-    const bool is_table = kind == FileKind::table;
+    if (kind == FileKind::shard) shard(header);
+    if (kind >= FileKind::upload) {
+      archive_(header.counter.blocks, header.counter.nonce);
+      check(!header.parameters.spec().transcipher.empty() && segments.size() <= 1,
+            "no cipher, or stacked rows");
+    }
+
+    const bool is_table = has_rows(kind);
     check(is_table == (header.rows() > 0) && is_table == !header.columns.empty() && header.rows() <= kMaxRows,
           "a wrong count of rows or columns");
     check(stream_.peek() == std::istringstream::traits_type::eof(), "stray bytes");
@@ -92,6 +99,15 @@ class HeaderReader {
     return read;
   }
 
+  void shard(Header& header) {
+    Shard& shard = header.shard;
+    archive_(shard.index, shard.count, shard.input_batches);
+    shard.adds_up = flag();
+    check(shard.index < shard.count && shard.count <= kMaxShards && shard.input_batches > 0 &&
+              (shard.adds_up ? shard.input_batches <= kMaxRows : shard.input_batches == header.batches()),
+          "a shard that no job has");
+  }
+
   StoredColumn column(const Header& header) {
     StoredColumn stored;
     stored.spec.name = sequence<std::string>(kMaxNameBytes);
@@ -118,6 +134,11 @@ class HeaderReader {
     stored.noise = sequence<std::vector<double>>(kMaxNoiseEntries);
     stored.encoding = encoding(stored.spec.type, header.parameters);
     archive_(stored.guard);
+    if (header.kind == FileKind::upload) {
+      check(stored.limbs.empty() && stored.parts == 0 && !stored.encoding.zero_padded,
+            "an uploaded column with limbs");
+      return stored;
+    }
     check(!stored.limbs.empty() && stored.parts > 0 &&
               stored.parts <= std::max(kMaxParts, header.parameters.keys().parts) &&
               (!stored.seeded || stored.parts % 2 == 0),
@@ -132,14 +153,22 @@ class HeaderReader {
 
 }  // namespace
 
+std::size_t Header::row_bits() const {
+  std::size_t bits = 0;
+  for (const StoredColumn& column : columns) bits += column.spec.type.bits;
+  return bits;
+}
+
 std::string_view kind_name(FileKind kind) {
-  constexpr std::array<std::string_view, 4> kNames{"secret_key", "public_key", "eval_key", "table"};
+  constexpr std::array<std::string_view, kFileKinds> kNames{"secret_key", "public_key", "eval_key",  "table",
+                                                            "shard",      "upload",     "upload_key"};
   return kNames.at(static_cast<std::size_t>(kind) - 1);
 }
 
 std::string_view kind_phrase(FileKind kind) {
-  constexpr std::array<std::string_view, 4> kPhrases{"a secret key", "a public key", "an evaluation key",
-                                                     "an encrypted table"};
+  constexpr std::array<std::string_view, kFileKinds> kPhrases{
+      "a secret key", "a public key", "an evaluation key", "an encrypted table",
+      "a shard",      "an upload",    "an upload key"};
   return kPhrases.at(static_cast<std::size_t>(kind) - 1);
 }
 
@@ -175,6 +204,9 @@ std::string encode_header(const Header& header) {
     archive(column.guard);
   }
   archive(header.stacked);
+  const Shard& shard = header.shard;
+  if (header.kind == FileKind::shard) archive(shard.index, shard.count, shard.input_batches, shard.adds_up);
+  if (header.kind >= FileKind::upload) archive(header.counter.blocks, header.counter.nonce);
   return stream.str();
 }
 

@@ -8,7 +8,20 @@
 namespace hetool::io {
 
 /// Stored in files.
-enum class FileKind : std::uint32_t { secret_key = 1, public_key = 2, eval_key = 3, table = 4 };
+enum class FileKind : std::uint32_t {
+  secret_key = 1,
+  public_key = 2,
+  eval_key = 3,
+  table = 4,
+  shard = 5,
+  upload = 6,
+  upload_key = 7
+};
+constexpr std::uint32_t kFileKinds = 7;
+
+[[nodiscard]] constexpr bool has_rows(FileKind kind) {
+  return kind >= FileKind::table && kind <= FileKind::upload;
+}
 
 /// As in JSON reports, and as in a sentence.
 [[nodiscard]] std::string_view kind_name(FileKind kind);
@@ -33,6 +46,40 @@ struct StoredColumn {
   std::uint8_t guard = 0;
 };
 
+constexpr std::size_t kMaxShards = std::size_t{1} << 16;
+
+/// From `first` to before `last`.
+struct BatchRange {
+  std::size_t first = 0;
+  std::size_t last = 0;
+
+  [[nodiscard]] std::size_t size() const { return last - first; }
+};
+
+/// One process's part of an evaluation. All else in its header is that of the whole result.
+struct Shard {
+  /// From 0.
+  std::uint64_t index = 0;
+  std::uint64_t count = 1;
+  /// Of the evaluation's inputs.
+  std::uint64_t input_batches = 0;
+  /// It holds a term of each row of a summary, and not some of the rows.
+  bool adds_up = false;
+
+  /// Of the inputs. The first shard always has one.
+  [[nodiscard]] BatchRange batches() const {
+    return {divide_rounding_up(index * input_batches, count),
+            divide_rounding_up((index + 1) * input_batches, count)};
+  }
+};
+
+/// Of counter mode.
+struct Counter {
+  /// Those that its key had encrypted before an upload; or that an upload key has so far.
+  Word blocks = 0;
+  Word nonce = 0;
+};
+
 struct Header {
   FileKind kind;
   Parameters parameters;
@@ -48,9 +95,13 @@ struct Header {
   std::vector<StoredColumn> columns;
   /// Of a table that was stacked: the content ids of its parts, so that none is stacked twice.
   std::vector<Digest> stacked;
+  /// Each is only for its kinds of file.
+  Shard shard;
+  Counter counter;
 
   [[nodiscard]] std::uint64_t rows() const { return row_layout.rows(); }
   [[nodiscard]] std::size_t batches() const { return row_layout.batches(); }
+  [[nodiscard]] std::size_t row_bits() const;
 };
 
 /// Everything but the kind, in cereal's portable binary archive.

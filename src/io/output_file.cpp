@@ -2,9 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <vector>
 
 #include "base/digest.h"
@@ -26,6 +30,14 @@ fs::path follow_links(fs::path path) {
   for (int hops = 0; hops < 40 && fs::is_symlink(path, ignored); ++hops)
     path = path.parent_path() / fs::read_symlink(path);
   return fs::absolute(path);
+}
+
+std::atomic<const char*> removed_on_interrupt = nullptr;
+
+extern "C" void remove_and_stop(int signal) {
+  if (const char* path = removed_on_interrupt) unlink(path);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 }  // namespace
@@ -62,10 +74,39 @@ void OutputFile::create_beside_target(Access access) {
 }
 
 OutputFile::~OutputFile() {
+  if (is_partial_) removed_on_interrupt = nullptr;
+  if (!temporary_.empty() && !is_kept_) unlink(temporary_.c_str());
+}
+
+bool OutputFile::open_partial(bool resumes) {
+  if (stream_.is_open()) return false;
+  const fs::path path = partial();
+  const int number = open(path.c_str(), O_CREAT | O_RDWR | O_NOFOLLOW | O_CLOEXEC, 0666);
+  if (number < 0 && errno == ENAMETOOLONG) return false;
+  if (number < 0) fail_system(path, "create it");
+  Descriptor file(number, name_);
+  // Where the lock was won only as its holder finished, the file has become that one's output.
+  struct stat opened {};
+  struct stat named {};
+  if ((flock(number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) || fstat(number, &opened) != 0 ||
+      stat(path.c_str(), &named) != 0 || opened.st_ino != named.st_ino)
+    throw Error(ExitCode::system_failure, name_ + ": another eval is writing it",
+                "wait for that one, or choose another name");
+  if (!resumes && ftruncate(number, 0) != 0) fail_system(path, "write");
+
   if (!temporary_.empty()) unlink(temporary_.c_str());
+  temporary_ = path;
+  file_ = std::move(file);
+  is_partial_ = true;
+  is_kept_ = resumes;
+  if (resumes) return true;
+  removed_on_interrupt = temporary_.c_str();
+  if (std::signal(SIGINT, remove_and_stop) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
+  return true;
 }
 
 void OutputFile::reserve(std::uint64_t size) {
+  size_ = size;
   if (stream_.is_open()) {
     if (isatty(stream_.number()) != 0)
       throw Error(ExitCode::bad_input, name_ + " is a terminal, and the output is binary",
@@ -99,11 +140,13 @@ void OutputFile::copy_to_stream() const {
 }
 
 void OutputFile::commit() {
+  if (is_abandoned_) return;
   if (stream_.is_open()) {
     if (file_.is_open()) copy_to_stream();
     return;
   }
   if (access(target_.c_str(), F_OK) == 0) flush();
+  if (is_partial_ && ftruncate(file_.number(), static_cast<off_t>(size_)) != 0) fail_system(name_, "write");
   if (temporary_.empty()) {
     const fs::path temporary = temporary_beside(target_);
     const std::string unnamed = fmt::format("/proc/self/fd/{}", file_.number());
@@ -112,6 +155,7 @@ void OutputFile::commit() {
     temporary_ = temporary;
   }
   if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_system(name_, "create it");
+  if (is_partial_) removed_on_interrupt = nullptr;
   temporary_.clear();
 }
 

@@ -23,6 +23,20 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Empty for a stream.
+  [[nodiscard]] const std::filesystem::path& target() const { return target_; }
+
+  /// Before anything is written: from now on the bytes go to `partial`, which a kill leaves behind. If it
+  /// `resumes`, it keeps what that file has, and keeps the file after an error or Ctrl-C as well. A stream
+  /// has none, and gives false. One file at a time may be partial.
+  [[nodiscard]] bool open_partial(bool resumes);
+  [[nodiscard]] std::filesystem::path partial() const { return target_.string() + ".hetool-partial"; }
+  /// A partial file may be read, and written past its reserved size. `commit` cuts that off.
+  [[nodiscard]] const Descriptor& descriptor() const { return file_; }
+  /// Makes `commit` leave the target as it is.
+  void abandon() { is_abandoned_ = true; }
+
   /// Prepares for `size` bytes of binary data: refuses a terminal, and finds a full disk before the work.
   void reserve(std::uint64_t size);
   /// After `reserve`; threads may share it.
@@ -43,6 +57,10 @@ class OutputFile {
   std::filesystem::path temporary_;
   Descriptor file_;
   Descriptor stream_;
+  std::uint64_t size_ = 0;
+  bool is_partial_ = false;
+  bool is_kept_ = false;
+  bool is_abandoned_ = false;
 };
 
 }  // namespace hetool::io

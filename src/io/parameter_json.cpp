@@ -80,6 +80,7 @@ class Field {
     return static_cast<int>(count());
   }
 
+  [[nodiscard]] bool has(const std::string& key) const { return value_->contains(key); }
   [[nodiscard]] bool is_null() const { return value_->is_null(); }
 
   [[nodiscard]] bool flag() const {
@@ -169,6 +170,7 @@ void read_scheme(const Field& root, ParameterSpec& spec) {
       spec.digits = root["digits"].count();
     else
       spec.word_bits = root["word_bits"].count();
+    if (root.has("transcipher")) spec.transcipher = root["transcipher"].text();
     spec.rotation_radix = root["rotation_radix"].count();
     for (const Field& name : root["bit_columns"].elements(2 * kMaxColumns))
       spec.bit_columns.push_back(name.text());
@@ -243,6 +245,7 @@ Json parameters_to_json(const Parameters& parameters) {
             {"settings", spec.settings},
             {"inputs", columns_to_json(spec.inputs)}};
   if (!spec.reals) {
+    if (!spec.transcipher.empty()) json["transcipher"] = spec.transcipher;
     if (exact::is_fv(spec.variant)) json["multiplier"] = exact::name_of(spec.variant);
     if (spec.variant == exact::Variant::hpr)
       json["digits"] = spec.digits;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "plan/planner.h"
+#include "plan/splitting.h"
 
 namespace hetool::plan {
 namespace {
@@ -55,7 +56,12 @@ class Assessment {
         inputs[port] =
             columns_.try_emplace(fold_name(circuit.inputs()[port].spec.name), fresh_).first->second;
     // Stacked tables may have a batch for each row.
-    const Schedule schedule = make_schedule(circuit, inputs, model_, workload_.request().most_rows());
+    Schedule schedule = make_schedule(circuit, inputs, model_, {workload_.request().most_rows()});
+    note_rotations(schedule);
+    // Each shard adds up its own slots, with the noise of that.
+    if (circuit.summary_rows() > 0 && !problem_with_splitting(schedule))
+      schedule = make_schedule(circuit, inputs, model_,
+                               {workload_.request().most_rows(), workload_.request().most_shards()});
     for (std::size_t port = 0; port < schedule.outputs.size(); ++port) {
       const exact::Estimate& output = columns_[fold_name(circuit.outputs()[port].spec.name)] =
           schedule.outputs[port];
@@ -64,11 +70,15 @@ class Assessment {
       choice_.budget_bits = budget;
       choice_.noisiest = output;
     }
+    note_rotations(schedule);
+    choice_.forecasts.push_back(
+        forecast(schedule, model_.setting(), batches_for(workload_.request().rows.value_or(1))));
+  }
+
+  void note_rotations(const Schedule& schedule) {
     for (const Step& step : schedule.steps)
       if (const auto* sum = std::get_if<op::SumSlots>(&step.operation))
         rotation_primes_ = std::max({rotation_primes_, sum->method.key_primes, sum->method.level + 1});
-    choice_.forecasts.push_back(
-        forecast(schedule, model_.setting(), batches_for(workload_.request().rows.value_or(1))));
   }
 
   /// General parameters have room for a sum over the rows of their deepest result.
@@ -77,8 +87,10 @@ class Assessment {
     Circuit circuit("total");
     circuit.set_summary_rows(1);
     circuit.add_output({column, {circuit.add_gate({Gate::Kind::total, circuit.add_input(column)})}});
+    const std::size_t batches = batches_for(workload_.request().most_rows());
     const Schedule schedule =
-        make_schedule(circuit, {choice_.noisiest}, model_, batches_for(workload_.request().most_rows()));
+        make_schedule(circuit, {choice_.noisiest}, model_,
+                      {batches, std::min(batches, workload_.request().shards.value_or(1))});
     // The further bit is for a sum of two values.
     choice_.surplus_bits = std::min(choice_.surplus_bits, schedule.budget_bits - exact::kMinBudgetBits - 1);
   }

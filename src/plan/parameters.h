@@ -59,6 +59,9 @@ struct ParameterSpec {
   /// Nothing for a ring whose own transform reduces.
   std::optional<ring::Reduction> padded;
 
+  /// The cipher that tables may be uploaded in, or empty.
+  std::string transcipher;
+
   /// What they were made for: circuits to run one after another, and the columns that those read.
   std::vector<std::string> circuits;
   Settings settings;

@@ -66,7 +66,7 @@ class StepWriter {
         outputs_(tolerances.output_ports.size()),
         noise_{model, inputs, batches, outputs_} {}
 
-  Schedule write() && {
+  Schedule write(std::size_t shards) && {
     choose_levels();
     for (std::size_t index = 0; index < nodes_.size(); ++index) {
       if (index == 0 || nodes_[index].phase != nodes_[index - 1].phase) begin_section(nodes_[index].phase);
@@ -78,7 +78,7 @@ class StepWriter {
     double budget_bits = std::numeric_limits<double>::infinity();
     for (Estimate& output : outputs_) {
       // Judge the bound as a file will hold it.
-      output.noise = output.noise.as_stored();
+      output.noise = output.noise.shifted(std::log2(shards)).as_stored();
       budget_bits = std::min(budget_bits, model_.budget_bits(output.noise));
     }
     return {std::move(steps_), std::move(sections_), std::move(outputs_), budget_bits};
@@ -247,7 +247,8 @@ void require_keys(const Circuit& circuit, const std::vector<Node>& nodes, const 
 }  // namespace
 
 Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, const exact::NoiseModel& model,
-                       std::size_t batches, bool runs_anyway) {
+                       Extent extent, bool runs_anyway) {
+  const std::size_t batches = divide_rounding_up(extent.batches, extent.shards);
   const std::vector<Node> nodes = build_dataflow(circuit, inputs);
   require_keys(circuit, nodes, model.setting());
   const Tolerances tolerances = find_tolerances(nodes, inputs, circuit.outputs().size(), model, batches);
@@ -255,7 +256,7 @@ Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, con
   // The narrowest margin is fastest and costs a few bits in all. Wider ones win them back if they are needed.
   Schedule schedule;
   for (const double margin : {3.0, 5.0, 10.0}) {
-    schedule = StepWriter(nodes, inputs, model, tolerances, margin, batches).write();
+    schedule = StepWriter(nodes, inputs, model, tolerances, margin, batches).write(extent.shards);
     if (schedule.budget_bits >= exact::kMinBudgetBits) return schedule;
   }
   // The true noise falls further behind its bound with each product, and only roundings that stay below it
@@ -266,7 +267,7 @@ Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, con
   for (const Node& node : nodes) depth = std::max(depth, static_cast<double>(node.depth));
   return runs_anyway ? StepWriter(nodes, inputs, model, tolerances,
                                   kFreshGapBits + std::min(depth, kMostGapBits), batches)
-                           .write()
+                           .write(extent.shards)
                      : schedule;
 }
 

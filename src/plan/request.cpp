@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "plan/splitting.h"
+
 namespace hetool::plan {
+
+std::size_t Request::most_shards() const { return std::min(shards.value_or(kDefaultShards), most_rows()); }
 
 bool Request::has_reals() const {
   const auto is_real_program = [](const Computation& computation) {

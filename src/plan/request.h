@@ -25,6 +25,10 @@ struct Request {
   std::optional<ColumnType> type;
   /// The most that an aggregate covers. If it is given, it is also the work that has to be fast.
   std::optional<std::size_t> rows;
+  /// The most that a summary is split into.
+  std::optional<std::size_t> shards;
+  /// As in ParameterSpec.
+  std::string transcipher;
 
   /// CKKS, whether or not the work has reals.
   bool approximate = false;
@@ -49,6 +53,7 @@ struct Request {
   [[nodiscard]] bool has_reals() const;
   [[nodiscard]] bool is_real() const { return approximate || (preset && preset->reals) || has_reals(); }
   [[nodiscard]] std::size_t most_rows() const { return rows.value_or(kDefaultRows); }
+  [[nodiscard]] std::size_t most_shards() const;
   [[nodiscard]] bool allows(const ring::RingShape& shape) const {
     return cyclotomic_index.value_or(shape.index) == shape.index &&
            ring_dimension.value_or(shape.dimension) == shape.dimension;

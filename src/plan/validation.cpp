@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "circuit/transcipher.h"
 #include "plan/method.h"
 #include "ring/catalogue.h"
 #include "rns/primes.h"
@@ -125,6 +126,10 @@ class Validator {
       refuse("rotation_primes", "expected 0, since " + *problem);
     if (spec_.variant == exact::Variant::yashe && spec_.plain_moduli.size() > 1)
       refuse("plain_moduli", "expected one, since it is a part of yashe's secret");
+    if (!spec_.transcipher.empty() &&
+        (transcipher::find_cipher(spec_.transcipher) == nullptr || spec_.residue_modulus() != 2))
+      refuse("transcipher",
+             fmt::format("expected {}, and the plaintext modulus 2", transcipher::kCipherNames));
     const bool has_digits = spec_.variant == exact::Variant::hpr;
     check_within("digits", spec_.digits, 1, has_digits ? kMaxKeyPrimes / spec_.moduli.size() : 1);
     if (has_digits && (!spec_.special_moduli.empty() || spec_.key_row_primes > 1))

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "circuit/program/lowering.h"
+#include "plan/behind_cipher.h"
 #include "plan/inputs.h"
 
 namespace hetool::plan {
@@ -44,6 +45,7 @@ class Chain {
     ColumnSpec spec;
     Encoding encoding;
     std::size_t depth = 0;
+    bool is_fresh = true;
   };
 
   /// An earlier circuit's, or else one that someone encrypts.
@@ -94,16 +96,25 @@ class Chain {
   }
 
   void add_job(Job job) {
+    const std::size_t own_ports = job.encrypted.size();
+    if (!request_.transcipher.empty() && modulus_ == 2) {
+      std::vector<bool> is_uploaded(own_ports);
+      for (std::size_t port = 0; port < own_ports; ++port)
+        is_uploaded[port] =
+            job.encrypted[port] && columns_.at(fold_name(job.circuit.inputs()[port].spec.name)).is_fresh;
+      put_behind_cipher(job, request_, is_uploaded, work_.purpose.inputs);
+    }
     const Circuit& circuit = job.circuit;
     std::vector<std::optional<std::size_t>> input_depths(circuit.inputs().size());
     for (std::size_t port = 0; port < input_depths.size(); ++port)
       if (job.encrypted[port])
-        input_depths[port] = columns_.at(fold_name(circuit.inputs()[port].spec.name)).depth;
+        input_depths[port] =
+            port < own_ports ? columns_.at(fold_name(circuit.inputs()[port].spec.name)).depth : 0;
     const std::vector<std::size_t> depths = circuit.output_depths(input_depths);
     for (std::size_t port = 0; port < depths.size(); ++port) {
       const Port& output = circuit.outputs()[port];
       make_room(output.spec, output.encoding);
-      columns_[fold_name(output.spec.name)] = {output.spec, output.encoding, depths[port]};
+      columns_[fold_name(output.spec.name)] = {output.spec, output.encoding, depths[port], false};
       work_.purpose.depth = std::max(work_.purpose.depth, depths[port]);
     }
     work_.sums_slots = work_.sums_slots || circuit.has_totals();
@@ -160,6 +171,11 @@ std::vector<Work> ways_to_run(const Request& request) {
     return ways;
   }
   ways.push_back(follow_chain(request, shallowest, request.plain_modulus.value_or(0)));
+  if (!request.transcipher.empty() && !request.plain_modulus) {
+    if (ways[0].sums_slots) refuse_cipher("it adds over rows, and bits can only be added within a row");
+    if (!ways[0].exact_bits) refuse_cipher("it has the type mod, which would need --plain-modulus 2");
+    return {follow_chain(request, shallowest, 2)};
+  }
   if (!ways[0].exact_bits || ways[0].sums_slots) return ways;
   try {
     ways.push_back(follow_chain(request, shallowest, 2));

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "circuit/transcipher.h"
+#include "plan/behind_cipher.h"
 #include "plan/method.h"
 #include "plan/primes.h"
 #include "ring/catalogue.h"
@@ -48,6 +50,8 @@ std::vector<ring::RingShape> rings_for(const Request& request, Word plain_modulu
 void check_constraints(const Request& request) {
   if (const auto problem = problem_with_sigma(request.sigma)) refuse("--sigma", *problem);
   if (request.plain_modulus) check_plain_modulus(*request.plain_modulus);
+  if (!request.transcipher.empty() && request.plain_modulus.value_or(2) != 2)
+    refuse_cipher(fmt::format("--plain-modulus is {}", *request.plain_modulus));
   if (const std::optional<std::size_t> index = request.cyclotomic_index)
     if (const auto problem = problem_with_index(*index, request.reduction.value_or(usual_reduction(*index))))
       refuse(request.reduction ? "--reduction" : "--cyclotomic", *problem);
@@ -70,6 +74,14 @@ Work stand_in_for(const Request& request) {
   work.purpose.depth = request.depth;
   work.sums_slots =
       request.rows ? *request.rows > 1 : !problem_with_totals(request, work.purpose.plain_moduli[0]);
+  if (!request.transcipher.empty()) {
+    if (request.type) refuse_cipher("with --depth, --type asks for whole integers");
+    put_behind_cipher(work.jobs[0], request, {true}, {work.jobs[0].circuit.inputs()[0].spec});
+    work.purpose.plain_moduli = {2};
+    // The first round works on the counter, which is public.
+    work.purpose.depth += transcipher::find_cipher(request.transcipher)->rounds - 1;
+    work.sums_slots = request.rows > 1;
+  }
   if (request.type) work.exact_bits = request.type->bits;
   if (work.exact_bits > kMaxIntegerBits)
     refuse("--type", fmt::format("expected at most {} bits, found {}", kMaxIntegerBits,
@@ -151,6 +163,7 @@ ParameterSpec Workload::purpose(const Trial& trial) const {
   purpose.plain_moduli = trial.plain_moduli;
   purpose.variant = variant_;
   purpose.word_bits = request_->word_bits;
+  purpose.transcipher = request_->transcipher;
   purpose.secret = request_->secret;
   purpose.sigma = request_->sigma;
   purpose.settings = request_->settings;
@@ -158,8 +171,7 @@ ParameterSpec Workload::purpose(const Trial& trial) const {
 }
 
 double Workload::budget_bits() const {
-  return exact::kMinBudgetBits +
-         (is_general() ? kReserveBits + static_cast<double>(work_->purpose.depth) : 0);
+  return exact::kMinBudgetBits + (is_general() ? kReserveBits + static_cast<double>(request_->depth) : 0);
 }
 
 const ring::RingShape& Workload::first_ring() const {

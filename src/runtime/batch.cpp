@@ -13,7 +13,7 @@ Batch::Value Batch::operator()(const plan::op::Load& load, In /*in*/) const {
   const EncryptedInput& input = job.wiring.encrypted[load.input.port];
   // A table of one row is read again for each batch: keeping it would cost more memory than reading costs
   // time.
-  const std::size_t batch = input.file->header().rows() == 1 ? 0 : index;
+  const std::size_t batch = input.file->header().rows() <= 1 ? 0 : index;
   return input.file->read_ciphertext(
       input.file->layout().position(batch, input.column, load.input.bit, pass));
 }
@@ -83,8 +83,7 @@ Batch::Value Batch::operator()(const plan::op::Store& store, In in) const {
   const Port& column = job.wiring.circuit.outputs()[port];
   // Each row of a summary is a batch of its own.
   const std::size_t wires = column.encoding.wires(column.spec.type);
-  job.output.write_ciphertext(job.output.layout().position(index + wire / wires, port, wire % wires, pass),
-                              std::get<Ciphertext>(*in[0]));
+  job.output.store(index + wire / wires, port, wire % wires, pass, std::get<Ciphertext>(*in[0]));
   return {};
 }
 

@@ -4,6 +4,7 @@
 
 #include "io/container.h"
 #include "plan/schedule.h"
+#include "runtime/destination.h"
 #include "runtime/public_values.h"
 #include "schemes/exact/evaluator.h"
 
@@ -20,7 +21,7 @@ struct Batch {
     const Wiring& wiring;
     const Digest& job_id;
     const io::ContainerReader& key;
-    const io::ContainerWriter& output;
+    const Destination& output;
   };
 
   Value operator()(const plan::op::Load& load, In in) const;

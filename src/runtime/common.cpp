@@ -11,6 +11,23 @@
 #include "security/guidelines.h"
 
 namespace hetool::runtime {
+namespace {
+
+const char* hint_for(io::FileKind misplaced) {
+  switch (misplaced) {
+    case io::FileKind::secret_key:
+    case io::FileKind::upload_key:
+      return "keep this key to yourself: whoever evaluates needs only eval.key";
+    case io::FileKind::shard:
+      return "first join all the shards of its job, and only those, with hetool merge";
+    case io::FileKind::upload:
+      return "an upload is an input of eval, which makes an ordinary encrypted table of it";
+    default:
+      return "keygen writes public.key for encrypt, eval.key for eval and secret.key for decrypt";
+  }
+}
+
+}  // namespace
 
 void require_kind(const io::ContainerReader& file, const std::vector<io::FileKind>& kinds,
                   std::string_view role) {
@@ -22,9 +39,7 @@ void require_kind(const io::ContainerReader& file, const std::vector<io::FileKin
   throw Error(
       ExitCode::bad_input,
       fmt::format("{}: {} takes {}, but this is {}", file.name(), role, expected, io::kind_phrase(found)),
-      found == io::FileKind::secret_key
-          ? "keep the secret key to yourself: whoever evaluates needs only eval.key"
-          : "keygen writes public.key for encrypt, eval.key for eval and secret.key for decrypt");
+      hint_for(found));
 }
 
 void require_usable(const io::ContainerReader& table, const io::ContainerReader& key,

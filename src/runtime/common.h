@@ -18,6 +18,10 @@ struct Options {
   std::optional<int> precision;
   /// For `decrypt`: reals get noise that hides their own.
   bool for_sharing = false;
+  /// For `eval`: only its index and its count matter.
+  std::optional<io::Shard> shard;
+  /// For `eval`: go on from where an earlier run stopped.
+  bool resume = false;
   Progress progress = [](double /*share*/) {};
 };
 

@@ -6,8 +6,10 @@
 
 #include "base/parallel.h"
 #include "plan/planner.h"
+#include "plan/splitting.h"
 #include "runtime/real/evaluate.h"
 #include "runtime/runner.h"
+#include "runtime/stripping.h"
 
 namespace hetool::runtime {
 namespace {
@@ -21,8 +23,9 @@ Job choose_job(std::vector<Wiring> wirings, const Parameters& parameters, const 
   std::optional<Job> best;
   for (Wiring& wiring : wirings) {
     const std::size_t batches = wiring.row_layout.batches();
-    plan::Schedule schedule =
-        plan::make_schedule(wiring.circuit, wiring.estimates, model, batches, options.unchecked);
+    plan::Schedule schedule = plan::make_schedule(
+        wiring.circuit, wiring.estimates, model,
+        {batches, wiring.circuit.summary_rows() > 0 ? busy_shards(options, batches) : 1}, options.unchecked);
     plan::Forecast forecast = plan::forecast(schedule, parameters.setting(), batches);
     Job job{std::move(wiring), std::move(schedule), std::move(forecast)};
     if (!best || !decrypts(*best) || (decrypts(job) && cost(job) < cost(*best))) best = std::move(job);
@@ -41,10 +44,13 @@ Digest identify_job(const Wiring& wiring, const io::ContainerReader& key, const 
       hasher.add_number(0).add_number(column).add_bytes(file->header_digest());
       continue;
     }
+    if (wiring.clear[port].column == nullptr) continue;
     hasher.add_number(wiring.clear[port].rows);
     for (const BitPlane& plane : wiring.clear[port].column->planes)
       for (const Word word : plane) hasher.add_number(word);
   }
+  for (const UploadInput& upload : wiring.uploads)
+    hasher.add_number(upload.port).add_number(upload.index).add_bytes(upload.file->header_digest());
   // The counts of two tables are different results, even where they are equal.
   if (wiring.clear.empty())
     for (const Input& input : inputs)
@@ -64,7 +70,9 @@ void require_budget(const Job& job, const Options& options) {
       fmt::format(
           "give paramgen a larger --depth{}, or one --circuit for each eval in the chain, then make keys and "
           "encrypt again",
-          circuit.has_totals() ? " or --rows" : ""),
+          !circuit.has_totals() ? ""
+          : options.shard       ? ", --rows or --shards"
+                                : " or --rows"),
       options);
 }
 
@@ -125,20 +133,25 @@ io::Header evaluate(const Computation& computation, const std::vector<std::strin
     return reals::evaluate(*program, kept, key, inputs, output, options);
   std::vector<Wiring> wirings = wire_up(computation, kept, inputs, parameters);
   require_room(wirings.front(), parameters, options);
-  const Job job = choose_job(std::move(wirings), parameters, options);
+  for (Wiring& wiring : wirings) strip_uploads(wiring, key);
+  Job job = choose_job(std::move(wirings), parameters, options);
+  require_splittable(job.wiring.circuit.name(), plan::problem_with_splitting(job.schedule), options);
   require_budget(job, options);
 
   io::Header header = describe_result(job, key.header());
   header.content_id = identify_job(job.wiring, key, inputs);
   header.unchecked = options.unchecked;
-  const io::ContainerWriter writer(output, header);
-  verify_unread_chunks(inputs, loaded_wires(job));
+  Destination destination(output, std::move(header), job.wiring.row_layout.batches(), job.schedule.sections,
+                          options);
+  if (!destination.has_work()) return destination.header();
+  if (destination.lacks_constants()) plan::drop_constants(job.schedule);
+  verify_unread_chunks(inputs, loaded_wires(job), destination.batches(), options.shard.has_value());
 
   spdlog::debug("{} batches of {} steps on {} threads with the {} back end, leaving a budget of {:.1f} bits",
                 job.wiring.row_layout.batches(), job.schedule.steps.size(), current_threads(),
                 parameters.backend(*options.backend).name, job.schedule.budget_bits);
-  run_job(job, header.content_id, key, writer, options);
-  return header;
+  run_job(job, destination.header().content_id, key, destination, options);
+  return destination.header();
 }
 
 }  // namespace hetool::runtime

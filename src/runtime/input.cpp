@@ -65,13 +65,23 @@ void require_encrypted(const Binding& binding, const std::vector<Input>& inputs)
                 "encrypt one, or compute in the clear with --clear");
 }
 
-void verify_unread_chunks(const std::vector<Input>& inputs, const LoadedWires& loaded) {
-  for (const Input& input : inputs)
-    if (const io::ContainerReader* file = input.encrypted())
-      parallel_for(file->layout().chunks(), [&](std::size_t position) {
-        const io::ChunkLayout::Place place = file->layout().locate(position);
-        if (!loaded.contains({file, place.column, place.wire})) file->verify(position);
-      });
+void verify_unread_chunks(const std::vector<Input>& inputs, const LoadedWires& loaded,
+                          const io::BatchRange& batches, bool is_shard) {
+  for (const Input& input : inputs) {
+    const io::ContainerReader* file = input.encrypted();
+    // A chunk of an upload has all the columns of its rows.
+    if (file == nullptr || file->header().kind == io::FileKind::upload) continue;
+    const io::ChunkLayout& layout = file->layout();
+    const bool is_split = is_shard && file->header().rows() > 1;
+    const auto start_of = [&](std::size_t batch) {
+      return std::min(layout.position(batch, 0, 0, 0), layout.chunks());
+    };
+    const std::uint64_t first = is_split ? start_of(batches.first) : 0;
+    parallel_for((is_split ? start_of(batches.last) : layout.chunks()) - first, [&](std::size_t offset) {
+      const io::ChunkLayout::Place place = layout.locate(first + offset);
+      if (!loaded.contains({file, place.column, place.wire})) file->verify(first + offset);
+    });
+  }
 }
 
 }  // namespace hetool::runtime

@@ -10,7 +10,7 @@
 
 namespace hetool::runtime {
 
-/// One input of an evaluation: an encrypted table (and not a key), or one in the clear.
+/// One input of an evaluation: an encrypted table or an upload, or a table one in the clear.
 struct Input {
   std::string file;
   /// From NAME=FILE, or empty.
@@ -35,7 +35,9 @@ void require_encrypted(const Binding& binding, const std::vector<Input>& inputs)
 
 /// By file, column and wire.
 using LoadedWires = std::set<std::tuple<const io::ContainerReader*, std::size_t, std::size_t>>;
-/// A damaged file is refused even where the damage is in wires that the circuit does not read.
-void verify_unread_chunks(const std::vector<Input>& inputs, const LoadedWires& loaded);
+/// A damaged file is refused even where the damage is in wires that the circuit does not read. A shard
+/// looks only at its own batches.
+void verify_unread_chunks(const std::vector<Input>& inputs, const LoadedWires& loaded,
+                          const io::BatchRange& batches, bool is_shard);
 
 }  // namespace hetool::runtime

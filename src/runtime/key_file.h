@@ -13,7 +13,8 @@ namespace hetool::runtime {
 [[nodiscard]] rlwe::SwitchingKey read_rotation_key(const io::ContainerReader& file, std::size_t rotation,
                                                    std::size_t rows);
 /// A damaged file is refused even where the damage is in a key that is not needed.
-void verify_unused_keys(const io::ContainerReader& file, bool multiplies, std::size_t rotation_rows);
+void verify_unused_keys(const io::ContainerReader& file, bool multiplies, std::size_t rotation_rows,
+                        bool strips = false);
 
 void write_product_key(const io::ContainerWriter& file, const rlwe::EvaluationKey& key);
 void write_rotation_key(const io::ContainerWriter& file, std::size_t rotation, const rlwe::SwitchingKey& key);

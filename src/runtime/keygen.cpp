@@ -1,14 +1,12 @@
 #include "runtime/keygen.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <algorithm>
 
 #include "ring/catalogue.h"
 #include "rlwe/rotation.h"
 #include "rlwe/secret_spectrum.h"
 #include "runtime/key_file.h"
+#include "runtime/upload.h"
 #include "schemes/variants.h"
 
 namespace hetool::runtime {
@@ -16,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<const char*, 3> kKeyNames{"secret.key", "public.key", "eval.key"};
+constexpr std::array<const char*, 4> kKeyNames{"secret.key", "public.key", "eval.key", "upload.key"};
 
 /// Holds the folder against another keygen, and removes it again if it is new and stays empty.
 class KeyFolder {
@@ -27,11 +25,7 @@ class KeyFolder {
     if (failure)
       throw Error(ExitCode::system_failure,
                   path_.string() + ": cannot create the folder: " + failure.message());
-    const int number = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (number < 0) io::fail_system(path_, "open the folder");
-    lock_ = {number, path_};
-    // Some network file systems have no locks; keys can still be made there.
-    flock(number, LOCK_EX);
+    lock_ = io::lock_folder(path_);
   }
   KeyFolder(const KeyFolder&) = delete;
   KeyFolder& operator=(const KeyFolder&) = delete;
@@ -98,10 +92,23 @@ io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bo
                        rlwe::make_rotation_key(*ring, secret, spec.sigma, rotations[index],
                                                layout.rotation_basis, layout.rotation_rows));
   }
+  std::optional<io::OutputFile> upload_file;
+  if (!spec.transcipher.empty()) {
+    upload_file.emplace(folder / kKeyNames[3], io::OutputFile::Access::owner_only);
+    write_upload_key(parameters, *exact::make_cipher(*ring, parameters.setting()), secret,
+                     {*upload_file, {io::FileKind::upload_key, parameters, key_id, public_seed()}},
+                     eval_file);
+    upload_file->flush();
+  }
   options.progress(1);
   // Data is lost with its key, so no key takes its name until all are on the disk.
   for (const io::OutputFile& file : files) file.flush();
   for (io::OutputFile& file : files) file.commit();
+  // What an older one encrypts could no longer be evaluated.
+  if (upload_file)
+    upload_file->commit();
+  else
+    fs::remove(folder / kKeyNames[3]);
   return key_id;
 }
 

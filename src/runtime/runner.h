@@ -1,7 +1,7 @@
 #pragma once
 
 #include "plan/forecast.h"
-#include "runtime/common.h"
+#include "runtime/destination.h"
 #include "runtime/wiring.h"
 
 namespace hetool::runtime {
@@ -15,7 +15,7 @@ struct Job {
 
 /// Runs each section of the schedule, for each plaintext modulus. Only one batch is in memory at a time.
 /// `job_id` names the evaluation, so that its masks are new to every ciphertext that it reads.
-void run_job(const Job& job, const Digest& job_id, const io::ContainerReader& key,
-             const io::ContainerWriter& output, const Options& options);
+void run_job(const Job& job, const Digest& job_id, const io::ContainerReader& key, Destination& output,
+             const Options& options);
 
 }  // namespace hetool::runtime

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "plan/forecast.h"
-#include "runtime/common.h"
+#include "runtime/destination.h"
 #include "runtime/executor.h"
 
 namespace hetool::runtime {
@@ -15,11 +15,12 @@ class Walker {
  public:
   /// `passes` is how often `run` will be called.
   Walker(const std::vector<Step>& steps, const std::vector<plan::Section>& sections,
-         const plan::Forecast& forecast, std::size_t batches, std::size_t passes, const Progress& progress)
+         const plan::Forecast& forecast, Destination& destination, std::size_t passes,
+         const Progress& progress)
       : steps_(steps),
         sections_(sections),
         forecast_(forecast),
-        batches_(batches),
+        destination_(destination),
         progress_(progress),
         values_(steps.size()),
         last_readers_(steps.size()) {
@@ -33,29 +34,65 @@ class Walker {
   /// `make_batch` takes a section and the index of a batch, and gives its domain. Beside the operations, that
   /// has `accumulate(total, term)`.
   template <typename MakeBatch>
-  void run(MakeBatch make_batch) {
-    for (const plan::Section& section : sections_) {
-      for (std::size_t index = 0; index < runs_of(section); ++index)
-        run_batch(section, index, make_batch(section, index));
+  void run(std::size_t pass, MakeBatch make_batch) {
+    const Destination::Position start = destination_.start();
+    for (std::size_t number = 0; number < sections_.size(); ++number) {
+      const plan::Section& section = sections_[number];
+      if (pass < start.pass) {
+        skip(section, runs_of(section));
+        continue;
+      }
+      const std::size_t first = section.each_batch ? destination_.batches().first : 0;
+      // What runs just once is done again from the totals, since only those are recorded.
+      const bool is_begun = section.each_batch && pass == start.pass && number <= start.section;
+      const std::size_t done = !is_begun ? 0 : number < start.section ? runs_of(section) : start.batches;
+      if (done > 0) restore(section, done, make_batch(section, first));
+      for (std::size_t index = done; index < runs_of(section); ++index) {
+        run_batch(section, index == done, index > 0, make_batch(section, first + index));
+        if (section.each_batch) destination_.record({pass, number, index + 1}, totals_of(section));
+      }
       for (std::size_t step = 0; step < section.last; ++step)
         if (last_readers_[step] < section.last) values_[step] = {};
     }
   }
 
  private:
+  void skip(const plan::Section& section, std::size_t runs) {
+    for (std::size_t step = section.first; step < section.last; ++step)
+      total_cost_ -= forecast_.step_costs[step] * static_cast<double>(runs);
+  }
+
+  /// Beside totals, later sections may read a prepared key.
+  template <typename Batch>
+  void restore(const plan::Section& section, std::size_t done, const Batch& batch) {
+    skip(section, done);
+    for (std::size_t step = section.first; step < section.last; ++step)
+      if (steps_[step].accumulates())
+        values_[step] = destination_.saved_total(step);
+      else if (last_readers_[step] >= section.last)
+        values_[step] = plan::apply(steps_[step], batch, values_);
+  }
+
+  [[nodiscard]] Destination::Totals totals_of(const plan::Section& section) const {
+    Destination::Totals totals;
+    for (std::size_t step = section.first; step < section.last; ++step)
+      if (steps_[step].accumulates()) totals[step] = &std::get<rlwe::Ciphertext>(values_[step]);
+    return totals;
+  }
+
   [[nodiscard]] std::size_t runs_of(const plan::Section& section) const {
-    return section.each_batch ? batches_ : 1;
+    return section.each_batch ? destination_.batches().size() : 1;
   }
 
   template <typename Batch>
-  void run_batch(const plan::Section& section, std::size_t index, const Batch& batch) {
+  void run_batch(const plan::Section& section, bool is_first, bool has_totals, const Batch& batch) {
     const auto is_kept = [&](std::size_t step) {
       return section.each_batch && forecast_.keeps_keys && steps_[step].prepares_key();
     };
     const auto run = [&](std::size_t step) {
-      if (index == 0 || !is_kept(step)) {
+      if (is_first || !is_kept(step)) {
         Value result = plan::apply(steps_[step], batch, values_);
-        if (index > 0 && steps_[step].accumulates())
+        if (has_totals && steps_[step].accumulates())
           batch.accumulate(values_[step], result);
         else
           values_[step] = std::move(result);
@@ -71,7 +108,7 @@ class Walker {
   const std::vector<Step>& steps_;
   const std::vector<plan::Section>& sections_;
   const plan::Forecast& forecast_;
-  std::size_t batches_;
+  Destination& destination_;
 
   const Progress& progress_;
   std::mutex progress_mutex_;

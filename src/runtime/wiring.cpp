@@ -12,7 +12,8 @@ namespace {
 void feed(Wiring& wiring, const io::ContainerReader* file, std::size_t column, const ClearInput& clear) {
   wiring.clear.push_back(clear);
   wiring.encrypted.push_back({file, column});
-  wiring.estimates.push_back(file != nullptr ? std::optional(read_estimate(*file, column)) : std::nullopt);
+  const bool has_noise = file != nullptr && file->header().kind == io::FileKind::table;
+  wiring.estimates.push_back(has_noise ? std::optional(read_estimate(*file, column)) : std::nullopt);
 }
 
 void feed(Wiring& wiring, const Input& input, std::size_t column) {

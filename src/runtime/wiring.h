@@ -13,6 +13,14 @@ struct EncryptedInput {
   std::size_t column = 0;
 };
 
+/// A public port that takes, batch by batch, a column of an upload or the counters of one of its blocks.
+struct UploadInput {
+  const io::ContainerReader* file = nullptr;
+  std::size_t port = 0;
+  std::size_t index = 0;
+  bool is_counter = false;
+};
+
 /// A circuit, with what feeds each of its input ports. A public port has only `clear`, and an encrypted one
 /// the others.
 struct Wiring {
@@ -25,6 +33,7 @@ struct Wiring {
   plan::InputEstimates estimates;
   /// Public columns that a program computes from others.
   std::vector<std::unique_ptr<Column>> derived;
+  std::vector<UploadInput> uploads;
 };
 
 /// The circuits that may do the computation on these inputs, to which they keep pointers. There are several

@@ -61,6 +61,9 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
            "Compute modulo this prime (for --depth and mod, default 65537)");
   add_text(app, "--rows", arguments.rows, "R", "The most rows that an aggregate covers (default 1048576)");
+  add_text(app, "--shards", arguments.shards, "N", "The most shards that it is split into (default 16)");
+  add_text(app, "--transcipher", arguments.transcipher, "CIPHER",
+           "Tables are uploaded in simon64-128 or simon128-128");
   add_text(app, "--precision", arguments.precision, "BITS", "Real results are within 2^-BITS (default 20)");
   app.add_flag("--for-sharing", arguments.for_sharing, "Even after decrypt --for-sharing");
   add_text(app, "--preset", arguments.preset, "NAME", "Take a set from a paper, in place of the constraints")
@@ -122,7 +125,9 @@ void describe(CLI::App& app, KeygenArguments& arguments) {
 
 void describe(CLI::App& app, EncryptArguments& arguments) {
   app.add_option("table", arguments.table, "A CSV file")->type_name("TABLE")->required();
-  app.add_option("--key", arguments.key, "public.key, or secret.key for a file of half the size")
+  app.add_option(
+         "--key", arguments.key,
+         "public.key; secret.key for a file of half the size; or upload.key for one of plaintext size")
       ->type_name("FILE")
       ->required();
   app.add_option("-o,--output", arguments.output, "The encrypted table to write")
@@ -154,6 +159,10 @@ void describe(CLI::App& app, EvalArguments& arguments) {
   add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit, such as rounds=8")
       ->excludes(program);
   add_repeated(app, "--keep", arguments.kept, "COLUMN", "Pass a column through to the output");
+  add_text(app, "--shard", arguments.shard, "I/N", "Do the Ith of N parts, for merge to join")
+      ->excludes(clear);
+  app.add_flag("--resume", arguments.resume, "Go on from the last batch that an earlier run finished")
+      ->excludes(clear);
   app.add_flag("--unchecked", arguments.unchecked, "Go on even if the result may be wrong, and mark it so");
   app.add_option("-o,--output", arguments.output, "The table to write")->type_name("FILE");
   add_table_options(app, arguments.reading);
@@ -170,7 +179,8 @@ void describe(CLI::App& app, DecryptArguments& arguments) {
 }
 
 void describe(CLI::App& app, MergeArguments& arguments) {
-  app.add_option("files", arguments.files, "Encrypted tables with the same key, columns and types")
+  app.add_option("files", arguments.files,
+                 "Encrypted tables with the same key, columns and types; or all the shards of a job")
       ->type_name("FILE")
       ->required();
   app.add_option("-o,--output", arguments.output, "The encrypted table to write")
@@ -248,7 +258,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
                              "simon64-128 --key keys/eval.key blocks.ct key.ct -o out.ct");
   add_command<DecryptArguments>(root, invocation, "decrypt", "Verify and decrypt a table",
                                 "--key keys/secret.key out.ct");
-  add_command<MergeArguments>(root, invocation, "merge", "Stack encrypted tables, in the order given",
+  add_command<MergeArguments>(root, invocation, "merge",
+                              "Stack encrypted tables in the order given, or join shards",
                               "north.ct south.ct -o all.ct");
   add_command<InspectArguments>(root, invocation, "inspect", "Describe a file or a circuit", "simon64-128");
   add_command<BenchArguments>(root, invocation, "bench", "Time operations, and check their results",

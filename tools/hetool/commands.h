@@ -32,6 +32,8 @@ struct ParamgenArguments {
   std::vector<std::string> tables;
   TableArguments reading;
   std::optional<std::string> rows;
+  std::optional<std::string> shards;
+  std::optional<std::string> transcipher;
   std::vector<std::string> settings;
   std::optional<std::string> depth;
   std::optional<std::string> plain_modulus;
@@ -103,6 +105,8 @@ struct EvalArguments {
   std::vector<std::string> settings;
   std::vector<std::string> kept;
   TableArguments reading;
+  std::optional<std::string> shard;
+  bool resume = false;
   bool unchecked = false;
   std::optional<std::string> output;
 };

@@ -4,26 +4,34 @@
 
 #include "files.h"
 #include "report.h"
+#include "runtime/upload.h"
 
 namespace hetool::cli {
 
 void run(const EncryptArguments& arguments, const CommonArguments& common) {
   check_paths({arguments.key, arguments.table}, arguments.output);
   const io::ContainerReader key =
-      open_key(arguments.key, {io::FileKind::public_key, io::FileKind::secret_key}, "encrypt");
+      open_key(arguments.key, {io::FileKind::public_key, io::FileKind::secret_key, io::FileKind::upload_key},
+               "encrypt");
+  const bool uploads = key.header().kind == io::FileKind::upload_key;
+  if (uploads && (arguments.key == io::kStandardStream || !std::filesystem::is_regular_file(arguments.key)))
+    throw Error(ExitCode::bad_input,
+                "an upload key counts the blocks that it encrypts, so it has to be a regular file",
+                "give its path");
   const ParameterSpec& parameters = key.header().parameters.spec();
   TableOptions options = table_options(arguments.reading, parameters.inputs, parameters.residue_modulus());
   options.declared_in_parameters =
       std::ranges::any_of(parameters.circuits, [](const std::string& name) { return name.ends_with(".he"); });
-  TableSpool table(runtime::block_rows_for(key.header().parameters));
+  TableSpool table(uploads ? io::kUploadChunkRows : runtime::block_rows_for(key.header().parameters));
   spool_table_file(arguments.table, options, table);
   require_declared_columns(options, table.columns());
   for (const std::string& name : arguments.bit_columns) require_column("--bits", name, table.columns());
 
   io::OutputFile output(arguments.output);
   ProgressLine progress("encrypt", common);
-  const io::Header header =
-      runtime::encrypt_table(key, table, arguments.bit_columns, output, {.progress = progress.callback()});
+  const runtime::Options how{.progress = progress.callback()};
+  const io::Header header = uploads ? runtime::upload_table(arguments.key, table, output, how)
+                                    : runtime::encrypt_table(key, table, arguments.bit_columns, output, how);
   output.commit();
   report_written(header, arguments.output, common);
 }

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "base/decimal.h"
 #include "circuits.h"
 #include "files.h"
 #include "flags.h"
@@ -96,9 +97,23 @@ void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& 
   write_table_file(runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus), output, json);
 }
 
+io::Shard read_shard(const std::string& text) {
+  const std::size_t slash = std::min(text.find('/'), text.size());
+  const Word index = parse_decimal(text.substr(0, slash)).value_or(0);
+  const Word count = parse_decimal(text.substr(std::min(slash + 1, text.size()))).value_or(0);
+  if (index < 1 || index > count || count > io::kMaxShards)
+    throw Error(ExitCode::bad_input,
+                fmt::format("--shard: expected I/N, with I from 1 to N and N up to {}, found \"{}\"",
+                            io::kMaxShards, text),
+                "for example --shard 1/4");
+  return {index - 1, count};
+}
+
 void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>& files,
                    const std::string& path, const CommonArguments& common) {
   const Settings settings = parse_settings(arguments.settings);
+  const std::optional<io::Shard> shard =
+      arguments.shard ? std::optional(read_shard(*arguments.shard)) : std::nullopt;
   const bool is_builtin = !arguments.program && names_builtin(arguments.words.front());
   // A mistake in a file shows before any key is opened, but a built-in needs the key's settings.
   std::optional<Computation> written;
@@ -113,17 +128,23 @@ void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>&
   ProgressLine progress("eval", common);
   const runtime::Options options{.unchecked = arguments.unchecked,
                                  .precision = read_precision(arguments.precision),
+                                 .shard = shard,
+                                 .resume = arguments.resume,
                                  .progress = progress.callback()};
   std::vector<runtime::Input> inputs;
   for (const InputName& input : files) {
     io::ContainerReader file{io::InputFile(input.path)};
-    runtime::require_kind(file, {io::FileKind::table}, "an input of eval");
+    runtime::require_kind(file, {io::FileKind::table, io::FileKind::upload}, "an input of eval");
     inputs.push_back({input.path, input.label, std::move(file)});
   }
   read_clear_inputs(split_labels(arguments.public_tables), computation, arguments,
                     parameters.residue_modulus(), parameters.inputs, inputs);
 
   io::OutputFile output(path);
+  if (arguments.resume && output.target().empty())
+    throw Error(ExitCode::bad_input,
+                "--resume keeps its work beside the output, which has to be a regular file",
+                "name one with -o");
   const io::Header header = runtime::evaluate(computation, arguments.kept, key, inputs, output, options);
   output.commit();
   report_written(header, path, common);

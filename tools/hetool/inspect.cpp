@@ -29,7 +29,7 @@ io::Json describe_container(const io::ContainerReader& file, const InspectArgume
   for (std::size_t column = 0, shown = 0; column < file.header().columns.size(); ++column) {
     const io::StoredColumn& stored = file.header().columns[column];
     if (stored.guard != 0) continue;
-    if (stored.spec.type.is_real())
+    if (is_table && stored.spec.type.is_real())
       report["columns"][shown]["error_bound"] = runtime::reals::error_bound(file, column);
     ++shown;
   }

@@ -4,6 +4,7 @@
 
 #include "files.h"
 #include "report.h"
+#include "runtime/shards.h"
 
 namespace hetool::cli {
 namespace {
@@ -27,7 +28,8 @@ void run(const MergeArguments& arguments, const CommonArguments& common) {
 
   io::OutputFile output(arguments.output);
   ProgressLine progress("merge", common);
-  const io::Header header = runtime::stack_tables(
+  const bool joins = tables[0].header().kind == io::FileKind::shard;
+  const io::Header header = (joins ? runtime::join_shards : runtime::stack_tables)(
       tables, output, {.unchecked = arguments.unchecked, .progress = progress.callback()});
   output.commit();
   report_written(header, arguments.output, common);

@@ -3,10 +3,12 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 
+#include "circuit/transcipher.h"
 #include "circuits.h"
 #include "files.h"
 #include "flags.h"
 #include "paramgen_report.h"
+#include "plan/behind_cipher.h"
 #include "plan/method.h"
 #include "plan/preset.h"
 #include "plan/real/search.h"
@@ -86,6 +88,7 @@ void read_scheme(const ParamgenArguments& arguments, plan::Request& request) {
   }
   read_methods(arguments, request);
   if (!request.is_real()) return;
+  if (arguments.transcipher) plan::refuse_cipher("it needs real numbers");
   const std::string flag = request.plain_modulus  ? "--plain-modulus"
                            : arguments.multiplier ? "--multiplier"
                            : request.variant      ? "--scheme " + arguments.scheme.value_or("")
@@ -114,6 +117,17 @@ void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
   if (arguments.rows)
     request.rows = read_integer("--rows", *arguments.rows, 1, kMaxRows,
                                 "give the most rows that an aggregate will cover");
+  if (arguments.shards)
+    request.shards = read_integer("--shards", *arguments.shards, 1, io::kMaxShards,
+                                  "give the largest N of eval --shard I/N");
+  if (arguments.transcipher) {
+    request.transcipher = builtin_name(*arguments.transcipher);
+    if (transcipher::find_cipher(request.transcipher) == nullptr)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("--transcipher: expected {}, found \"{}\"", transcipher::kCipherNames,
+                              *arguments.transcipher),
+                  "smaller blocks and keys are too weak, and larger keys add only rounds");
+  }
   if (arguments.depth)
     request.depth =
         read_count("--depth", *arguments.depth, "the depth is the most products on a path to a result");

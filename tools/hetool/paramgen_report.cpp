@@ -53,6 +53,7 @@ std::string describe_scheme(const Parameters& parameters) {
   if (spec.digits > 1) text += fmt::format(" on {} digits", spec.digits);
   if (spec.padded) text += fmt::format(", with the {} reduction", name_of(*spec.padded));
   if (spec.word_bits > 0) text += fmt::format(", with words of {} bits", spec.word_bits);
+  if (!spec.transcipher.empty()) text += fmt::format(", behind {}", spec.transcipher);
   return text;
 }
 

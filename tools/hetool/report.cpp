@@ -62,7 +62,13 @@ io::Json describe_header(const io::Header& header) {
                           "circuits", "settings"})
     report[key] = parameters[key];
   report["security"] = describe_security(header.parameters);
-  if (header.kind != io::FileKind::table) return report;
+  if (const std::string& cipher = header.parameters.spec().transcipher; !cipher.empty())
+    report["transcipher"] = cipher;
+  if (header.kind == io::FileKind::upload_key) report["blocks_used"] = header.counter.blocks;
+  if (header.kind == io::FileKind::upload) report["first_block"] = header.counter.blocks;
+  if (header.kind == io::FileKind::shard)
+    report.update({{"shard", header.shard.index + 1}, {"shards", header.shard.count}});
+  if (!io::has_rows(header.kind)) return report;
   std::vector<ColumnSpec> shown;
   for (const io::StoredColumn& column : header.columns)
     if (column.guard == 0) shown.push_back(column.spec);

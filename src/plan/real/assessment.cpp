@@ -5,6 +5,7 @@
 
 #include "plan/real/forecast.h"
 #include "plan/real/precision.h"
+#include "plan/splitting.h"
 
 namespace hetool::plan::reals {
 namespace {
@@ -56,7 +57,10 @@ class Assessment {
     inputs.reserve(job.inputs.size());
     for (const ColumnSpec& spec : job.inputs) inputs.push_back(column(spec));
     const std::size_t batches = std::min(scenario.rows, scenario.rows / setting().slots() + kPlannedParts);
-    const Schedule schedule = make_schedule(job.circuit, inputs, setting(), {scenario.rows, batches});
+    Schedule schedule = make_schedule(job.circuit, inputs, setting(), {scenario.rows, batches});
+    if (job.circuit.summary_rows > 0 && !problem_with_splitting(schedule))
+      schedule = make_schedule(job.circuit, inputs, setting(),
+                               {scenario.rows, batches, std::min(batches, request_.most_shards())});
 
     for (std::size_t index = 0; index < schedule.outputs.size(); ++index) {
       const real::Output& output = job.circuit.outputs[index];

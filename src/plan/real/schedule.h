@@ -56,6 +56,8 @@ struct Store {
   /// Of a summary.
   std::size_t row;
   std::size_t level;
+  /// In a shard that leaves a constant to another.
+  bool is_zero = false;
 };
 
 }  // namespace op
@@ -81,6 +83,8 @@ struct Schedule {
 struct Extent {
   std::size_t rows = 1;
   std::size_t batches = 1;
+  /// Those whose summaries are added up.
+  std::size_t shards = 1;
 };
 
 /// A circuit needs more levels than its inputs have.

@@ -147,7 +147,7 @@ std::size_t StepWriter::write_mean(const Recipe& recipe, Deviation& deviation) {
   const double spread =
       static_cast<double>(extent_.batches) * std::sqrt(setting_->slots()) / static_cast<double>(extent_.rows);
   deviation.systematic += row.systematic + row.random * std::min(1.0, spread) + row.spill * spread +
-                          noise / size_of(recipe.scale);
+                          shard_gain() * noise / size_of(recipe.scale);
   deviation.approximation += row.approximation;
   return add({op::Average{method}, {total}});
 }
@@ -165,7 +165,9 @@ Value StepWriter::write(const Recipe& recipe) {
   double noise = recipe.result_level < recipe.level ? model_.rounding() : 0;
   if (add_items(recipe, false, combine, step.inputs, deviation))
     noise += add_key(step, kSwitchShare * noise * size_of(primes)) / size_of(primes);
-  noise /= size_of(result.scale);
+  result.follows_mean = std::ranges::any_of(
+      recipe.items, [](const Item& item) { return item.averaged || item.left.follows_mean; });
+  noise *= (result.follows_mean ? shard_gain() : 1) / size_of(result.scale);
   combine.constant = (recipe.constant * result.scale).rounded();
   deviation =
       deviation + Deviation{.random = noise,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 
 #include "plan/real/schedule.h"
@@ -13,6 +14,7 @@ struct Value : Estimate {
   bool is_plain = false;
   /// Its exact value is 0 in the slots that hold no row.
   bool masked = false;
+  bool follows_mean = false;
 };
 
 /// A term of a gate, whose factors have their scales.
@@ -72,6 +74,8 @@ class StepWriter {
   /// Returns the step that has the averaged items in every slot.
   std::size_t write_mean(const Recipe& recipe, Deviation& deviation);
   std::size_t prepare(const Value& value, std::size_t level, const mpz_class& weight);
+  /// What follows a mean is done by each shard, and their roundings are independent.
+  [[nodiscard]] double shard_gain() const { return std::sqrt(extent_.shards); }
   [[noreturn]] void lacks_key(const char* operation) const;
 
   const ckks::Setting* setting_;

@@ -77,7 +77,7 @@ class Benchmark {
     exact::Estimate estimate = model_.fresh_from_public_key();
     const auto too_deep = static_cast<std::size_t>(setting_.bits(setting_.top_level()) / kLeastProductBits);
     const plan::Schedule schedule =
-        plan::make_schedule(plan::squarings(too_deep), {estimate}, model_, 1, true);
+        plan::make_schedule(plan::squarings(too_deep), {estimate}, model_, {}, true);
 
     Ciphertext value;
     Sample sample = sample_time([&] { value = encrypt(slots_->encode(values_)); }, kOnce);

@@ -7,6 +7,7 @@
 
 #include "circuit/real/lowering.h"
 #include "plan/real/precision.h"
+#include "plan/splitting.h"
 #include "runtime/real/runner.h"
 #include "runtime/real/stored.h"
 
@@ -53,7 +54,10 @@ void require_precision(const Job& job, const std::optional<Precision>& precision
                         allowed),
             fmt::format(
                 "make parameters with hetool paramgen --circuit for it and for all before it{}{}",
-                job.circuit.has_means() ? fmt::format(", with --rows {}", job.row_layout.rows()) : "",
+                job.circuit.has_means()
+                    ? fmt::format(", with --rows {}{}", job.row_layout.rows(),
+                                  options.shard ? fmt::format(" --shards {}", options.shard->count) : "")
+                    : "",
                 is_real && precision && bits >= 0 ? fmt::format("; or accept --precision {}", bits) : ""),
             options);
       return;
@@ -109,8 +113,10 @@ io::Header evaluate(const program::Program& program, const std::vector<std::stri
     job.encrypted.push_back({file, ref.column});
     estimates.push_back(file != nullptr ? read_estimates(*file, ref.column) : ColumnEstimate());
   }
-  job.schedule = plan::reals::make_schedule(job.circuit, estimates, parameters.real_setting(),
-                                            {binding.rows, job.row_layout.batches()});
+  job.schedule = plan::reals::make_schedule(
+      job.circuit, estimates, parameters.real_setting(),
+      {binding.rows, job.row_layout.batches(), busy_shards(options, job.row_layout.batches())});
+  require_splittable(job.circuit.name, plan::problem_with_splitting(job.schedule), options);
   require_precision(job, is_planned || options.precision ? std::optional(wanted) : std::nullopt, parameters,
                     options);
 
@@ -123,17 +129,20 @@ io::Header evaluate(const program::Program& program, const std::vector<std::stri
                                              job.schedule.outputs[header.columns.size()], parameters));
     header.columns.back().guard = column.guard;
   }
-  const io::ContainerWriter writer(output, header);
+  Destination destination(output, std::move(header), job.row_layout.batches(), job.schedule.sections,
+                          options);
+  if (!destination.has_work()) return destination.header();
+  if (destination.lacks_constants()) plan::drop_constants(job.schedule);
   LoadedWires loaded;
   for (const plan::reals::Step& step : job.schedule.steps)
     if (const auto* load = std::get_if<plan::reals::op::Load>(&step.operation))
       loaded.emplace(job.encrypted[load->input].file, job.encrypted[load->input].column, load->wire);
-  verify_unread_chunks(inputs, loaded);
+  verify_unread_chunks(inputs, loaded, destination.batches(), options.shard.has_value());
 
   spdlog::debug("{} batches of {} steps, with {} products", job.row_layout.batches(),
                 job.schedule.steps.size(), job.circuit.multiplications());
-  run_job(job, interpreter, key, writer, options);
-  return header;
+  run_job(job, interpreter, key, destination, options);
+  return destination.header();
 }
 
 }  // namespace hetool::runtime::reals

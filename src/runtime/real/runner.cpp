@@ -21,7 +21,7 @@ using Value =
 struct Engine {
   const Job& job;
   const io::ContainerReader& key;
-  const io::ContainerWriter& output;
+  const Destination& output;
   const ckks::Setting& setting;
   const ring::Ring& ring;
   ckks::Evaluator evaluator{ring, setting};
@@ -89,8 +89,9 @@ struct Batch {
 
   Value operator()(const op::Store& store, In in) const {
     const std::size_t batch = engine.job.circuit.summary_rows > 0 ? store.row : index;
-    engine.output.write_ciphertext(engine.output.layout().position(batch, store.output, store.wire, 0),
-                                   lowered(std::get<Ciphertext>(*in[0]), store.level));
+    const ckks::Sum sum{store.level, {{&std::get<Ciphertext>(*in[0]), store.is_zero ? 0 : 1}}};
+    engine.output.store(batch, store.output, store.wire, 0,
+                        engine.evaluator.evaluate(sum, nullptr, store.level));
     return {};
   }
 
@@ -151,7 +152,7 @@ Batch make_batch(const Engine& engine, real::Interpreter& interpreter, const pla
 }  // namespace
 
 void run_job(const Job& job, real::Interpreter& interpreter, const io::ContainerReader& key,
-             const io::ContainerWriter& output, const Options& options) {
+             Destination& output, const Options& options) {
   const Parameters& parameters = key.header().parameters;
   const std::unique_ptr<ring::Ring> ring =
       ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
@@ -167,9 +168,9 @@ void run_job(const Job& job, real::Interpreter& interpreter, const io::Container
 
   const std::size_t batches = job.row_layout.batches();
   const plan::Forecast forecast = plan::reals::forecast(job.schedule, parameters, batches);
-  Walker<plan::reals::Step, Value>(job.schedule.steps, job.schedule.sections, forecast, batches, 1,
+  Walker<plan::reals::Step, Value>(job.schedule.steps, job.schedule.sections, forecast, output, 1,
                                    options.progress)
-      .run([&](const plan::Section& section, std::size_t index) {
+      .run(0, [&](const plan::Section& section, std::size_t index) {
         return make_batch(engine, interpreter, section, index);
       });
 }

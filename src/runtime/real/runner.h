@@ -2,7 +2,7 @@
 
 #include "circuit/real/interpreter.h"
 #include "plan/real/schedule.h"
-#include "runtime/common.h"
+#include "runtime/destination.h"
 #include "runtime/wiring.h"
 
 namespace hetool::runtime::reals {
@@ -19,6 +19,6 @@ struct Job {
 
 /// Streams the batches through the schedule. The interpreter gives the public columns.
 void run_job(const Job& job, real::Interpreter& interpreter, const io::ContainerReader& key,
-             const io::ContainerWriter& output, const Options& options);
+             Destination& output, const Options& options);
 
 }  // namespace hetool::runtime::reals

@@ -1,0 +1,158 @@
+#include "runtime/upload.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "base/parallel.h"
+#include "circuit/clear.h"
+#include "circuit/program/syntax.h"
+#include "circuit/transcipher.h"
+#include "runtime/packing.h"
+
+namespace hetool::runtime {
+namespace {
+
+using KeyWords = SecretVector<Word>;
+constexpr std::size_t kKeyWords = transcipher::kKeyBits / 64;
+
+const simon::Variant& cipher_of(const io::Header& header) {
+  return *transcipher::find_cipher(header.parameters.spec().transcipher);
+}
+
+std::size_t blocks_per_row(const io::Header& upload) {
+  return divide_rounding_up(upload.row_bits(), cipher_of(upload).block_bits);
+}
+
+/// The inputs of the parameters come first, in their order, since that is what their noise was planned for.
+std::vector<std::size_t> column_order(const std::vector<ColumnSpec>& columns,
+                                      const std::vector<ColumnSpec>& inputs) {
+  std::vector<std::size_t> order(columns.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t column) {
+    return std::ranges::find_if(inputs, [&](const ColumnSpec& input) {
+      return names_match(input.name, columns[column].name) ||
+             names_match(without_label(input.name), columns[column].name);
+    });
+  });
+  return order;
+}
+
+/// Replaces the key's file with one that has counted the upload's blocks, which it gives their counters.
+KeyWords claim_blocks(const std::filesystem::path& path, io::Header& upload) {
+  const io::Descriptor lock = io::lock_folder(std::filesystem::canonical(path).parent_path());
+  const io::ContainerReader file{io::InputFile(path)};
+  if (file.header().kind != io::FileKind::upload_key || file.header().key_id != upload.key_id)
+    throw Error(ExitCode::mismatch, path.string() + " was replaced while the table was read", "run it again");
+  KeyWords key(kKeyWords);
+  file.read_bytes(0, io::bytes_of(key.data(), key.size()));
+
+  io::Header header = file.header();
+  const simon::Variant& cipher = cipher_of(header);
+  const Word limit = Word{1} << transcipher::limit_bits(cipher);
+  const Word blocks = upload.rows() * blocks_per_row(upload);
+  if (header.counter.blocks > limit || blocks > limit - header.counter.blocks)
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("{}: this table takes {} blocks, and {} have been used; past 2^{} under one key, {} "
+                    "comes near its birthday bound",
+                    path.string(), blocks, header.counter.blocks, transcipher::limit_bits(cipher),
+                    header.parameters.spec().transcipher),
+        cipher.block_bits == 64 ? "make new keys, or parameters with --transcipher simon128-128"
+                                : "make new keys");
+  upload.counter.blocks = std::exchange(header.counter.blocks, header.counter.blocks + blocks);
+  std::memcpy(&upload.counter.nonce, public_seed().data(), sizeof upload.counter.nonce);
+
+  header.content_id = public_seed();
+  try {
+    io::OutputFile output(path, io::OutputFile::Access::owner_only);
+    io::ContainerWriter(output, header).write_bytes(0, io::bytes_of(key.data(), key.size()));
+    output.commit();
+  } catch (const Error& error) {
+    throw Error(error.code(), error.what(),
+                "an upload key counts its blocks, so its folder has to be writable");
+  }
+  return key;
+}
+
+}  // namespace
+
+void write_upload_key(const Parameters& parameters, const exact::Cipher& cipher, const rns::SmallPoly& secret,
+                      const io::ContainerWriter& upload_key, const io::ContainerWriter& eval_key) {
+  KeyWords key(kKeyWords);
+  fill_secret_random(key);
+  upload_key.write_bytes(0, io::bytes_of(key.data(), key.size()));
+
+  const Packing packing(parameters, cipher.ring().arithmetic().backend());
+  const std::unique_ptr<rlwe::ZeroEncryptor> encryptor = cipher.secret_encryptor(secret);
+  parallel_for(transcipher::kKeyBits, [&](std::size_t bit) {
+    rlwe::Ciphertext ciphertext = encryptor->encrypt_zero();
+    cipher.add_plaintext(
+        2, ciphertext,
+        packing.slots(0).encode(ring::Slots::Values(parameters.slots(), key[bit / 64] >> bit % 64 & 1)));
+    eval_key.write_ciphertext(eval_key.layout().position(0, io::kUploadKeyColumn, bit, 0), ciphertext);
+  });
+}
+
+Column counters_of(const io::Header& upload, std::size_t block, std::uint64_t first_row, std::size_t rows) {
+  const simon::Variant& cipher = cipher_of(upload);
+  const std::size_t count_bits = transcipher::limit_bits(cipher);
+  Column counters =
+      std::move(blank_table({{"counter", {ColumnType::Kind::hex, cipher.block_bits}}}, rows).columns[0]);
+  const std::size_t stride = blocks_per_row(upload);
+  for (std::size_t row = 0; row < rows; ++row)
+    store_bits(counters, row, 0, count_bits, upload.counter.blocks + (first_row + row) * stride + block);
+  // The nonce keeps apart even the uploads of two copies of a key, which count by themselves.
+  const std::vector<Word> ones(plane_words(rows), ~Word{0});
+  for (std::size_t bit = 0; bit < 64 && count_bits + bit < cipher.block_bits; ++bit)
+    if ((upload.counter.nonce >> bit & 1) != 0) store_rows(counters.planes[count_bits + bit], rows, 0, ones);
+  return counters;
+}
+
+io::Header upload_table(const std::filesystem::path& key, const TableSpool& table, io::OutputFile& output,
+                        const Options& options) {
+  io::Header header = io::ContainerReader(io::InputFile(key)).header();
+  header.kind = io::FileKind::upload;
+  header.content_id = public_seed();
+  header.row_layout = {{table.rows()}, header.parameters.slots()};
+  header.rows_skipped = table.rows_skipped();
+  const std::vector<std::size_t> order = column_order(table.columns(), header.parameters.spec().inputs);
+  for (const std::size_t column : order) {
+    const ColumnSpec& spec = table.columns()[column];
+    header.columns.push_back(
+        {.spec = spec, .parts = 0, .encoding = header.parameters.encoding_for(spec, true)});
+  }
+
+  const KeyWords key_words = claim_blocks(key, header);
+  Table key_row = blank_table({{"key", {ColumnType::Kind::hex, transcipher::kKeyBits}}}, 1);
+  for (std::size_t word = 0; word < kKeyWords; ++word)
+    store_bits(key_row.columns[0], 0, 64 * word, 64, key_words[word]);
+  const Circuit key_stream = transcipher::key_stream(cipher_of(header));
+  const std::size_t block_bits = cipher_of(header).block_bits;
+
+  const io::ContainerWriter writer(output, header);
+  for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t chunk) {
+    const std::uint64_t first_row = chunk * io::kUploadChunkRows;
+    const std::size_t rows = std::min<std::uint64_t>(io::kUploadChunkRows, header.rows() - first_row);
+    std::vector<std::uint8_t> payload;
+    Table stream;
+    std::size_t at = 0;
+    for (const std::size_t column : order)
+      for (BitPlane& plane : table.read(chunk, column, std::nullopt).planes) {
+        if (at % block_bits == 0) {
+          const Column counters = counters_of(header, at / block_bits, first_row, rows);
+          stream = evaluate_clear(key_stream, {{&counters, rows}, {key_row.columns.data(), 1}}, rows);
+        }
+        const BitPlane& mask = stream.columns[0].planes[at++ % block_bits];
+        for (std::size_t word = 0; word < mask.size(); ++word) plane[word] ^= mask[word];
+        std::ranges::copy(io::bytes_of(plane.data(), plane.size()).first(divide_rounding_up(rows, 8)),
+                          std::back_inserter(payload));
+      }
+    writer.write_bytes(chunk, payload);
+  });
+  return header;
+}
+
+}  // namespace hetool::runtime
