@@ -58,7 +58,6 @@ void drop_constants(reals::Schedule& schedule) {
     auto* combine = std::get_if<reals::op::Combine>(&step.operation);
     if (combine == nullptr || !follows[index]) continue;
     combine->constant = 0;
-    if (combine->products > 0) combine->product_weight = 0;
     for (std::size_t term = 0; term < combine->weights.size(); ++term)
       if (!follows[step.inputs[term]]) combine->weights[term] = 0;
   }

@@ -47,12 +47,12 @@ void require_splittable(const std::string& circuit, const std::optional<std::str
         "run it whole; or let the shards give just the sums or means, and go on from their merged result");
 }
 
-Destination::Destination(io::OutputFile& output, io::Header header, std::size_t batches,
+Destination::Destination(io::OutputFile& output, io::Header header, std::size_t batches, bool is_summary,
                          const std::vector<plan::Section>& sections, const Options& options)
     : header_(std::move(header)), batches_{0, batches}, resumes_(options.resume) {
   if (options.shard) {
     header_.kind = io::FileKind::shard;
-    header_.shard = {options.shard->index, options.shard->count, batches, !sections.back().each_batch};
+    header_.shard = {options.shard->index, options.shard->count, batches, is_summary};
     batches_ = header_.shard.batches();
   }
   if (resumes_ && is_finished(output, header_)) {

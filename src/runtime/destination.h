@@ -30,7 +30,7 @@ class Destination {
   using Totals = std::map<std::size_t, const rlwe::Ciphertext*>;
 
   /// `header` is that of the whole result, and `batches` those of the inputs.
-  Destination(io::OutputFile& output, io::Header header, std::size_t batches,
+  Destination(io::OutputFile& output, io::Header header, std::size_t batches, bool is_summary,
               const std::vector<plan::Section>& sections, const Options& options);
 
   [[nodiscard]] const io::Header& header() const { return header_; }

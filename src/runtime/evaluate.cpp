@@ -141,8 +141,8 @@ io::Header evaluate(const Computation& computation, const std::vector<std::strin
   io::Header header = describe_result(job, key.header());
   header.content_id = identify_job(job.wiring, key, inputs);
   header.unchecked = options.unchecked;
-  Destination destination(output, std::move(header), job.wiring.row_layout.batches(), job.schedule.sections,
-                          options);
+  Destination destination(output, std::move(header), job.wiring.row_layout.batches(),
+                          job.wiring.circuit.summary_rows() > 0, job.schedule.sections, options);
   if (!destination.has_work()) return destination.header();
   if (destination.lacks_constants()) plan::drop_constants(job.schedule);
   verify_unread_chunks(inputs, loaded_wires(job), destination.batches(), options.shard.has_value());

@@ -8,8 +8,8 @@
 
 #include "base/parallel.h"
 #include "circuit/clear.h"
-#include "circuit/program/syntax.h"
 #include "circuit/transcipher.h"
+#include "plan/inputs.h"
 #include "runtime/packing.h"
 
 namespace hetool::runtime {
@@ -34,7 +34,7 @@ std::vector<std::size_t> column_order(const std::vector<ColumnSpec>& columns,
   std::ranges::stable_sort(order, {}, [&](std::size_t column) {
     return std::ranges::find_if(inputs, [&](const ColumnSpec& input) {
       return names_match(input.name, columns[column].name) ||
-             names_match(without_label(input.name), columns[column].name);
+             names_match(plan::without_label(input.name), columns[column].name);
     });
   });
   return order;

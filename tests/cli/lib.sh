@@ -64,3 +64,17 @@ evaluates_near() {
   hetool eval --quiet --key keys/eval.key "${@:3}" -o out.ct
   hetool decrypt --key keys/secret.key out.ct | near "$1" - "$2"
 }
+
+# stop_after SIGNAL BATCH EVAL_ARGUMENT... signals an eval once it has finished that batch, and waits for it.
+stop_after() {
+  python3 -c '
+import signal, subprocess, sys
+name, batch, *command = sys.argv[1:]
+signal.signal(signal.SIGINT, signal.default_int_handler)
+process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+for line in process.stderr:
+    if f"finished batch {batch} of" in line:
+        process.send_signal(signal.Signals["SIG" + name])
+sys.exit(process.wait() != -signal.Signals["SIG" + name])' "$1" "$2" "$HETOOL" eval --verbose "${@:3}" ||
+    fail "eval was not stopped after batch $2"
+}

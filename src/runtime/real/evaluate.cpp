@@ -129,8 +129,8 @@ io::Header evaluate(const program::Program& program, const std::vector<std::stri
                                              job.schedule.outputs[header.columns.size()], parameters));
     header.columns.back().guard = column.guard;
   }
-  Destination destination(output, std::move(header), job.row_layout.batches(), job.schedule.sections,
-                          options);
+  Destination destination(output, std::move(header), job.row_layout.batches(), job.circuit.summary_rows > 0,
+                          job.schedule.sections, options);
   if (!destination.has_work()) return destination.header();
   if (destination.lacks_constants()) plan::drop_constants(job.schedule);
   LoadedWires loaded;

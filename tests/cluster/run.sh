@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Usage: tests/cluster/run.sh
+# Runs scripts/cluster under GNU parallel and under a Slurm of its own, on this machine alone. It installs
+# Slurm's daemons, which is why it is not among the usual tests.
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/../cli/lib.sh"
+# shellcheck source=tests/cluster/private_slurm.sh
+source "$HETOOL_ROOT/tests/cluster/private_slurm.sh"
+
+install_packages parallel slurmctld slurmd slurm-client munge
+
+make_keys keys --circuit simon32-64 --set rounds=7
+simon random block 32 $((16 * $(jq .slots keys.json))) >blocks.csv
+simon random key 64 1 >key.csv
+simon apply 32-64 --rounds 7 blocks.csv key.csv >expected.csv
+encrypt_all keys blocks key
+
+# In place of hetool: the first try at shard 2 is killed after its first batch, and its task with it.
+cat >flaky <<END
+#!/usr/bin/env bash
+[[ \$* == *'--shard 2/'* && ! -e "$PWD/killed" ]] || exec "$HETOOL" "\$@" --verbose 2> >(tee -a "$PWD/log" >&2)
+touch "$PWD/killed"
+exec {lines}< <(exec "$HETOOL" "\$@" --verbose 2>&1)
+grep -q 'finished batch 1 ' <&"\$lines"
+kill -9 \$! \$PPID
+END
+chmod +x flaky
+
+check() {
+  local script=$HETOOL_ROOT/scripts/cluster/$1.sh status=0
+  rm -f killed log
+  HETOOL=./flaky "$script" 4 'the result.ct' simon32-64 --key keys/eval.key blocks.ct key.ct
+  hetool decrypt --key keys/secret.key 'the result.ct' | same - expected.csv
+  grep -q 'going on after batch' log || fail "$1: the task that was killed did not go on"
+  [[ ! -e 'the result.ct.shards' ]] || fail "$1: the shards are left"
+
+  "$script" 2 never.ct simon32-64 --key keys/eval.key blocks.ct 2>stderr || status=$?
+  ((status == 2)) || fail "$1: expected exit 2, found $status: $(<stderr)"
+  grep -q 'needs a column "key"' stderr || fail "$1: the cause is not shown: $(<stderr)"
+  rm -r 'the result.ct' never.ct.shards
+  note "$1 works"
+}
+
+check parallel
+start_slurm
+check slurm
