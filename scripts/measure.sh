@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Usage: scripts/measure.sh [speed | backends | rows | noise | depths | payroll | stats]...    (default: all)
-# Measures SIMON-64/128, chains of products ("depths") a program ("payroll") and stats for the manual. It checks
-# every result against the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB of disk. Set HETOOL to
-# use a ready binary.
+# Usage: scripts/measure.sh [speed | backends | rows | noise | depths | payroll | stats | shards | uploads]...    (default: all)
+# Measures SIMON-64/128, chains of products ("depths"), a program ("payroll"), stats, shards and uploads for the
+# manual. It checks every result against the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB
+# of disk, and "uploads" 8 GB of memory. Set HETOOL to use a ready binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
@@ -167,9 +167,52 @@ measure_stats() {
   done
 }
 
-(($# > 0)) || set -- speed backends rows noise depths payroll stats
+measure_shards() {
+  "$HETOOL" paramgen --quiet --circuit simon32-64 -o params.json
+  "$HETOOL" keygen --params params.json -o keys --force
+  simon random block 32 $((4 * $(jq .slots params.json))) >blocks.csv
+  simon random key 64 1 >key.csv
+  local name job=(eval simon32-64 --quiet --key keys/eval.key blocks.ct key.ct --threads 1)
+  for name in blocks key; do "$HETOOL" encrypt --key keys/public.key $name.csv -o $name.ct; done
+  sync
+  local TIMEFORMAT
+  for _ in 1 2 3; do
+    TIMEFORMAT='four batches of simon32-64 on one thread: %2R s'
+    time "$HETOOL" "${job[@]}" -o out.ct
+    TIMEFORMAT='the same in two shards side by side, and merged: %2R s'
+    time {
+      "$HETOOL" "${job[@]}" --shard 1/2 -o 1.ct &
+      "$HETOOL" "${job[@]}" --shard 2/2 -o 2.ct
+      wait $!
+      "$HETOOL" merge 1.ct 2.ct -o merged.ct
+    }
+  done
+  cmp out.ct merged.ct || die "the shards differ from one run"
+  "$HETOOL" decrypt --key keys/secret.key merged.ct | cmp - <(simon apply 32-64 blocks.csv key.csv) || die "wrong result"
+}
+
+measure_uploads() {
+  local program=(-e 'less = a < b; total = a + b') cipher rows
+  for cipher in simon64-128:10000 simon128-128:2048; do
+    rows=${cipher#*:}
+    timed "paramgen for ${cipher%:*}" paramgen "${program[@]}" --type u16 --transcipher "${cipher%:*}" -o params.json
+    jq -c '{scheme, ring_dimension, slots, log2_qp, depth, security}' params.json
+    timed keygen keygen --params params.json -o keys --force
+    awk 'BEGIN { print "a,b"; for (row = 0; row < 1e6; ++row) print int(65536 * rand()) "," int(65536 * rand()) }' >million.csv
+    timed 'encrypt 1000000 rows' encrypt --key keys/upload.key million.csv -o million.up
+    head -n $((rows + 1)) million.csv >t.csv
+    timed "encrypt $rows rows" encrypt --key keys/upload.key t.csv -o t.up
+    sync
+    timed "eval $rows rows" eval "${program[@]}" --key keys/eval.key t.up -o out.ct
+    stat -c '%n: %s bytes' keys/eval.key ./*.up out.ct
+    "$HETOOL" decrypt --key keys/secret.key out.ct | cmp - <("$HETOOL" eval "${program[@]}" --clear --type u16 t.csv) ||
+      die "wrong result behind ${cipher%:*}"
+  done
+}
+
+(($# > 0)) || set -- speed backends rows noise depths payroll stats shards uploads
 for part in "$@"; do
-  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows, noise, depths, payroll or stats, found \"$part\""
+  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows, noise, depths, payroll, stats, shards or uploads, found \"$part\""
 done
 use_hetool time
 use_gnu_time
