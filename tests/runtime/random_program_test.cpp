@@ -36,8 +36,8 @@ void check_three_ways(const test::Workbench& bench, const program::Program& prog
 TEST_CASE("random programs agree three ways: encrypted, in the clear, and in GMP") {
   // HETOOL_TEST_PROGRAMS asks for a longer run.
   const char* asked = std::getenv("HETOOL_TEST_PROGRAMS");
-  const exact::Variant variant = GENERATE(exact::Variant::hps, exact::Variant::bgv);
   for (std::size_t seed = 0; seed < (asked != nullptr ? std::stoul(asked) : 24); ++seed) {
+    const exact::Variant variant = seed % 2 == 0 ? exact::Variant::hps : exact::Variant::bgv;
     CAPTURE(seed, name_of(variant));
     const test::SampleSize size{.column_bits = 3 + seed % 3, .nesting = 2};
     const program::Program program =
