@@ -18,7 +18,7 @@ merges_to() { hetool decrypt --key keys/secret.key merged.ct | same - "$1"; }
 resumes_to() {
   [[ ! -e again.ct && -e again.ct.hetool-partial ]] || fail "a kill left the wrong files"
   hetool eval --verbose --key keys/eval.key "${@:3}" --resume -o again.ct 2>log
-  (($(grep -c 'finished batch' log) <= $2)) || fail "finished batches were done again: $(<log)"
+  (($(grep -c 'finished batch ' log) <= $2)) || fail "finished batches were done again: $(<log)"
   same again.ct "$1"
   [[ ! -e again.ct.hetool-partial ]] || fail "the partial file is left"
   rm again.ct

@@ -67,8 +67,7 @@ hetool eval --quiet program.he --key keys/eval.key large.up --shard 513/547 -o s
 
 # Copies of a key count by themselves, and still share no counter. Many at once lose no count.
 cp keys/upload.key copy.key
-for name in 1 2 3 4; do hetool encrypt --quiet --key copy.key x.csv -o "$name.up" & done
-wait
+seq 4 | xargs -P 4 -I @ "$HETOOL" encrypt --quiet --key copy.key x.csv -o @.up
 hetool inspect copy.key --json | holds '.blocks_used == 70260 + 4 * 130'
 
 refused 2 'is an upload' decrypt --key keys/secret.key x.up
