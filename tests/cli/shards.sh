@@ -97,7 +97,7 @@ done
 stop_after KILL 3 --key keys/eval.key payroll.he payroll.ct --threads 1 --resume -o again.ct
 resumes_to out.ct $((7 * $(jq '.plain_moduli | length' keys.json) - 3)) payroll.he payroll.ct
 
-refused 2 'multiplies aggregates' eval --key keys/eval.key -e 'v = var(bonus)' payroll.ct --shard 1/2 -o never.ct
+refused 2 'multiplies aggregates' eval --key keys/eval.key -e 'v = sum(bonus) * sum(age >= 65)' payroll.ct --shard 1/2 -o never.ct
 refused 2 'row by row' eval --key keys/eval.key -e 'd = bonus - mean(bonus)' payroll.ct --shard 1/2 -o never.ct
 
 # Reals: means are split, and work with two passes over the rows resumes in either.

@@ -73,7 +73,8 @@ SmallPoly round_with_gamma(const rns::Arithmetic& arithmetic, const Poly& phase,
     const kernels::Multiplier weight(target - inverse.get_ui(), target);
     const std::span<const Word> residues = scaled->limb(prime);
     for (std::size_t i = 0; i < residues.size(); ++i)
-      plaintext[i] = static_cast<std::int64_t>(kernels::fold(plaintext[i] + weight.times(residues[i]), target));
+      plaintext[i] =
+          static_cast<std::int64_t>(kernels::fold(plaintext[i] + weight.times(residues[i]), target));
   }
   for (std::int64_t& coefficient : plaintext) coefficient >>= gamma_bits;
   return plaintext;
@@ -83,8 +84,9 @@ SmallPoly round_with_gamma(const rns::Arithmetic& arithmetic, const Poly& phase,
 
 SmallPoly Decryptor::round(Word plain_modulus, const Poly& phase) const {
   const Variant variant = cipher_->setting().variant();
-  SmallPoly plaintext = (variant == Variant::behz || variant == Variant::hpr ? round_with_gamma : round_to_plaintext)(
-      cipher_->ring().arithmetic(), phase, plain_modulus);
+  SmallPoly plaintext =
+      (variant == Variant::behz || variant == Variant::hpr ? round_with_gamma : round_to_plaintext)(
+          cipher_->ring().arithmetic(), phase, plain_modulus);
   plaintext.resize(cipher_->ring().shape().dimension);
   return plaintext;
 }
