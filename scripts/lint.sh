@@ -30,6 +30,19 @@ install_clang_tidy() {
   fi
 }
 
+# Most files begin with these headers, and parsing them just once saves a sixth of the time. It takes the compiler
+# that came with clang-tidy.
+precompile_headers() {
+  local compiler=${clang_tidy%/*}/clang++-22 header=$HETOOL_BUILD_DIR/tidy-common.h
+  precompiled=
+  [[ -x $compiler ]] || return 0
+  precompiled=$header.pch
+  printf '#include <%s>\n' algorithm array bit chrono cmath filesystem functional map memory mutex numeric optional \
+    set span string string_view variant vector gmpxx.h fmt/format.h >"$header"
+  "$compiler" -x c++-header -std=c++20 -O3 -DNDEBUG -DFMT_SHARED -ffp-contract=off -fno-math-errno \
+    -fpch-instantiate-templates -w "$header" -o "$precompiled"
+}
+
 # on_tracked PATTERN... -- COMMAND... runs the command on the matching files, and notes a failure without
 # stopping, so that one run shows every linter's findings.
 on_tracked() {
@@ -63,6 +76,8 @@ tidy_file() {
   # purpose, and an exception may end them.
   local skipped='-clang-analyzer-*,-bugprone-chained-comparison,-bugprone-random-generator-seed,-bugprone-exception-escape'
   if [[ $1 == tests/* ]]; then options+=("--checks=$skipped"); fi
+  # The kernels have instruction sets of their own.
+  if [[ -n $precompiled && $1 != src/kernels/* ]]; then options+=(--extra-arg=-include-pch "--extra-arg=$precompiled"); fi
   output=$("$clang_tidy" "${options[@]}" "$1" 2>&1) && return
   printf '%s\n' "$output"
   return 1
@@ -72,9 +87,10 @@ lint_tidy() {
   install_packages git
   configure_with_tests
   install_clang_tidy
+  precompile_headers
   (($# > 0)) || set -- '*.cpp'
   note clang-tidy
-  export HETOOL_BUILD_DIR clang_tidy
+  export HETOOL_BUILD_DIR clang_tidy precompiled
   export -f tidy_file
   # shellcheck disable=SC2016  # The inner shell expands $1.
   git ls-files -z --error-unmatch -- "$@" | xargs -0 -r -n 1 -P "$(job_count)" bash -c 'tidy_file "$1"' tidy ||
