@@ -77,7 +77,9 @@ tidy_file() {
   local skipped='-clang-analyzer-*,-bugprone-chained-comparison,-bugprone-random-generator-seed,-bugprone-exception-escape'
   if [[ $1 == tests/* ]]; then options+=("--checks=$skipped"); fi
   # The kernels have instruction sets of their own.
-  if [[ -n $precompiled && $1 != src/kernels/* ]]; then options+=(--extra-arg=-include-pch "--extra-arg=$precompiled"); fi
+  if [[ -n $precompiled && $1 != src/kernels/* ]]; then
+    options+=(--extra-arg=-O3 --extra-arg=-include-pch "--extra-arg=$precompiled")
+  fi
   output=$("$clang_tidy" "${options[@]}" "$1" 2>&1) && return
   printf '%s\n' "$output"
   return 1

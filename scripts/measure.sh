@@ -2,7 +2,7 @@
 # Usage: scripts/measure.sh [speed | backends | rows | noise | depths | payroll | stats | shards | uploads]...    (default: all)
 # Measures SIMON-64/128, chains of products ("depths"), a program ("payroll"), stats, shards and uploads for the
 # manual. It checks every result against the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB
-# of disk, and "uploads" 8 GB of memory. Set HETOOL to use a ready binary.
+# of disk, and "uploads" 12 GB of memory. Set HETOOL to use a ready binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
