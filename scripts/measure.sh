@@ -168,7 +168,7 @@ measure_stats() {
 }
 
 measure_shards() {
-  "$HETOOL" paramgen --quiet --circuit simon32-64 -o params.json
+  "$HETOOL" paramgen --quiet --circuit simon32-64 --scheme bgv -o params.json
   "$HETOOL" keygen --params params.json -o keys --force
   simon random block 32 $((4 * $(jq .slots params.json))) >blocks.csv
   simon random key 64 1 >key.csv
@@ -192,10 +192,10 @@ measure_shards() {
 }
 
 measure_uploads() {
-  local program=(-e 'less = a < b; total = a + b') cipher rows
-  for cipher in simon64-128:10000 simon128-128:2048; do
-    rows=${cipher#*:}
-    timed "paramgen for ${cipher%:*}" paramgen "${program[@]}" --type u16 --transcipher "${cipher%:*}" -o params.json
+  local program=(-e 'less = a < b; total = a + b') job cipher scheme rows
+  for job in 'simon64-128 bfv 10000' 'simon128-128 bgv 2048'; do
+    read -r cipher scheme rows <<<"$job"
+    timed "paramgen for $cipher" paramgen "${program[@]}" --type u16 --transcipher "$cipher" --scheme "$scheme" -o params.json
     jq -c '{scheme, ring_dimension, slots, log2_qp, depth, security}' params.json
     timed keygen keygen --params params.json -o keys --force
     awk 'BEGIN { print "a,b"; for (row = 0; row < 1e6; ++row) print int(65536 * rand()) "," int(65536 * rand()) }' >million.csv
@@ -206,7 +206,7 @@ measure_uploads() {
     timed "eval $rows rows" eval "${program[@]}" --key keys/eval.key t.up -o out.ct
     stat -c '%n: %s bytes' keys/eval.key ./*.up out.ct
     "$HETOOL" decrypt --key keys/secret.key out.ct | cmp - <("$HETOOL" eval "${program[@]}" --clear --type u16 t.csv) ||
-      die "wrong result behind ${cipher%:*}"
+      die "wrong result behind $cipher"
   done
 }
 

@@ -19,6 +19,8 @@ constexpr double kCeilingFailureBits = kFailureBits + 32;
 /// Sizes of Q' come in such steps, so that like products share operands and keys. A miss by half of it costs
 /// a sixth of a bit.
 constexpr double kGrainBits = 2;
+/// Whole runs of SIMON take this much longer than their operations count, relative to FV's.
+constexpr double kMeasuredSlowdown = 1.25;
 
 /// The two noises may be the same one.
 Noise product_of(const NoiseModel& model, const Noise& left, const Noise& right) {
@@ -79,7 +81,7 @@ class BgvRules final : public ProductRules {
   [[nodiscard]] Effort lift_effort(const Setting& /*setting*/, Side /*side*/,
                                    const Tensor& tensor) const override {
     const std::size_t primes = primes_of(tensor);
-    return {2 * (conversion(tensor.trim.size() + 1, primes) + real(primes)), 2 * primes};
+    return {kMeasuredSlowdown * 2 * (conversion(tensor.trim.size() + 1, primes) + real(primes)), 2 * primes};
   }
 
   [[nodiscard]] Effort product_effort(const Setting& setting, const ProductMethod& method) const override {
@@ -87,10 +89,11 @@ class BgvRules final : public ProductRules {
     const std::size_t own = primes_of(method.tensor);
     const std::size_t all = std::max(method.tensor.primes, key.key_primes) + method.tensor.trim.size();
     const std::size_t dropped = all - std::min(all, method.result_level);
-    return {real(own + 2 * all) + 4 * operand_product(own) +
-                conversion(method.tensor.trim.size(), key.level) +
-                2 * conversion(dropped, method.result_level) + cost::switch_terms(setting, key),
-            2 * method.result_level, cost::digit_limbs(setting, key) + 2 * dropped};
+    const double counted = real(own + 2 * all) + 4 * operand_product(own) +
+                           conversion(method.tensor.trim.size(), key.level) +
+                           2 * conversion(dropped, method.result_level) + cost::switch_terms(setting, key);
+    return {kMeasuredSlowdown * counted, 2 * method.result_level,
+            cost::digit_limbs(setting, key) + 2 * dropped};
   }
 };
 
