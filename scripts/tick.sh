@@ -7,5 +7,5 @@ set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
 
 have go || die "go is missing; the tick is timed with Lattigo, which needs Go 1.24 or later on the PATH"
-cd "$HETOOL_ROOT/scripts/tick"
-go run .
+cd "$HETOOL_ROOT/scripts/compare/lattigo"
+go run ./tick

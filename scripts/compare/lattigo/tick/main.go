@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/tuneinsight/lattigo/v6/ring"
+
+	"hetool/lattigo/timing"
 )
 
 const (
@@ -31,17 +33,6 @@ func newRing() (*ring.Ring, error) {
 	return ring.NewRing(dimension, []uint64{prime})
 }
 
-func medianTime(operation func()) time.Duration {
-	times := make([]time.Duration, runsPerPass)
-	for i := range times {
-		start := time.Now()
-		operation()
-		times[i] = time.Since(start)
-	}
-	slices.Sort(times)
-	return times[len(times)/2]
-}
-
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("tick: error: ")
@@ -59,7 +50,7 @@ func main() {
 	// The median drops interrupts; the best of several drops the slow phases of a shared machine.
 	medians := make([]time.Duration, passes)
 	for i := range medians {
-		medians[i] = medianTime(func() { r.NTT(input, output) })
+		medians[i] = timing.Median(func() { r.NTT(input, output) }, runsPerPass, 0)
 	}
 
 	r.INTT(output, output)

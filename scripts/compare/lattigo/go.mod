@@ -1,4 +1,4 @@
-module hetool/scripts/tick
+module hetool/lattigo
 
 go 1.24.0
 
