@@ -43,7 +43,7 @@ function(hetool_script_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "HETOOL=$<TARGET_FILE:hetool>;HETOOL_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endfunction()
 
-foreach(name estimate examples merge netlists parameters programs reals refusals schemes shards statistics tables transcipher variants)
+foreach(name bench estimate examples merge netlists parameters programs reals refusals schemes shards statistics tables transcipher variants)
   hetool_script_test(cli_${name} ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}.sh)
 endforeach()
 hetool_script_test(reproduce_parameters ${PROJECT_SOURCE_DIR}/scripts/reproduce.sh parameters)

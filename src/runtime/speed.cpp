@@ -94,6 +94,12 @@ Rates measure(const Parameters& parameters, double arithmetic, const kernels::Ba
 
 }  // namespace
 
+Sample Sample::of(std::vector<double> times) {
+  std::ranges::sort(times);
+  const std::size_t last = times.size() - 1;
+  return {times.at(last / 2), times.size(), times[last / 4], times[last - last / 4]};
+}
+
 Sample sample_time(const std::function<void()>& work, double sample_seconds) {
   std::vector<double> times;
   double spent = 0;
@@ -103,8 +109,7 @@ Sample sample_time(const std::function<void()>& work, double sample_seconds) {
     spent +=
         times.emplace_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
-  std::ranges::sort(times);
-  return {times[(times.size() - 1) / 2], times.size()};
+  return Sample::of(std::move(times));
 }
 
 double expected_seconds(const plan::Choice& choice, const kernels::Backend& backend, double load_seconds) {

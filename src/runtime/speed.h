@@ -11,6 +11,11 @@ struct Sample {
   /// The median, so that neither a cold cache nor another process decides.
   double seconds = 0;
   std::size_t runs = 0;
+  double lower_quartile = 0;
+  double upper_quartile = 0;
+
+  /// Of at least one time.
+  [[nodiscard]] static Sample of(std::vector<double> times);
 };
 
 /// Repeats the work until it has taken this long.

@@ -198,19 +198,25 @@ void describe(CLI::App& app, InspectArguments& arguments) {
 }
 
 void describe(CLI::App& app, BenchArguments& arguments) {
-  app.add_option("suites", arguments.suites, "What to time (default: bfv, bgv and ckks)")->type_name("SUITE");
+  app.add_option("suites", arguments.suites, "What to time (default: ntt, bfv, bgv, ckks and simon)")
+      ->type_name("SUITE");
   app.add_flag("--list", arguments.list, "Show the suites");
   CLI::Option* preset = add_text(app, "--preset", arguments.preset, "NAME", "Use a set from a paper");
   CLI::Option* file =
       add_text(app, "--params", arguments.parameters, "FILE", "Or: a parameter file")->excludes(preset);
-  add_text(app, "--ring-dim", arguments.ring_dimension, "N", "The ring's dimension (default 32768)")
+  add_text(app, "--ring-dim", arguments.ring_dimension, "N",
+           "The ring's dimension (default 32768; ntt takes five)")
       ->excludes(preset, file);
-  add_text(app, "--primes", arguments.primes, "K", "The primes of a ciphertext (default 15)")
+  add_text(app, "--primes", arguments.primes, "K",
+           "The primes of a ciphertext (default: by the ring, 15 at 32768)")
       ->excludes(preset, file);
-  add_text(app, "--special-primes", arguments.special_primes, "A", "Those that only keys have (default 3)")
+  add_text(app, "--special-primes", arguments.special_primes, "A",
+           "Those that only keys have (default: by the ring, 3 at 32768)")
       ->excludes(preset, file);
   app.add_flag("--squarings", arguments.squarings,
                "For integers: square until decryption fails, and show each budget");
+  add_text(app, "--circuit", arguments.circuit, "NAME", "For simon: the variant (default simon32-64)");
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For simon: a setting, such as rounds=8");
 }
 
 void add_common_options(CLI::App& app, CommonArguments& common) {
@@ -263,7 +269,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
                               "north.ct south.ct -o all.ct");
   add_command<InspectArguments>(root, invocation, "inspect", "Describe a file or a circuit", "simon64-128");
   add_command<BenchArguments>(root, invocation, "bench", "Time operations, and check their results",
-                              "ckks --ring-dim 8192 --primes 4");
+                              "ntt ckks --ring-dim 8192");
   add_common_options(root, invocation.common);
   root.footer("Example:\n  hetool paramgen --circuit simon64-128 -o params.json");
 

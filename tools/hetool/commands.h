@@ -137,9 +137,11 @@ struct BenchArguments {
   std::optional<std::string> preset;
   std::optional<std::string> parameters;
   bool squarings = false;
-  std::string ring_dimension = "32768";
-  std::string primes = "15";
-  std::string special_primes = "3";
+  std::optional<std::string> ring_dimension;
+  std::optional<std::string> primes;
+  std::optional<std::string> special_primes;
+  std::optional<std::string> circuit;
+  std::vector<std::string> settings;
 };
 
 void run(const ParamgenArguments& arguments, const CommonArguments& common);

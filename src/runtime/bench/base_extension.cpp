@@ -107,12 +107,12 @@ class Benchmark {
 
   [[nodiscard]] Timing summarise(Method& method) const {
     std::ranges::sort(method.samples, {}, &Sample::seconds);
-    std::size_t runs = 0;
-    for (const Sample& turn : method.samples) runs += turn.runs;
+    Sample middle = method.samples[kTurns / 2];
+    middle.runs = 0;
+    for (const Sample& turn : method.samples) middle.runs += turn.runs;
     const BaseConverter::Tables& tables = method.converter.tables();
     return {.name = method.name,
-            .seconds = method.samples[kTurns / 2].seconds,
-            .runs = runs,
+            .sample = middle,
             .ring_dimension = kDimension,
             .log2_modulus = from_.log2() + to_.log2(),
             .backend = backend_,

@@ -111,8 +111,8 @@ class Benchmark {
   }
 
   void record(const std::string& name, const Sample& sample) {
-    timings_.push_back({name, sample.seconds, sample.runs, setting_.dimension(),
-                        parameters_.log2_key_modulus(), &ring_->arithmetic().backend()});
+    timings_.push_back(
+        {name, sample, setting_.dimension(), parameters_.log2_key_modulus(), &ring_->arithmetic().backend()});
   }
 
   const Parameters& parameters_;

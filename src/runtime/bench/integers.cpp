@@ -180,8 +180,8 @@ class Benchmark {
   }
 
   void record(const std::string& name, const Sample& sample, std::map<std::string, double> figures = {}) {
-    timings_.push_back({name, sample.seconds, sample.runs, setting_.shape().dimension,
-                        parameters_.log2_key_modulus(), &ring_->arithmetic().backend(), std::move(figures)});
+    timings_.push_back({name, sample, setting_.shape().dimension, parameters_.log2_key_modulus(),
+                        &ring_->arithmetic().backend(), std::move(figures)});
   }
 
   const Parameters& parameters_;

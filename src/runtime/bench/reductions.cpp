@@ -47,10 +47,7 @@ struct Contestant {
       throw Error(ExitCode::wrong_result, "bench: " + name + " gave a wrong result");
   }
 
-  [[nodiscard]] double median() {
-    std::ranges::sort(times);
-    return times[(times.size() - 1) / 2];
-  }
+  [[nodiscard]] Sample sample() const { return Sample::of(times); }
 };
 
 /// The contestants of one ring and back end take turns, so that a change in the machine's load meets them
@@ -93,7 +90,7 @@ class Contest {
     do {
       for (Contestant& contestant : contestants_) contestant.take_turn();
     } while (std::chrono::steady_clock::now() < end);
-    for (Contestant& contestant : contestants_) timings.push_back(report(contestant));
+    for (const Contestant& contestant : contestants_) timings.push_back(report(contestant));
   }
 
  private:
@@ -147,19 +144,15 @@ class Contest {
          .is_right = [this, exponents, divisor] { return is_product(exponents, divisor); }});
   }
 
-  [[nodiscard]] Timing report(Contestant& contestant) {
-    Timing timing{contestant.name,
-                  contestant.median(),
-                  contestant.times.size(),
-                  shape().dimension,
-                  std::log2(static_cast<double>(prime().value)),
-                  backend_};
+  [[nodiscard]] Timing report(const Contestant& contestant) const {
+    Timing timing{contestant.name, contestant.sample(), shape().dimension,
+                  std::log2(static_cast<double>(prime().value)), backend_};
     const auto add = [&timing](const char* name, std::size_t value) {
       timing.figures[name] = static_cast<double>(value);
     };
     add("index", shape().index);
     timing.figures["speed_up"] =
-        std::round(100 * contestants_[contestant.baseline].median() / timing.seconds) / 100;
+        std::round(100 * contestants_[contestant.baseline].sample().seconds / timing.sample.seconds) / 100;
     if (contestant.name == "reduce_barrett") {
       add("slots", ring::slot_count(shape(), 2));
       add("transform_length", shape().prime_step);

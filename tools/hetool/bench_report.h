@@ -1,0 +1,17 @@
+#pragma once
+
+#include "io/parameter_json.h"
+#include "runtime/bench/timing.h"
+
+/// What `bench` prints.
+namespace hetool::cli {
+
+[[nodiscard]] std::string machine_name();
+
+[[nodiscard]] std::string table_heading(const kernels::Backend& backend);
+[[nodiscard]] std::string suite_table(std::string_view suite,
+                                      const std::vector<runtime::bench::Timing>& timings);
+
+[[nodiscard]] io::Json describe_timing(std::string_view suite, const runtime::bench::Timing& timing);
+
+}  // namespace hetool::cli
