@@ -29,6 +29,8 @@ class Avx2Lane {
   };
 
   static constexpr std::size_t kWidth = 4;
+  static constexpr std::size_t kLeafWords = 1;
+  static constexpr int kPrimeBits = kMaxPrimeBits;
   static constexpr int kMontgomeryBits = 0;
   static constexpr int kCanonical = 64;
   /// Wide enough for `times` on a canonical value.
@@ -37,6 +39,7 @@ class Avx2Lane {
   /// That exceeds any bound in terms of a small q, so a sum is always relaxed at once.
   static constexpr int kSum = 464;
   static constexpr std::size_t kTermsPerSum = 6;
+  static constexpr std::size_t kTermsPerRelaxedSum = 0;
   static constexpr int kAddLimit = 512;
   static constexpr int kTimesLimit = kAddLimit;
   static constexpr int kLoose = kTimesLimit;
@@ -62,9 +65,9 @@ class Avx2Lane {
     const Raw lift = _mm256_and_pd(_mm256_cmp_pd(operand, Raw{}, _CMP_LT_OQ), prime_);
     return as_words(operand + 0x1p52 + lift) ^ kExponent52;
   }
-  HETOOL_INLINE static Words multiply_small(Words a, Words b) {
-    return reinterpret_cast<Words>(
-        _mm256_mul_epu32(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
+  HETOOL_INLINE static Words add_small_product(Words sum, Words a, Words b) {
+    return sum + reinterpret_cast<Words>(
+                     _mm256_mul_epu32(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
   }
 
   HETOOL_INLINE static void transpose(Raw* square) {

@@ -2,8 +2,8 @@
 
 #include <immintrin.h>
 
-#include "kernels/generic/ifma_lane.h"
 #include "kernels/generic/make_backend.h"
+#include "kernels/generic/wide_ifma_lane.h"
 
 namespace hetool::kernels {
 namespace {
@@ -21,6 +21,11 @@ struct HardwareIfma {
 }  // namespace
 
 constinit const Backend kAvx512Backend = make_backend<IfmaLane<HardwareIfma>>("avx512");
+
+const Backend& avx512_wide_backend() {
+  static const Backend backend = with_vector_transforms<HardwareIfma>(kScalarWideBackend, "avx512-wide");
+  return backend;
+}
 
 }  // namespace hetool::kernels
 

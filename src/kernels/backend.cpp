@@ -13,10 +13,17 @@ std::vector<const Backend*> supported_backends() {
   std::vector<const Backend*> backends{&kPortableBackend};
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) backends.push_back(&kAvx2Backend);
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512ifma"))
+  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512ifma"))
     backends.push_back(&kAvx512Backend);
 #endif
   return backends;
+}
+
+const Backend& wide_backend(const Backend& narrow) {
+#ifdef __x86_64__
+  if (&narrow == &kAvx512Backend) return avx512_wide_backend();
+#endif
+  return narrow.prime_bits > kMaxPrimeBits ? narrow : kScalarWideBackend;
 }
 
 const Backend& default_backend() {

@@ -34,6 +34,9 @@ struct OperandPair {
   const Word* right;
 };
 
+/// A few arrays, as long as a transform's own, that its caller will read or write next.
+using Upcoming = std::span<const Word* const>;
+
 /// In kernels/conversion.h.
 struct Conversion;
 
@@ -52,6 +55,7 @@ struct TensorPlan {
   /// Rings with the axis 65537: weights for the point 256 a + b, at (a / lanes, b, a % lanes).
   const Word* twist;
   const Word* spectrum;
+  Upcoming upcoming;
 };
 
 /// A negacyclic NTT has a length of 2^layers. Its last layers work within leaves of this many words.
@@ -65,34 +69,43 @@ struct NegacyclicPlan {
   std::size_t leaves;
   /// For each node above the leaves. The root is node 1, and node k has the children 2 k and 2 k + 1.
   const Factor* twiddles;
-  /// Weights for the seven nodes of each leaf, at (leaf / lanes, node, lane). The lane is leaf % lanes,
-  /// counted from the other end in the second half of the leaves.
+  /// For the seven nodes of each leaf, at (leaf / lanes, node, word, lane). The lane is leaf % lanes, counted
+  /// from the other end in the second half of the leaves.
   const Word* leaf_twiddles;
   /// What the inverse multiplies by, alone and times the root's twiddle.
   Factor scale;
   Factor scaled_root_twiddle;
+  Upcoming upcoming;
 };
 
 /// The kernels of one instruction set. An output may be the same array as an input.
 struct Backend {
   const char* name;
+  /// Of its transforms.
   std::size_t lanes;
+  /// A leaf's twiddle is one weight, or the two words of a factor.
+  std::size_t leaf_words;
+  int prime_bits;
   /// `multiply_accumulate` divides by 2^montgomery_bits, which an inverse plan must undo.
   int montgomery_bits;
 
   Factor (*factor)(const Modulus&, Word constant);
   Word (*weight)(const Modulus&, Word constant);
 
-  /// Canonical to canonical; at least one term.
+  /// Canonical to canonical. `add` takes at least one term, and `combine` adds a canonical constant.
   void (*add)(const Modulus&, std::span<const Word* const> terms, std::span<Word> out);
-  void (*combine)(const Modulus&, std::span<const WeightedArray> terms, std::span<Word> out);
+  void (*combine)(const Modulus&, std::span<const WeightedArray> terms, Word constant, std::span<Word> out);
   /// Positions `begin` to `end` of each array.
   void (*convert)(const Conversion&, std::size_t begin, std::size_t end);
+  /// Its first half alone: `out` gets each digit y_j, and then the overflow.
+  void (*split)(const Conversion&, std::size_t begin, std::size_t end);
 
   /// Canonical to operand, operands to product, product to canonical.
   void (*tensor_forward)(const TensorPlan&, std::span<Word> values);
   void (*negacyclic_forward)(const NegacyclicPlan&, std::span<Word> values);
   void (*multiply_accumulate)(const Modulus&, std::span<const OperandPair> pairs, std::span<Word> out);
+  /// The same onto a product that `out` already holds.
+  void (*accumulate_further)(const Modulus&, std::span<const OperandPair> pairs, std::span<Word> out);
   /// Two operands to an operand, as Karatsuba's method needs.
   void (*add_operands)(const Modulus&, const OperandPair& terms, std::span<Word> out);
   void (*tensor_inverse)(const TensorPlan&, std::span<Word> values);
@@ -110,13 +123,21 @@ struct Backend {
   /// Multiplies each value of an operand or a product by its own constant from `weight`, and adds the product
   /// `addend` unless that is null. The result may go into an inverse transform.
   void (*weigh)(const Modulus&, const Word* weights, const Word* addend, std::span<Word> values);
+
+  /// Replaces each value by the count of thresholds above it. All are below 2^63, and the length is a
+  /// multiple of kBlockWords.
+  void (*count_above)(std::span<const Word> thresholds, std::span<Word> values);
 };
 
 extern const Backend kPortableBackend;
 extern const Backend kAvx2Backend;
 extern const Backend kAvx512Backend;
-/// The only one for primes of more than kMaxPrimeBits. It has no tensor transforms.
-extern const Backend kWideBackend;
+/// Those for primes of more than kMaxPrimeBits have no tensor transforms.
+extern const Backend kScalarWideBackend;
+[[nodiscard]] const Backend& avx512_wide_backend();
+
+/// The one for such primes that needs no more of the CPU than `narrow` does.
+[[nodiscard]] const Backend& wide_backend(const Backend& narrow);
 
 /// The back ends that this CPU can run, slowest first.
 [[nodiscard]] std::vector<const Backend*> supported_backends();

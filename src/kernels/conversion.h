@@ -28,6 +28,9 @@ struct ConversionTarget {
   Modulus modulus;
   const Word* weights;
   Factor own_scale;
+  /// For PairedSums: that scale as a weight, and the sum of weights[2 i] weights[2 i + 1].
+  Word own_weight;
+  DoubleWord weight_products;
 };
 
 /// The size of the limbs of a super-residue. A back end that has Montgomery's reduction drops one with each.
@@ -56,6 +59,10 @@ struct Conversion {
   std::span<const ConversionRow> rows;
   /// Whether sums are reduced once at their end, rather than every few terms. Rows need this.
   bool long_sums;
+  /// None, or an array for each source that is added to it first. Those sums go to `sums`, unless it is
+  /// empty.
+  std::span<const Word* const> addends;
+  std::span<Word* const> sums;
 };
 
 }  // namespace hetool::kernels

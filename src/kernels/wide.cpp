@@ -10,6 +10,6 @@ struct WidePrimes {
 
 }  // namespace
 
-constinit const Backend kWideBackend = make_negacyclic_backend<WordLane<WidePrimes>>("wide");
+constinit const Backend kScalarWideBackend = make_negacyclic_backend<WordLane<WidePrimes>>("wide");
 
 }  // namespace hetool::kernels

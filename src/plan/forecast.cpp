@@ -60,7 +60,7 @@ struct UsageDomain {
   }
   Usage operator()(const op::SumSlots& sum, In /*in*/) const {
     return {cost::sum_slots(setting, sum.method), 2 * sum.method.level,
-            cost::digit_limbs(setting, sum.method) + 4 * sum.method.key_primes};
+            cost::switch_scratch_limbs(setting, sum.method) + 4 * sum.method.key_primes};
   }
   Usage operator()(const op::Store& /*store*/, In in) const { return {.file_limbs = in[0]->limbs}; }
 

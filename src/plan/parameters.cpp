@@ -58,7 +58,8 @@ std::size_t Parameters::slots() const {
 }
 
 const kernels::Backend& Parameters::backend(const kernels::Backend& preferred) const {
-  return *(std::ranges::any_of(key_basis(), &rns::Modulus::is_wide) ? &kernels::kWideBackend : &preferred);
+  return std::ranges::any_of(key_basis(), &rns::Modulus::is_wide) ? kernels::wide_backend(preferred)
+                                                                  : preferred;
 }
 
 double Parameters::security_bits() const {

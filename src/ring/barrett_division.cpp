@@ -49,7 +49,7 @@ void BarrettDivision::divide_directly(std::span<Word> work) const {
   copy_padded(work.subspan(dimension_, excess_), top);
   std::array<kernels::WeightedArray, kMostDirectTerms> terms{};
   for (std::size_t i = 0; i < excess_; ++i) terms[i] = {&top[i], term_weights_[i]};
-  transform_->backend().combine(transform_->prime(), std::span(terms).first(excess_),
+  transform_->backend().combine(transform_->prime(), std::span(terms).first(excess_), 0,
                                 work.first(kMostDirectTerms));
 }
 

@@ -32,15 +32,14 @@ const TensorTables& FermatRing::tables(const Modulus& prime) const {
   return tables_.get(prime.value, [&] { return TensorTables(*layout_, prime, arithmetic().backend()); });
 }
 
-Buffer FermatRing::forward(const Modulus& prime, Buffer limb) const {
-  arithmetic().backend().tensor_forward(tables(prime).forward_plan(), limb.words());
+Buffer FermatRing::forward(const Modulus& prime, Buffer limb, kernels::Upcoming upcoming) const {
+  arithmetic().backend().tensor_forward(tables(prime).forward_plan(upcoming), limb.words());
   return limb;
 }
 
-void FermatRing::multiply_and_invert(const Modulus& prime, std::span<const kernels::OperandPair> pairs,
-                                     std::span<Word> out) const {
-  arithmetic().backend().multiply_accumulate(prime, pairs, out);
-  arithmetic().backend().tensor_inverse(tables(prime).inverse_plan(), out);
+Buffer FermatRing::inverse(const Modulus& prime, Buffer product, kernels::Upcoming upcoming) const {
+  arithmetic().backend().tensor_inverse(tables(prime).inverse_plan(upcoming), product.words());
+  return product;
 }
 
 const std::vector<Word>& FermatRing::term_indices() const {

@@ -15,9 +15,9 @@ class FermatRing final : public Ring {
   [[nodiscard]] SecretVector<double> embedding_norms(const SmallPoly& x) const override;
 
  private:
-  [[nodiscard]] Buffer forward(const Modulus& prime, Buffer limb) const override;
-  void multiply_and_invert(const Modulus& prime, std::span<const kernels::OperandPair> pairs,
-                           std::span<Word> out) const override;
+  [[nodiscard]] Buffer forward(const Modulus& prime, Buffer limb, kernels::Upcoming upcoming) const override;
+  [[nodiscard]] Buffer inverse(const Modulus& prime, Buffer product,
+                               kernels::Upcoming upcoming) const override;
 
   [[nodiscard]] const TensorTables& tables(const Modulus& prime) const;
   /// For each position, its index among the terms of `reduce`.

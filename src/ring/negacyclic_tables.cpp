@@ -33,7 +33,7 @@ NegacyclicTables::NegacyclicTables(const Buffer& by_node, const kernels::Modulus
     : prime_(prime),
       lanes_(backend.lanes),
       leaves_(by_node.words().size() / kLeaf),
-      leaf_twiddles_(by_node.words().size()) {
+      leaf_twiddles_(by_node.words().size() * backend.leaf_words) {
   const std::span<const Word> twiddles = by_node.words();
   const std::size_t length = twiddles.size();
   ensure(std::has_single_bit(length) && length >> kernels::kMinNegacyclicLayers != 0 &&
@@ -43,10 +43,18 @@ NegacyclicTables::NegacyclicTables(const Buffer& by_node, const kernels::Modulus
   for (const Word twiddle : twiddles.first(leaves_)) twiddles_.push_back(backend.factor(prime, twiddle));
 
   for (std::size_t leaf = 0; leaf < leaves_; ++leaf) {
-    Word* entry = &leaf_twiddles_.words()[in_lanes(leaf, 0, kLeaf - 1)];
+    Word* entry = &leaf_twiddles_.words()[in_lanes(leaf, 0, (kLeaf - 1) * backend.leaf_words)];
     for (std::size_t groups = 1; groups < kLeaf; groups *= 2)
-      for (std::size_t group = 0; group < groups; ++group, entry += lanes_)
-        *entry = backend.weight(prime, twiddles[(leaves_ + leaf) * groups + group]);
+      for (std::size_t group = 0; group < groups; ++group, entry += lanes_ * backend.leaf_words) {
+        const Word twiddle = twiddles[(leaves_ + leaf) * groups + group];
+        if (backend.leaf_words == 1) {
+          *entry = backend.weight(prime, twiddle);
+        } else {
+          const kernels::Factor factor = backend.factor(prime, twiddle);
+          entry[0] = factor.value;
+          entry[lanes_] = factor.quotient;
+        }
+      }
   }
 
   const Word scale = prime.multiply(prime.inverse(length), prime.power(2, backend.montgomery_bits));
@@ -62,8 +70,9 @@ std::size_t NegacyclicTables::in_lanes(std::size_t leaf, std::size_t entry, std:
   return (leaf - lane) * entries + entry * lanes_ + (2 * leaf < leaves_ ? lane : lanes_ - 1 - lane);
 }
 
-kernels::NegacyclicPlan NegacyclicTables::plan() const {
-  return {prime_, leaves_, twiddles_.data(), leaf_twiddles_.words().data(), scale_, scaled_root_twiddle_};
+kernels::NegacyclicPlan NegacyclicTables::plan(kernels::Upcoming upcoming) const {
+  return {prime_,  leaves_, twiddles_.data(), leaf_twiddles_.words().data(), scale_, scaled_root_twiddle_,
+          upcoming};
 }
 
 kernels::NegacyclicPlan NegacyclicTables::halving_plan() const {

@@ -19,7 +19,7 @@ class NegacyclicTables {
   [[nodiscard]] static Buffer twiddles_by_node(std::size_t length, const kernels::Modulus& prime);
 
   /// Its inverse also undoes the Montgomery factor of a product.
-  [[nodiscard]] kernels::NegacyclicPlan plan() const;
+  [[nodiscard]] kernels::NegacyclicPlan plan(kernels::Upcoming upcoming = {}) const;
   /// Its inverse gives half of that.
   [[nodiscard]] kernels::NegacyclicPlan halving_plan() const;
 

@@ -53,29 +53,31 @@ const Buffer& PaddedRing::factor(const Modulus& prime) const {
   });
 }
 
-Buffer PaddedRing::forward(const Modulus& prime, Buffer limb) const {
+Buffer PaddedRing::forward(const Modulus& prime, Buffer limb, kernels::Upcoming /*upcoming*/) const {
   const Secret<Buffer> coefficients(std::move(limb));
   return transform(prime).forward(coefficients->words().first(shape().dimension));
 }
 
-void PaddedRing::multiply_and_invert(const Modulus& prime, std::span<const kernels::OperandPair> pairs,
-                                     std::span<Word> out) const {
+Buffer PaddedRing::inverse(const Modulus& prime, Buffer product, kernels::Upcoming /*upcoming*/) const {
   // Nothing here tells a product with a secret from any other.
-  Secret<Buffer> product{Buffer(2 * PaddedTransform::half_length(shape().dimension))};
-  arithmetic().backend().multiply_accumulate(prime, pairs, product->words());
-  reducer(prime).reduce(product->words(), out.first(shape().dimension));
-  std::ranges::fill(out.subspan(shape().dimension), 0);
+  Secret<Buffer> full(std::move(product));
+  Buffer limb(shape().length());
+  reducer(prime).reduce(full->words(), limb.words().first(shape().dimension));
+  std::ranges::fill(limb.words().subspan(shape().dimension), 0);
+  return limb;
 }
 
 Poly PaddedRing::to_montgomery(Poly x) const {
   if (shape().reduction != Reduction::montgomery) return x;
-  parallel_for(x.basis().size(), [&](std::size_t i) {
-    const Modulus& prime = x.basis()[i];
-    const Secret<Buffer> operand(transform(prime).forward(x.limb(prime).first(shape().dimension)));
-    const kernels::OperandPair pair{operand->words().data(), factor(prime).words().data()};
-    plain_->multiply_and_invert(prime, {&pair, 1}, x.limb(prime));
+  const Basis& basis = x.basis();
+  std::vector<Buffer> limbs(basis.size());
+  parallel_for(basis.size(), [&](std::size_t i) {
+    Buffer product = forward(basis[i], x.take(basis[i]), {});
+    const kernels::OperandPair pair{product.words().data(), factor(basis[i]).words().data()};
+    arithmetic().backend().multiply_accumulate(basis[i], {&pair, 1}, product.words());
+    limbs[i] = plain_->inverse(basis[i], std::move(product), {});
   });
-  return x;
+  return {basis, std::move(limbs)};
 }
 
 SmallPoly PaddedRing::reduce(SmallPoly terms) const {

@@ -30,9 +30,12 @@ class PaddedRing final : public Ring {
   /// The Montgomery sibling of `plain`.
   explicit PaddedRing(const PaddedRing* plain);
 
-  [[nodiscard]] Buffer forward(const Modulus& prime, Buffer limb) const override;
-  void multiply_and_invert(const Modulus& prime, std::span<const kernels::OperandPair> pairs,
-                           std::span<Word> out) const override;
+  [[nodiscard]] Buffer forward(const Modulus& prime, Buffer limb, kernels::Upcoming upcoming) const override;
+  [[nodiscard]] Buffer inverse(const Modulus& prime, Buffer product,
+                               kernels::Upcoming upcoming) const override;
+  [[nodiscard]] std::size_t transform_length() const override {
+    return 2 * PaddedTransform::half_length(shape().dimension);
+  }
 
   [[nodiscard]] const PaddedTransform& transform(const Modulus& prime) const;
   /// M as an operand.

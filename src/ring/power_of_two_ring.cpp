@@ -12,20 +12,19 @@ RingShape PowerOfTwoRing::shape_of(std::size_t dimension) {
           .embedding_weight = 1 / static_cast<double>(dimension)};
 }
 
-kernels::NegacyclicPlan PowerOfTwoRing::plan(const Modulus& prime) const {
+kernels::NegacyclicPlan PowerOfTwoRing::plan(const Modulus& prime, kernels::Upcoming upcoming) const {
   const auto make = [&] { return NegacyclicTables(shape().dimension, prime, arithmetic().backend()); };
-  return tables_.get(prime.value, make).plan();
+  return tables_.get(prime.value, make).plan(upcoming);
 }
 
-Buffer PowerOfTwoRing::forward(const Modulus& prime, Buffer limb) const {
-  arithmetic().backend().negacyclic_forward(plan(prime), limb.words());
+Buffer PowerOfTwoRing::forward(const Modulus& prime, Buffer limb, kernels::Upcoming upcoming) const {
+  arithmetic().backend().negacyclic_forward(plan(prime, upcoming), limb.words());
   return limb;
 }
 
-void PowerOfTwoRing::multiply_and_invert(const Modulus& prime, std::span<const kernels::OperandPair> pairs,
-                                         std::span<Word> out) const {
-  arithmetic().backend().multiply_accumulate(prime, pairs, out);
-  arithmetic().backend().negacyclic_inverse(plan(prime), out);
+Buffer PowerOfTwoRing::inverse(const Modulus& prime, Buffer product, kernels::Upcoming upcoming) const {
+  arithmetic().backend().negacyclic_inverse(plan(prime, upcoming), product.words());
+  return product;
 }
 
 SecretVector<double> PowerOfTwoRing::embedding_norms(const SmallPoly& x) const {

@@ -17,11 +17,14 @@ class PowerOfTwoRing final : public Ring {
   [[nodiscard]] SecretVector<double> embedding_norms(const SmallPoly& x) const override;
 
  private:
-  [[nodiscard]] Buffer forward(const Modulus& prime, Buffer limb) const override;
-  void multiply_and_invert(const Modulus& prime, std::span<const kernels::OperandPair> pairs,
-                           std::span<Word> out) const override;
+  [[nodiscard]] Buffer forward(const Modulus& prime, Buffer limb, kernels::Upcoming upcoming) const override;
+  [[nodiscard]] Buffer inverse(const Modulus& prime, Buffer product,
+                               kernels::Upcoming upcoming) const override;
+  [[nodiscard]] const Word* long_table(const Modulus& prime) const override {
+    return plan(prime, {}).leaf_twiddles;
+  }
 
-  [[nodiscard]] kernels::NegacyclicPlan plan(const Modulus& prime) const;
+  [[nodiscard]] kernels::NegacyclicPlan plan(const Modulus& prime, kernels::Upcoming upcoming) const;
 
   Cache<Word, NegacyclicTables> tables_;
 };

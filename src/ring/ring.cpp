@@ -5,34 +5,28 @@
 namespace hetool::ring {
 
 Operand Ring::to_operand(Poly x) const {
-  const Basis& basis = x.basis();
+  const Basis basis = x.basis();
+  return to_operand(rns::Expansion(std::move(x)), basis);
+}
+
+Operand Ring::copy_to_operand(const Poly& x, const Basis& basis) const {
+  return to_operand(rns::Expansion(&x), basis);
+}
+
+Operand Ring::to_operand(rns::Expansion x, const Basis& basis) const {
+  std::vector<std::vector<const Word*>> upcoming(basis.size());
+  for (std::size_t i = 1; i < basis.size(); ++i) upcoming[i - 1] = x.arrays(basis[i]);
   std::vector<Buffer> limbs(basis.size());
-  parallel_for(basis.size(), [&](std::size_t i) { limbs[i] = forward(basis[i], x.take(basis[i])); });
+  parallel_for(basis.size(), [&](std::size_t i) {
+    if (const Word* table = i + 1 < basis.size() ? long_table(basis[i + 1]) : nullptr)
+      upcoming[i].push_back(table);
+    limbs[i] = forward(basis[i], x.take(arithmetic_.backend(), basis[i]), upcoming[i]);
+  });
   return {basis, std::move(limbs)};
 }
 
 Operand Ring::to_operand(const SmallPoly& x, const Basis& basis) const {
-  Poly residues = arithmetic_.zero(basis);
-  arithmetic_.add_small(residues, x);
-  return to_operand(std::move(residues));
-}
-
-std::vector<Poly> Ring::evaluate(const std::vector<SumOfProducts>& sums, const Basis& basis) const {
-  std::vector<Poly> results;
-  results.reserve(sums.size());
-  while (results.size() < sums.size()) results.emplace_back(basis, shape_.length());
-  parallel_for(basis.size(), [&](std::size_t i) {
-    const Modulus& prime = basis[i];
-    std::vector<kernels::OperandPair> pairs;
-    for (std::size_t sum = 0; sum < sums.size(); ++sum) {
-      pairs.clear();
-      for (const Product& product : sums[sum])
-        if (product.left->basis().contains(prime) && product.right->basis().contains(prime))
-          pairs.push_back({product.left->limb(prime).data(), product.right->limb(prime).data()});
-      multiply_and_invert(prime, pairs, results[sum].limb(prime));
-    }
-  });
-  return results;
+  return to_operand(arithmetic_.residues(x, basis));
 }
 
 Operand Ring::add(const Operand& left, const Operand& right) const {

@@ -19,6 +19,15 @@ struct Product {
 };
 using SumOfProducts = std::vector<Product>;
 
+/// More terms for each of several sums, which are dealt with a prime at a time while its limbs are in cache.
+struct FurtherTerms {
+  /// Each is multiplied by its operand in the sum's row, modulo the primes of that.
+  std::span<rns::Expansion> digits;
+  std::vector<std::vector<const Operand*>> rows;
+  /// None, or one for each sum.
+  std::vector<const Poly*> addends;
+};
+
 /// How a product comes back into the ring.
 enum class Reduction {
   /// These transforms work modulo Phi_m itself: for powers of two, and for products of Fermat primes.
@@ -68,9 +77,11 @@ class Ring {
 
   /// Reuses the memory of `x` where it can.
   [[nodiscard]] Operand to_operand(Poly x) const;
+  [[nodiscard]] Operand copy_to_operand(const Poly& x, const Basis& basis) const;
   [[nodiscard]] Operand to_operand(const SmallPoly& x, const Basis& basis) const;
   /// One result for each sum. Sums that share operands are quicker together.
-  [[nodiscard]] std::vector<Poly> evaluate(const std::vector<SumOfProducts>& sums, const Basis& basis) const;
+  [[nodiscard]] std::vector<Poly> evaluate(const std::vector<SumOfProducts>& sums, const Basis& basis,
+                                           const FurtherTerms& further = {}) const;
   [[nodiscard]] Poly multiply(const Operand& left, const Operand& right, const Basis& basis) const;
 
   /// Makes the sum of two operands, on the primes of the first.
@@ -89,12 +100,21 @@ class Ring {
 
  protected:
   /// The operand may be longer than the coefficients. If `limb` is not reused for it, it is wiped.
-  [[nodiscard]] virtual Buffer forward(const Modulus& prime, Buffer limb) const = 0;
-  /// Multiplies, accumulates, transforms back and reduces.
-  virtual void multiply_and_invert(const Modulus& prime, std::span<const kernels::OperandPair> pairs,
-                                   std::span<Word> out) const = 0;
+  [[nodiscard]] virtual Buffer forward(const Modulus& prime, Buffer limb,
+                                       kernels::Upcoming upcoming) const = 0;
+  /// Transforms a product back and reduces it. If `product` is not reused for that, it is wiped.
+  [[nodiscard]] virtual Buffer inverse(const Modulus& prime, Buffer product,
+                                       kernels::Upcoming upcoming) const = 0;
+  /// A table of that prime's transforms that is as long as a limb, if there is one.
+  [[nodiscard]] virtual const Word* long_table(const Modulus& /*prime*/) const { return nullptr; }
+  /// Of an operand or a product.
+  [[nodiscard]] virtual std::size_t transform_length() const { return shape_.length(); }
 
  private:
+  class Evaluation;
+
+  [[nodiscard]] Operand to_operand(rns::Expansion x, const Basis& basis) const;
+
   RingShape shape_;
   rns::Arithmetic arithmetic_;
 };

@@ -38,13 +38,14 @@ std::vector<Word> tail_table(double sigma) {
 
 SmallPoly sample_by_table(std::size_t length, double sigma) {
   const std::vector<Word> table = tail_table(sigma);
-  SmallPoly values;
-  values.reserve(length);
-  for (const Word word : secret_words(length)) {
-    Word size = 0;
-    for (const Word entry : table) size += ((word >> 1) - entry) >> 63;
-    const Word negative = 0 - (word & 1);
-    values.push_back(static_cast<std::int64_t>((size ^ negative) - negative));
+  const SecretVector<Word> words = secret_words(length);
+  SecretVector<Word> sizes(divide_rounding_up(length, kernels::kBlockWords) * kernels::kBlockWords);
+  for (std::size_t i = 0; i < length; ++i) sizes[i] = words[i] >> 1;
+  kernels::default_backend().count_above(table, sizes);
+  SmallPoly values(length);
+  for (std::size_t i = 0; i < length; ++i) {
+    const Word negative = 0 - (words[i] & 1);
+    values[i] = static_cast<std::int64_t>((sizes[i] ^ negative) - negative);
   }
   return values;
 }

@@ -139,14 +139,15 @@ TensorTables::TensorTables(const FermatLayout& layout, const Modulus& prime, con
   inverse_ = builder.direction(true);
 }
 
-kernels::TensorPlan TensorTables::plan(const Direction& direction) const {
+kernels::TensorPlan TensorTables::plan(const Direction& direction, kernels::Upcoming upcoming) const {
   return {prime_,
           axes_,
           twiddles_.data(),
           direction.small_middle.data(),
           direction.large_middle.data(),
           twist_.data(),
-          direction.spectrum.data()};
+          direction.spectrum.data(),
+          upcoming};
 }
 
 }  // namespace hetool::ring

@@ -9,9 +9,13 @@ class TensorTables {
  public:
   TensorTables(const FermatLayout& layout, const Modulus& prime, const kernels::Backend& backend);
 
-  [[nodiscard]] kernels::TensorPlan forward_plan() const { return plan(forward_); }
+  [[nodiscard]] kernels::TensorPlan forward_plan(kernels::Upcoming upcoming = {}) const {
+    return plan(forward_, upcoming);
+  }
   /// Also undoes the Montgomery factor of a product.
-  [[nodiscard]] kernels::TensorPlan inverse_plan() const { return plan(inverse_); }
+  [[nodiscard]] kernels::TensorPlan inverse_plan(kernels::Upcoming upcoming = {}) const {
+    return plan(inverse_, upcoming);
+  }
 
  private:
   struct Direction {
@@ -21,7 +25,7 @@ class TensorTables {
   };
   class Builder;
 
-  [[nodiscard]] kernels::TensorPlan plan(const Direction& direction) const;
+  [[nodiscard]] kernels::TensorPlan plan(const Direction& direction, kernels::Upcoming upcoming) const;
 
   Modulus prime_;
   kernels::TensorAxes axes_;

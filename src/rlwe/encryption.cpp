@@ -3,13 +3,14 @@
 #include "ring/samplers.h"
 
 namespace hetool::rlwe {
-namespace {
 
-Operand copy_to_operand(const Ring& ring, const Poly& x, const Basis& basis) {
-  return ring.to_operand(ring.arithmetic().sum({&x}, basis));
+Secret<Poly> phase_of(const Ring& ring, const Poly* body, const Poly& mask, const Operand& secret) {
+  rns::Expansion factor(&mask);
+  ring::FurtherTerms terms{{&factor, 1}, {{&secret}}};
+  if (body != nullptr) terms.addends = {body};
+  return Secret<Poly>(
+      std::move(ring.evaluate(std::vector<ring::SumOfProducts>(1), mask.basis(), terms).front()));
 }
-
-}  // namespace
 
 SecretKey::SecretKey(const Ring& ring, const SmallPoly& secret, const Basis& basis, double sigma)
     : ring_(&ring), sigma_(sigma), secret_(ring.to_operand(secret, basis)) {}
@@ -31,9 +32,7 @@ Secret<Poly> SecretKey::phase(const Ciphertext& ciphertext) const {
   const Basis& basis = ciphertext.basis();
   ensure(ciphertext.parts.size() == 2 && basis.without(secret_->basis()).empty(),
          "the key suits the ciphertext");
-  Secret<Poly> phase(ring_->multiply(copy_to_operand(*ring_, ciphertext.parts[1], basis), *secret_, basis));
-  ring_->arithmetic().add(*phase, {&ciphertext.parts.front()});
-  return phase;
+  return phase_of(*ring_, &ciphertext.parts.front(), ciphertext.parts[1], *secret_);
 }
 
 Secret<Poly> SecretKey::square() const {
@@ -43,7 +42,7 @@ Secret<Poly> SecretKey::square() const {
 PublicKey::PublicKey(const Ring& ring, const Ciphertext& key, const Basis& wider, Basis basis,
                      const SecretDistribution& secret, double sigma)
     : ring_(&ring), blinder_(blinder_for(secret)), sigma_(sigma), basis_(std::move(basis)) {
-  for (const Poly& part : key.parts) parts_.push_back(copy_to_operand(ring, part, wider));
+  for (const Poly& part : key.parts) parts_.push_back(ring.copy_to_operand(part, wider));
 }
 
 Ciphertext PublicKey::encrypt_zero() const {

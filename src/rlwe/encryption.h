@@ -16,6 +16,10 @@ class ZeroEncryptor {
   [[nodiscard]] virtual Ciphertext encrypt_zero() const = 0;
 };
 
+/// body + mask secret, on the primes of the mask. `body` may be null.
+[[nodiscard]] Secret<Poly> phase_of(const Ring& ring, const Poly* body, const Poly& mask,
+                                    const Operand& secret);
+
 /// The secret, ready for use modulo the primes of one basis. What it encrypts is seeded.
 class SecretKey final : public ZeroEncryptor {
  public:

@@ -1,5 +1,8 @@
 #include "rlwe/gadget.h"
 
+#include "base/parallel.h"
+#include "rns/crt.h"
+
 namespace hetool::rlwe {
 
 RnsGadget::RnsGadget(const std::vector<Basis>& rows, std::vector<Basis> digits, Basis key_basis)
@@ -21,22 +24,17 @@ std::vector<mpz_class> RnsGadget::row_weights(const std::vector<Basis>& rows, co
   std::vector<mpz_class> weights;
   for (const Basis& row : rows) {
     const mpz_class cofactor = key_basis.without(row).product();
-    mpz_class inverse;
-    mpz_invert(inverse.get_mpz_t(), cofactor.get_mpz_t(), row.product().get_mpz_t());
-    weights.emplace_back(cofactor * inverse);
+    weights.emplace_back(cofactor * rns::inverse(cofactor, row));
   }
   return weights;
 }
 
-std::vector<Poly> RnsGadget::decompose(const rns::Arithmetic& arithmetic, Poly x) const {
-  arithmetic.scale(x, key_basis_.without(x.basis()).product());
-  std::vector<Poly> digits;
-  for (const Basis& primes : digits_) {
-    digits.push_back(arithmetic.extend(x, primes, key_basis_.without(primes)));
-    std::vector<Buffer> own;
-    for (const rns::Modulus& prime : primes) own.push_back(x.take(prime));
-    digits.back().append(Poly(primes, std::move(own)));
-  }
+std::vector<rns::Expansion> RnsGadget::decompose(const rns::Arithmetic& arithmetic, Poly x) const {
+  const mpz_class factor = key_basis_.without(x.basis()).product();
+  std::vector<rns::Expansion> digits(digits_.size());
+  parallel_for(digits.size(), [&](std::size_t digit) {
+    digits[digit] = arithmetic.expand(x, digits_[digit], key_basis_, factor);
+  });
   return digits;
 }
 

@@ -16,8 +16,8 @@ class Gadget {
   [[nodiscard]] virtual const Basis& key_basis() const = 0;
   /// The rows of each digit.
   [[nodiscard]] virtual std::vector<std::vector<std::size_t>> rows() const = 0;
-  /// The digits, on the key's basis.
-  [[nodiscard]] virtual std::vector<Poly> decompose(const rns::Arithmetic& arithmetic, Poly x) const = 0;
+  [[nodiscard]] virtual std::vector<rns::Expansion> decompose(const rns::Arithmetic& arithmetic,
+                                                              Poly x) const = 0;
 };
 
 /// Digits that are residues modulo runs of primes.
@@ -36,7 +36,8 @@ class RnsGadget final : public Gadget {
 
   [[nodiscard]] const Basis& key_basis() const override { return key_basis_; }
   [[nodiscard]] std::vector<std::vector<std::size_t>> rows() const override { return rows_; }
-  [[nodiscard]] std::vector<Poly> decompose(const rns::Arithmetic& arithmetic, Poly x) const override;
+  [[nodiscard]] std::vector<rns::Expansion> decompose(const rns::Arithmetic& arithmetic,
+                                                      Poly x) const override;
 
  private:
   Basis key_basis_;

@@ -34,16 +34,16 @@ KeySwitcher::KeySwitcher(const Ring& ring, const SwitchingKey& key, std::unique_
     }
 }
 
-KeySwitcher::Terms KeySwitcher::terms(Poly x) const {
-  Terms terms;
-  for (Poly& digit : gadget_->decompose(ring_->arithmetic(), std::move(x)))
-    terms.digits.push_back(ring_->to_operand(std::move(digit)));
+std::vector<Poly> KeySwitcher::apply(Poly x, const Basis& basis,
+                                     std::vector<ring::SumOfProducts> sums) const {
+  std::vector<rns::Expansion> digits = gadget_->decompose(ring_->arithmetic(), std::move(x));
+  ring::FurtherTerms terms{digits};
   for (const std::vector<Operand>& part : key_) {
-    ring::SumOfProducts& sum = terms.sums.emplace_back();
-    for (std::size_t digit = 0; digit < part.size(); ++digit)
-      sum.push_back({&terms.digits[digit], &part[digit]});
+    terms.rows.emplace_back();
+    for (const Operand& row : part) terms.rows.back().push_back(&row);
   }
-  return terms;
+  sums.resize(key_.size());
+  return ring_->evaluate(sums, basis, terms);
 }
 
 }  // namespace hetool::rlwe

@@ -25,19 +25,16 @@ struct EvaluationKey {
 /// A switching key made ready for one gadget.
 class KeySwitcher {
  public:
-  /// The two sums have the phase factor x source K / Q, plus noise, modulo the key's modulus K.
-  /// They are left unevaluated, so that a caller can add its own products and transform back only once.
-  /// They are for Ring::montgomery: the key is kept times M, so no factor is left over.
-  struct Terms {
-    std::vector<Operand> digits;
-    std::vector<ring::SumOfProducts> sums;
-  };
-
   KeySwitcher(const Ring& ring, const SwitchingKey& key, std::unique_ptr<Gadget> gadget,
               const mpz_class& factor);
 
   [[nodiscard]] const Basis& key_basis() const { return gadget_->key_basis(); }
-  [[nodiscard]] Terms terms(Poly x) const;
+  /// Parts with the phase factor x source K / Q, plus noise, modulo the key's modulus K, and zero modulo the
+  /// other primes of `basis`. The caller's own `sums` are added to them, so all is transformed back just
+  /// once. Those are products of Ring::montgomery; the key is kept times M, so its terms have no factor left
+  /// over.
+  [[nodiscard]] std::vector<Poly> apply(Poly x, const Basis& basis,
+                                        std::vector<ring::SumOfProducts> sums = {}) const;
 
  private:
   const Ring* ring_;

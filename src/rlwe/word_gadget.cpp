@@ -76,7 +76,7 @@ std::vector<std::vector<std::size_t>> WordGadget::rows() const {
   return rows;
 }
 
-std::vector<Poly> WordGadget::decompose(const rns::Arithmetic& arithmetic, Poly x) const {
+std::vector<rns::Expansion> WordGadget::decompose(const rns::Arithmetic& arithmetic, Poly x) const {
   // With half of w added to each word and taken off again below, all are balanced.
   const mpz_class half = mpz_class(1) << (word_bits_ - 1);
   const std::vector<mpz_class> weights = row_weights(word_bits_, key_basis_);
@@ -91,23 +91,13 @@ std::vector<Poly> WordGadget::decompose(const rns::Arithmetic& arithmetic, Poly 
   arithmetic.scale(x, rns::inverse_cofactors(x.basis()));
   rebuild(x, key_basis_.product(), offset, pieces);
 
-  Buffer ones(arithmetic.length());
-  std::ranges::fill(ones.words(), 1);
-  std::vector<Poly> digits;
-  digits.reserve(weights.size());
-  while (digits.size() < weights.size()) digits.emplace_back(key_basis_, arithmetic.length());
-  const kernels::Backend& backend = arithmetic.backend();
-  const std::size_t word_pieces = pieces.size() / digits.size();
-  parallel_for(digits.size() * key_basis_.size(), [&](std::size_t task) {
-    const std::size_t word = task / key_basis_.size();
-    const rns::Modulus& prime = key_basis_[task % key_basis_.size()];
-    std::vector<kernels::WeightedArray> terms{
-        {ones.words().data(), backend.weight(prime, rns::residue(-half, prime))}};
-    for (std::size_t piece = 0; piece < word_pieces; ++piece)
-      terms.push_back({pieces[word * word_pieces + piece].values.words().data(),
-                       backend.weight(prime, prime.power(2, piece * kPieceBits))});
-    backend.combine(prime, terms, digits[word].limb(prime));
-  });
+  std::vector<rns::Expansion> digits;
+  for (auto piece = pieces.begin(); piece != pieces.end();) {
+    std::vector<rns::Expansion::Term> terms;
+    for (std::size_t bit = 0; bit < word_bits_; bit += kPieceBits, ++piece)
+      terms.push_back({std::move(piece->values), mpz_class(1) << bit});
+    digits.emplace_back(std::move(terms), -half);
+  }
   return digits;
 }
 

@@ -20,7 +20,8 @@ class WordGadget final : public Gadget {
 
   [[nodiscard]] const Basis& key_basis() const override { return key_basis_; }
   [[nodiscard]] std::vector<std::vector<std::size_t>> rows() const override;
-  [[nodiscard]] std::vector<Poly> decompose(const rns::Arithmetic& arithmetic, Poly x) const override;
+  [[nodiscard]] std::vector<rns::Expansion> decompose(const rns::Arithmetic& arithmetic,
+                                                      Poly x) const override;
 
  private:
   std::size_t word_bits_;

@@ -1,9 +1,9 @@
 #include "rns/arithmetic.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/parallel.h"
+#include "rns/conversion_tables.h"
 
 namespace hetool::rns {
 namespace {
@@ -15,6 +15,13 @@ std::vector<const Word*> limbs_of(const Poly& x, const Basis& basis) {
   std::vector<const Word*> limbs;
   limbs.reserve(basis.size());
   for (const Modulus& prime : basis) limbs.push_back(x.limb(prime).data());
+  return limbs;
+}
+
+std::vector<Word*> limbs_of(Poly& x) {
+  std::vector<Word*> limbs;
+  limbs.reserve(x.basis().size());
+  for (const Modulus& prime : x.basis()) limbs.push_back(x.limb(prime).data());
   return limbs;
 }
 
@@ -61,14 +68,9 @@ void Arithmetic::add(Poly& total, const std::vector<const Poly*>& terms) const {
 }
 
 void Arithmetic::combine_into(Poly& out, const std::vector<Term>& terms) const {
-  parallel_for(out.basis().size(), [&](std::size_t i) {
-    const Modulus& prime = out.basis()[i];
-    std::vector<kernels::WeightedArray> arrays;
-    arrays.reserve(terms.size());
-    for (const Term& term : terms)
-      arrays.push_back({term.poly->limb(prime).data(), backend_->weight(prime, residue(term.factor, prime))});
-    backend_->combine(prime, arrays, out.limb(prime));
-  });
+  WeightedSum total = start_sum();
+  for (const auto& [poly, factor] : terms) total.add(*poly, factor);
+  total.evaluate_into(out);
 }
 
 Poly Arithmetic::weighted_sum(const std::vector<Term>& terms, const Basis& basis) const {
@@ -87,44 +89,61 @@ void Arithmetic::add_scaled(Poly& total, const Poly& x, const mpz_class& factor)
   combine_into(total, {{&total, 1}, {&x, factor}});
 }
 
-void Arithmetic::add_small(Poly& total, const SmallPoly& x, const mpz_class& factor) const {
-  ensure(x.size() <= length_, "a small polynomial fits the ring");
-  // Split by sign, the coefficients are valid kernel input for every prime at once.
-  Secret<Buffer> above{Buffer(length_)};
-  Secret<Buffer> below{Buffer(length_)};
-  for (Buffer* half : {&*above, &*below}) std::ranges::fill(half->words().subspan(x.size()), 0);
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    const auto negative = static_cast<Word>(x[i] >> 63);
-    above->words()[i] = static_cast<Word>(x[i]) & ~negative;
-    below->words()[i] = static_cast<Word>(-x[i]) & negative;
-  }
-  parallel_for(total.basis().size(), [&](std::size_t i) {
-    const Modulus& prime = total.basis()[i];
-    const Word weight = residue(factor, prime);
-    const std::array<kernels::WeightedArray, 3> arrays{
-        {{total.limb(prime).data(), backend_->weight(prime, 1)},
-         {above->words().data(), backend_->weight(prime, weight)},
-         {below->words().data(), backend_->weight(prime, prime.negate(weight))}}};
-    backend_->combine(prime, arrays, total.limb(prime));
-  });
+Poly Arithmetic::residues(const SmallPoly& x, const Basis& basis) const {
+  WeightedSum total = start_sum();
+  total.add(x, 1);
+  return total.evaluate(basis);
 }
 
-void Arithmetic::convert_into(Poly& out, const BaseConverter& converter,
-                              const std::vector<const Word*>& in) const {
-  std::vector<Word*> limbs;
-  limbs.reserve(out.basis().size());
-  for (const Modulus& prime : out.basis()) limbs.push_back(out.limb(prime).data());
-  converter.convert(in, limbs, length_);
+void Arithmetic::add_small(Poly& total, const SmallPoly& x, const mpz_class& factor) const {
+  WeightedSum both = start_sum();
+  both.add(total, 1);
+  both.add(x, factor);
+  both.evaluate_into(total);
+}
+
+const BaseConverter& Arithmetic::extender(const Basis& from, const Basis& to, const mpz_class& factor,
+                                          Remainder remainder) const {
+  return extenders_.get({from.values(), to.values(), factor, remainder},
+                        [&] { return BaseConverter::extension(*backend_, from, to, factor, remainder); });
 }
 
 Poly Arithmetic::extend(const Poly& x, const Basis& from, const Basis& to, const mpz_class& factor,
                         Remainder remainder) const {
-  const BaseConverter& converter = extenders_.get({from.values(), to.values(), factor, remainder}, [&] {
-    return BaseConverter::extension(*backend_, from, to, factor, remainder);
-  });
   Poly out(to, length_);
-  convert_into(out, converter, limbs_of(x, from));
+  extender(from, to, factor, remainder).convert(limbs_of(x, from), limbs_of(out), length_);
   return out;
+}
+
+Expansion Arithmetic::expand(Poly& x, const Basis& from, const Basis& to, const mpz_class& factor) const {
+  const std::vector<const Word*> in = limbs_of(x, from);
+  std::vector<Buffer> limbs;
+  for (const Modulus& prime : from) limbs.push_back(x.take(prime));
+  if (from.size() >= Expansion::kManySources) {
+    Poly own(from, std::move(limbs));
+    scale(own, factor);
+    own.append(extend(own, from, to.without(from)));
+    return Expansion(std::move(own));
+  }
+
+  std::vector<Expansion::Term> terms;
+  if (from.size() == 1) {
+    // With half of the prime added here and taken off later, the remainder is centred without an overflow.
+    const Word half = from[0].value / 2;
+    const kernels::WeightedArray array{in[0], backend_->weight(from[0], residue(factor, from[0]))};
+    backend_->combine(from[0], {&array, 1}, half, limbs[0].words());
+    terms.push_back({std::move(limbs[0]), 1});
+    return {std::move(terms), -mpz_class(half)};
+  }
+  const mpz_class product = from.product();
+  for (std::size_t j = 0; j < from.size(); ++j)
+    terms.push_back({std::move(limbs[j]), product / from[j].value});
+  terms.push_back({Buffer(length_), -product});
+  std::vector<Word*> out;
+  out.reserve(terms.size());
+  for (Expansion::Term& term : terms) out.push_back(term.words.words().data());
+  extender(from, {}, factor, Remainder::centred).tables().split(in, out, length_);
+  return {std::move(terms), 0};
 }
 
 const BaseConverter& Arithmetic::rescaler(const Basis& from, const Basis& to, const mpz_class& factor,
@@ -136,7 +155,7 @@ const BaseConverter& Arithmetic::rescaler(const Basis& from, const Basis& to, co
 Poly Arithmetic::rescaled(const Poly& x, const Basis& to, const mpz_class& factor,
                           Remainder remainder) const {
   Poly out(to, length_);
-  convert_into(out, rescaler(x.basis(), to, factor, remainder), limbs_of(x, x.basis()));
+  rescaler(x.basis(), to, factor, remainder).convert(limbs_of(x, x.basis()), limbs_of(out), length_);
   return out;
 }
 
@@ -148,7 +167,27 @@ Poly Arithmetic::rescale(Poly x, const Basis& to, const mpz_class& factor) const
   for (const Modulus& prime : to)
     limbs.push_back(x.basis().contains(prime) ? x.take(prime) : Buffer(length_));
   Poly out(to, std::move(limbs));
-  convert_into(out, rescaler(x.basis(), to, factor, Remainder::centred), in);
+  rescaler(x.basis(), to, factor, Remainder::centred).convert(in, limbs_of(out), length_);
+  return out;
+}
+
+Poly Arithmetic::extended_sum(const Poly& x, const Poly& y, const Basis& to) const {
+  const Basis& from = y.basis();
+  Poly total(from, length_);
+  Poly out(to, length_);
+  extender(from, to, 1, Remainder::centred)
+      .tables()
+      .convert(limbs_of(x, from), limbs_of(out), length_, limbs_of(y, from), limbs_of(total));
+  total.append(std::move(out));
+  return total;
+}
+
+Poly Arithmetic::rescaled_sum(const Poly& x, const Poly& y, const Basis& to) const {
+  const Basis& from = y.basis();
+  Poly out(to, length_);
+  rescaler(from, to, 1, Remainder::centred)
+      .tables()
+      .convert(limbs_of(x, from), limbs_of(out), length_, limbs_of(y, from));
   return out;
 }
 

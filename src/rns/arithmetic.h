@@ -4,7 +4,8 @@
 
 #include "base/cache.h"
 #include "rns/base_converter.h"
-#include "rns/poly.h"
+#include "rns/expansion.h"
+#include "rns/weighted_sum.h"
 
 namespace hetool::rns {
 
@@ -22,6 +23,7 @@ class Arithmetic {
   [[nodiscard]] const kernels::Backend& backend() const { return *backend_; }
   [[nodiscard]] std::size_t length() const { return length_; }
 
+  [[nodiscard]] WeightedSum start_sum() const { return {*backend_, length_}; }
   [[nodiscard]] Poly zero(const Basis& basis) const;
   /// The sum of one or more terms, modulo a basis that each of them covers.
   [[nodiscard]] Poly sum(const std::vector<const Poly*>& terms, const Basis& basis) const;
@@ -31,25 +33,34 @@ class Arithmetic {
   void scale(Poly& x, const mpz_class& factor) const;
   /// total += factor x.
   void add_scaled(Poly& total, const Poly& x, const mpz_class& factor) const;
-  /// total += factor x, with no branch on x, which may be the shorter.
+  /// These two take no branch on a small polynomial, which may be the shorter.
+  [[nodiscard]] Poly residues(const SmallPoly& x, const Basis& basis) const;
   void add_small(Poly& total, const SmallPoly& x, const mpz_class& factor = 1) const;
 
   /// On `to`, the remainder of factor x modulo `from`. See BaseConverter for both.
   [[nodiscard]] Poly extend(const Poly& x, const Basis& from, const Basis& to, const mpz_class& factor = 1,
                             Remainder remainder = Remainder::centred) const;
+  /// The same centred remainder, on `to`, which covers `from`. It takes those limbs from x.
+  [[nodiscard]] Expansion expand(Poly& x, const Basis& from, const Basis& to, const mpz_class& factor) const;
   /// round(factor x To / From), where From is x's modulus.
   [[nodiscard]] Poly rescaled(const Poly& x, const Basis& to, const mpz_class& factor = 1,
                               Remainder remainder = Remainder::centred) const;
   [[nodiscard]] Poly rescale(Poly x, const Basis& to, const mpz_class& factor = 1) const;
+
+  /// These two spare x + y a pass of its own. `to` has none of the primes of y, and x has them all. The first
+  /// gives the sum on both bases.
+  [[nodiscard]] Poly extended_sum(const Poly& x, const Poly& y, const Basis& to) const;
+  [[nodiscard]] Poly rescaled_sum(const Poly& x, const Poly& y, const Basis& to) const;
 
  private:
   using ConverterKey = std::tuple<std::vector<Word>, std::vector<Word>, mpz_class, Remainder>;
 
   void sum_into(Poly& out, const std::vector<const Poly*>& terms) const;
   void combine_into(Poly& out, const std::vector<Term>& terms) const;
+  [[nodiscard]] const BaseConverter& extender(const Basis& from, const Basis& to, const mpz_class& factor,
+                                              Remainder remainder) const;
   [[nodiscard]] const BaseConverter& rescaler(const Basis& from, const Basis& to, const mpz_class& factor,
                                               Remainder remainder) const;
-  void convert_into(Poly& out, const BaseConverter& converter, const std::vector<const Word*>& in) const;
 
   const kernels::Backend* backend_;
   std::size_t length_;

@@ -7,6 +7,17 @@
 #include "rns/fastest_columns.h"
 
 namespace hetool::rns {
+namespace {
+
+void run_in_parts(void (*kernel)(const kernels::Conversion&, std::size_t, std::size_t),
+                  const kernels::Conversion& job, std::size_t length) {
+  constexpr std::size_t kTaskWords = 64 * kernels::kBlockWords;
+  parallel_for(divide_rounding_up(length, kTaskWords), [&](std::size_t task) {
+    kernel(job, task * kTaskWords, std::min(length, (task + 1) * kTaskWords));
+  });
+}
+
+}  // namespace
 
 BaseConverter::Tables::Tables(const kernels::Backend& backend, Basis from, const Basis& sources,
                               const Basis& to, const mpz_class& factor, bool divide, Remainder remainder,
@@ -37,13 +48,19 @@ BaseConverter::Tables::Tables(const kernels::Backend& backend, Basis from, const
     const std::size_t row = weights_.size();
     for (const mpz_class& cofactor : cofactors)
       weights_.push_back(backend.weight(prime, prime.multiply(residue(cofactor, prime), multiplier)));
-    targets_.push_back(
-        {prime, &weights_[row], backend.factor(prime, prime.multiply(residue(factor, prime), inverse))});
+    DoubleWord weight_products = 0;
+    for (std::size_t j = row; j + 1 < weights_.size(); j += 2)
+      weight_products += DoubleWord{weights_[j]} * weights_[j + 1];
+    const Word own_scale = prime.multiply(residue(factor, prime), inverse);
+    targets_.push_back({prime, &weights_[row], backend.factor(prime, own_scale),
+                        backend.weight(prime, own_scale), weight_products});
   }
 }
 
 void BaseConverter::Tables::convert(std::span<const Word* const> in, std::span<Word* const> out,
-                                    std::size_t length) const {
+                                    std::size_t length, std::span<const Word* const> addends,
+                                    std::span<Word* const> sums) const {
+  ensure(addends.empty() || addends.size() == sources_.size(), "only sources have addends");
   ensure(in.size() == from_.size() && out.size() == targets_.size(),
          "a conversion gets a limb for each prime");
   std::vector<const Word*> source_limbs;
@@ -57,12 +74,16 @@ void BaseConverter::Tables::convert(std::span<const Word* const> in, std::span<W
     own_limbs.push_back(divide_ && from_.contains(target.modulus) ? in[from_.position(target.modulus)]
                                                                   : nullptr);
 
-  constexpr std::size_t kTaskWords = 64 * kernels::kBlockWords;
-  const kernels::Conversion job{sources_, targets_,          source_limbs,          own_limbs,
-                                out,      hierarchy_.rows(), hierarchy_.long_sums()};
-  parallel_for(divide_rounding_up(length, kTaskWords), [&](std::size_t task) {
-    backend_->convert(job, task * kTaskWords, std::min(length, (task + 1) * kTaskWords));
-  });
+  run_in_parts(backend_->convert,
+               {sources_, targets_, source_limbs, own_limbs, out, hierarchy_.rows(), hierarchy_.long_sums(),
+                addends, sums},
+               length);
+}
+
+void BaseConverter::Tables::split(std::span<const Word* const> in, std::span<Word* const> out,
+                                  std::size_t length) const {
+  ensure(in.size() == sources_.size() && out.size() == in.size() + 1, "a split has a limb for each digit");
+  run_in_parts(backend_->split, {.sources = sources_, .in = in, .out = out}, length);
 }
 
 std::size_t BaseConverter::Tables::bytes() const {

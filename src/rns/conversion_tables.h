@@ -15,7 +15,11 @@ class BaseConverter::Tables {
   Tables(const Tables&) = delete;
   Tables& operator=(const Tables&) = delete;
 
-  void convert(std::span<const Word* const> in, std::span<Word* const> out, std::size_t length) const;
+  /// As in kernels::Conversion. With addends, every prime of `from` is a source.
+  void convert(std::span<const Word* const> in, std::span<Word* const> out, std::size_t length,
+               std::span<const Word* const> addends = {}, std::span<Word* const> sums = {}) const;
+  /// `out` gets the digit y_j of each source, and then the overflow. It may begin with `in`.
+  void split(std::span<const Word* const> in, std::span<Word* const> out, std::size_t length) const;
 
   /// What kFastest stood for, or the count that was asked for, up to the number of sources.
   [[nodiscard]] std::size_t columns() const { return hierarchy_.columns(); }

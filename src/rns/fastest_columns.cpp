@@ -20,8 +20,8 @@ constexpr std::size_t kProductCost = 10;
 constexpr std::size_t kLeastGainPercent = 5;
 
 Costs costs_of(const kernels::Backend& backend) {
-  if (backend.lanes == 8) return {.rank = 11, .cofactor_product = 19, .limb = 19};
-  if (backend.lanes == 4) return {.rank = 42, .cofactor_product = 9, .limb = 19};
+  if (backend.montgomery_bits == 52) return {.rank = 11, .cofactor_product = 19, .limb = 19};
+  if (backend.montgomery_bits == 0) return {.rank = 42, .cofactor_product = 9, .limb = 19};
   return {.rank = 11, .cofactor_product = 11, .limb = 10};
 }
 

@@ -9,11 +9,10 @@ namespace {
 
 using kernels::ConversionRow;
 
-/// One long sum is quicker as soon as the terms exceed the lane's kTermsPerSum. The portable lane has room
-/// for any conversion, and the lane of doubles reduces every few terms either way.
+/// With wide primes one long sum is quicker as soon as the terms exceed the lane's kTermsPerSum. The other
+/// lanes have room for any conversion, or reduce every few terms either way.
 bool flat_gains_by_long_sums(const kernels::Backend& backend, std::size_t sources) {
-  if (&backend == &kernels::kWideBackend) return sources >= 4;
-  return backend.lanes == 8 && sources >= 12;
+  return backend.prime_bits > kernels::kMaxPrimeBits && sources >= 4;
 }
 
 }  // namespace

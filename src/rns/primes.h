@@ -13,7 +13,7 @@ namespace hetool::rns {
 [[nodiscard]] std::optional<Word> least_prime_from(Word limit, Word step);
 
 /// The largest prime below `limit` that is 1 modulo `step`, suits the kernels and is not in `taken`. Only
-/// kernels::kWideBackend takes more than the usual `most_bits`.
+/// kernels::wide_backend takes more than the usual `most_bits`.
 [[nodiscard]] std::optional<Modulus> prime_below(Word limit, Word step, const Basis& taken,
                                                  int most_bits = kernels::kMaxPrimeBits);
 

@@ -27,7 +27,7 @@ std::vector<Word> reduce_all(const std::vector<mpz_class>& values, const Modulus
 
 TEST_CASE("plain and weighted sums match GMP") {
   const int bits = GENERATE(20, 31, 49, 50);
-  const std::size_t count = GENERATE(1, 2, 6, 7, 12, 13, 100);
+  const std::size_t count = GENERATE(1, 2, 4, 5, 6, 7, 12, 13, 100);
   const Modulus prime = rns::prime_below(Word{1} << bits, 2, {}).value();
   test::Random random(count);
   for (const kernels::Backend* backend : test::all_backends())
@@ -52,9 +52,31 @@ TEST_CASE("plain and weighted sums match GMP") {
       std::vector<Word> out(kLength);
       backend->add(prime, plain, out);
       CHECK(out == reduce_all(plain_sum, prime));
-      backend->combine(prime, weighted, out);
+      backend->combine(prime, weighted, 0, out);
+      CHECK(out == reduce_all(weighted_sum, prime));
+      for (mpz_class& value : weighted_sum) value -= 1;
+      backend->combine(prime, weighted, prime.value - 1, out);
       CHECK(out == reduce_all(weighted_sum, prime));
     }
+}
+
+TEST_CASE("thresholds are counted as a comparison does") {
+  constexpr Word kLargest = ~Word{0} >> 1;
+  test::Random random(1);
+  const std::vector<Word> thresholds{kLargest, kLargest / 2, Word{1} << 32, 1, 1};
+  std::vector<Word> values = draw_array(kLargest, test::Fill::random, random);
+  for (std::size_t i = 0; i < thresholds.size(); ++i) {
+    values[2 * i] = thresholds[i];
+    values[2 * i + 1] = thresholds[i] - 1;
+  }
+  std::vector<Word> expected = values;
+  for (Word& value : expected)
+    value = std::ranges::count_if(thresholds, [&](Word threshold) { return threshold > value; });
+  for (const kernels::Backend* backend : test::all_backends()) {
+    std::vector<Word> counts = values;
+    backend->count_above(thresholds, counts);
+    CHECK(counts == expected);
+  }
 }
 
 TEST_CASE("a modulus multiplies as a division does") {

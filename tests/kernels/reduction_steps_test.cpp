@@ -7,11 +7,10 @@ using namespace hetool;
 
 TEST_CASE("sums and differences take any length, and touch nothing past it") {
   std::vector<const kernels::Backend*> backends = test::all_backends();
-  backends.push_back(&kernels::kWideBackend);
+  backends.push_back(&kernels::kScalarWideBackend);
   test::Random random(1);
   for (const kernels::Backend* backend : backends) {
-    const int bits = backend == &kernels::kWideBackend ? kernels::kMaxWidePrimeBits : kernels::kMaxPrimeBits;
-    const kernels::Modulus prime = rns::largest_primes(1, 2, {}, bits)[0];
+    const kernels::Modulus prime = rns::largest_primes(1, 2, {}, backend->prime_bits)[0];
     for (const test::Fill fill : test::kFills)
       for (std::size_t length = 0; length < 20; ++length) {
         CAPTURE(backend->name, fill, length);

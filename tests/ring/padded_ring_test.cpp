@@ -28,9 +28,7 @@ Poly as_poly(std::vector<Word> coefficients, const Basis& basis, const ring::Rin
 }
 
 Basis widest_prime(const ring::RingShape& shape, const kernels::Backend& backend) {
-  return rns::largest_primes(
-      1, shape.prime_step, {},
-      &backend == &kernels::kWideBackend ? kernels::kMaxWidePrimeBits : kernels::kMaxPrimeBits);
+  return rns::largest_primes(1, shape.prime_step, {}, backend.prime_bits);
 }
 
 /// The factors have noise past the dimension, which products must ignore.
@@ -92,8 +90,8 @@ TEST_CASE("each reduction equals long division by Phi_m, for every m up to 300")
     const ring::RingShape shape = ring::shape_of(index, Reduction::barrett);
     check_against_long_division(index, widest_prime(shape, kernels::kPortableBackend), test::Fill::random,
                                 kernels::supported_backends());
-    check_against_long_division(index, widest_prime(shape, kernels::kWideBackend), test::Fill::random,
-                                {&kernels::kWideBackend});
+    check_against_long_division(index, widest_prime(shape, kernels::kScalarWideBackend), test::Fill::random,
+                                {&kernels::kScalarWideBackend});
   }
 }
 
@@ -106,8 +104,8 @@ TEST_CASE(
   for (const test::Fill fill : test::kFills) {
     check_against_long_division(index, widest_prime(shape, kernels::kPortableBackend), fill,
                                 test::all_backends());
-    check_against_long_division(index, widest_prime(shape, kernels::kWideBackend), fill,
-                                {&kernels::kWideBackend});
+    check_against_long_division(index, widest_prime(shape, kernels::kScalarWideBackend), fill,
+                                test::wide_backends());
   }
   check_against_long_division(index, Basis({rns::prime_from(0, shape.prime_step, {}).value()}),
                               test::Fill::random, test::all_backends());
@@ -117,10 +115,10 @@ TEST_CASE("on the papers' rings the reductions agree, and keep a product's value
   const std::size_t index = GENERATE(3855, 4369, 13107, 21845, 32767, 65535, 10501, 9551, 196611);
   const ring::RingShape shape = ring::shape_of(index, Reduction::montgomery);
   test::Random random(index);
-  for (const kernels::Backend* backend : {&kernels::default_backend(), &kernels::kWideBackend}) {
+  for (const kernels::Backend* backend :
+       {&kernels::default_backend(), &kernels::wide_backend(kernels::default_backend())}) {
     CAPTURE(index, backend->name);
-    const Basis basis =
-        rns::largest_primes(1, shape.prime_step * index, {}, backend == &kernels::kWideBackend ? 62 : 50);
+    const Basis basis = rns::largest_primes(1, shape.prime_step * index, {}, backend->prime_bits);
     const Modulus& prime = basis[0];
     const Poly left = test::draw_poly(basis, shape.length(), test::Fill::random, random);
     const Poly right = test::draw_poly(basis, shape.length(), test::Fill::random, random);

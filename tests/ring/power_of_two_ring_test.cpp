@@ -51,7 +51,7 @@ TEST_CASE("the negacyclic NTT multiplies as GMP does") {
   }
 }
 
-TEST_CASE("the wide back end multiplies as GMP does, up to primes of 62 bits") {
+TEST_CASE("the wide back ends multiply as GMP does, up to primes of 62 bits") {
   test::Random random(3);
   for (const std::size_t dimension : {1024, 2048, 4096, 65536}) {
     const Basis basis = rns::odd_basis(rns::primes_near((Word{1} << 62) - 1, 2 * dimension, 1, ~Word{0}, 62));
@@ -61,8 +61,10 @@ TEST_CASE("the wide back end multiplies as GMP does, up to primes of 62 bits") {
       Poly expected(basis, dimension);
       std::ranges::copy(negacyclic_product(basis[0], left.limb(basis[0]), right.limb(basis[0])),
                         expected.limb(basis[0]).begin());
-      CHECK(
-          test::multiplies_to(ring::PowerOfTwoRing(dimension, kernels::kWideBackend), left, right, expected));
+      for (const kernels::Backend* backend : test::wide_backends()) {
+        CAPTURE(dimension, backend->name, fill);
+        CHECK(test::multiplies_to(ring::PowerOfTwoRing(dimension, *backend), left, right, expected));
+      }
     }
   }
 }

@@ -97,6 +97,79 @@ TEST_CASE("small signed polynomials and large factors are added exactly") {
   }
 }
 
+TEST_CASE("an expansion gives the centred remainder on each prime, whichever way it is kept") {
+  const std::size_t count = GENERATE(1, 2, 3, 4, 5);
+  const Basis all = mixed_primes(12);
+  const Basis from = all.slice(GENERATE(0, 1), count);
+  const mpz_class factor("123456789012345678901234567891");
+  test::Random random(count);
+  for (const test::Fill fill : test::kFills) {
+    const Poly x = test::draw_poly(from, kLength, fill, random);
+    const std::vector<mpz_class> before = test::to_integers(x);
+    std::vector<mpz_class> reference;
+    for (const kernels::Backend* backend : test::all_backends()) {
+      CAPTURE(backend->name, count, fill);
+      const rns::Arithmetic arithmetic(*backend, kLength);
+      Poly copy = arithmetic.sum({&x}, from);
+      rns::Expansion expansion = arithmetic.expand(copy, from, all, factor);
+      std::vector<Buffer> limbs;
+      for (const rns::Modulus& prime : all) limbs.push_back(expansion.take(*backend, prime));
+      const std::vector<mpz_class> after = test::to_integers({all, std::move(limbs)});
+      for (std::size_t i = 0; i < kLength; ++i) {
+        REQUIRE((after[i] - factor * before[i]) % from.product() == 0);
+        REQUIRE(nearly_centred(after[i], from.product()));
+      }
+      if (reference.empty()) reference = after;
+      CHECK(after == reference);
+    }
+  }
+}
+
+TEST_CASE("converting a sum gives what adding first does") {
+  const std::size_t count = GENERATE(1, 6, 40);
+  const Basis all = count < 40 ? mixed_primes(2 * count) : rns::largest_primes(2 * count, 2, {}, 24);
+  const Basis from = all.prefix(count);
+  const Basis to = all.without(from);
+  test::Random random(count);
+  for (const test::Fill fill : test::kFills)
+    for (const kernels::Backend* backend : test::all_backends()) {
+      CAPTURE(backend->name, count, fill);
+      const rns::Arithmetic arithmetic(*backend, kLength);
+      const Poly x = test::draw_poly(from, kLength, fill, random);
+      const Poly y = test::draw_poly(from, kLength, fill, random);
+      const Poly sum = arithmetic.sum({&x, &y}, from);
+      CHECK(test::same_residues(arithmetic.extended_sum(x, y, to), arithmetic.extend(sum, from, all)));
+      CHECK(test::same_residues(arithmetic.rescaled_sum(x, y, to), arithmetic.rescaled(sum, to)));
+    }
+}
+
+TEST_CASE("a sum that drops primes between its terms rounds to nearest each time") {
+  const Basis all = mixed_primes(5);
+  const auto rounded = [](const mpz_class& value, Word divisor) -> mpz_class {
+    return (value - test::centred(value, divisor)) / divisor;
+  };
+  test::Random random(1);
+  for (const test::Fill fill : test::kFills)
+    for (const kernels::Backend* backend : test::all_backends()) {
+      CAPTURE(backend->name, fill);
+      rns::WeightedSum sum(*backend, kLength);
+      std::vector<Poly> terms(3);
+      std::vector<mpz_class> expected(kLength);
+      for (std::size_t dropped = 0; dropped < terms.size(); ++dropped) {
+        const Basis basis = all.prefix(all.size() - dropped);
+        const rns::Modulus& last = basis[basis.size() - 1];
+        terms[dropped] = test::draw_poly(basis, kLength, fill, random);
+        sum.add(terms[dropped], -3);
+        sum.divide(last, basis.prefix(basis.size() - 1));
+        const std::vector<mpz_class> values = test::to_integers(terms[dropped]);
+        for (std::size_t i = 0; i < kLength; ++i)
+          expected[i] = rounded(expected[i] - 3 * values[i], last.value);
+      }
+      for (mpz_class& value : expected) value = test::centred(value, all.prefix(2).product());
+      CHECK(test::to_integers(sum.evaluate(all.prefix(2))) == expected);
+    }
+}
+
 TEST_CASE("the prime search finds the largest suitable primes") {
   CHECK(rns::prime_below(Word{1} << 20, 2, {}).value().value == 1048573);
   CHECK_FALSE(rns::prime_below(Word{1} << 20, Word{1} << 24, {}));

@@ -39,7 +39,7 @@ std::vector<const kernels::Backend*> backends_for(const Basis& from, const Basis
   std::vector<const kernels::Backend*> backends;
   if (std::ranges::none_of(from, &rns::Modulus::is_wide) && std::ranges::none_of(to, &rns::Modulus::is_wide))
     backends = test::all_backends();
-  backends.push_back(&kernels::kWideBackend);
+  backends.push_back(&kernels::kScalarWideBackend);
   return backends;
 }
 
@@ -116,7 +116,7 @@ template <typename Make, typename Finish>
 void check(const Case& input, const Basis& to, Columns counts, Make make, Finish finish) {
   counts.insert(counts.end(), {BaseConverter::kFlat, BaseConverter::kFastest});
   for (const Remainder remainder : {Remainder::centred, Remainder::uncorrected}) {
-    const Poly flat = input.run(make(kernels::kWideBackend, remainder, BaseConverter::kFlat), to);
+    const Poly flat = input.run(make(kernels::kScalarWideBackend, remainder, BaseConverter::kFlat), to);
     const Poly expected = input.expected(remainder, flat, finish);
     for (const kernels::Backend* backend : backends_for(input.x.basis(), to))
       for (const std::size_t columns : counts) {
@@ -174,7 +174,7 @@ TEST_CASE("hierarchical and flat extensions agree with GMP at the sizes of Vollm
 }
 
 TEST_CASE("an extension takes any column count, with primes of any sizes and a factor") {
-  const std::size_t count = GENERATE(1, 2, 3, 4, 7, 11, 12, 17);
+  const std::size_t count = GENERATE(1, 2, 3, 4, 5, 7, 11, 12, 13, 17, 28, 29);
   const int bits = GENERATE(50, 62);
   const mpz_class factor("-123456789012345678901234567891");
   for (const Basis& from :
@@ -252,5 +252,5 @@ TEST_CASE("the engine takes a hierarchy just where many narrow primes pack into 
     CHECK(fastest(*backend, 2, 30) == 1);
     CHECK(fastest(*backend, 16, 50) == 1);
   }
-  CHECK(fastest(kernels::kWideBackend, 25, 62) == 1);
+  CHECK(fastest(kernels::kScalarWideBackend, 25, 62) == 1);
 }

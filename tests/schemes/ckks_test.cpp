@@ -97,7 +97,8 @@ TEST_CASE("products, rotations, conjugation and packed means are within their bo
   const int bits = GENERATE(45, 61);
   const ckks::Setting setting = setting_for(bits);
   const ckks::Constants& constants = setting.constants();
-  const ring::PowerOfTwoRing ring(kDimension, bits > 50 ? kernels::kWideBackend : kernels::default_backend());
+  const ring::PowerOfTwoRing ring(
+      kDimension, bits > 50 ? kernels::wide_backend(kernels::default_backend()) : kernels::default_backend());
   const rns::SmallPoly secret = rlwe::draw_secret(ring, {}, constants.sigma);
   const rns::Basis key_basis = constants.chain.followed_by(constants.special);
   const rlwe::SecretKey key(ring, secret, key_basis, constants.sigma);

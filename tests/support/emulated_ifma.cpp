@@ -1,6 +1,6 @@
 #include "backends.h"
-#include "kernels/generic/ifma_lane.h"
 #include "kernels/generic/make_backend.h"
+#include "kernels/generic/wide_ifma_lane.h"
 
 namespace hetool::test {
 namespace {
@@ -24,5 +24,11 @@ struct SoftwareIfma {
 
 constinit const kernels::Backend kEmulatedIfmaBackend =
     kernels::make_backend<kernels::IfmaLane<SoftwareIfma>>("emulated avx512");
+
+const kernels::Backend& emulated_wide_backend() {
+  static const kernels::Backend backend =
+      kernels::with_vector_transforms<SoftwareIfma>(kernels::kScalarWideBackend, "emulated avx512-wide");
+  return backend;
+}
 
 }  // namespace hetool::test

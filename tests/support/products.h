@@ -25,15 +25,20 @@ inline std::vector<Word> integer_product(const rns::Modulus& prime, std::span<co
   return terms;
 }
 
-/// Alone, and as many equal terms, which push a lazy sum as far as it goes.
+/// Alone; as many equal terms, which push a lazy sum as far as it goes; and with digits and an addend.
 inline bool multiplies_to(const ring::Ring& ring, const rns::Poly& left, const rns::Poly& right,
                           const rns::Poly& expected) {
   const rns::Basis& basis = left.basis();
-  const ring::Operand a = ring.to_operand(ring.arithmetic().sum({&left}, basis));
-  const ring::Operand b = ring.to_operand(ring.arithmetic().sum({&right}, basis));
+  const ring::Operand a = ring.copy_to_operand(left, basis);
+  const ring::Operand b = ring.copy_to_operand(right, basis);
   const std::vector<rns::Poly> sums = ring.evaluate({{{&a, &b}}, ring::SumOfProducts(25, {&a, &b})}, basis);
+
+  std::array digits{rns::Expansion(&left), rns::Expansion(&left), rns::Expansion(&left)};
+  const std::vector<rns::Poly> more =
+      ring.evaluate({{{&a, &b}}}, basis, {digits, {{&b, &b, &b}}, {&expected}});
   return same_residues(sums[0], expected) &&
-         same_residues(sums[1], ring.arithmetic().scaled(expected, 25, basis));
+         same_residues(sums[1], ring.arithmetic().scaled(expected, 25, basis)) &&
+         same_residues(more[0], ring.arithmetic().scaled(expected, 5, basis));
 }
 
 }  // namespace hetool::test

@@ -9,12 +9,12 @@
 
 namespace hetool::test {
 
-/// Z[X] / Phi_m in the power basis, with no transform at all. Like a padded ring, its operands are longer
-/// than its coefficients, and a product needs a reduction.
+/// Z[X] / Phi_m in the power basis, by plain evaluation and interpolation. Like a padded ring, its operands
+/// are longer than its coefficients, and a product needs a reduction.
 class SchoolbookRing final : public ring::Ring {
  public:
   explicit SchoolbookRing(std::size_t index)
-      : Ring(shape_of(index), kernels::default_backend()), phi_(cyclotomic(index)) {}
+      : Ring(shape_of(index), kernels::kPortableBackend), phi_(cyclotomic(index)) {}
 
   /// Over the integers.
   template <typename Number>
@@ -44,25 +44,43 @@ class SchoolbookRing final : public ring::Ring {
   using Complex = std::complex<double>;
   using Integers = std::vector<long>;
 
-  [[nodiscard]] Buffer forward(const ring::Modulus& /*prime*/, Buffer limb) const override {
-    Buffer padded(2 * shape().dimension);
-    std::ranges::fill(padded.words(), 0);
-    std::ranges::copy(limb.words(), padded.words().begin());
+  [[nodiscard]] std::size_t transform_length() const override { return 2 * shape().dimension; }
+
+  /// The values at 0, 1, 2 and so on.
+  [[nodiscard]] Buffer forward(const ring::Modulus& prime, Buffer limb,
+                               kernels::Upcoming /*upcoming*/) const override {
+    Buffer values(transform_length());
+    for (Word point = 0; point < transform_length(); ++point) {
+      Word value = 0;
+      for (std::size_t i = shape().dimension; i-- > 0;)
+        value = prime.add(prime.multiply(value, point), limb.words()[i]);
+      values.words()[point] = value;
+    }
     limb.wipe();
-    return padded;
+    return values;
   }
 
-  void multiply_and_invert(const ring::Modulus& prime, std::span<const kernels::OperandPair> pairs,
-                           std::span<Word> out) const override {
-    std::vector<DoubleWord> sums(2 * out.size());
-    for (const kernels::OperandPair& pair : pairs)
-      for (std::size_t k = 0; k < sums.size(); ++k)
-        for (std::size_t i = 0; i <= k; ++i) sums[k] += DoubleWord{pair.left[i]} * pair.right[k - i];
-    std::vector<mpz_class> terms;
-    terms.reserve(sums.size());
-    for (const DoubleWord sum : sums) terms.emplace_back(static_cast<Word>(sum % prime.value));
-    std::ranges::transform(remainder(terms, phi_), out.begin(),
-                           [&](const mpz_class& term) { return rns::residue(term, prime); });
+  /// By Newton's divided differences.
+  [[nodiscard]] Buffer inverse(const ring::Modulus& prime, Buffer product,
+                               kernels::Upcoming /*upcoming*/) const override {
+    const std::span<Word> values = product.words();
+    for (std::size_t gap = 1; gap < values.size(); ++gap) {
+      const Word scale = prime.inverse(gap);
+      for (std::size_t i = values.size(); i-- > gap;)
+        values[i] =
+            prime.multiply(prime.subtract(values[i] % prime.value, values[i - 1] % prime.value), scale);
+    }
+    for (std::size_t point = values.size() - 1; point-- > 0;)
+      for (std::size_t i = point; i + 1 < values.size(); ++i)
+        values[i] = prime.subtract(values[i] % prime.value, prime.multiply(values[i + 1], point));
+
+    const mpz_class radix = prime.power(2, kernels::kPortableBackend.montgomery_bits);
+    Buffer limb(shape().dimension);
+    std::ranges::transform(remainder(std::vector<mpz_class>(values.begin(), values.end()), phi_),
+                           limb.words().begin(),
+                           [&](const mpz_class& term) { return rns::residue(term * radix, prime); });
+    product.wipe();
+    return limb;
   }
 
   /// Leaves the quotient's coefficients above the remainder's.

@@ -5,6 +5,10 @@
 #include <cstdio>
 #include <system_error>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "base/error.h"
 #include "base/parallel.h"
 #include "circuit/wiped_integers.h"
@@ -22,6 +26,15 @@ void set_up_logging(const hetool::cli::CommonArguments& common) {
                                      : spdlog::level::info);
 }
 
+/// By default a freed polynomial goes back to the system, and the next one faults its pages in again.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int kLargestKept = 4 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestKept);
+  mallopt(M_TRIM_THRESHOLD, 4 * kLargestKept);
+#endif
+}
+
 int fail(ExitCode code, const char* message, const char* hint = "") {
   std::fprintf(stderr, "hetool: error: %s\n", message);
   if (*hint != '\0') std::fprintf(stderr, "hetool: hint: %s\n", hint);
@@ -34,6 +47,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a limit on file size is then a failed write, which cleans up and exits 1.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  keep_freed_memory();
   hetool::wipe_released_integers();
   try {
     const hetool::cli::Invocation invocation = hetool::cli::parse_command_line(argc, argv);

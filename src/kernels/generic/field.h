@@ -17,10 +17,10 @@ namespace hetool::kernels {
 /// and these bounds:
 ///   kCanonical            of a residue in [0, q)
 ///   kRelaxed              after `relax`
-///   kSum                  after `finish`, for up to kTermsPerSum terms
-///   kAddLimit             the most that a sum may reach
-///   kTimesLimit           the most that `times` and `product` take
-///   kLoose, kTight        what to store before a pass that multiplies first, or that adds first
+///   kSum                  after `finish`, for up to kTermsPerSum terms; up to kTermsPerRelaxedSum give
+///   kRelaxed kAddLimit             the most that a sum may reach kTimesLimit           the most that `times`
+///   and `product` take kLoose, kTight        what to store before a pass that multiplies first, or that adds
+///   first
 template <typename Lane>
 class Field {
  public:
@@ -83,6 +83,24 @@ class Field {
     return {lane_.times(x.raw, x.bound, factor), Lane::times_bound(x.bound)};
   }
 
+  /// For a product that goes, after one `add_subtract`, into nothing but further products.
+  [[nodiscard]] HETOOL_INLINE Value times_for_products(Value x, const Factor& factor) const {
+    if constexpr (requires { &Lane::times_unmasked; })
+      return {lane_.times_unmasked(within(x, Lane::kTimesLimit), factor), Lane::kRelaxed};
+    else
+      return times(x, factor);
+  }
+
+  /// Times a vector of NegacyclicPlan::leaf_twiddles.
+  [[nodiscard]] HETOOL_INLINE Value times_leaf(Value x, const Word* twiddles) const {
+    if constexpr (Lane::kLeafWords == 1)
+      return times_each(x, twiddles);
+    else
+      return {lane_.times_each(within(x, Lane::kTimesLimit), read<Raw>(twiddles),
+                               read<Raw>(twiddles + Lane::kWidth)),
+              Lane::kRelaxed};
+  }
+
   /// Times a different constant in each lane, each from `Backend::weight`.
   [[nodiscard]] HETOOL_INLINE Value times_each(Value x, const Word* weights) const {
     if (x.bound > Lane::kTimesLimit) x = relax(x);
@@ -92,21 +110,45 @@ class Field {
   /// Adds `terms` products to each of `Count` totals, which are within kRelaxed before and after.
   /// `left(term, i)` is an operand or below 2^50; `right(term, i)` is an operand or a weight.
   template <std::size_t Count, typename Left, typename Right>
-  HETOOL_INLINE void add_products(Raw (&totals)[Count], std::size_t terms, Left left, Right right) const {
-    for (std::size_t term = 0; term < terms;) {
-      const std::size_t stop = terms - term > Lane::kTermsPerSum ? term + Lane::kTermsPerSum : terms;
-      typename Lane::Sum sums[Count];
-      for (; term < stop; ++term)
-        unroll<Count>([&](auto i)
-                          HETOOL_INLINE_LAMBDA { Lane::accumulate(sums[i], left(term, i), right(term, i)); });
-      unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA {
-        totals[i] =
-            within(add({totals[i], Lane::kRelaxed}, {lane_.finish(sums[i]), Lane::kSum}), Lane::kRelaxed);
+  HETOOL_INLINE void add_products(Raw (&totals)[Count], std::size_t terms, Left left, Right right,
+                                  std::size_t first = 0) const {
+    const auto add_sum = [&](int bound) HETOOL_INLINE_LAMBDA {
+      one_sum<Count>(first, terms, left, right, [&](std::size_t i, Raw sum) HETOOL_INLINE_LAMBDA {
+        totals[i] = within(add({totals[i], Lane::kRelaxed}, {sum, bound}), Lane::kRelaxed);
       });
-    }
+    };
+    if (Lane::kSum > Lane::kRelaxed && first == 0 && is_short(terms)) return add_sum(Lane::kRelaxed);
+    for (; first < terms; first += Lane::kTermsPerSum) add_sum(Lane::kSum);
+  }
+
+  /// The same for totals that have no value yet.
+  template <std::size_t Count, typename Left, typename Right>
+  HETOOL_INLINE void sum_products(Raw (&totals)[Count], std::size_t terms, Left left, Right right) const {
+    one_sum<Count>(0, terms, left, right,
+                   [&](std::size_t i, Raw sum) HETOOL_INLINE_LAMBDA { totals[i] = sum; });
+    if (is_short(terms)) return;
+    unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA {
+      totals[i] = within({totals[i], Lane::kSum}, Lane::kRelaxed);
+    });
+    add_products(totals, terms, left, right, Lane::kTermsPerSum);
   }
 
  private:
+  static constexpr bool is_short(std::size_t terms) {
+    return Lane::kTermsPerRelaxedSum != 0 && terms <= Lane::kTermsPerRelaxedSum;
+  }
+
+  /// Of as many terms from `term` on as one reduction covers.
+  template <std::size_t Count, typename Left, typename Right, typename Store>
+  HETOOL_INLINE void one_sum(std::size_t term, std::size_t terms, Left left, Right right, Store store) const {
+    const std::size_t stop = terms - term > Lane::kTermsPerSum ? term + Lane::kTermsPerSum : terms;
+    typename Lane::Sum sums[Count];
+    for (; term < stop; ++term)
+      unroll<Count>([&](auto i)
+                        HETOOL_INLINE_LAMBDA { Lane::accumulate(sums[i], left(term, i), right(term, i)); });
+    unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA { store(i, lane_.finish(sums[i])); });
+  }
+
   [[nodiscard]] HETOOL_INLINE Value relax(Value x) const {
     return {lane_.relax(x.raw, x.bound), Lane::kRelaxed};
   }

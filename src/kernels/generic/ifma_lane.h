@@ -26,31 +26,37 @@ class IfmaLane {
   using LongSum = Sum;
 
   static constexpr std::size_t kWidth = 8;
+  static constexpr std::size_t kLeafWords = 1;
+  static constexpr int kPrimeBits = kMaxPrimeBits;
   static constexpr int kMontgomeryBits = 52;
   static constexpr int kCanonical = 1;
   static constexpr int kRelaxed = 2;
   /// Each term is below 2^50 q and so adds q / 4; the reduction adds q.
   static constexpr int kSum = 4;
   static constexpr std::size_t kTermsPerSum = 12;
+  static constexpr std::size_t kTermsPerRelaxedSum = 4;
   static constexpr int kAddLimit = 4;
   static constexpr int kTimesLimit = 4;
   static constexpr int kLoose = 4;
   static constexpr int kTight = 2;
 
+  /// The multiplier only adds, so x c is taken as x + x (c - 1), which needs no register of zeros.
   static Factor factor(const Modulus& modulus, Word constant) {
-    return {constant, static_cast<Word>((DoubleWord{constant} << 52) / modulus.value)};
+    return {constant - 1, static_cast<Word>((DoubleWord{constant} << 52) / modulus.value)};
   }
   static Word weight(const Modulus& modulus, Word constant) {
     return static_cast<Word>((DoubleWord{constant} << kMontgomeryBits) % modulus.value);
   }
 
   HETOOL_INLINE explicit IfmaLane(const Modulus& modulus)
-      : prime_(splat(modulus.value)), montgomery_(splat(modulus.montgomery)) {}
+      : prime_(splat(modulus.value)), montgomery_(splat(modulus.montgomery - 1)) {}
 
   HETOOL_INLINE static Raw splat(Word bits) { return Raw{} + bits; }
   HETOOL_INLINE static Raw from_words(Words words) { return words; }
   HETOOL_INLINE static Words operand_to_words(Raw operand) { return operand; }
-  HETOOL_INLINE static Words multiply_small(Words a, Words b) { return Ifma::add_low(Words{}, a, b); }
+  HETOOL_INLINE static Words add_small_product(Words sum, Words a, Words b) {
+    return Ifma::add_low(sum, a, b);
+  }
 
   /// Swaps the off-diagonal blocks of size 1, 2 and 4 in turn.
   HETOOL_INLINE static void transpose(Raw* square) {
@@ -65,8 +71,9 @@ class IfmaLane {
     return difference < x ? difference : x;
   }
 
+  /// In this order, a fold that follows finds its difference ready.
   [[nodiscard]] HETOOL_INLINE Raw subtract(Raw a, Raw b, int b_bound) const {
-    return a + multiple(b_bound) - b;
+    return a - b + multiple(b_bound);
   }
 
   [[nodiscard]] HETOOL_INLINE Raw relax(Raw x, int /*bound*/) const { return fold(x, multiple(2)); }
@@ -76,15 +83,21 @@ class IfmaLane {
 
   static constexpr int times_bound(int /*bound*/) { return 2; }
   [[nodiscard]] HETOOL_INLINE Raw times(Raw x, int /*bound*/, const Factor& factor) const {
+    return times_unmasked(x, factor) & kLow52;
+  }
+  /// Right only in the bits that a multiplication reads.
+  [[nodiscard]] HETOOL_INLINE Raw times_unmasked(Raw x, const Factor& factor) const {
     const Raw quotient = Ifma::add_high(Raw{}, x, splat(factor.quotient));
-    return Ifma::add_low(Ifma::add_low(Raw{}, x, splat(factor.value)), quotient, 0 - prime_) & kLow52;
+    return Ifma::add_low(Ifma::add_low(x, x, splat(factor.value)), quotient, 0 - prime_);
   }
 
   static constexpr int product_bound(int /*bound*/) { return 2; }
   [[nodiscard]] HETOOL_INLINE Raw product(Raw x, int /*bound*/, Raw weight) const {
-    Sum sum;
-    accumulate(sum, x, weight);
-    return finish(sum);
+    const Raw low = Ifma::add_low(Raw{}, x, weight);
+    // Given a plain 1, the compiler would compare and blend where a minimum will do.
+    const Raw one = prime_ & 1;
+    const Raw carry = low < one ? low : one;
+    return add_multiple(Ifma::add_high(carry, x, weight), low);
   }
 
   HETOOL_INLINE static void accumulate(Sum& sum, Raw a, Raw b) {
@@ -92,9 +105,14 @@ class IfmaLane {
     sum.high = Ifma::add_high(sum.high, a, b);
   }
   [[nodiscard]] HETOOL_INLINE Raw finish(Sum sum) const {
-    // The Montgomery multiple fills the low half up to the next multiple of 2^52.
-    const Raw multiplier = Ifma::add_low(Raw{}, sum.low, montgomery_);
-    return Ifma::add_high(sum.high + ((sum.low + kLow52) >> 52), multiplier, prime_);
+    return add_multiple(sum.high + ((sum.low + kLow52) >> 52), sum.low);
+  }
+
+  /// Its low half has room for a few hundred more to be taken from it.
+  HETOOL_INLINE static Sum negated_sum(DoubleWord value) {
+    constexpr Word kBorrowed = 256;
+    return {splat(0 - kBorrowed - static_cast<Word>(value >> 52)),
+            splat((kBorrowed << 52) - (static_cast<Word>(value) & kLow52))};
   }
 
   HETOOL_INLINE static Raw take_limb(LongSum& sum) {
@@ -107,6 +125,11 @@ class IfmaLane {
 
  private:
   static constexpr Word kLow52 = (Word{1} << 52) - 1;
+
+  /// Montgomery's multiple of q fills the low half up to the next multiple of 2^52, whose carry `high` has.
+  [[nodiscard]] HETOOL_INLINE Raw add_multiple(Raw high, Raw low) const {
+    return Ifma::add_high(high, Ifma::add_low(low, low, montgomery_), prime_);
+  }
 
   [[nodiscard]] HETOOL_INLINE Raw multiple(int count) const {
     return count == 1 ? prime_ : count == 2 ? prime_ + prime_ : prime_ + prime_ + prime_;
@@ -126,6 +149,7 @@ class IfmaLane {
   }
 
   Raw prime_;
+  /// Less one, as a factor is.
   Raw montgomery_;
 };
 

@@ -42,14 +42,18 @@ constexpr Backend make_negacyclic_backend(const char* name) {
   return {
       .name = name,
       .lanes = Lane::kWidth,
+      .leaf_words = Lane::kLeafWords,
+      .prime_bits = Lane::kPrimeBits,
       .montgomery_bits = Lane::kMontgomeryBits,
       .factor = Lane::factor,
       .weight = Lane::weight,
       .add = Elementwise<Lane>::add,
       .combine = Elementwise<Lane>::combine,
       .convert = BlockConversion<Lane>::convert,
+      .split = BlockConversion<Lane>::split_only,
       .negacyclic_forward = Negacyclic<Lane>::template transform<true>,
-      .multiply_accumulate = Elementwise<Lane>::multiply_accumulate,
+      .multiply_accumulate = Elementwise<Lane>::template multiply_accumulate<false>,
+      .accumulate_further = Elementwise<Lane>::template multiply_accumulate<true>,
       .add_operands = Elementwise<Lane>::add_operands,
       .negacyclic_inverse = Negacyclic<Lane>::template transform<false>,
       .operand_to_canonical = Elementwise<Lane>::operand_to_canonical,
@@ -58,6 +62,7 @@ constexpr Backend make_negacyclic_backend(const char* name) {
       .subtract = ReductionSteps<Lane>::template add<true>,
       .add_and_subtract = ReductionSteps<Lane>::add_and_subtract,
       .weigh = ReductionSteps<Lane>::weigh,
+      .count_above = Elementwise<Lane>::count_above,
   };
 }
 

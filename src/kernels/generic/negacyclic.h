@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/generic/field.h"
+#include "kernels/generic/lookahead.h"
 
 namespace hetool::kernels {
 
@@ -20,26 +21,29 @@ class Negacyclic {
  public:
   template <bool Forward>
   static void transform(const NegacyclicPlan& plan, std::span<Word> values) {
+    Ahead ahead(plan.upcoming, values.size());
     unroll<kMaxNegacyclicLayers - kMinNegacyclicLayers + 1>([&](auto step) HETOOL_INLINE_LAMBDA {
       constexpr std::size_t kLayers = kMinNegacyclicLayers + step;
       if (values.size() != std::size_t{1} << kLayers) return;
       const Blocks root{values.data(), values.size(), 1, 1};
       if constexpr (Forward)
-        forward<kLayers, Lane::kCanonical, true>(plan, root);
+        forward<kLayers, Lane::kCanonical, true>(plan, root, ahead);
       else
-        inverse<kLayers, true>(plan, root);
+        inverse<kLayers, true>(plan, root, ahead);
     });
   }
 
  private:
   using F = Field<Lane>;
+  using Ahead = Lookahead<Lane>;
   using Value = typename F::Value;
   using Raw = typename Lane::Raw;
 
   static constexpr std::size_t kWidth = Lane::kWidth;
   static constexpr std::size_t kLeaf = kNegacyclicLeaf;
   static constexpr std::size_t kLeafLayers = 3;
-  static constexpr std::size_t kLeafWeights = (kLeaf - 1) * kWidth;
+  static constexpr std::size_t kNodeWords = Lane::kLeafWords * kWidth;
+  static constexpr std::size_t kLeafWeights = (kLeaf - 1) * kNodeWords;
   /// A block of this many layers fits the first-level cache beside its twiddles.
   static constexpr std::size_t kCachedLayers = 11;
   /// Between inverse passes. Two layers of sums then need no reduction, where the lane has the room.
@@ -66,6 +70,11 @@ class Negacyclic {
   /// Three layers fill the registers and a cache set. Passes of two, at the top, take up the remainder.
   static constexpr std::size_t pass_layers(std::size_t layers) { return layers % 3 == 0 ? 3 : 2; }
 
+  /// The smallest blocks get a pass of their own, with no loop inside it. Others share one, and have 0 here.
+  static constexpr std::size_t fixed_size(std::size_t layers) {
+    return layers == 2 * kLeafLayers ? std::size_t{1} << layers : 0;
+  }
+
   static constexpr int bound_after(int bound, std::size_t layers) {
     for (; layers > 0; --layers) {
       const int product = Lane::times_bound(bound);
@@ -75,27 +84,27 @@ class Negacyclic {
   }
 
   template <std::size_t Layers, int Bound, bool Root>
-  static void forward(const NegacyclicPlan& plan, const Blocks& blocks) {
+  static void forward(const NegacyclicPlan& plan, const Blocks& blocks, Ahead& ahead) {
     if constexpr (Layers == kLeafLayers) {
-      forward_leaves<Bound>(plan, blocks);
+      forward_leaves<Bound>(plan, blocks, ahead);
     } else {
       constexpr std::size_t kPass = pass_layers(Layers);
-      forward_pass<kPass, Bound, Root>(plan, blocks);
-      descend<Layers>(blocks.children(kPass), [&plan](const Blocks& below) {
-        forward<Layers - kPass, bound_after(Bound, kPass), false>(plan, below);
+      forward_pass<kPass, fixed_size(Layers), Bound, Root>(plan, blocks, ahead);
+      descend<Layers>(blocks.children(kPass), [&](const Blocks& below) {
+        forward<Layers - kPass, bound_after(Bound, kPass), false>(plan, below, ahead);
       });
     }
   }
 
   template <std::size_t Layers, bool Root>
-  static void inverse(const NegacyclicPlan& plan, const Blocks& blocks) {
+  static void inverse(const NegacyclicPlan& plan, const Blocks& blocks, Ahead& ahead) {
     if constexpr (Layers == kLeafLayers) {
-      inverse_leaves(plan, blocks);
+      inverse_leaves(plan, blocks, ahead);
     } else {
       constexpr std::size_t kPass = pass_layers(Layers);
       descend<Layers>(blocks.children(kPass),
-                      [&plan](const Blocks& below) { inverse<Layers - kPass, false>(plan, below); });
-      inverse_pass<kPass, Root>(plan, blocks);
+                      [&](const Blocks& below) { inverse<Layers - kPass, false>(plan, below, ahead); });
+      inverse_pass<kPass, fixed_size(Layers), Root>(plan, blocks, ahead);
     }
   }
 
@@ -128,15 +137,17 @@ class Negacyclic {
     x = sum;
   }
 
-  template <std::size_t Layers, int Bound, bool Root>
-  __attribute__((noinline)) static void forward_pass(const NegacyclicPlan& plan, const Blocks blocks) {
+  template <std::size_t Layers, std::size_t FixedSize, int Bound, bool Root>
+  __attribute__((noinline)) static void forward_pass(const NegacyclicPlan& plan, const Blocks blocks,
+                                                     Ahead& ahead) {
     const F field(plan.modulus);
     const Factor* twiddles = plan.twiddles;
-    const std::size_t stride = blocks.size >> Layers;
+    const std::size_t size = FixedSize != 0 ? FixedSize : blocks.size;
+    const std::size_t stride = size >> Layers;
     for (std::size_t index = 0; index < blocks.count; ++index) {
       const std::size_t node = blocks.first_node + index;
-      Word* const first = blocks.words + index * blocks.size;
-      for (Word* at = first; at < first + stride; at += kWidth)
+      Word* const first = blocks.words + index * size;
+      for (Word* at = first; at != first + stride; at += kWidth, ahead.template advance<1 << Layers>())
         in_registers<Value, 1 << Layers>(
             [&](std::size_t i) HETOOL_INLINE_LAMBDA {
               return Root ? F::load_canonical(at + i * stride) : F::load(at + i * stride, Bound);
@@ -144,7 +155,10 @@ class Negacyclic {
             [&](Value* r) HETOOL_INLINE_LAMBDA {
               network<Layers, true>(
                   r, [&](Value& x, Value& y, std::size_t layer, std::size_t group) HETOOL_INLINE_LAMBDA {
-                    y = field.times(y, twiddles[(node << layer) + group]);
+                    const Factor& twiddle = twiddles[(node << layer) + group];
+                    // The next layer multiplies the second half of each half.
+                    const bool is_multiplied_next = ((&x - r) & (1 << Layers >> (layer + 2))) != 0;
+                    y = is_multiplied_next ? field.times_for_products(y, twiddle) : field.times(y, twiddle);
                     field.add_subtract(x, y);
                   });
             },
@@ -155,17 +169,19 @@ class Negacyclic {
     }
   }
 
-  template <std::size_t Layers, bool Root>
-  __attribute__((noinline)) static void inverse_pass(const NegacyclicPlan& plan, const Blocks blocks) {
+  template <std::size_t Layers, std::size_t FixedSize, bool Root>
+  __attribute__((noinline)) static void inverse_pass(const NegacyclicPlan& plan, const Blocks blocks,
+                                                     Ahead& ahead) {
     const F field(plan.modulus);
     const Factor* twiddles = plan.twiddles;
     const Factor scale = plan.scale;
     const Factor scaled_twiddle = plan.scaled_root_twiddle;
-    const std::size_t stride = blocks.size >> Layers;
+    const std::size_t size = FixedSize != 0 ? FixedSize : blocks.size;
+    const std::size_t stride = size >> Layers;
     for (std::size_t index = 0; index < blocks.count; ++index) {
       const std::size_t after_mirror = blocks.mirror(index) + 1;
-      Word* const first = blocks.words + index * blocks.size;
-      for (Word* at = first; at < first + stride; at += kWidth)
+      Word* const first = blocks.words + index * size;
+      for (Word* at = first; at != first + stride; at += kWidth, ahead.template advance<1 << Layers>())
         in_registers<Value, 1 << Layers>(
             [&](std::size_t i) HETOOL_INLINE_LAMBDA { return F::load(at + i * stride, kInverseBound); },
             [&](Value* r) HETOOL_INLINE_LAMBDA {
@@ -201,11 +217,13 @@ class Negacyclic {
   }
 
   template <int Bound>
-  __attribute__((noinline)) static void forward_leaves(const NegacyclicPlan& plan, const Blocks blocks) {
+  __attribute__((noinline)) static void forward_leaves(const NegacyclicPlan& plan, const Blocks blocks,
+                                                       Ahead& ahead) {
     const F field(plan.modulus);
     const Word* const table = plan.leaf_twiddles;
     for_each_leaves(blocks, plan.leaves, [&](Word* words, std::size_t leaf, std::size_t reversal) {
       const Word* weights = table + leaf / kWidth * kLeafWeights;
+      ahead.template advance<kLeaf>();
       Raw raw[kLeaf];
       unroll<kLeaf>(
           [&](auto i) HETOOL_INLINE_LAMBDA { raw[i] = F::template read<Raw>(words + leaf_at(i, reversal)); });
@@ -217,7 +235,7 @@ class Negacyclic {
           [&](Value* r) HETOOL_INLINE_LAMBDA {
             network<kLeafLayers, true>(
                 r, [&](Value& x, Value& y, std::size_t layer, std::size_t group) HETOOL_INLINE_LAMBDA {
-                  y = field.times_each(y, weights + ((1 << layer) - 1 + group) * kWidth);
+                  y = field.times_leaf(y, weights + ((1 << layer) - 1 + group) * kNodeWords);
                   field.add_subtract(x, y);
                 });
           },
@@ -226,11 +244,13 @@ class Negacyclic {
     });
   }
 
-  __attribute__((noinline)) static void inverse_leaves(const NegacyclicPlan& plan, const Blocks blocks) {
+  __attribute__((noinline)) static void inverse_leaves(const NegacyclicPlan& plan, const Blocks blocks,
+                                                       Ahead& ahead) {
     const F field(plan.modulus);
     const Word* const last = plan.leaf_twiddles + (plan.leaves / kWidth - 1) * kLeafWeights;
     for_each_leaves(blocks, plan.leaves, [&](Word* words, std::size_t leaf, std::size_t reversal) {
       const Word* weights = last - leaf / kWidth * kLeafWeights;
+      ahead.template advance<kLeaf>();
       Raw raw[kLeaf];
       in_registers<Value, kLeaf>(
           [&](std::size_t i) HETOOL_INLINE_LAMBDA { return F::load(words + i * kWidth, Lane::kRelaxed); },
@@ -238,7 +258,7 @@ class Negacyclic {
             network<kLeafLayers, false>(
                 r, [&](Value& x, Value& y, std::size_t layer, std::size_t group) HETOOL_INLINE_LAMBDA {
                   unmix(field, x, y);
-                  y = field.times_each(y, weights + ((2 << layer) - 2 - group) * kWidth);
+                  y = field.times_leaf(y, weights + ((2 << layer) - 2 - group) * kNodeWords);
                 });
           },
           [&](std::size_t i, Value x) HETOOL_INLINE_LAMBDA { raw[i] = field.within(x, kInverseBound); });

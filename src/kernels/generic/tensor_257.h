@@ -14,15 +14,17 @@ template <typename Lane, std::size_t First, std::size_t Second, std::size_t Inne
 class Tensor257 {
  public:
   static void forward(const TensorPlan& plan, Word* values) {
+    Lookahead<Lane> ahead(plan.upcoming, kSlabs * kSlabWords);
     for (std::size_t slab = 0; slab < kSlabs; ++slab)
-      small_axes<true>(plan, values + slab * kSlabWords, slab / 2);
-    for (std::size_t column = 0; column < kColumns; ++column) axis_257<true>(plan, values, column);
+      small_axes<true>(plan, values + slab * kSlabWords, slab / 2, ahead);
+    for (std::size_t column = 0; column < kColumns; ++column) axis_257<true>(plan, values, column, ahead);
   }
 
   static void inverse(const TensorPlan& plan, Word* values) {
-    for (std::size_t column = 0; column < kColumns; ++column) axis_257<false>(plan, values, column);
+    Lookahead<Lane> ahead(plan.upcoming, kSlabs * kSlabWords);
+    for (std::size_t column = 0; column < kColumns; ++column) axis_257<false>(plan, values, column, ahead);
     for (std::size_t slab = 0; slab < kSlabs; ++slab)
-      small_axes<false>(plan, values + slab * kSlabWords, slab / 2);
+      small_axes<false>(plan, values + slab * kSlabWords, slab / 2, ahead);
   }
 
  private:
@@ -54,13 +56,15 @@ class Tensor257 {
   }
 
   template <bool Forward>
-  __attribute__((noinline)) static void small_axes(const TensorPlan& plan, Word* slab, std::size_t pair) {
+  __attribute__((noinline)) static void small_axes(const TensorPlan& plan, Word* slab, std::size_t pair,
+                                                   Lookahead<Lane>& ahead) {
     const Butterflies<Lane> ntt(plan);
     const F& field = ntt.field();
     Raw tile[kBands][kSmall];
 
     for (std::size_t j = 0; j < kStride; ++j)
       for (std::size_t band = 0; band < kBands; ++band) {
+        ahead.template advance<8>();
         Raw raw[8];
         unroll<8>([&](auto i) HETOOL_INLINE_LAMBDA {
           raw[i] = Forward ? F::load_canonical(slab + (i * kStride + j) * 8 + band * kWidth).raw
@@ -84,7 +88,7 @@ class Tensor257 {
     for (std::size_t first = 0; first < kSmall; first += kInner) {
       // A forward transform often starts from cold memory.
       if (Forward) prefetch<8 * kInner>(slab + kSlabWords + 8 * first);
-      for (std::size_t band = 0; band < kBands; ++band)
+      for (std::size_t band = 0; band < kBands; ++band, ahead.template advance<kInner>())
         in_registers<Value, kInner>(
             [&](std::size_t i) HETOOL_INLINE_LAMBDA {
               return Value{tile[band][first + i], Lane::kTight};
@@ -98,6 +102,7 @@ class Tensor257 {
 
     for (std::size_t j = 0; j < kStride; ++j)
       for (std::size_t band = 0; band < kBands; ++band) {
+        ahead.template advance<8>();
         Raw raw[8];
         in_registers<Value, 8>(
             [&](std::size_t i) HETOOL_INLINE_LAMBDA {
@@ -124,13 +129,14 @@ class Tensor257 {
   }
 
   template <bool Forward>
-  __attribute__((noinline)) static void axis_257(const TensorPlan& plan, Word* values, std::size_t column) {
+  __attribute__((noinline)) static void axis_257(const TensorPlan& plan, Word* values, std::size_t column,
+                                                 Lookahead<Lane>& ahead) {
     const Butterflies<Lane> ntt(plan);
     const F& field = ntt.field();
     const auto row = [values, column](std::size_t a, std::size_t b) HETOOL_INLINE_LAMBDA {
       return values + (2 * a + b / 8) * kSlabWords + column_at(a, column, b % 8);
     };
-    Tile<Lane> tile(ntt);
+    Tile<Lane> tile(ntt, ahead);
     tile.spread_across([&](std::size_t a, std::size_t b, std::size_t)
                            HETOOL_INLINE_LAMBDA { return F::load(row(a, b), Lane::kRelaxed); });
     tile.template along<Lane::kLoose, Lane::kTight>([&](Value* r, std::size_t node) HETOOL_INLINE_LAMBDA {

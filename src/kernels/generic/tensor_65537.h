@@ -12,18 +12,22 @@ class Tensor65537 {
  public:
   template <bool Forward>
   static void transform(const TensorPlan& plan, Word* values, std::size_t halves) {
+    Ahead ahead(plan.upcoming, halves * kSize);
     for (std::size_t half = 0; half < halves; ++half)
-      for (std::size_t b = 0; b < 256; b += kLine) spread_columns<Forward>(plan, values + half * kSize + b);
+      for (std::size_t b = 0; b < 256; b += kLine)
+        spread_columns<Forward>(plan, values + half * kSize + b, ahead);
     if (halves == 2) mix_halves(plan, values);
     for (std::size_t at = 0; at < halves * kSize; at += 256 * kWidth)
-      hankel_rows(plan, values + at, plan.twist + at % kSize, plan.spectrum + at);
+      hankel_rows(plan, values + at, plan.twist + at % kSize, plan.spectrum + at, ahead);
     if (halves == 2) mix_halves(plan, values);
     for (std::size_t half = 0; half < halves; ++half)
-      for (std::size_t b = 0; b < 256; b += kLine) gather_columns<Forward>(plan, values + half * kSize + b);
+      for (std::size_t b = 0; b < 256; b += kLine)
+        gather_columns<Forward>(plan, values + half * kSize + b, ahead);
   }
 
  private:
   using F = Field<Lane>;
+  using Ahead = Lookahead<Lane>;
   using Value = typename F::Value;
   using Raw = typename Lane::Raw;
 
@@ -46,17 +50,17 @@ class Tensor65537 {
 
   /// Rows lie a power of two apart, which would thrash the cache, so columns are worked on in a copy.
   template <typename Work>
-  HETOOL_INLINE static void on_columns(const Butterflies<Lane>& ntt, Word* columns, Work work) {
-    ColumnTile tile(ntt);
+  HETOOL_INLINE static void on_columns(const Butterflies<Lane>& ntt, Word* columns, Ahead& ahead, Work work) {
+    ColumnTile tile(ntt, ahead);
     for (std::size_t a = 0; a < 256; ++a) std::memcpy(tile.point(a), columns + 256 * a, kLine * sizeof(Word));
     work(tile);
     for (std::size_t a = 0; a < 256; ++a) std::memcpy(columns + 256 * a, tile.point(a), kLine * sizeof(Word));
   }
 
   template <bool Forward>
-  __attribute__((noinline)) static void spread_columns(const TensorPlan& plan, Word* columns) {
+  __attribute__((noinline)) static void spread_columns(const TensorPlan& plan, Word* columns, Ahead& ahead) {
     const Butterflies<Lane> ntt(plan);
-    on_columns(ntt, columns, [&](ColumnTile& tile) HETOOL_INLINE_LAMBDA {
+    on_columns(ntt, columns, ahead, [&](ColumnTile& tile) HETOOL_INLINE_LAMBDA {
       tile.spread_across([&](std::size_t a, std::size_t b, std::size_t band) HETOOL_INLINE_LAMBDA {
         return Forward ? F::load_canonical(tile.words(a, b, band))
                        : F::load(tile.words(a, b, band), Lane::kRelaxed);
@@ -69,13 +73,13 @@ class Tensor65537 {
 
   /// kWidth rows at once, transposed so that each lane holds one.
   __attribute__((noinline)) static void hankel_rows(const TensorPlan& plan, Word* rows, const Word* twist,
-                                                    const Word* spectrum) {
+                                                    const Word* spectrum, Ahead& ahead) {
     const Butterflies<Lane> ntt(plan);
     const F& field = ntt.field();
     const auto twisted = [&](Raw x, std::size_t b) HETOOL_INLINE_LAMBDA {
       return field.within(field.times_each({x, Lane::kLoose}, twist + b * kWidth), Lane::kTight);
     };
-    Tile<Lane> tile(ntt);
+    Tile<Lane> tile(ntt, ahead);
     Raw square[kWidth];
     for (std::size_t b = 0; b < 256; b += kWidth) {
       unroll<kWidth>([&](auto a)
@@ -102,9 +106,9 @@ class Tensor65537 {
   }
 
   template <bool Forward>
-  __attribute__((noinline)) static void gather_columns(const TensorPlan& plan, Word* columns) {
+  __attribute__((noinline)) static void gather_columns(const TensorPlan& plan, Word* columns, Ahead& ahead) {
     const Butterflies<Lane> ntt(plan);
-    on_columns(ntt, columns, [&](ColumnTile& tile) HETOOL_INLINE_LAMBDA {
+    on_columns(ntt, columns, ahead, [&](ColumnTile& tile) HETOOL_INLINE_LAMBDA {
       tile.template along<Lane::kTight, Lane::kTight>([&](Value* r, std::size_t node) HETOOL_INLINE_LAMBDA {
         ntt.template gather<16, 4, false>(r, node);
       });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/generic/butterflies.h"
+#include "kernels/generic/lookahead.h"
 
 namespace hetool::kernels {
 
@@ -15,7 +16,7 @@ class Tile {
   using Value = typename Field<Lane>::Value;
   using Raw = typename Lane::Raw;
 
-  HETOOL_INLINE explicit Tile(const Butterflies<Lane>& ntt) : ntt_(ntt) {}
+  HETOOL_INLINE Tile(const Butterflies<Lane>& ntt, Lookahead<Lane>& ahead) : ntt_(ntt), ahead_(ahead) {}
 
   /// All the bands of one point.
   HETOOL_INLINE Raw* point(std::size_t index) { return values_[index]; }
@@ -62,9 +63,9 @@ class Tile {
 
  private:
   template <bool Across, typename Load, typename Step, typename Store>
-  HETOOL_INLINE static void pass(Load load, Step step, Store store) {
+  HETOOL_INLINE void pass(Load load, Step step, Store store) {
     for (std::size_t j = 0; j < 16; ++j)
-      for (std::size_t band = 0; band < Bands; ++band)
+      for (std::size_t band = 0; band < Bands; ++band, ahead_.template advance<16>())
         in_registers<Value, 16>(
             [&](std::size_t i) HETOOL_INLINE_LAMBDA { return load(Across ? i : j, Across ? j : i, band); },
             [&](Value* r) HETOOL_INLINE_LAMBDA { step(r, j); },
@@ -73,6 +74,7 @@ class Tile {
   }
 
   const Butterflies<Lane>& ntt_;
+  Lookahead<Lane>& ahead_;
   Raw values_[256][Bands];
 };
 

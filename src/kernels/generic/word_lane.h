@@ -23,11 +23,14 @@ class WordLane {
   };
 
   static constexpr std::size_t kWidth = 1;
+  static constexpr std::size_t kLeafWords = 1;
+  static constexpr int kPrimeBits = Primes::kBits;
   static constexpr int kMontgomeryBits = 64;
   static constexpr int kCanonical = 1;
   static constexpr int kRelaxed = 2;
   static constexpr int kSum = 2;
   static constexpr std::size_t kTermsPerSum = std::min(1024, 1 << (64 - Primes::kBits));
+  static constexpr std::size_t kTermsPerRelaxedSum = kTermsPerSum;
   static constexpr int kAddLimit = std::min(1 << 13, 1 << (64 - Primes::kBits));
   static constexpr int kTimesLimit = kAddLimit;
   static constexpr int kLoose = std::min(256, kAddLimit);
@@ -46,7 +49,7 @@ class WordLane {
   static Raw splat(Word bits) { return bits; }
   static Raw from_words(Words words) { return words; }
   static Words operand_to_words(Raw operand) { return operand; }
-  static Words multiply_small(Words a, Words b) { return a * b; }
+  static Words add_small_product(Words sum, Words a, Words b) { return sum + a * b; }
   static void transpose(Raw* /*square*/) {}
 
   /// [0, 2 limit) to [0, limit).

@@ -42,7 +42,8 @@ struct UsageDomain {
     if (dropped > 0) usage.cost += 2 * cost::conversion(dropped, sum.result_level);
     if (sum.method) {
       usage.cost += ckks::switch_cost(setting, *sum.method);
-      usage.scratch_limbs += digit_limbs(*sum.method);
+      usage.scratch_limbs += cost::digit_scratch_limbs(setting.digits(*sum.method).size(), sum.method->level,
+                                                       sum.method->level + sum.method->special);
     }
     return usage;
   }

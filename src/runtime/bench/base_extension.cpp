@@ -58,7 +58,7 @@ rns::Poly extend_with_gmp(const rns::Poly& x, const rns::Basis& to) {
 class Benchmark {
  public:
   Benchmark(const Size& size, const kernels::Backend& preferred)
-      : backend_(size.bits > kernels::kMaxPrimeBits ? &kernels::kWideBackend : &preferred),
+      : backend_(size.bits > kernels::kMaxPrimeBits ? &kernels::kScalarWideBackend : &preferred),
         from_(rns::largest_primes(size.primes, 2 * kDimension, {}, size.bits)),
         to_(rns::largest_primes(size.primes, 2 * kDimension, from_, size.bits)),
         x_(draw_poly(from_)),

@@ -54,6 +54,10 @@ class Benchmark {
     rns::SmallPoly decrypted;
     record("decrypt", sample_time([&] { decrypted = decryptor_.plaintext(t_, x); }, kSampleSeconds));
     require("decrypt", holds(decrypted, values_));
+    ring::Slots::Decoded decoded;
+    record("decrypt_decode",
+           sample_time([&] { decoded = slots_->decode(decryptor_.plaintext(t_, x)); }, kSampleSeconds));
+    require("decrypt_decode", decoded.valid && decoded.values == values_);
     time(
         "add",
         [&] {
@@ -69,6 +73,7 @@ class Benchmark {
     prepare(method);
     time(
         "multiply_relin", [&] { return multiply(x, y, method); }, squared(values_));
+    timings_.back().figures["primes"] = static_cast<double>(method.result_level);
     if (setting_.can_sum_slots()) time_rotation(x, plaintext, result_bits);
     return std::move(timings_);
   }
@@ -145,14 +150,14 @@ class Benchmark {
 
     // In the clear, modulo a prime that leaves the signs readable.
     const rns::Basis prime = setting_.basis(1);
-    rns::Poly clear = ring_->arithmetic().zero(prime);
-    ring_->arithmetic().add_small(clear, plaintext);
+    const rns::Poly clear = ring_->arithmetic().residues(plaintext, prime);
     const rns::Poly moved = ring::Automorphism(setting_.shape(), rotation.exponent).apply(clear);
     rns::SmallPoly image;
     for (const Word residue : moved.limb(prime[0]))
       image.push_back(static_cast<std::int64_t>(residue < t_ ? residue : t_ - prime[0].negate(residue)));
     time(
         "rotate", [&] { return rotator.step.apply(lowered); }, slots_->decode(image).values);
+    timings_.back().figures["primes"] = static_cast<double>(method.level);
   }
 
   [[nodiscard]] Values mapped(Values values, DoubleWord (*function)(DoubleWord)) const {

@@ -188,7 +188,7 @@ std::vector<Timing> time_reductions(const kernels::Backend& backend) {
   std::vector<Timing> timings;
   for (const std::size_t index : kIndices) Contest(index, backend, kernels::kMaxPrimeBits).run(timings);
   for (const std::size_t index : kIndices)
-    Contest(index, kernels::kWideBackend, kernels::kMaxWidePrimeBits).run(timings);
+    Contest(index, kernels::kScalarWideBackend, kernels::kMaxWidePrimeBits).run(timings);
   return timings;
 }
 

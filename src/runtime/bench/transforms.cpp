@@ -131,7 +131,7 @@ void time_transform(const Transform& transform, std::vector<Timing>& timings) {
 void time_negacyclic(std::size_t dimension, int bits, const kernels::Backend& preferred,
                      std::vector<Timing>& timings) {
   const Modulus prime = rns::largest_primes(1, 2 * dimension, {}, bits)[0];
-  const kernels::Backend& backend = prime.is_wide() ? kernels::kWideBackend : preferred;
+  const kernels::Backend& backend = prime.is_wide() ? kernels::wide_backend(preferred) : preferred;
   const ring::NegacyclicTables tables(dimension, prime, backend);
   const kernels::NegacyclicPlan plan = tables.plan();
   std::vector<Word> exponents(dimension);

@@ -37,7 +37,7 @@ class BehzEvaluator final : public Evaluator {
                                     const ProductMethod& method) const override {
     ensure(left.tensor == method.tensor && right.tensor == method.tensor,
            "both operands were lifted for this product");
-    std::vector<ring::SumOfProducts> sums = with_tensor_terms({}, left, right);
+    std::vector<ring::SumOfProducts> sums = tensor_terms(left, right);
     sums.push_back({{&left.parts.back(), &right.parts.back()}});
     std::vector<Poly> parts = ring().evaluate(sums, setting().basis(method.tensor));
     for (std::size_t part = 0; part < parts.size(); ++part)

@@ -63,7 +63,7 @@ class BehzRules final : public ProductRules {
     return {3 * (real(primes) + division) + 4 * operand_product(primes) +
                 cost::switch_apart(setting, method.relinearisation, method.result_level),
             2 * method.result_level,
-            std::max(cost::digit_limbs(setting, method.relinearisation), 4 * primes)};
+            std::max(cost::switch_scratch_limbs(setting, method.relinearisation), 4 * primes)};
   }
 };
 

@@ -11,12 +11,15 @@ class HpsEvaluator final : public Evaluator {
 
   [[nodiscard]] Lifted lift(const Ciphertext& value, const Ciphertext* mask, Side side,
                             const Tensor& tensor) const override {
-    const Basis all = setting().basis(tensor);
-    const Basis own = side == Side::left ? mask->basis() : all.without(mask->basis());
+    const Basis& own = mask->basis();
+    const Basis other = setting().basis(tensor).without(own);
     Lifted lifted{tensor, side};
     for (std::size_t part = 0; part < value.parts.size(); ++part) {
-      Poly residues = arithmetic().rescale(sum_part({{&value}, {mask}}, part, tensor.level), own);
-      residues.append(arithmetic().extend(residues, own, all.without(own)));
+      const Poly lowered = value.basis() == own ? Poly() : arithmetic().rescaled(value.parts[part], own);
+      const Poly& x = value.basis() == own ? value.parts[part] : lowered;
+      Poly residues = side == Side::left ? arithmetic().extended_sum(x, mask->parts[part], other)
+                                         : arithmetic().rescaled_sum(x, mask->parts[part], other);
+      if (side == Side::right) residues.append(arithmetic().extend(residues, other, own));
       lifted.parts.push_back(ring().to_operand(std::move(residues)));
     }
     return lifted;
@@ -35,17 +38,17 @@ class HpsEvaluator final : public Evaluator {
     const Basis all = setting().basis(method.tensor);
     Poly square = arithmetic().rescale(ring().multiply(left.parts.back(), right.parts.back(), all),
                                        setting().basis(method.relinearisation.level), plain_modulus());
-    const auto finish = [&](std::vector<ring::SumOfProducts> sums) {
-      std::vector<Poly> parts = ring().evaluate(with_tensor_terms(std::move(sums), left, right), all);
+    const auto finish = [&](std::vector<Poly> parts) {
       for (Poly& part : parts)
         part = arithmetic().rescale(std::move(part), setting().basis(method.result_level), plain_modulus());
       return parts;
     };
-    if (!method.relinearisation.joins())
-      return relinearise(left.parts.size() > 1 ? finish({}) : std::vector<Poly>(), std::move(square), key,
-                         method.result_level);
-    const rlwe::KeySwitcher::Terms terms = std::get<rlwe::KeySwitcher>(key).terms(std::move(square));
-    return {.parts = finish(terms.sums)};
+    if (method.relinearisation.joins())
+      return {.parts = finish(
+                  std::get<rlwe::KeySwitcher>(key).apply(std::move(square), all, tensor_terms(left, right)))};
+    return relinearise(
+        left.parts.size() > 1 ? finish(ring().evaluate(tensor_terms(left, right), all)) : std::vector<Poly>(),
+        std::move(square), key, method.result_level);
   }
 };
 

@@ -61,7 +61,7 @@ class HpsRules final : public ProductRules {
     return {square + (setting.parts() == 2 ? rest : 0) +
                 (key.joins() ? cost::switch_terms(setting, key)
                              : cost::switch_apart(setting, key, method.result_level)),
-            setting.limbs(method.result_level), cost::digit_limbs(setting, key) + primes};
+            setting.limbs(method.result_level), cost::switch_scratch_limbs(setting, key) + primes};
   }
 };
 

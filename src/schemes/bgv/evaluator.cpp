@@ -29,15 +29,14 @@ class BgvEvaluator final : public Evaluator {
                                     const ProductMethod& method) const override {
     ensure(left.tensor == method.tensor && right.tensor == method.tensor,
            "both operands were lifted for this product");
-    const Ring& products = ring().montgomery();
     const Basis own = setting().basis(method.tensor);
-    rlwe::KeySwitcher::Terms terms = std::get<rlwe::KeySwitcher>(key).terms(arithmetic().rescale(
-        products.multiply(left.parts[1], right.parts[1], own), setting().basis(method.relinearisation.level),
-        product_factor(own, plain_modulus())));
+    Poly square = arithmetic().rescale(ring().montgomery().multiply(left.parts[1], right.parts[1], own),
+                                       setting().basis(method.relinearisation.level),
+                                       product_factor(own, plain_modulus()));
 
     const auto [all, factor] = join(method.relinearisation);
-    Ciphertext product{.parts =
-                           products.evaluate(with_tensor_terms(std::move(terms.sums), left, right), all)};
+    Ciphertext product{
+        .parts = std::get<rlwe::KeySwitcher>(key).apply(std::move(square), all, tensor_terms(left, right))};
     for (Poly& part : product.parts)
       part = arithmetic().rescale(std::move(part), setting().basis(method.result_level), factor);
     return product;

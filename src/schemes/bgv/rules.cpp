@@ -93,7 +93,7 @@ class BgvRules final : public ProductRules {
                            conversion(method.tensor.trim.size(), key.level) +
                            2 * conversion(dropped, method.result_level) + cost::switch_terms(setting, key);
     return {kMeasuredSlowdown * counted, 2 * method.result_level,
-            cost::digit_limbs(setting, key) + 2 * dropped};
+            cost::switch_scratch_limbs(setting, key) + 2 * dropped};
   }
 };
 

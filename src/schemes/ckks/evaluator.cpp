@@ -4,15 +4,10 @@
 
 #include "base/parallel.h"
 #include "kernels/multiplier.h"
+#include "rns/crt.h"
 
 namespace hetool::ckks {
 namespace {
-
-mpz_class inverse_of(const mpz_class& value, const mpz_class& modulus) {
-  mpz_class inverse;
-  mpz_invert(inverse.get_mpz_t(), value.get_mpz_t(), modulus.get_mpz_t());
-  return inverse;
-}
 
 /// For each power of s.
 std::vector<ring::SumOfProducts> expand(const Sum& sum) {
@@ -30,18 +25,18 @@ std::vector<ring::SumOfProducts> expand(const Sum& sum) {
 
 Factor Evaluator::prepare(const Ciphertext& value, std::size_t level, const mpz_class& weight) const {
   Factor factor;
+  const Basis basis = setting_->basis(level);
   for (const Poly& part : value.parts)
-    factor.parts.push_back(
-        ring_->to_operand(ring_->arithmetic().scaled(part, weight, setting_->basis(level))));
+    factor.parts.push_back(weight == 1 ? ring_->copy_to_operand(part, basis)
+                                       : ring_->to_operand(ring_->arithmetic().scaled(part, weight, basis)));
   return factor;
 }
 
 /// Modulo the chain the key is divided by the special modulus P. Its terms can then join those of the
 /// products before they are transformed back, and the lot is multiplied by P afterwards.
 rlwe::KeySwitcher Evaluator::prepare_key(const rlwe::SwitchingKey& key, const KeySwitch& method) const {
-  const mpz_class chain = setting_->basis(method.level).product();
   const mpz_class special = setting_->constants().special.prefix(method.special).product();
-  const mpz_class inverse = inverse_of(special, chain);
+  const mpz_class inverse = rns::inverse(special, setting_->basis(method.level));
   return {*ring_, key, setting_->gadget(method), 1 + (inverse - 1) * special * inverse};
 }
 
@@ -61,19 +56,27 @@ Ciphertext Evaluator::evaluate(const Sum& sum, const rlwe::KeySwitcher* key, std
   std::size_t parts = std::max<std::size_t>(sums.size(), 2);
   for (const Sum::Term& term : sum.terms) parts = std::max(parts, term.value->parts.size());
 
-  rlwe::KeySwitcher::Terms switched;
+  const Basis special = key != nullptr ? key->key_basis().without(basis) : Basis();
+  std::vector<Poly> products;
   if (key != nullptr) {
     const bool from_products = sums.size() == 3;
     ensure(from_products || (parts == 3 && sum.product_weight == 1), "there is a part in s^2 to switch");
-    switched = key->terms(from_products ? std::move(ring_->evaluate({sums[2]}, basis)[0])
-                                        : sum_part(sum, 2, nullptr, 1));
-    sums.resize(parts = 2);
-    for (std::size_t part = 0; part < parts; ++part)
-      std::ranges::copy(switched.sums[part], std::back_inserter(sums[part]));
+    Poly square =
+        from_products ? std::move(ring_->evaluate({sums[2]}, basis)[0]) : sum_part(sum, 2, nullptr, 1);
+    products = key->apply(std::move(square), basis.followed_by(special), std::move(sums));
+    parts = 2;
+  } else {
+    products = ring_->evaluate(sums, basis);
   }
-  const Basis special = key != nullptr ? key->key_basis().without(basis) : Basis();
-  const std::vector<Poly> products = ring_->evaluate(sums, basis.followed_by(special));
   Ciphertext result;
+  if (sum.terms.empty() && products.size() == parts) {
+    // The rescaling takes on the factor that is P modulo the chain, and 1 modulo P.
+    const mpz_class factor = special.product() + basis.product() * rns::inverse(basis.product(), special);
+    for (Poly& part : products)
+      result.parts.push_back(
+          arithmetic.rescale(std::move(part), setting_->basis(result_level), factor * sum.product_weight));
+    return result;
+  }
   for (std::size_t part = 0; part < parts; ++part) {
     Poly total = sum_part(sum, part, part < products.size() ? &products[part] : nullptr, special.product());
     if (key != nullptr) total.append(arithmetic.scaled(products[part], sum.product_weight, special));
@@ -120,7 +123,7 @@ std::vector<Ciphertext> Evaluator::average_slots(
     std::vector<Ciphertext> values, const std::function<rlwe::Rotator(std::size_t)>& rotator) const {
   const std::size_t length = setting_->dimension();
   const std::size_t packing_stages = std::bit_width(std::min(values.size(), kMostPackedSums) - 1);
-  const mpz_class inverse = inverse_of(length << packing_stages, values.at(0).basis().product());
+  const mpz_class inverse = rns::inverse(length << packing_stages, values.at(0).basis());
   for (Ciphertext& value : values)
     for (Poly& part : value.parts) ring_->arithmetic().scale(part, inverse);
 

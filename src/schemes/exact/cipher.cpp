@@ -14,12 +14,12 @@ SmallPoly scaling_corrections(const mpz_class& modulus, Word plain_modulus, cons
   return corrections;
 }
 
-void add_scaled_plaintext(const rns::Arithmetic& arithmetic, Word plain_modulus, Poly& part,
+void add_scaled_plaintext(rns::WeightedSum& part, const Basis& basis, Word plain_modulus,
                           const SmallPoly& plaintext) {
   // Q m / t is rounded as a whole: floor(Q / t) m alone would add noise of the size of t.
-  const mpz_class modulus = part.basis().product();
-  arithmetic.add_small(part, plaintext, modulus / plain_modulus);
-  arithmetic.add_small(part, scaling_corrections(modulus, plain_modulus, plaintext));
+  const mpz_class modulus = basis.product();
+  part.add(plaintext, modulus / plain_modulus);
+  part.add(scaling_corrections(modulus, plain_modulus, plaintext), 1);
 }
 
 std::vector<mpz_class> Cipher::row_weights() const {
@@ -47,7 +47,10 @@ std::unique_ptr<ZeroEncryptor> Cipher::public_encryptor(const Ciphertext& key) c
 }
 
 void Cipher::add_plaintext(Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext) const {
-  add_scaled_plaintext(ring_->arithmetic(), plain_modulus, ciphertext.parts[0], plaintext);
+  rns::WeightedSum body = ring_->arithmetic().start_sum();
+  body.add(ciphertext.parts[0], 1);
+  add_scaled_plaintext(body, ciphertext.basis(), plain_modulus, plaintext);
+  body.evaluate_into(ciphertext.parts[0]);
 }
 
 Secret<Operand> Cipher::prepare(const SmallPoly& secret) const {
@@ -58,9 +61,8 @@ Secret<Poly> Cipher::phase(const Operand& secret, const Ciphertext& ciphertext) 
   // Where each part has several digits, these are the top ones.
   const std::size_t count = ciphertext.parts.size();
   const Basis& basis = ciphertext.basis();
-  const Operand mask = ring_->to_operand(ring_->arithmetic().sum({&ciphertext.parts.back()}, basis));
-  Secret<Poly> phase(ring_->multiply(mask, secret, basis));
-  if (count > 1) ring_->arithmetic().add(*phase, {&ciphertext.parts[count / 2 - 1]});
+  Secret<Poly> phase = rlwe::phase_of(*ring_, count > 1 ? &ciphertext.parts[count / 2 - 1] : nullptr,
+                                      ciphertext.parts.back(), secret);
   // What a limb has past the ring's dimension means nothing.
   for (const rns::Modulus& prime : basis)
     std::ranges::fill(phase->limb(prime).subspan(ring_->shape().dimension), 0);

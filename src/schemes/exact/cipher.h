@@ -10,7 +10,7 @@ using rlwe::Operand;
 using rlwe::ZeroEncryptor;
 
 /// Adds a plaintext with coefficients in [0, t) to a polynomial modulo Q, as round(Q m / t).
-void add_scaled_plaintext(const rns::Arithmetic& arithmetic, Word plain_modulus, Poly& part,
+void add_scaled_plaintext(rns::WeightedSum& part, const Basis& basis, Word plain_modulus,
                           const SmallPoly& plaintext);
 /// That, less floor(Q / t) m.
 [[nodiscard]] SmallPoly scaling_corrections(const mpz_class& modulus, Word plain_modulus,

@@ -53,6 +53,10 @@ std::size_t digit_limbs(const Setting& setting, const KeySwitch& method) {
   return setting.digit_count(method) * method.key_primes;
 }
 
+std::size_t switch_scratch_limbs(const Setting& setting, const KeySwitch& method) {
+  return rlwe::cost::digit_scratch_limbs(setting.digit_count(method), method.level, method.key_primes);
+}
+
 double multiply_plain(std::size_t limbs) {
   return (5 + 4 * kPass) * real(limbs) + 2 * operand_product(limbs);
 }

@@ -18,5 +18,6 @@ namespace hetool::exact::cost {
 [[nodiscard]] double switch_apart(const Setting& setting, const KeySwitch& method, std::size_t level);
 /// Of all the digits of a key switch.
 [[nodiscard]] std::size_t digit_limbs(const Setting& setting, const KeySwitch& method);
+[[nodiscard]] std::size_t switch_scratch_limbs(const Setting& setting, const KeySwitch& method);
 
 }  // namespace hetool::exact::cost

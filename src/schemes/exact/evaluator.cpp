@@ -8,39 +8,49 @@
 namespace hetool::exact {
 namespace {
 
+/// Each prime that a sum drops by itself is one more term for the rest. A conversion drops many at less cost.
+constexpr std::size_t kMostDropsInOnePass = 3;
+
 std::size_t level_of(const Evaluator::Term& term) { return term.ciphertext->basis().size(); }
 
 }  // namespace
 
-/// The terms of one level are added before the total drops to the next.
-Poly Evaluator::sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level) const {
-  if (terms.empty()) return arithmetic().zero(setting().basis(level));
-  Poly total;
-  for (auto next = terms.begin(); next != terms.end();) {
-    const Basis& basis = next->ciphertext->basis();
-    std::vector<const Poly*> group;
-    std::vector<rns::Arithmetic::Term> weighted;
-    for (; next != terms.end() && level_of(*next) == basis.size(); ++next) {
-      if (next->weight == 1)
-        group.push_back(&next->ciphertext->parts[part]);
-      else
-        weighted.push_back({&next->ciphertext->parts[part], next->weight});
-    }
-    if (!weighted.empty()) {
-      if (!total.basis().empty()) weighted.push_back({&total, 1});
-      total = arithmetic().weighted_sum(weighted, basis);
-    }
-    const Basis lower = setting().basis(next != terms.end() ? level_of(*next) : level);
-
-    if (!total.basis().empty())
-      arithmetic().add(total, group);
-    else if (group.size() == 1 && lower != basis)
-      total = arithmetic().rescaled(*group.front(), lower);
-    else
-      total = arithmetic().sum(group, basis);
-    total = arithmetic().rescale(std::move(total), lower);
+/// The terms of one level are added before the total drops to the next. While the levels lie close together,
+/// that takes just one pass over the terms.
+Poly Evaluator::sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level,
+                         const SmallPoly* plaintext) const {
+  const auto poly = [part](const Term& term) { return &term.ciphertext->parts[part]; };
+  const auto is_plain = [level](const Term& term) { return term.weight == 1 && level_of(term) == level; };
+  if (plaintext == nullptr && !terms.empty() && std::ranges::all_of(terms, is_plain)) {
+    std::vector<const Poly*> polys(terms.size());
+    std::ranges::transform(terms, polys.begin(), poly);
+    return arithmetic().sum(polys, setting().basis(level));
   }
-  return total;
+
+  auto next = terms.begin();
+  std::size_t current = terms.empty() ? level : level_of(*next);
+  std::optional<rns::WeightedSum> total = arithmetic().start_sum();
+  Poly converted;
+  for (;;) {
+    const auto first = next;
+    for (; next != terms.end() && level_of(*next) == current; ++next) total->add(*poly(*next), next->weight);
+    if (current == level) break;
+    const std::size_t lower = next != terms.end() ? level_of(*next) : level;
+    if (current - level <= kMostDropsInOnePass) {
+      for (; current > lower; --current)
+        total->divide(setting().basis(current)[current - 1], setting().basis(current - 1));
+      continue;
+    }
+    const bool is_alone = first == terms.begin() && next == first + 1 && first->weight == 1;
+    converted = is_alone
+                    ? arithmetic().rescaled(*poly(*first), setting().basis(lower))
+                    : arithmetic().rescale(total->evaluate(setting().basis(current)), setting().basis(lower));
+    if (next == terms.end() && plaintext == nullptr) return converted;
+    total.emplace(arithmetic().start_sum()).add(converted, 1);
+    current = lower;
+  }
+  if (plaintext != nullptr) add_scaled_plaintext(*total, setting().basis(level), plain_modulus(), *plaintext);
+  return total->evaluate(setting().basis(level));
 }
 
 Ciphertext Evaluator::sum(std::vector<Term> terms, const SmallPoly* plaintext, std::size_t level) const {
@@ -48,8 +58,7 @@ Ciphertext Evaluator::sum(std::vector<Term> terms, const SmallPoly* plaintext, s
   ensure(terms.empty() || level_of(terms.back()) >= level, "a sum never raises a level");
   Ciphertext total;
   for (std::size_t part = 0; part < setting().parts(); ++part)
-    total.parts.push_back(sum_part(terms, part, level));
-  if (plaintext != nullptr) add_scaled_plaintext(arithmetic(), plain_modulus(), total.parts[0], *plaintext);
+    total.parts.push_back(sum_part(terms, part, level, part == 0 ? plaintext : nullptr));
   return total;
 }
 
@@ -97,22 +106,16 @@ rlwe::KeySwitcher Evaluator::joining_key(const KeySwitch& method, const Basis& a
 Ciphertext Evaluator::relinearise(std::vector<Poly> rest, Poly square, const PreparedKey& key,
                                   std::size_t level) const {
   const auto& switcher = std::get<rlwe::KeySwitcher>(key);
-  const rlwe::KeySwitcher::Terms terms = switcher.terms(std::move(square));
-  Ciphertext product{.parts = ring().montgomery().evaluate(terms.sums, switcher.key_basis())};
+  Ciphertext product{.parts = switcher.apply(std::move(square), switcher.key_basis())};
   for (Poly& part : product.parts) part = arithmetic().rescale(std::move(part), setting().basis(level));
   if (!rest.empty()) add(product, {.parts = std::move(rest)});
   return product;
 }
 
-std::vector<ring::SumOfProducts> with_tensor_terms(std::vector<ring::SumOfProducts> sums, const Lifted& left,
-                                                   const Lifted& right) {
+std::vector<ring::SumOfProducts> tensor_terms(const Lifted& left, const Lifted& right) {
   const Operand* a = left.parts.data();
   const Operand* b = right.parts.data();
-  sums.resize(2);
-  sums[0].push_back({&a[0], &b[0]});
-  sums[1].push_back({&a[0], &b[1]});
-  sums[1].push_back({&a[1], &b[0]});
-  return sums;
+  return {{{&a[0], &b[0]}}, {{&a[0], &b[1]}, {&a[1], &b[0]}}};
 }
 
 void Evaluator::centre(SmallPoly& plaintext) const {

@@ -14,9 +14,8 @@ struct Lifted {
   std::vector<Operand> parts;
 };
 
-/// Adds to two sums, which may be missing, the terms of the parts in 1 and in s of a tensor product.
-[[nodiscard]] std::vector<ring::SumOfProducts> with_tensor_terms(std::vector<ring::SumOfProducts> sums,
-                                                                 const Lifted& left, const Lifted& right);
+/// The parts in 1 and in s of a tensor product.
+[[nodiscard]] std::vector<ring::SumOfProducts> tensor_terms(const Lifted& left, const Lifted& right);
 
 /// The key for products, made ready for one method. In positional form it is a list of digits.
 using PreparedKey = std::variant<rlwe::KeySwitcher, std::vector<Operand>>;
@@ -86,7 +85,8 @@ class Evaluator {
   [[nodiscard]] const EvaluationKey& evaluation_key() const { return *context_.key; }
 
   /// The terms are sorted by falling level.
-  [[nodiscard]] Poly sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level) const;
+  [[nodiscard]] Poly sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level,
+                              const SmallPoly* plaintext = nullptr) const;
   /// What the public key is multiplied by, at a level that has a prime to spare, or else at the top.
   [[nodiscard]] Word mask_factor(std::size_t level, Word nonce) const;
   /// Between -t / 2 and t / 2.

@@ -17,10 +17,7 @@ using exact::SmallPoly;
 class Encryptor final : public rlwe::ZeroEncryptor {
  public:
   Encryptor(const Ring& ring, const Poly& key, const Basis& wider, Basis basis, double sigma)
-      : ring_(&ring),
-        key_(ring.to_operand(ring.arithmetic().sum({&key}, wider))),
-        basis_(std::move(basis)),
-        sigma_(sigma) {}
+      : ring_(&ring), key_(ring.copy_to_operand(key, wider)), basis_(std::move(basis)), sigma_(sigma) {}
 
   [[nodiscard]] Ciphertext encrypt_zero() const override {
     const Secret<Operand> blinder(ring_->to_operand(ring::sample_error(*ring_, sigma_), key_.basis()));

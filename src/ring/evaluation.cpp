@@ -1,0 +1,154 @@
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "ring/ring.h"
+
+namespace hetool::ring {
+namespace {
+
+using Arrays = std::vector<const Word*>;
+using Pairs = std::vector<kernels::OperandPair>;
+
+/// So much of an operand stays in cache from one sum to the next.
+constexpr std::size_t kRunWords = 16 * kernels::kBlockWords;
+/// More digits at once save passes over the sums, and fewer stay in cache.
+constexpr std::size_t kDigitsAtOnce = 2;
+/// Memory delivers about so many limbs during a transform.
+constexpr std::size_t kMostUpcoming = 4;
+
+void add_new(Arrays& arrays, const Arrays& more) {
+  for (const Word* array : more)
+    if (std::ranges::find(arrays, array) == arrays.end()) arrays.push_back(array);
+}
+
+/// The share of one of several transforms.
+Arrays share_of(const Arrays& arrays, std::size_t index, std::size_t count) {
+  const std::size_t each = std::min(kMostUpcoming, divide_rounding_up(arrays.size(), count));
+  const std::size_t first = std::min(index * each, arrays.size());
+  const auto share = std::span(arrays).subspan(first, std::min(each, arrays.size() - first));
+  return {share.begin(), share.end()};
+}
+
+}  // namespace
+
+/// Sums of products, a prime at a time. Whatever a step reads from memory is fetched during the transform
+/// before it.
+class Ring::Evaluation {
+ public:
+  Evaluation(const Ring& ring, const std::vector<SumOfProducts>& sums, const Basis& basis,
+             const FurtherTerms& further)
+      : ring_(ring), basis_(basis), further_(further), tasks_(basis.size()) {
+    for (std::size_t index = 0; index < basis.size(); ++index) tasks_[index] = plan_task(sums, basis[index]);
+  }
+
+  std::vector<Poly> run(std::size_t sums) && {
+    parallel_for(tasks_.size(), [this](std::size_t index) { run_task(index); });
+    std::vector<Poly> results;
+    results.reserve(sums);
+    for (std::size_t sum = 0; sum < sums; ++sum) {
+      std::vector<Buffer> limbs;
+      limbs.reserve(tasks_.size());
+      for (Task& task : tasks_) limbs.push_back(std::move(task.sums[sum]));
+      results.emplace_back(basis_, std::move(limbs));
+    }
+    return results;
+  }
+
+ private:
+  struct Task {
+    std::vector<Pairs> pairs;
+    std::vector<Buffer> sums;
+    bool has_digits = false;
+    /// What it needs before its first transform.
+    Arrays first_arrays;
+  };
+
+  [[nodiscard]] Task plan_task(const std::vector<SumOfProducts>& sums, const Modulus& prime) const {
+    Task task{.has_digits = !further_.digits.empty() && further_.rows[0][0]->basis().contains(prime)};
+    for (const SumOfProducts& sum : sums) {
+      Pairs& pairs = task.pairs.emplace_back();
+      for (const auto& [left, right] : sum) {
+        if (!left->basis().contains(prime) || !right->basis().contains(prime)) continue;
+        pairs.push_back({left->limb(prime).data(), right->limb(prime).data()});
+        add_new(task.first_arrays, {pairs.back().left, pairs.back().right});
+      }
+    }
+    // A padded product is scratch, and would double the memory if all were taken now.
+    while (!ring_.shape().is_padded() && task.sums.size() < sums.size())
+      task.first_arrays.push_back(task.sums.emplace_back(ring_.transform_length()).words().data());
+    if (task.has_digits) add_new(task.first_arrays, further_.digits[0].arrays(prime));
+    return task;
+  }
+
+  void run_task(std::size_t index) {
+    Task& task = tasks_[index];
+    const Modulus& prime = basis_[index];
+    while (task.sums.size() < task.pairs.size()) task.sums.emplace_back(ring_.transform_length());
+
+    const std::size_t digits = task.has_digits ? further_.digits.size() : 0;
+    const bool has_own = std::ranges::any_of(task.pairs, [](const Pairs& pairs) { return !pairs.empty(); });
+    if (has_own || digits == 0) accumulate(prime, task.pairs, task.sums, false);
+    for (std::size_t first = 0; first < digits; first += kDigitsAtOnce)
+      add_digits(prime, first, std::min(first + kDigitsAtOnce, digits), task.sums, has_own || first > 0);
+
+    Arrays next;
+    if (index + 1 < tasks_.size()) {
+      next = tasks_[index + 1].first_arrays;
+      if (const Word* table = ring_.long_table(basis_[index + 1])) next.push_back(table);
+    }
+    for (std::size_t sum = 0; sum < task.sums.size(); ++sum)
+      finish(prime, sum, task.sums[sum], share_of(next, sum, task.sums.size()));
+  }
+
+  void finish(const Modulus& prime, std::size_t sum, Buffer& limb, Arrays upcoming) const {
+    const Word* addend = further_.addends.empty() ? nullptr : further_.addends[sum]->limb(prime).data();
+    if (addend != nullptr) upcoming.push_back(addend);
+    limb = ring_.inverse(prime, std::move(limb), upcoming);
+    if (addend != nullptr) backend().add_two(prime, limb.words().data(), addend, limb.words());
+  }
+
+  void add_digits(const Modulus& prime, std::size_t first, std::size_t last, std::vector<Buffer>& sums,
+                  bool adds) const {
+    std::vector<Buffer> operands;
+    std::vector<Pairs> pairs(sums.size());
+    for (std::size_t digit = first; digit < last; ++digit) {
+      Arrays upcoming;
+      for (const std::vector<const Operand*>& row : further_.rows)
+        upcoming.push_back(row[digit]->limb(prime).data());
+      if (digit + 1 < further_.digits.size()) add_new(upcoming, further_.digits[digit + 1].arrays(prime));
+      operands.push_back(
+          ring_.forward(prime, further_.digits[digit].take(backend(), prime), share_of(upcoming, 0, 1)));
+      for (std::size_t sum = 0; sum < sums.size(); ++sum)
+        pairs[sum].push_back({operands.back().words().data(), upcoming[sum]});
+    }
+    accumulate(prime, std::move(pairs), sums, adds);
+  }
+
+  void accumulate(const Modulus& prime, std::vector<Pairs> pairs, std::vector<Buffer>& sums,
+                  bool adds) const {
+    const auto kernel = adds ? backend().accumulate_further : backend().multiply_accumulate;
+    const std::size_t length = ring_.transform_length();
+    for (std::size_t at = 0; at < length; at += kRunWords) {
+      const std::size_t run = std::min(kRunWords, length - at);
+      for (std::size_t sum = 0; sum < sums.size(); ++sum) {
+        kernel(prime, pairs[sum], sums[sum].words().subspan(at, run));
+        for (kernels::OperandPair& pair : pairs[sum]) pair = {pair.left + run, pair.right + run};
+      }
+    }
+  }
+
+  [[nodiscard]] const kernels::Backend& backend() const { return ring_.arithmetic().backend(); }
+
+  const Ring& ring_;
+  const Basis& basis_;
+  const FurtherTerms& further_;
+  std::vector<Task> tasks_;
+};
+
+std::vector<Poly> Ring::evaluate(const std::vector<SumOfProducts>& sums, const Basis& basis,
+                                 const FurtherTerms& further) const {
+  ensure(further.digits.empty() || further.rows.size() == sums.size(), "each sum has a row for its digits");
+  return Evaluation(*this, sums, basis, further).run(sums.size());
+}
+
+}  // namespace hetool::ring
