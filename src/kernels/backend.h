@@ -37,6 +37,12 @@ struct OperandPair {
 /// A few arrays, as long as a transform's own, that its caller will read or write next.
 using Upcoming = std::span<const Word* const>;
 
+/// Residues that are `words` plus `offset`, where each such sum is below 2 q.
+struct Shifted {
+  const Word* words = nullptr;
+  Word offset = 0;
+};
+
 /// In kernels/conversion.h.
 struct Conversion;
 
@@ -76,6 +82,8 @@ struct NegacyclicPlan {
   Factor scale;
   Factor scaled_root_twiddle;
   Upcoming upcoming;
+  /// If it has words, the forward transform reads them in place of its own array.
+  Shifted source;
 };
 
 /// The kernels of one instruction set. An output may be the same array as an input.

@@ -10,9 +10,9 @@ using Arrays = std::vector<const Word*>;
 using Pairs = std::vector<kernels::OperandPair>;
 
 /// So much of an operand stays in cache from one sum to the next.
-constexpr std::size_t kRunWords = 16 * kernels::kBlockWords;
+constexpr std::size_t kRunWords = 8 * kernels::kBlockWords;
 /// More digits at once save passes over the sums, and fewer stay in cache.
-constexpr std::size_t kDigitsAtOnce = 2;
+constexpr std::size_t kDigitsAtOnce = 4;
 /// Memory delivers about so many limbs during a transform.
 constexpr std::size_t kMostUpcoming = 4;
 
@@ -116,8 +116,7 @@ class Ring::Evaluation {
       for (const std::vector<const Operand*>& row : further_.rows)
         upcoming.push_back(row[digit]->limb(prime).data());
       if (digit + 1 < further_.digits.size()) add_new(upcoming, further_.digits[digit + 1].arrays(prime));
-      operands.push_back(
-          ring_.forward(prime, further_.digits[digit].take(backend(), prime), share_of(upcoming, 0, 1)));
+      operands.push_back(ring_.forward_from(prime, further_.digits[digit], share_of(upcoming, 0, 1)));
       for (std::size_t sum = 0; sum < sums.size(); ++sum)
         pairs[sum].push_back({operands.back().words().data(), upcoming[sum]});
     }

@@ -22,6 +22,17 @@ Buffer PowerOfTwoRing::forward(const Modulus& prime, Buffer limb, kernels::Upcom
   return limb;
 }
 
+Buffer PowerOfTwoRing::forward_from(const Modulus& prime, rns::Expansion& x,
+                                    kernels::Upcoming upcoming) const {
+  const std::optional<kernels::Shifted> source = x.in_place(prime);
+  if (!source) return Ring::forward_from(prime, x, upcoming);
+  kernels::NegacyclicPlan reading = plan(prime, upcoming);
+  reading.source = *source;
+  Buffer operand(shape().dimension);
+  arithmetic().backend().negacyclic_forward(reading, operand.words());
+  return operand;
+}
+
 Buffer PowerOfTwoRing::inverse(const Modulus& prime, Buffer product, kernels::Upcoming upcoming) const {
   arithmetic().backend().negacyclic_inverse(plan(prime, upcoming), product.words());
   return product;

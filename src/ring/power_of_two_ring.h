@@ -18,6 +18,8 @@ class PowerOfTwoRing final : public Ring {
 
  private:
   [[nodiscard]] Buffer forward(const Modulus& prime, Buffer limb, kernels::Upcoming upcoming) const override;
+  [[nodiscard]] Buffer forward_from(const Modulus& prime, rns::Expansion& x,
+                                    kernels::Upcoming upcoming) const override;
   [[nodiscard]] Buffer inverse(const Modulus& prime, Buffer product,
                                kernels::Upcoming upcoming) const override;
   [[nodiscard]] const Word* long_table(const Modulus& prime) const override {

@@ -20,7 +20,7 @@ Operand Ring::to_operand(rns::Expansion x, const Basis& basis) const {
   parallel_for(basis.size(), [&](std::size_t i) {
     if (const Word* table = i + 1 < basis.size() ? long_table(basis[i + 1]) : nullptr)
       upcoming[i].push_back(table);
-    limbs[i] = forward(basis[i], x.take(arithmetic_.backend(), basis[i]), upcoming[i]);
+    limbs[i] = forward_from(basis[i], x, upcoming[i]);
   });
   return {basis, std::move(limbs)};
 }

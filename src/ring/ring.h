@@ -102,6 +102,10 @@ class Ring {
   /// The operand may be longer than the coefficients. If `limb` is not reused for it, it is wiped.
   [[nodiscard]] virtual Buffer forward(const Modulus& prime, Buffer limb,
                                        kernels::Upcoming upcoming) const = 0;
+  [[nodiscard]] virtual Buffer forward_from(const Modulus& prime, rns::Expansion& x,
+                                            kernels::Upcoming upcoming) const {
+    return forward(prime, x.take(arithmetic_.backend(), prime), upcoming);
+  }
   /// Transforms a product back and reduces it. If `product` is not reused for that, it is wiped.
   [[nodiscard]] virtual Buffer inverse(const Modulus& prime, Buffer product,
                                        kernels::Upcoming upcoming) const = 0;

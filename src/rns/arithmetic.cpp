@@ -118,6 +118,7 @@ Poly Arithmetic::extend(const Poly& x, const Basis& from, const Basis& to, const
 Expansion Arithmetic::expand(Poly& x, const Basis& from, const Basis& to, const mpz_class& factor) const {
   const std::vector<const Word*> in = limbs_of(x, from);
   std::vector<Buffer> limbs;
+  limbs.reserve(from.size());
   for (const Modulus& prime : from) limbs.push_back(x.take(prime));
   if (from.size() >= Expansion::kManySources) {
     Poly own(from, std::move(limbs));
@@ -126,16 +127,16 @@ Expansion Arithmetic::expand(Poly& x, const Basis& from, const Basis& to, const 
     return Expansion(std::move(own));
   }
 
-  std::vector<Expansion::Term> terms;
   if (from.size() == 1) {
     // With half of the prime added here and taken off later, the remainder is centred without an overflow.
     const Word half = from[0].value / 2;
     const kernels::WeightedArray array{in[0], backend_->weight(from[0], residue(factor, from[0]))};
     backend_->combine(from[0], {&array, 1}, half, limbs[0].words());
-    terms.push_back({std::move(limbs[0]), 1});
-    return {std::move(terms), -mpz_class(half)};
+    return {std::move(limbs[0]), half};
   }
   const mpz_class product = from.product();
+  std::vector<Expansion::Term> terms;
+  terms.reserve(from.size() + 1);
   for (std::size_t j = 0; j < from.size(); ++j)
     terms.push_back({std::move(limbs[j]), product / from[j].value});
   terms.push_back({Buffer(length_), -product});

@@ -4,6 +4,17 @@
 
 namespace hetool::rns {
 
+Expansion::Expansion(Buffer words, Word half) : constant_(-mpz_class(half)), half_(half) {
+  terms_.push_back({std::move(words), 1});
+}
+
+std::optional<kernels::Shifted> Expansion::in_place(const Modulus& prime) const {
+  if (original_ != nullptr) return kernels::Shifted{original_->limb(prime).data()};
+  if (half_ && *half_ < prime.value)
+    return kernels::Shifted{terms_[0].words.words().data(), prime.value - *half_};
+  return std::nullopt;
+}
+
 Buffer Expansion::take(const kernels::Backend& backend, const Modulus& prime) {
   if (original_ != nullptr) {
     Buffer copy(original_->limb(prime).size());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "kernels/backend.h"
 #include "rns/poly.h"
 
@@ -22,18 +24,23 @@ class Expansion {
   Expansion() = default;
   Expansion(std::vector<Term> terms, mpz_class constant)
       : terms_(std::move(terms)), constant_(std::move(constant)) {}
+  /// Words of at most twice `half`, less that.
+  Expansion(Buffer words, Word half);
   explicit Expansion(Poly ready) : ready_(std::move(ready)) {}
   /// Hands out copies. `original` has to outlive it.
   explicit Expansion(const Poly* original) : original_(original) {}
 
   /// Once for each prime. Threads may take different ones at the same time.
   [[nodiscard]] Buffer take(const kernels::Backend& backend, const Modulus& prime);
+  /// The limb, if it can be read where it lies with no more than an addition. It then need not be taken.
+  [[nodiscard]] std::optional<kernels::Shifted> in_place(const Modulus& prime) const;
   /// The arrays that `take` will read or return.
   [[nodiscard]] std::vector<const Word*> arrays(const Modulus& prime) const;
 
  private:
   std::vector<Term> terms_;
   mpz_class constant_;
+  std::optional<Word> half_;
   Poly ready_;
   const Poly* original_ = nullptr;
 };

@@ -18,10 +18,10 @@ struct Elementwise {
   static constexpr std::size_t kWidth = Lane::kWidth;
 
   /// Reads the i-th vector of a strip. There may be more arrays than a hardware prefetcher follows.
-  template <typename Vector>
+  template <typename Vector, CacheLevel Level = CacheLevel::second>
   HETOOL_INLINE static Vector stream(const Word* strip, std::size_t i) {
     constexpr std::size_t kAhead = 2 * kBlockWords;
-    if (i * kWidth % 8 == 0) prefetch<1>(strip + i * kWidth + kAhead);
+    if (i * kWidth % 8 == 0) prefetch<1, Level>(strip + i * kWidth + kAhead);
     return F::template read<Vector>(strip + i * kWidth);
   }
 
@@ -61,19 +61,23 @@ struct Elementwise {
     }
   }
 
-  /// The products are within kRelaxed.
+  /// The products are within kRelaxed. Most operands have been fetched during a transform, but not to the
+  /// first level.
   template <bool Further>
   static void multiply_accumulate(const Modulus& modulus, std::span<const OperandPair> pairs,
                                   std::span<Word> out) {
     const F field(modulus);
     for (std::size_t at = 0; at < out.size(); at += kStrip * kWidth) {
-      const auto left = [&](std::size_t term, std::size_t i)
-                            HETOOL_INLINE_LAMBDA { return stream<Raw>(pairs[term].left + at, i); };
-      const auto right = [&](std::size_t term, std::size_t i)
-                             HETOOL_INLINE_LAMBDA { return stream<Raw>(pairs[term].right + at, i); };
+      const auto left = [&](std::size_t term, std::size_t i) HETOOL_INLINE_LAMBDA {
+        return stream<Raw, CacheLevel::first>(pairs[term].left + at, i);
+      };
+      const auto right = [&](std::size_t term, std::size_t i) HETOOL_INLINE_LAMBDA {
+        return stream<Raw, CacheLevel::first>(pairs[term].right + at, i);
+      };
       Raw totals[kStrip];
       if constexpr (Further) {
-        unroll<kStrip>([&](auto i) HETOOL_INLINE_LAMBDA { totals[i] = stream<Raw>(&out[at], i); });
+        unroll<kStrip>([&](auto i)
+                           HETOOL_INLINE_LAMBDA { totals[i] = stream<Raw, CacheLevel::first>(&out[at], i); });
         field.add_products(totals, pairs.size(), left, right);
       } else {
         field.sum_products(totals, pairs.size(), left, right);

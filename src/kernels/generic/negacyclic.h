@@ -38,6 +38,9 @@ class Negacyclic {
   using Ahead = Lookahead<Lane>;
   using Value = typename F::Value;
   using Raw = typename Lane::Raw;
+  using Words = typename Lane::Words;
+
+  enum class Input { lazy, canonical, source };
 
   static constexpr std::size_t kWidth = Lane::kWidth;
   static constexpr std::size_t kLeaf = kNegacyclicLeaf;
@@ -89,7 +92,12 @@ class Negacyclic {
       forward_leaves<Bound>(plan, blocks, ahead);
     } else {
       constexpr std::size_t kPass = pass_layers(Layers);
-      forward_pass<kPass, fixed_size(Layers), Bound, Root>(plan, blocks, ahead);
+      if constexpr (!Root)
+        forward_pass<kPass, fixed_size(Layers), Bound, Input::lazy>(plan, blocks, ahead);
+      else if (plan.source.words == nullptr)
+        forward_pass<kPass, 0, Bound, Input::canonical>(plan, blocks, ahead);
+      else
+        forward_pass<kPass, 0, Bound, Input::source>(plan, blocks, ahead);
       descend<Layers>(blocks.children(kPass), [&](const Blocks& below) {
         forward<Layers - kPass, bound_after(Bound, kPass), false>(plan, below, ahead);
       });
@@ -137,11 +145,13 @@ class Negacyclic {
     x = sum;
   }
 
-  template <std::size_t Layers, std::size_t FixedSize, int Bound, bool Root>
+  template <std::size_t Layers, std::size_t FixedSize, int Bound, Input From>
   __attribute__((noinline)) static void forward_pass(const NegacyclicPlan& plan, const Blocks blocks,
                                                      Ahead& ahead) {
     const F field(plan.modulus);
     const Factor* twiddles = plan.twiddles;
+    const Shifted source = plan.source;
+    const Words prime = Words{} + plan.modulus.value;
     const std::size_t size = FixedSize != 0 ? FixedSize : blocks.size;
     const std::size_t stride = size >> Layers;
     for (std::size_t index = 0; index < blocks.count; ++index) {
@@ -150,7 +160,13 @@ class Negacyclic {
       for (Word* at = first; at != first + stride; at += kWidth, ahead.template advance<1 << Layers>())
         in_registers<Value, 1 << Layers>(
             [&](std::size_t i) HETOOL_INLINE_LAMBDA {
-              return Root ? F::load_canonical(at + i * stride) : F::load(at + i * stride, Bound);
+              if constexpr (From == Input::source) {
+                const Words sum =
+                    F::template read<Words>(source.words + (at - first) + i * stride) + source.offset;
+                return Value{Lane::from_words(Lane::fold(sum, prime)), Lane::kCanonical};
+              }
+              return From == Input::canonical ? F::load_canonical(at + i * stride)
+                                              : F::load(at + i * stride, Bound);
             },
             [&](Value* r) HETOOL_INLINE_LAMBDA {
               network<Layers, true>(

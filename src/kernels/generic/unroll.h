@@ -37,13 +37,16 @@ HETOOL_INLINE void transpose_eight(typename Lane::Raw (&r)[8]) {
                                HETOOL_INLINE_LAMBDA { Lane::transpose(r + square * Lane::kWidth); });
 }
 
-/// Asks for the cache lines of `Words` words. The address need not be valid. A request for the second level
-/// holds none of the first level's few slots for misses, so far more can be under way.
-template <std::size_t Words>
+/// A request for the second level holds none of the first level's few slots for misses, so far more can be
+/// under way. The values are those of __builtin_prefetch.
+enum class CacheLevel { second = 2, first = 3 };
+
+/// Asks for the cache lines of `Words` words. The address need not be valid.
+template <std::size_t Words, CacheLevel Level = CacheLevel::second>
 HETOOL_INLINE void prefetch(const Word* first) {
-  constexpr int kSecondLevel = 2;
-  unroll<(Words + 7) / 8>(
-      [&](auto line) HETOOL_INLINE_LAMBDA { __builtin_prefetch(first + 8 * line, 0, kSecondLevel); });
+  unroll<(Words + 7) / 8>([&](auto line) HETOOL_INLINE_LAMBDA {
+    __builtin_prefetch(first + 8 * line, 0, static_cast<int>(Level));
+  });
 }
 
 }  // namespace hetool::kernels

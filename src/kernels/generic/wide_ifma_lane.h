@@ -26,6 +26,7 @@ class WideIfmaLane {
 
   HETOOL_INLINE static Raw from_words(Words words) { return words; }
   HETOOL_INLINE static Words operand_to_words(Raw operand) { return operand; }
+  HETOOL_INLINE static Words fold(Words x, Words limit) { return IfmaLane<Ifma>::fold(x, limit); }
   HETOOL_INLINE static void transpose(Raw* square) { IfmaLane<Ifma>::transpose(square); }
 
   [[nodiscard]] HETOOL_INLINE Raw subtract(Raw a, Raw b, int b_bound) const {

@@ -13,6 +13,8 @@ using rns::Basis;
 
 /// Leaves room to look for a prime upwards.
 constexpr double kWidestBits = kernels::kMaxPrimeBits - 0.5;
+/// Missing the size by this much is better than taking another prime.
+constexpr double kSlackBits = 1;
 /// So far above their step, primes lie close together; and the first few are found.
 constexpr double kDenseBits = 7;
 constexpr double kSparseBits = 3;
@@ -56,13 +58,14 @@ exact::Tensor trim_to(const Setting& setting, double bits) {
   const double least_last_bits =
       std::max(least_bits, bits_of(step) + kDenseBits + (steers ? setting.plain_bits() : 0));
   const auto count_at = [&](std::size_t level) {
-    return static_cast<std::size_t>(std::max(1.0, std::ceil((bits - setting.bits(level)) / kWidestBits)));
+    return static_cast<std::size_t>(
+        std::max(1.0, std::ceil((bits - kSlackBits - setting.bits(level)) / kWidestBits)));
   };
 
   std::size_t level = 0;
   for (std::size_t other = 1; other <= setting.top_level(); ++other) {
     const double rest = bits - setting.bits(other);
-    if (!steers && std::abs(rest) <= 1) return {other, other};
+    if (!steers && std::abs(rest) <= kSlackBits) return {other, other};
     if (rest >= least_last_bits + least_bits * static_cast<double>(count_at(other) - 1) &&
         other + count_at(other) <= level + count_at(level))
       level = other;
