@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
-# Usage: scripts/measure.sh [speed | backends | rows | noise | depths | payroll | stats | shards | uploads]...    (default: all)
-# Measures SIMON-64/128, chains of products ("depths"), a program ("payroll"), stats, shards and uploads for the
-# manual. It checks every result against the computation in the clear. Run nothing else meanwhile. "rows" needs 6 GB
-# of disk, and "uploads" 12 GB of memory. Set HETOOL to use a ready binary.
+# Usage: scripts/measure.sh [PART]...    (default: all)
+# Measures what the manual quotes, and checks every result against the computation in the clear. The parts are:
+#   speed backends rows noise    SIMON
+#   depths threads growth        products: in chains, on two threads, and by ring and primes
+#   small payroll stats          programs
+#   shards uploads               large jobs
+# Run nothing else meanwhile. "rows" needs 6 GB of disk, and "uploads" 12 GB of memory. Set HETOOL to use a ready binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
@@ -15,8 +18,11 @@ timed() {
   printf '%-46s %8.2f s %6d MiB\n' "$1" "$seconds" $((kibibytes / 1024))
 }
 
+# The variant of SIMON that the next three functions work on.
+variant=64-128
+
 encrypt_blocks() {
-  simon random block 64 "$1" >blocks.csv
+  simon random block "${variant%-*}" "$1" >blocks.csv
   timed "encrypt $1 blocks" encrypt --key keys/public.key blocks.csv -o blocks.ct
   # Writing back to the disk would otherwise take a core from what is timed next.
   sync
@@ -24,9 +30,9 @@ encrypt_blocks() {
 
 start_afresh() {
   rm -rf keys ./*.ct
-  timed paramgen paramgen --circuit simon64-128 -o params.json
+  timed paramgen paramgen --circuit "simon$variant" -o params.json
   jq -c '{ring_dimension, slots, log2_qp, expected}' params.json
-  simon random key 128 1 >key.csv
+  simon random key "${variant#*-}" 1 >key.csv
   timed keygen keygen --params params.json -o keys
   timed 'encrypt the key' encrypt --key keys/public.key key.csv -o key.ct
   encrypt_blocks 2048
@@ -38,17 +44,24 @@ evaluate() {
   [[ $2 != *-decrypt ]] || direction=(--decrypt)
   timed "eval $2, $1" eval "${@:2}" --key keys/eval.key blocks.ct key.ct -o out.ct
   timed '  decrypt' decrypt --key keys/secret.key out.ct -o out.csv
-  simon apply 64-128 blocks.csv key.csv "${direction[@]}" | cmp - out.csv || die "wrong result: $1"
+  simon apply "$variant" blocks.csv key.csv "${direction[@]}" | cmp - out.csv || die "wrong result: $1"
 }
 
-print_tick() { if have go; then echo "tick: $("$HETOOL_ROOT/scripts/tick.sh") microseconds"; fi; }
+print_tick() {
+  if have go; then echo "tick: $("$HETOOL_ROOT/scripts/tick.sh") microseconds"; fi
+  "$HETOOL" bench ntt --ring-dim 32768 --json |
+    jq -r '.results[] | select(.name == "tensor_forward") | "tensor transform: \(.seconds * 1e7 | round / 10) microseconds"'
+}
 
 measure_speed() {
-  start_afresh
-  for _ in 1 2 3; do
-    print_tick
-    evaluate '1 thread' simon64-128 --threads 1
-    evaluate '2 threads' simon64-128 --threads 2
+  local variant
+  for variant in 32-64 64-128; do
+    start_afresh
+    for _ in 1 2 3; do
+      print_tick
+      evaluate '1 thread' "simon$variant" --threads 1
+      evaluate '2 threads' "simon$variant" --threads 2
+    done
   done
   stat -c '%n: %s bytes' keys/* ./*.ct
   evaluate '2 threads' simon64-128-decrypt --threads 2
@@ -66,11 +79,11 @@ measure_backends() {
 }
 
 measure_rows() {
+  local variant=32-64 rows
   start_afresh
-  local rows
-  for rows in 1 2049 5000 20000; do
+  for rows in 1 2048 2049 2048 20480 2048; do
     encrypt_blocks "$rows"
-    evaluate "$rows blocks" simon64-128
+    evaluate "$rows blocks" "simon$variant"
   done
 }
 
@@ -118,6 +131,43 @@ measure_depths() {
       for threads in 1 2; do measure_depth "$modulus" "$depth" "$threads"; done
     done
   done
+}
+
+# Each product waits for the one before, so only its limbs can share the threads.
+measure_threads() {
+  local threads
+  for threads in 1 2 1 2 1 2 1 2 1 2; do measure_depth 65537 20 "$threads" | cut -f 3,9; done |
+    sort -n -k 1 -k 2 | awk 'NR % 5 == 3 { print "20 products in a row, median of five on " $1 " threads: " $2 " s" }'
+}
+
+measure_growth() {
+  printf 'n\tprimes\tspecial\tms to encrypt, decrypt, multiply and rotate\n'
+  local sizes dimension primes special
+  for sizes in '4096 8 2' '8192 8 2' '16384 8 2' '32768 8 2' '65536 8 2' '32768 2 1' '32768 4 1' '32768 16 4' '32768 32 8'; do
+    read -r dimension primes special <<<"$sizes"
+    for _ in 1 2 3; do
+      "$HETOOL" bench bfv --json --threads 1 --ring-dim "$dimension" --primes "$primes" --special-primes "$special"
+    done | jq -rs --arg sizes "$sizes" '[.[].results[]] as $all | ($sizes / " ") +
+      (["encrypt", "decrypt", "multiply_relin", "rotate"] |
+        map(. as $name | [$all[] | select(.name == $name).seconds] | min * 1e5 | round / 100)) | @tsv'
+  done
+}
+
+measure_small() {
+  awk 'BEGIN { print "a,b"; for (row = 0; row < 100; ++row) print int(65536 * rand()) "," int(65536 * rand()) }' >t.csv
+  local TIMEFORMAT='paramgen to decrypt for a * b on 100 rows: %3R s'
+  for _ in 1 2 3 4 5; do
+    time {
+      "$HETOOL" paramgen --quiet -e 'c = a * b' --type u16 -o params.json
+      "$HETOOL" keygen --params params.json -o keys --force
+      "$HETOOL" encrypt --key keys/public.key t.csv -o t.ct
+      "$HETOOL" eval -e 'c = a * b' --key keys/eval.key t.ct -o out.ct
+      "$HETOOL" decrypt --key keys/secret.key out.ct -o out.csv
+    }
+    awk -F, 'NR == 1 { print "c"; next } { printf "%.0f\n", $1 * $2 }' t.csv | cmp - out.csv || die "wrong product"
+  done
+  TIMEFORMAT='--version, 100 times: %3R s'
+  time for _ in {1..100}; do "$HETOOL" --version >/dev/null; done
 }
 
 measure_payroll() {
@@ -168,7 +218,7 @@ measure_stats() {
 }
 
 measure_shards() {
-  "$HETOOL" paramgen --quiet --circuit simon32-64 --scheme bgv -o params.json
+  "$HETOOL" paramgen --quiet --circuit simon32-64 -o params.json
   "$HETOOL" keygen --params params.json -o keys --force
   simon random block 32 $((4 * $(jq .slots params.json))) >blocks.csv
   simon random key 64 1 >key.csv
@@ -210,9 +260,9 @@ measure_uploads() {
   done
 }
 
-(($# > 0)) || set -- speed backends rows noise depths payroll stats shards uploads
+(($# > 0)) || set -- speed backends rows noise depths threads growth small payroll stats shards uploads
 for part in "$@"; do
-  [[ $(type -t "measure_$part") == function ]] || die "expected speed, backends, rows, noise, depths, payroll, stats, shards or uploads, found \"$part\""
+  [[ $(type -t "measure_$part") == function ]] || die "there is no part \"$part\"; the head of this script lists them"
 done
 use_hetool time
 use_gnu_time

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "plan/search.h"
 #include "runtime/bench/temporary_folder.h"
+#include "runtime/bench/transform_meter.h"
 #include "runtime/clear_evaluation.h"
 #include "runtime/decrypt.h"
 #include "runtime/encrypt.h"
@@ -30,7 +31,9 @@ class Job {
  public:
   Job(const Circuit& cipher, const kernels::Backend& backend)
       : cipher_(cipher),
-        options_{.backend = &backend},
+        backend_(&backend),
+        meter_(backend),
+        options_{.backend = &meter_.backend()},
         parameters_(plan::search_parameters({.circuits = {cipher_}}).parameters) {
     finish_step("paramgen");
     for (const Port& port : cipher.inputs())
@@ -93,17 +96,23 @@ class Job {
   void finish_step(const std::string& name) {
     const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
     const auto blocks = static_cast<double>(parameters_.slots());
+    const TransformMeter::Reading reading = TransformMeter::read();
     timings_.push_back({name,
                         Sample::of({seconds}),
                         parameters_.shape().dimension,
                         parameters_.log2_key_modulus(),
-                        &parameters_.backend(*options_.backend),
-                        {{"blocks", blocks}, {"seconds_per_block", seconds / blocks}}});
+                        backend_,
+                        {{"blocks", blocks},
+                         {"seconds_per_block", seconds / blocks},
+                         {"transforms", reading.transforms},
+                         {"transform_seconds", reading.seconds}}});
     start_ = Clock::now();
   }
 
   TemporaryFolder folder_;
   Computation cipher_;
+  const kernels::Backend* backend_;
+  TransformMeter meter_;
   Options options_;
   /// Before the parameters, since their search is the first step.
   Clock::time_point start_ = Clock::now();
