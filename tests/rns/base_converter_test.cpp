@@ -248,7 +248,8 @@ TEST_CASE("a hierarchy has the smaller tables that the paper counts") {
 TEST_CASE("the engine takes a hierarchy just where many narrow primes pack into fewer limbs") {
   for (const kernels::Backend* backend : test::all_backends()) {
     CAPTURE(backend->name);
-    CHECK(fastest(*backend, 54, 30) > 1);
+    // Paired sums leave a hierarchy nothing to gain there.
+    CHECK((fastest(*backend, 54, 30) > 1) == (backend->lanes < 8));
     CHECK(fastest(*backend, 2, 30) == 1);
     CHECK(fastest(*backend, 16, 50) == 1);
   }
