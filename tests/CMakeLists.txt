@@ -19,6 +19,7 @@ endfunction()
 # The IFMA lane with its two instructions in software, so that every CPU tests it.
 add_library(hetool_test_backends STATIC support/emulated_ifma.cpp)
 target_compile_options(hetool_test_backends PRIVATE -Wno-psabi)
+target_compile_definitions(hetool_test_backends PRIVATE HETOOL_NO_FORCED_INLINE)
 target_link_libraries(hetool_test_backends PUBLIC hetool_kernels)
 
 add_library(hetool_test_programs STATIC support/random_programs.cpp)

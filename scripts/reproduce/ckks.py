@@ -68,7 +68,7 @@ def table_1() -> None:
         seconds = {result["name"]: result["seconds"] for result in results}
         row(f"L = {levels}, printed", printed)
         row("  ours", (f"{1000 * seconds[name]:.1f}" for name in OPERATIONS))
-    paragraph("Ours include encoding and decoding to over 100 bits. Primes this wide have vector kernels only for the NTT.")
+    paragraph("Ours include encoding and decoding to over 100 bits. For such primes only the NTT has vectors.")
 
 
 def figure_1(verdict: Verdict) -> None:

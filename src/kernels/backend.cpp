@@ -19,11 +19,11 @@ std::vector<const Backend*> supported_backends() {
   return backends;
 }
 
-const Backend& wide_backend(const Backend& narrow) {
+const Backend& wide_backend([[maybe_unused]] const Backend& narrow) {
 #ifdef __x86_64__
   if (&narrow == &kAvx512Backend) return avx512_wide_backend();
 #endif
-  return narrow.prime_bits > kMaxPrimeBits ? narrow : kScalarWideBackend;
+  return kScalarWideBackend;
 }
 
 const Backend& default_backend() {

@@ -5,8 +5,14 @@
 
 #include "base/word.h"
 
+// Results never depend on inlining, so a build that cares only for those may leave it to the compiler.
+#ifdef HETOOL_NO_FORCED_INLINE
+#define HETOOL_INLINE inline
+#define HETOOL_INLINE_LAMBDA
+#else
 #define HETOOL_INLINE inline __attribute__((always_inline))
 #define HETOOL_INLINE_LAMBDA __attribute__((always_inline))
+#endif
 
 namespace hetool::kernels {
 

@@ -7,7 +7,7 @@ namespace hetool::runtime::bench {
 namespace {
 
 struct Tally {
-  const kernels::Backend* measured = nullptr;
+  kernels::Backend measured{};
   std::atomic<std::size_t> transforms;
   std::atomic<double> seconds;
 };
@@ -20,7 +20,7 @@ Tally& tally() {
 template <auto Kernel>
 void metered(const kernels::TensorPlan& plan, std::span<Word> values) {
   const auto start = std::chrono::steady_clock::now();
-  (tally().measured->*Kernel)(plan, values);
+  (tally().measured.*Kernel)(plan, values);
   tally().seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   ++tally().transforms;
 }
@@ -28,7 +28,7 @@ void metered(const kernels::TensorPlan& plan, std::span<Word> values) {
 }  // namespace
 
 TransformMeter::TransformMeter(const kernels::Backend& measured) : backend_(measured) {
-  tally().measured = &measured;
+  tally().measured = measured;
   backend_.tensor_forward = metered<&kernels::Backend::tensor_forward>;
   backend_.tensor_inverse = metered<&kernels::Backend::tensor_inverse>;
 }
