@@ -38,7 +38,7 @@ class Butterflies {
       for_each_pair<Size, Layers - 1 - step, Root>(
           r, node, [&](Value& x, Value& y, const Factor& twiddle, bool trivial) HETOOL_INLINE_LAMBDA {
             field_.add_subtract(x, y, trivial ? Lane::kAddLimit : Lane::kTimesLimit);
-            if (!trivial) y = field_.times(y, twiddle);
+            if (!trivial) y = field_.times_lazily(y, twiddle);
           });
     });
   }
@@ -54,9 +54,9 @@ class Butterflies {
       Value& x = r[2 * pair];
       Value& y = r[2 * pair + 1];
       field_.make_room(x, y, Lane::kTimesLimit);
-      const Value shared = field_.times(field_.add(x, y), middle[3 * pair]);
-      x = field_.add(shared, field_.times(x, middle[3 * pair + 1]));
-      y = field_.add(shared, field_.times(y, middle[3 * pair + 2]));
+      const Value shared = field_.times_lazily(field_.add(x, y), middle[3 * pair]);
+      x = field_.add(shared, field_.times_lazily(x, middle[3 * pair + 1]));
+      y = field_.add(shared, field_.times_lazily(y, middle[3 * pair + 2]));
     });
     gather<kSize, Layers - 1, Root>(r, node);
   }

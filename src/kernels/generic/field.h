@@ -30,6 +30,8 @@ class Field {
   struct Value {
     Raw raw;
     int bound;
+    /// Whether the bits above those that a multiplication reads are yet to be cleared.
+    bool is_unmasked = false;
   };
 
   HETOOL_INLINE explicit Field(const Modulus& modulus) : lane_(modulus) {}
@@ -50,12 +52,12 @@ class Field {
   }
   HETOOL_INLINE static Value load(const Word* from, int bound) { return {read<Raw>(from), bound}; }
 
-  [[nodiscard]] HETOOL_INLINE Raw to_operand(Value x) const { return lane_.to_operand(x.raw, x.bound); }
+  [[nodiscard]] HETOOL_INLINE Raw to_operand(Value x) const { return lane_.to_operand(masked(x), x.bound); }
   [[nodiscard]] HETOOL_INLINE Words to_canonical(Value x) const {
     return lane_.operand_to_words(to_operand(x));
   }
   [[nodiscard]] HETOOL_INLINE Raw within(Value x, int bound) const {
-    return x.bound > bound ? relax(x).raw : x.raw;
+    return x.bound > bound ? relax(x).raw : masked(x);
   }
 
   /// Reduces the larger value, and if need be the other, so that their sum stays within `limit`.
@@ -67,14 +69,15 @@ class Field {
 
   [[nodiscard]] HETOOL_INLINE Value add(Value a, Value b) const {
     make_room(a, b, Lane::kAddLimit);
-    return {a.raw + b.raw, a.bound + b.bound};
+    return {a.raw + b.raw, a.bound + b.bound, a.is_unmasked || b.is_unmasked};
   }
 
   /// (a, b) becomes (a + b, a - b), both within `limit`.
   HETOOL_INLINE void add_subtract(Value& a, Value& b, int limit = Lane::kAddLimit) const {
     make_room(a, b, limit);
-    const Value difference{lane_.subtract(a.raw, b.raw, b.bound), a.bound + b.bound};
-    a = {a.raw + b.raw, difference.bound};
+    const Value difference{lane_.subtract(a.raw, b.raw, b.bound), a.bound + b.bound,
+                           a.is_unmasked || b.is_unmasked};
+    a = {a.raw + b.raw, difference.bound, difference.is_unmasked};
     b = difference;
   }
 
@@ -83,10 +86,10 @@ class Field {
     return {lane_.times(x.raw, x.bound, factor), Lane::times_bound(x.bound)};
   }
 
-  /// For a product that goes, after one `add_subtract`, into nothing but further products.
-  [[nodiscard]] HETOOL_INLINE Value times_for_products(Value x, const Factor& factor) const {
-    if constexpr (requires { &Lane::times_unmasked; })
-      return {lane_.times_unmasked(within(x, Lane::kTimesLimit), factor), Lane::kRelaxed};
+  /// The same where the product goes into at most one sum that is not multiplied again. Only that is masked.
+  [[nodiscard]] HETOOL_INLINE Value times_lazily(Value x, const Factor& factor) const {
+    if constexpr (requires { Lane::mask; })
+      return {lane_.times_unmasked(x.raw, factor), Lane::kRelaxed, true};
     else
       return times(x, factor);
   }
@@ -134,6 +137,12 @@ class Field {
   }
 
  private:
+  HETOOL_INLINE static Raw masked(Value x) {
+    if constexpr (requires { Lane::mask; })
+      if (x.is_unmasked) return Lane::mask(x.raw);
+    return x.raw;
+  }
+
   static constexpr bool is_short(std::size_t terms) {
     return Lane::kTermsPerRelaxedSum != 0 && terms <= Lane::kTermsPerRelaxedSum;
   }
@@ -150,7 +159,7 @@ class Field {
   }
 
   [[nodiscard]] HETOOL_INLINE Value relax(Value x) const {
-    return {lane_.relax(x.raw, x.bound), Lane::kRelaxed};
+    return {lane_.relax(masked(x), x.bound), Lane::kRelaxed};
   }
 
   Lane lane_;

@@ -49,7 +49,9 @@ class IfmaLane {
   }
 
   HETOOL_INLINE explicit IfmaLane(const Modulus& modulus)
-      : prime_(splat(modulus.value)), montgomery_(splat(modulus.montgomery - 1)) {}
+      : prime_(splat(modulus.value)),
+        montgomery_(splat(modulus.montgomery - 1)),
+        inverse_(splat(0 - modulus.montgomery - 1)) {}
 
   HETOOL_INLINE static Raw splat(Word bits) { return Raw{} + bits; }
   HETOOL_INLINE static Raw from_words(Words words) { return words; }
@@ -83,8 +85,9 @@ class IfmaLane {
 
   static constexpr int times_bound(int /*bound*/) { return 2; }
   [[nodiscard]] HETOOL_INLINE Raw times(Raw x, int /*bound*/, const Factor& factor) const {
-    return times_unmasked(x, factor) & kLow52;
+    return mask(times_unmasked(x, factor));
   }
+  HETOOL_INLINE static Raw mask(Raw x) { return x & kLow52; }
   /// Right only in the bits that a multiplication reads.
   [[nodiscard]] HETOOL_INLINE Raw times_unmasked(Raw x, const Factor& factor) const {
     const Raw quotient = Ifma::add_high(Raw{}, x, splat(factor.quotient));
@@ -93,11 +96,10 @@ class IfmaLane {
 
   static constexpr int product_bound(int /*bound*/) { return 2; }
   [[nodiscard]] HETOOL_INLINE Raw product(Raw x, int /*bound*/, Raw weight) const {
+    // With the multiple of q that has the same low half, only the high halves need be subtracted.
     const Raw low = Ifma::add_low(Raw{}, x, weight);
-    // Given a plain 1, the compiler would compare and blend where a minimum will do.
-    const Raw one = prime_ & 1;
-    const Raw carry = low < one ? low : one;
-    return add_multiple(Ifma::add_high(carry, x, weight), low);
+    const Raw multiplier = Ifma::add_low(low, low, inverse_);
+    return Ifma::add_high(prime_, x, weight) - Ifma::add_high(Raw{}, multiplier, prime_);
   }
 
   HETOOL_INLINE static void accumulate(Sum& sum, Raw a, Raw b) {
@@ -105,7 +107,9 @@ class IfmaLane {
     sum.high = Ifma::add_high(sum.high, a, b);
   }
   [[nodiscard]] HETOOL_INLINE Raw finish(Sum sum) const {
-    return add_multiple(sum.high + ((sum.low + kLow52) >> 52), sum.low);
+    // The Montgomery multiple fills the low half up to the next multiple of 2^52.
+    const Raw high = sum.high + ((sum.low + kLow52) >> 52);
+    return Ifma::add_high(high, Ifma::add_low(sum.low, sum.low, montgomery_), prime_);
   }
 
   /// Its low half has room for a few hundred more to be taken from it.
@@ -126,11 +130,6 @@ class IfmaLane {
  private:
   static constexpr Word kLow52 = (Word{1} << 52) - 1;
 
-  /// Montgomery's multiple of q fills the low half up to the next multiple of 2^52, whose carry `high` has.
-  [[nodiscard]] HETOOL_INLINE Raw add_multiple(Raw high, Raw low) const {
-    return Ifma::add_high(high, Ifma::add_low(low, low, montgomery_), prime_);
-  }
-
   [[nodiscard]] HETOOL_INLINE Raw multiple(int count) const {
     return count == 1 ? prime_ : count == 2 ? prime_ + prime_ : prime_ + prime_ + prime_;
   }
@@ -149,8 +148,9 @@ class IfmaLane {
   }
 
   Raw prime_;
-  /// Less one, as a factor is.
+  /// -1 / q and 1 / q, each less one as a factor is.
   Raw montgomery_;
+  Raw inverse_;
 };
 
 }  // namespace hetool::kernels

@@ -174,7 +174,7 @@ class Negacyclic {
                     const Factor& twiddle = twiddles[(node << layer) + group];
                     // The next layer multiplies the second half of each half.
                     const bool is_multiplied_next = ((&x - r) & (1 << Layers >> (layer + 2))) != 0;
-                    y = is_multiplied_next ? field.times_for_products(y, twiddle) : field.times(y, twiddle);
+                    y = is_multiplied_next ? field.times_lazily(y, twiddle) : field.times(y, twiddle);
                     field.add_subtract(x, y);
                   });
             },
@@ -206,7 +206,8 @@ class Negacyclic {
                     unmix(field, x, y);
                     const bool last = Root && layer == 0;
                     if (last) x = field.times(x, scale);
-                    y = field.times(y, last ? scaled_twiddle : twiddles[(after_mirror << layer) - 1 - group]);
+                    y = field.times_lazily(
+                        y, last ? scaled_twiddle : twiddles[(after_mirror << layer) - 1 - group]);
                   });
             },
             [&](std::size_t i, Value x) HETOOL_INLINE_LAMBDA {
