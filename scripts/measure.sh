@@ -218,7 +218,7 @@ measure_stats() {
 }
 
 measure_shards() {
-  "$HETOOL" paramgen --quiet --circuit simon32-64 -o params.json
+  "$HETOOL" paramgen --quiet --circuit simon32-64 --scheme bgv -o params.json
   "$HETOOL" keygen --params params.json -o keys --force
   simon random block 32 $((4 * $(jq .slots params.json))) >blocks.csv
   simon random key 64 1 >key.csv
