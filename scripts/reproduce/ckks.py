@@ -68,7 +68,7 @@ def table_1() -> None:
         seconds = {result["name"]: result["seconds"] for result in results}
         row(f"L = {levels}, printed", printed)
         row("  ours", (f"{1000 * seconds[name]:.1f}" for name in OPERATIONS))
-    paragraph("Ours include encoding and decoding to over 100 bits. For such primes only the NTT has vectors.")
+    paragraph("Ours include encoding and decoding to over 100 bits. Only their NTT has a vector kernel.")
 
 
 def figure_1(verdict: Verdict) -> None:
