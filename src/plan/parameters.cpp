@@ -58,8 +58,8 @@ std::size_t Parameters::slots() const {
 }
 
 const kernels::Backend& Parameters::backend(const kernels::Backend& preferred) const {
-  return std::ranges::any_of(key_basis(), &rns::Modulus::is_wide) ? kernels::wide_backend(preferred)
-                                                                  : preferred;
+  const bool is_wide = std::ranges::any_of(key_basis(), &rns::Modulus::is_wide);
+  return *(is_wide ? &kernels::wide_backend(preferred) : &preferred);
 }
 
 double Parameters::security_bits() const {
