@@ -33,11 +33,10 @@ def table_lines(results: Sequence[Result], caption: str) -> Iterator[str]:
     for group, members in groupby(results, lambda result: result.case.group):
         rows = list(members)
         headings = "".join(peer_heading(rows[0], peer) for peer in rows[0].peer_seconds)
-        yield f"\n{group:<28}{'n':>6}  {'back end':<9}{'hetool':>9}{headings}".rstrip()
+        yield f"\n{group:<28}{'n':>6}  {'back end':<12}{'hetool':>9}{headings}".rstrip()
         for row in rows:
-            ours = (
-                f"  {row.case.label:<26}{row.case.task.dimension:>6}  {row.simd:<9}{duration(row.seconds):>9}"
-            )
+            title = f"  {row.case.label:<26}{row.case.task.dimension:>6}"
+            ours = f"{title}  {row.simd:<12}{duration(row.seconds):>9}"
             yield (ours + "".join(peer_cells(row, peer) for peer in row.peer_seconds)).rstrip()
     verdicts = [result.meets_target(peer) for result in results for peer in result.peer_seconds]
     if targets := len(verdicts) - verdicts.count(None):

@@ -28,12 +28,15 @@ Descriptor::~Descriptor() {
   if (is_open()) close(number_);
 }
 
-Descriptor Descriptor::scratch() {
+std::string scratch_folder() {
   // Ciphertexts fill gigabytes, and /tmp is often held in memory.
   const char* chosen = std::getenv("TMPDIR");
-  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen
-                             : access("/var/tmp", W_OK) == 0      ? "/var/tmp"
-                                                                  : "/tmp";
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
+}
+
+Descriptor Descriptor::scratch() {
+  const std::string folder = scratch_folder();
   const std::string name = fmt::format("a temporary file in {} (TMPDIR chooses the folder)", folder);
   std::string path = folder + "/hetool-XXXXXX";
   const int number = mkstemp(path.data());

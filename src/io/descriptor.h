@@ -58,4 +58,7 @@ class Descriptor {
 /// Waits for whoever else writes keys there, and holds the folder for as long as the result lives.
 [[nodiscard]] Descriptor lock_folder(const std::string& path);
 
+/// Where temporary files go: TMPDIR, if it is set.
+[[nodiscard]] std::string scratch_folder();
+
 }  // namespace hetool::io

@@ -113,6 +113,7 @@ class Ring::Evaluation {
     std::vector<Pairs> pairs(sums.size());
     for (std::size_t digit = first; digit < last; ++digit) {
       Arrays upcoming;
+      // The keys come first, so that they can be found there again.
       for (const std::vector<const Operand*>& row : further_.rows)
         upcoming.push_back(row[digit]->limb(prime).data());
       if (digit + 1 < further_.digits.size()) add_new(upcoming, further_.digits[digit + 1].arrays(prime));

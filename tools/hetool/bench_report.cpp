@@ -13,7 +13,7 @@ namespace {
 
 using runtime::bench::Timing;
 
-constexpr std::string_view kColumns = "{:<26}{:>7}{:>6}  {:<9}{:>9}{:>8}{:>7}{:>13}";
+constexpr std::string_view kColumns = "{:<26}{:>7}{:>6}  {:<12}{:>9}{:>8}{:>7}{:>13}";
 
 std::string format_duration(double seconds) {
   const auto [value, unit] = seconds < 1e-3 ? std::pair(1e6 * seconds, "us")

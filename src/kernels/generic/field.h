@@ -17,10 +17,10 @@ namespace hetool::kernels {
 /// and these bounds:
 ///   kCanonical            of a residue in [0, q)
 ///   kRelaxed              after `relax`
-///   kSum                  after `finish`, for up to kTermsPerSum terms; up to kTermsPerRelaxedSum give
-///   kRelaxed kAddLimit             the most that a sum may reach kTimesLimit           the most that `times`
-///   and `product` take kLoose, kTight        what to store before a pass that multiplies first, or that adds
-///   first
+///   kSum                  after `finish`, for up to kTermsPerSum terms (kRelaxed up to kTermsPerRelaxedSum)
+///   kAddLimit             the most that a sum may reach
+///   kTimesLimit           the most that `times` and `product` take
+///   kLoose, kTight        what to store before a pass that multiplies first, or that adds first
 template <typename Lane>
 class Field {
  public:

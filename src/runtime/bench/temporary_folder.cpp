@@ -9,10 +9,7 @@
 namespace hetool::runtime::bench {
 
 TemporaryFolder::TemporaryFolder() {
-  // Ciphertexts fill gigabytes, and /tmp is often held in memory.
-  const char* chosen = std::getenv("TMPDIR");
-  const char* usual = access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
-  const std::string parent = chosen != nullptr && *chosen != '\0' ? chosen : usual;
+  const std::string parent = io::scratch_folder();
   std::string path = parent + "/hetool-XXXXXX";
   if (mkdtemp(path.data()) == nullptr)
     io::fail_system("a temporary folder in " + parent + " (TMPDIR chooses where)", "create it");

@@ -29,28 +29,29 @@ Poly Evaluator::sum_part(const std::vector<Term>& terms, std::size_t part, std::
 
   auto next = terms.begin();
   std::size_t current = terms.empty() ? level : level_of(*next);
-  std::optional<rns::WeightedSum> total = arithmetic().start_sum();
+  rns::WeightedSum total = arithmetic().start_sum();
   Poly converted;
   for (;;) {
     const auto first = next;
-    for (; next != terms.end() && level_of(*next) == current; ++next) total->add(*poly(*next), next->weight);
+    for (; next != terms.end() && level_of(*next) == current; ++next) total.add(*poly(*next), next->weight);
     if (current == level) break;
     const std::size_t lower = next != terms.end() ? level_of(*next) : level;
     if (current - level <= kMostDropsInOnePass) {
       for (; current > lower; --current)
-        total->divide(setting().basis(current)[current - 1], setting().basis(current - 1));
+        total.divide(setting().basis(current)[current - 1], setting().basis(current - 1));
       continue;
     }
     const bool is_alone = first == terms.begin() && next == first + 1 && first->weight == 1;
     converted = is_alone
                     ? arithmetic().rescaled(*poly(*first), setting().basis(lower))
-                    : arithmetic().rescale(total->evaluate(setting().basis(current)), setting().basis(lower));
+                    : arithmetic().rescale(total.evaluate(setting().basis(current)), setting().basis(lower));
     if (next == terms.end() && plaintext == nullptr) return converted;
-    total.emplace(arithmetic().start_sum()).add(converted, 1);
+    total = arithmetic().start_sum();
+    total.add(converted, 1);
     current = lower;
   }
-  if (plaintext != nullptr) add_scaled_plaintext(*total, setting().basis(level), plain_modulus(), *plaintext);
-  return total->evaluate(setting().basis(level));
+  if (plaintext != nullptr) add_scaled_plaintext(total, setting().basis(level), plain_modulus(), *plaintext);
+  return total.evaluate(setting().basis(level));
 }
 
 Ciphertext Evaluator::sum(std::vector<Term> terms, const SmallPoly* plaintext, std::size_t level) const {

@@ -99,8 +99,7 @@ class Cipher final : public exact::Cipher {
     parallel_for(limbs.size(), [&](std::size_t i) {
       const Basis prime = x.basis().slice(i, 1);
       const Word exponent = prime[0].value - 2;
-      Poly power = ring().arithmetic().zero(prime);
-      ring().arithmetic().add_small(power, one());
+      Poly power = ring().arithmetic().residues(one(), prime);
       const auto multiply = [&](const Operand* factor) {
         const Secret<Operand> own(ring().to_operand(std::move(power)));
         power = ring().multiply(*own, factor != nullptr ? *factor : *own, prime);
