@@ -29,6 +29,11 @@ void add_attack_options(CLI::App& app, Arguments& arguments) {
   add_text(app, "--cost", arguments.cost, "COST", "matzov (default), core-svp or core-svp-quantum");
 }
 
+void add_passphrase_option(CLI::App& app, std::optional<std::string>& file) {
+  add_text(app, "--passphrase-file", file, "FILE",
+           "Holds the passphrase of secret.key (default: ask for it)");
+}
+
 void add_table_options(CLI::App& app, TableArguments& table) {
   const std::string group = "Reading tables";
   add_repeated(app, "--column", table.columns, "NAME:TYPE",
@@ -121,6 +126,11 @@ void describe(CLI::App& app, KeygenArguments& arguments) {
       ->required();
   app.add_flag("--allow-weak", arguments.allow_weak, "Accept less than 128 bits of security");
   app.add_flag("--force", arguments.force, "Replace the keys that are there");
+  CLI::Option* prompt = app.add_flag("--passphrase", arguments.prompt_for_passphrase,
+                                     "Ask for a passphrase, and protect secret.key with it");
+  add_text(app, "--passphrase-file", arguments.passphrase_file, "FILE",
+           "Or: take it from this file's first line")
+      ->excludes(prompt);
 }
 
 void describe(CLI::App& app, EncryptArguments& arguments) {
@@ -135,6 +145,7 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
       ->required();
   add_repeated(app, "--bits", arguments.bit_columns, "COLUMN",
                "For keys from --depth: encrypt it bit by bit, so that it can be compared");
+  add_passphrase_option(app, arguments.passphrase_file);
   add_table_options(app, arguments.reading);
 }
 
@@ -176,6 +187,7 @@ void describe(CLI::App& app, DecryptArguments& arguments) {
   app.add_flag("--for-sharing", arguments.for_sharing,
                "Add noise to reals, so that they cannot give the key away");
   app.add_flag("--unchecked", arguments.unchecked, "Print it even if it may be wrong");
+  add_passphrase_option(app, arguments.passphrase_file);
 }
 
 void describe(CLI::App& app, MergeArguments& arguments) {
@@ -194,6 +206,7 @@ void describe(CLI::App& app, InspectArguments& arguments) {
       ->type_name("FILE|CIRCUIT")
       ->required();
   app.add_option("--key", arguments.key, "secret.key, to measure a table's noise")->type_name("FILE");
+  add_passphrase_option(app, arguments.passphrase_file);
   add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit");
 }
 
@@ -225,6 +238,9 @@ void add_common_options(CLI::App& app, CommonArguments& common) {
   app.add_option("--threads", common.threads, "How many threads to use (default: all CPUs)")
       ->type_name("N")
       ->check(CLI::Range(std::size_t{1}, kMaxThreads).description(""))
+      ->group(group);
+  add_text(app, "--max-memory", common.max_memory, "SIZE",
+           "Use no more than this, such as 512M or 4G (default: what is free)")
       ->group(group);
   app.add_flag("--quiet", common.quiet, "Show only warnings and errors")->group(group);
   app.add_flag("--verbose", common.verbose, "Show more of what is done")->group(group);

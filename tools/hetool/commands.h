@@ -13,6 +13,7 @@ struct CommonArguments {
   bool quiet = false;
   bool verbose = false;
   std::optional<std::size_t> threads;
+  std::optional<std::string> max_memory;
 };
 
 struct TableArguments {
@@ -83,10 +84,13 @@ struct KeygenArguments {
   std::string folder;
   bool allow_weak = false;
   bool force = false;
+  bool prompt_for_passphrase = false;
+  std::optional<std::string> passphrase_file;
 };
 
 struct EncryptArguments {
   std::string key;
+  std::optional<std::string> passphrase_file;
   std::string table;
   TableArguments reading;
   std::vector<std::string> bit_columns;
@@ -113,6 +117,7 @@ struct EvalArguments {
 
 struct DecryptArguments {
   std::string key;
+  std::optional<std::string> passphrase_file;
   std::string file;
   bool unchecked = false;
   bool for_sharing = false;
@@ -128,6 +133,7 @@ struct MergeArguments {
 struct InspectArguments {
   std::string target;
   std::optional<std::string> key;
+  std::optional<std::string> passphrase_file;
   std::vector<std::string> settings;
 };
 
