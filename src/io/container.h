@@ -4,7 +4,7 @@
 #include "io/input_file.h"
 #include "io/output_file.h"
 
-/// The one container for keys and encrypted tables; docs/files.md has the layout. Threads may read or write
+/// The one container for keys and encrypted tables; docs/formats.md has the layout. Threads may read or write
 /// different chunks at the same time.
 namespace hetool::io {
 
