@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "base/core_dumps.h"
 #include "files.h"
 #include "io/table/column_names.h"
 #include "report.h"
@@ -9,6 +10,7 @@
 namespace hetool::cli {
 
 void run(const DecryptArguments& arguments, const CommonArguments& common) {
+  forbid_core_dumps();
   check_paths({arguments.key, arguments.file}, arguments.output);
   const io::ContainerReader key = open_key(arguments.key, {io::FileKind::secret_key}, "decrypt");
   const io::ContainerReader file{io::InputFile(arguments.file)};

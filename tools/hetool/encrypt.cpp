@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/core_dumps.h"
 #include "files.h"
 #include "report.h"
 #include "runtime/upload.h"
@@ -9,6 +10,7 @@
 namespace hetool::cli {
 
 void run(const EncryptArguments& arguments, const CommonArguments& common) {
+  forbid_core_dumps();
   check_paths({arguments.key, arguments.table}, arguments.output);
   const io::ContainerReader key =
       open_key(arguments.key, {io::FileKind::public_key, io::FileKind::secret_key, io::FileKind::upload_key},

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "base/core_dumps.h"
 #include "base/decimal.h"
 #include "circuits.h"
 #include "files.h"
@@ -87,6 +88,7 @@ Settings with_recorded_settings(Settings settings, const std::string& circuit,
 
 void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& tables,
                   const std::string& output, bool json) {
+  forbid_core_dumps();
   const Word modulus = arguments.plain_modulus ? read_integer("--plain-modulus", *arguments.plain_modulus, 2,
                                                               (Word{1} << kernels::kMaxPrimeBits) - 1,
                                                               "give that of the parameters")

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "base/core_dumps.h"
 #include "circuit_report.h"
 #include "circuits.h"
 #include "files.h"
@@ -53,6 +54,7 @@ io::Json describe_container(const io::ContainerReader& file, const InspectArgume
 }  // namespace
 
 void run(const InspectArguments& arguments, const CommonArguments& common) {
+  forbid_core_dumps();
   const Settings settings = parse_settings(arguments.settings);
   require_builtin_for(settings, {arguments.target});
   if (names_builtin(arguments.target))

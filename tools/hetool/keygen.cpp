@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "base/core_dumps.h"
 #include "report.h"
 #include "security/estimate.h"
 #include "security/guidelines.h"
@@ -39,6 +40,7 @@ void check_security(const Parameters& parameters, const std::string& file, bool 
 }  // namespace
 
 void run(const KeygenArguments& arguments, const CommonArguments& common) {
+  forbid_core_dumps();
   if (arguments.folder.empty() || arguments.folder == io::kStandardStream)
     throw Error(ExitCode::bad_input, "keygen writes three files, so -o takes a folder",
                 "for example -o keys");

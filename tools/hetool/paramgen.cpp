@@ -3,6 +3,7 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 
+#include "base/core_dumps.h"
 #include "circuit/transcipher.h"
 #include "circuits.h"
 #include "files.h"
@@ -160,6 +161,7 @@ plan::Request make_request(const ParamgenArguments& arguments) {
 
 void run(const ParamgenArguments& arguments, const CommonArguments& common) {
   if (arguments.list_presets) return list_presets(common.json);
+  if (!arguments.tables.empty()) forbid_core_dumps();
   const double load_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   const std::string path = arguments.output.value_or(std::string(io::kStandardStream));
   std::vector<std::string> inputs = arguments.circuits;
