@@ -4,6 +4,10 @@ project(hetool VERSION 1.0.0 LANGUAGES CXX)
 option(HETOOL_TESTS "Build the tests" ON)
 option(HETOOL_WERROR "Treat compiler warnings as errors" OFF)
 
+# Compiling each layer as one file takes a third of the time from cold. OFF rebuilds less after a small change.
+option(CMAKE_UNITY_BUILD "Compile each layer as one file" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -46,6 +50,7 @@ target_include_directories(hetool PRIVATE tools/hetool ${PROJECT_BINARY_DIR}/gen
 target_link_libraries(hetool PRIVATE hetool_runtime CLI11::CLI11 spdlog::spdlog)
 set_source_files_properties(tools/hetool/command_line.cpp PROPERTIES COMPILE_DEFINITIONS HETOOL_VERSION="${PROJECT_VERSION}")
 
+set_target_properties(hetool_kernels PROPERTIES UNITY_BUILD OFF)
 # Only these two files may use more than the baseline instruction set; they are chosen at run time.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/kernels/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")

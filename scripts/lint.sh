@@ -71,7 +71,7 @@ lint_quick() {
 # Prints a file's findings in one piece, so that parallel runs do not interleave.
 tidy_file() {
   # The compile commands are GCC's, and its warnings are the build's business.
-  local output options=(--quiet -p "$HETOOL_BUILD_DIR" --extra-arg=-w)
+  local output options=(--quiet -p "$HETOOL_BUILD_DIR/tidy" --extra-arg=-w)
   # Catch2's macros chain comparisons, and their branches take most of the analyser's time. Tests are seeded on
   # purpose, and an exception may end them.
   local skipped='-clang-analyzer-*,-bugprone-chained-comparison,-bugprone-random-generator-seed,-bugprone-exception-escape'
@@ -87,7 +87,8 @@ tidy_file() {
 
 lint_tidy() {
   install_packages git
-  configure_with_tests
+  # Each file by itself, which also shows that it includes what it needs.
+  HETOOL_BUILD_DIR=$HETOOL_BUILD_DIR/tidy configure_with_tests -DCMAKE_UNITY_BUILD=OFF
   install_clang_tidy
   precompile_headers
   (($# > 0)) || set -- '*.cpp'

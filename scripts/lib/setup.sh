@@ -83,10 +83,12 @@ configure_build() {
 # run_build [CMAKE_BUILD_ARGUMENT...]
 run_build() { cmake --build "$HETOOL_BUILD_DIR" --parallel "$(job_count)" "$@" >&2; }
 
+# configure_with_tests [CMAKE_ARGUMENT...]
+# shellcheck disable=SC2120  # The arguments are optional.
 configure_with_tests() {
   install_packages "${BUILD_PACKAGES[@]}" time yosys
   install_catch2
-  configure_build -DHETOOL_TESTS=ON
+  configure_build -DHETOOL_TESTS=ON "$@"
 }
 
 build_all() {

@@ -3,23 +3,21 @@
 #include <fmt/format.h>
 #include <openssl/evp.h>
 
-#include "base/error.h"
+#include "base/openssl_status.h"
 
 namespace hetool {
 namespace {
 
-void check(int status) {
-  if (status != 1) throw Error(ExitCode::system_failure, "OpenSSL could not compute SHA-256");
-}
+void check_hashing(int status) { check_openssl(status, "compute SHA-256"); }
 
 }  // namespace
 
 Hasher::Hasher() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
-  check(context_ != nullptr ? EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) : 0);
+  check_hashing(context_ != nullptr ? EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) : 0);
 }
 
 void Hasher::update(const void* bytes, std::size_t size) {
-  check(EVP_DigestUpdate(context_.get(), bytes, size));
+  check_hashing(EVP_DigestUpdate(context_.get(), bytes, size));
 }
 
 Hasher& Hasher::add_bytes(std::span<const std::uint8_t> bytes) {
@@ -39,7 +37,7 @@ Hasher& Hasher::add_text(std::string_view text) {
 
 Digest Hasher::finish() {
   Digest digest;
-  check(EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr));
+  check_hashing(EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr));
   return digest;
 }
 

@@ -7,16 +7,14 @@
 #include <bit>
 #include <cstring>
 
-#include "base/error.h"
+#include "base/openssl_status.h"
 
 namespace hetool {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "words are read straight from bytes");
 
-void check(int status) {
-  if (status != 1) throw Error(ExitCode::system_failure, "OpenSSL could not provide random bytes");
-}
+void check_randomness(int status) { check_openssl(status, "provide random bytes"); }
 
 unsigned char* bytes_of(std::span<Word> words) { return reinterpret_cast<unsigned char*>(words.data()); }
 
@@ -24,27 +22,28 @@ unsigned char* bytes_of(std::span<Word> words) { return reinterpret_cast<unsigne
 
 Seed public_seed() {
   Seed seed;
-  check(RAND_bytes(seed.data(), static_cast<int>(seed.size())));
+  check_randomness(RAND_bytes(seed.data(), static_cast<int>(seed.size())));
   return seed;
 }
 
 void fill_secret_random(std::span<Word> words) {
-  check(RAND_priv_bytes(bytes_of(words), static_cast<int>(words.size_bytes())));
+  check_randomness(RAND_priv_bytes(bytes_of(words), static_cast<int>(words.size_bytes())));
 }
 
 SeedExpander::SeedExpander(const Seed& seed, Word label)
     : cipher_(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free) {
-  check(cipher_ != nullptr ? 1 : 0);
+  check_randomness(cipher_ != nullptr ? 1 : 0);
   std::array<std::uint8_t, 16> counter{};
   std::memcpy(counter.data(), &label, sizeof label);
-  check(EVP_EncryptInit_ex(cipher_.get(), EVP_aes_256_ctr(), nullptr, seed.data(), counter.data()));
+  check_randomness(
+      EVP_EncryptInit_ex(cipher_.get(), EVP_aes_256_ctr(), nullptr, seed.data(), counter.data()));
 }
 
 void SeedExpander::fill(std::span<Word> words) {
   std::ranges::fill(words, 0);
   int written = 0;
-  check(EVP_EncryptUpdate(cipher_.get(), bytes_of(words), &written, bytes_of(words),
-                          static_cast<int>(words.size_bytes())));
+  check_randomness(EVP_EncryptUpdate(cipher_.get(), bytes_of(words), &written, bytes_of(words),
+                                     static_cast<int>(words.size_bytes())));
 }
 
 }  // namespace hetool

@@ -15,7 +15,6 @@ namespace {
 using rns::Basis;
 using Verdict = Trial::Verdict;
 
-constexpr double kFullBits = kernels::kMaxPrimeBits;
 /// Aimed at above the budget, so that the first plan usually meets it.
 constexpr double kSlackBits = 1;
 /// A careful plan may do without this much, and so without a whole limb.

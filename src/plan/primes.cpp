@@ -10,7 +10,6 @@ namespace {
 
 using rns::Basis;
 
-constexpr double kFullBits = kernels::kMaxPrimeBits;
 constexpr std::size_t kMostExtraPlainPrimes = 2;
 
 }  // namespace

@@ -7,6 +7,8 @@
 /// Which primes to use. All are 1 modulo `step`, and none is in `taken`.
 namespace hetool::plan {
 
+constexpr double kFullBits = kernels::kMaxPrimeBits;
+
 /// At least `bits` in the fewest primes. A limb costs the same whatever its size, so they are full but for
 /// the top ones, which are dropped first.
 [[nodiscard]] rns::Basis chain_of(double bits, Word step, const rns::Basis& taken);

@@ -15,7 +15,7 @@ using rns::Remainder;
 namespace {
 
 /// A block of residues and a block of digits, each a quarter from every fill.
-constexpr std::size_t kLength = 2 * kernels::kBlockWords;
+constexpr std::size_t kCoefficients = 2 * kernels::kBlockWords;
 
 using Columns = std::vector<std::size_t>;
 using Integers = std::vector<mpz_class>;
@@ -52,21 +52,21 @@ mpz_class inverse(const mpz_class& value, const mpz_class& modulus) {
 /// A conversion of `factor` x by the remainder modulo `sources`, with inputs and what GMP makes of them.
 struct Case {
   Case(const Basis& from, const Basis& sources, const mpz_class& factor)
-      : x(from, kLength), modulus(sources.product()), remainders(kLength) {
+      : x(from, kCoefficients), modulus(sources.product()), remainders(kCoefficients) {
     test::Random random(from.size());
     const auto draw = [&](const rns::Modulus& prime, std::size_t i) {
       return test::draw_residue(prime.value, test::kFills[i % test::kFills.size()], random);
     };
     for (const rns::Modulus& prime : from)
-      for (std::size_t i = 0; i < kLength; ++i) x.limb(prime)[i] = draw(prime, i);
+      for (std::size_t i = 0; i < kCoefficients; ++i) x.limb(prime)[i] = draw(prime, i);
     for (const rns::Modulus& prime : sources) {
       const mpz_class cofactor = modulus / prime.value;
       const mpz_class to_digit = factor * inverse(cofactor, prime.value);
       const mpz_class from_digit = inverse(to_digit, prime.value);
-      for (std::size_t i = 0; i < kLength; ++i) {
+      for (std::size_t i = 0; i < kCoefficients; ++i) {
         Word& residue = x.limb(prime)[i];
         // The sums are at their extremes where the digits are, not the residues.
-        if (i >= kLength / 2) residue = rns::residue(from_digit * residue, prime);
+        if (i >= kCoefficients / 2) residue = rns::residue(from_digit * residue, prime);
         remainders[i] += cofactor * rns::residue(to_digit * residue, prime);
       }
     }
@@ -74,7 +74,7 @@ struct Case {
   }
 
   [[nodiscard]] Poly run(const BaseConverter& converter, const Basis& to) const {
-    Poly result(to, kLength);
+    Poly result(to, kCoefficients);
     std::vector<const Word*> in;
     std::vector<Word*> out;
     for (const rns::Modulus& prime : x.basis()) in.push_back(x.limb(prime).data());
@@ -82,7 +82,7 @@ struct Case {
       std::ranges::fill(result.limb(prime), ~Word{0});
       out.push_back(result.limb(prime).data());
     }
-    converter.convert(in, out, kLength);
+    converter.convert(in, out, kCoefficients);
     return result;
   }
 
@@ -91,8 +91,8 @@ struct Case {
   template <typename Finish>
   [[nodiscard]] Poly expected(Remainder remainder, const Poly& result, Finish finish) const {
     const Basis& to = result.basis();
-    Poly values(to, kLength);
-    for (std::size_t i = 0; i < kLength; ++i) {
+    Poly values(to, kCoefficients);
+    for (std::size_t i = 0; i < kCoefficients; ++i) {
       mpz_class rest =
           remainder == Remainder::centred ? test::centred(remainders[i], modulus) : remainders[i];
       if (remainder == Remainder::centred && abs(rest) * 32768 >= modulus * 16383 &&
@@ -220,9 +220,9 @@ TEST_CASE("an uncorrected rescaling in place rounds down by less than the primes
       for (const rns::Modulus& prime : from) in.push_back(input.x.limb(prime).data());
       for (const rns::Modulus& prime : to) out.push_back(input.x.limb(prime).data());
       BaseConverter::rescaling(*backend, from, to, 1, Remainder::uncorrected, columns)
-          .convert(in, out, kLength);
+          .convert(in, out, kCoefficients);
       const Integers after = test::to_integers(input.x);
-      for (std::size_t i = 0; i < kLength; ++i) {
+      for (std::size_t i = 0; i < kCoefficients; ++i) {
         const mpz_class loss = test::centred(input.scaled[i] - after[i] * divisor, from.product());
         REQUIRE((loss >= 0 && loss < kDropped * divisor));
       }

@@ -51,7 +51,7 @@ TEST_CASE("searches end at the same place from any hint") {
 
 TEST_CASE("the chances of nearest planes are the products over the profile") {
   for (const double ln_last : {-9.0, -1.0, 0.5, 1.5}) {
-    const Profile profile{20000, ln_last, 0.005};
+    const modern::Profile profile{20000, ln_last, 0.005};
     double fits = 0;
     double collides = 0;
     for (Count i = 0; i < profile.dimension; ++i) {
@@ -81,7 +81,7 @@ TEST_CASE("BDD's search finds what trying everything finds") {
     const Count limit = usvp_block_size(problem);
     const Embedding lattice(problem, secret_deviation(problem));
     double least = kNever;
-    for (Count size = kMinBlockSize; size <= limit + 5; ++size)
+    for (Count size = modern::kMinBlockSize; size <= limit + 5; ++size)
       for (Count dimension = lattice.min_dimension(); dimension < 3 * lattice.min_dimension(); ++dimension) {
         const Decoding decoding =
             decode_by_last_block(lattice.reduced(dimension, ln_root_hermite(size)), CostModel::matzov);
@@ -100,7 +100,7 @@ TEST_CASE("the primal hybrids' search finds what trying everything finds") {
       const double bits = found(primal_hybrid(problem, CostModel::matzov, limit, search)).bits;
       const auto dimension = static_cast<Count>(problem.dimension);
       double least = kNever;
-      for (Count size = kMinBlockSize; size <= limit; ++size) {
+      for (Count size = modern::kMinBlockSize; size <= limit; ++size) {
         const Bkz bkz(CostModel::matzov, size);
         if (bkz.bits(size) > bits) break;
         for (Count guessed = 0; guessed < dimension; ++guessed) {
@@ -124,7 +124,7 @@ TEST_CASE("the dual hybrid's search finds what trying everything finds") {
     for (Count modulus = 2; modulus <= 5; ++modulus)
       for (Count guessed = 0; guessed <= 50; guessed += 10)
         for (Count transformed = 0; transformed <= 100; transformed += 10)
-          for (Count size = kMinBlockSize; size <= limit + 20; ++size)
+          for (Count size = modern::kMinBlockSize; size <= limit + 20; ++size)
             least = std::min(least, cost.bits({guessed, transformed, modulus}, size));
     CHECK(std::abs(found(dual_hybrid(problem, CostModel::matzov, limit)).bits - least) < 0.1);
   }

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/core_dumps.h"
@@ -11,8 +10,6 @@
 
 namespace hetool::cli {
 namespace {
-
-double in_tenths(double bits) { return std::floor(10 * bits) / 10; }
 
 io::Json describe_parameters(const Parameters& parameters) {
   io::Json report{{"kind", "parameters"}};

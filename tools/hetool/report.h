@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cmath>
 
 #include "commands.h"
 #include "io/header.h"
@@ -12,6 +13,9 @@ namespace hetool::cli {
 
 /// Such as "1.2 GB".
 [[nodiscard]] std::string format_bytes(std::uint64_t bytes);
+
+/// Rounded down, so that a security level never promises more.
+[[nodiscard]] inline double in_tenths(double bits) { return std::floor(10 * bits) / 10; }
 
 /// The fields that all keys and tables have, and a table's rows and columns.
 [[nodiscard]] io::Json describe_header(const io::Header& header);

@@ -9,7 +9,7 @@
 namespace hetool::netlist {
 namespace {
 
-constexpr std::string_view kHeaderHint =
+constexpr std::string_view kAigerHeaderHint =
     "AIGER begins with aag or aig, the largest variable, and the numbers of inputs, latches, outputs and "
     "ANDs";
 constexpr std::string_view kCountsHint = "check the counts in the header against the lines that follow";
@@ -65,9 +65,9 @@ class AigerReader {
   void read_header() {
     const Words words = words_of(read_line("a header"));
     if (words.size() < 6 || words.size() > 10 || (words[0] != "aag" && words[0] != "aig"))
-      throw source_.error(line_, "a header like \"aag 3 2 0 1 1\"", quote(words), kHeaderHint);
+      throw source_.error(line_, "a header like \"aag 3 2 0 1 1\"", quote(words), kAigerHeaderHint);
     const auto count = [&](std::size_t at) {
-      return source_.number(line_, words[at], "a count", kHeaderHint);
+      return source_.number(line_, words[at], "a count", kAigerHeaderHint);
     };
     is_binary_ = words[0] == "aig";
     // Whatever changed the line ends has also changed each difference of 10 among the ANDs.
@@ -89,7 +89,7 @@ class AigerReader {
     const std::size_t defined = input_count_ + and_count_;
     if (is_binary_ ? largest_variable_ != defined : largest_variable_ < defined)
       throw source_.error(line_, fmt::format("{} variables for the inputs and ANDs", defined),
-                          std::to_string(largest_variable_), kHeaderHint);
+                          std::to_string(largest_variable_), kAigerHeaderHint);
   }
 
   [[nodiscard]] std::string describe_latches(std::size_t count) const {

@@ -11,7 +11,7 @@
 namespace hetool::netlist {
 namespace {
 
-constexpr std::string_view kHeaderHint =
+constexpr std::string_view kBristolHeaderHint =
     "Bristol Fashion begins with three lines: GATES WIRES, then INPUTS and their widths, then OUTPUTS and "
     "their widths";
 constexpr std::string_view kGateHint = "a gate is written like \"2 1 LEFT RIGHT RESULT AND\"";
@@ -77,14 +77,14 @@ class BristolReader {
     source_.check_limit(reader_.line(), reader_.words().size() - 1, kMaxColumns, "columns");
     std::vector<std::size_t> numbers;
     for (const std::string_view word : reader_.words())
-      numbers.push_back(source_.number(reader_.line(), word, meaning, kHeaderHint));
+      numbers.push_back(source_.number(reader_.line(), word, meaning, kBristolHeaderHint));
     return numbers;
   }
 
   void read_header() {
     constexpr std::string_view kCounts = "the numbers of gates and of wires";
     const std::vector<std::size_t> counts = read_numbers(kCounts);
-    if (counts.size() != 2) throw refusal(kCounts, kHeaderHint);
+    if (counts.size() != 2) throw refusal(kCounts, kBristolHeaderHint);
     gates_ = counts[0];
     wires_ = counts[1];
     source_.check_limit(reader_.line(), gates_, kMaxGates, "gates");
@@ -107,7 +107,7 @@ class BristolReader {
 
   [[nodiscard]] Widths counted_widths(const std::vector<std::size_t>& numbers, std::string_view side) const {
     if (numbers[0] != numbers.size() - 1)
-      throw refusal(fmt::format("the number of {}s and as many widths", side), kHeaderHint);
+      throw refusal(fmt::format("the number of {}s and as many widths", side), kBristolHeaderHint);
     return {{numbers.begin() + 1, numbers.end()}, reader_.line()};
   }
 
@@ -118,7 +118,7 @@ class BristolReader {
     if (widths.total() > wires_)
       throw source_.error(widths.line,
                           fmt::format("no more {} bits than the header's {} wires", side, wires_),
-                          std::to_string(widths.total()), kHeaderHint);
+                          std::to_string(widths.total()), kBristolHeaderHint);
   }
 
   /// A value of no bits, which is how the old format leaves out a party, gives no column.

@@ -9,7 +9,7 @@
 namespace hetool::program {
 namespace {
 
-using Kind = Expression::Kind;
+using ExpressionKind = Expression::Kind;
 
 class Evaluation {
  public:
@@ -37,14 +37,14 @@ class Evaluation {
  private:
   static bool is_aggregate(const Expression& expression) {
     const std::string& name = expression.name;
-    return expression.kind == Kind::call &&
+    return expression.kind == ExpressionKind::call &&
            (name == "sum" || name == "mean" || name == "var" || name == "count");
   }
 
   std::vector<Value> operands_of(const Expression& expression) {
     const std::vector<Expression>& parts = expression.operands;
     std::vector<Value> values(parts.size());
-    if (expression.kind != Kind::chain ||
+    if (expression.kind != ExpressionKind::chain ||
         (expression.operators[0] != "==" && expression.operators[0] != "!=")) {
       std::ranges::transform(parts, values.begin(),
                              [this](const Expression& part) { return evaluate(part); });
@@ -52,7 +52,7 @@ class Evaluation {
     }
     // Beside an enumeration, one of its words needs no quotes.
     const auto is_unknown = [this](const Expression& part) {
-      return part.kind == Kind::name && !names_.defines(part.name);
+      return part.kind == ExpressionKind::name && !names_.defines(part.name);
     };
     const std::size_t second = is_unknown(parts[1]) || !is_unknown(parts[0]) ? 1 : 0;
     const Value& first = values[1 - second] = evaluate(parts[1 - second]);
@@ -75,22 +75,23 @@ class Evaluation {
 
   /// Nothing if the result is no real. The operators on integers then refuse any real among the operands.
   std::optional<Value> apply_to_reals(const Expression& expression, const std::vector<Value>& operands) try {
-    if (expression.kind == Kind::decimal) return reals_.constant(expression.decimal.value());
+    if (expression.kind == ExpressionKind::decimal) return reals_.constant(expression.decimal.value());
     const std::vector<std::string>& signs = expression.operators;
     const std::optional<real::Function> function =
-        expression.kind == Kind::call ? real::find_function(expression.name) : std::nullopt;
+        expression.kind == ExpressionKind::call ? real::find_function(expression.name) : std::nullopt;
     if (function) return reals_.function(*function, only(expression.name, operands));
     if (std::ranges::none_of(operands, [](const Value& operand) { return operand.real.has_value(); }) &&
         std::ranges::count(signs, "/") == 0)
       return std::nullopt;
 
-    if (expression.kind == Kind::conditional)
+    if (expression.kind == ExpressionKind::conditional)
       return reals_.conditional(operands[0], operands[1], operands[2]);
-    if (expression.kind != Kind::call) {
+    if (expression.kind != ExpressionKind::call) {
       if (signs[0] == "*" || signs[0] == "/") return reals_.multiply(signs, operands);
       if (signs[0] != "+" && signs[0] != "-") return std::nullopt;
-      return reals_.add(
-          signs, expression.kind == Kind::chain ? operands : std::vector{reals_.constant(0), operands[0]});
+      return reals_.add(signs, expression.kind == ExpressionKind::chain
+                                   ? operands
+                                   : std::vector{reals_.constant(0), operands[0]});
     }
     const std::string& name = expression.name;
     if (name == "sum") return reals_.sum(only(name, operands));
@@ -110,17 +111,17 @@ class Evaluation {
 
   Value apply(const Expression& expression, const std::vector<Value>& operands) {
     switch (expression.kind) {
-      case Kind::number:
+      case ExpressionKind::number:
         return {graph_.constant(expression.number)};
-      case Kind::name:
+      case ExpressionKind::name:
         return names_.look_up(expression);
-      case Kind::word:
+      case ExpressionKind::word:
         return word(expression);
-      case Kind::unary:
+      case ExpressionKind::unary:
         return operators_.unary(expression.operators[0], operands[0]);
-      case Kind::chain:
+      case ExpressionKind::chain:
         return operators_.chain(expression.operators, operands);
-      case Kind::conditional:
+      case ExpressionKind::conditional:
         return operators_.conditional(operands[0], operands[1], operands[2]);
       default:
         return call(expression.name, operands);

@@ -7,7 +7,7 @@
 namespace hetool::program {
 namespace {
 
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 
 /// A sum with more terms stays one term of the sums that use it, or a chain of them would grow as a square.
 constexpr std::size_t kMostMergedTerms = 64;
@@ -33,7 +33,7 @@ mpz_class power(const mpz_class& base, const mpz_class& exponent, Word modulus) 
 }
 
 Graph::Graph(const Program& program, const Range& rows)
-    : program_(&program), count_(add({.kind = Kind::count, .range = rows})), one_(constant(1)) {}
+    : program_(&program), count_(add({.kind = NodeKind::count, .range = rows})), one_(constant(1)) {}
 
 bool Graph::ByOperation::operator()(const Node& a, const Node& b) const {
   const auto key = [](const Node& node) {
@@ -57,7 +57,7 @@ NodeId Graph::add(Node node) {
   std::size_t bits = bit_length(node.range.magnitude());
   for (const Term& term : node.terms) {
     const Node& operand = nodes_[term.node];
-    node.per_row = node.per_row || (operand.per_row && node.kind != Kind::total);
+    node.per_row = node.per_row || (operand.per_row && node.kind != NodeKind::total);
     node.encrypted = node.encrypted || operand.encrypted;
     node.height = std::max(node.height, operand.height + 1);
     bits = std::max(bits, bit_length(term.factor));
@@ -83,7 +83,7 @@ NodeId Graph::narrowed(NodeId value, const Range& range) {
 
 NodeId Graph::input(std::size_t column, std::size_t wire, const Range& range, Word modulus, bool encrypted) {
   if (range.is_single()) return constant(range.lowest, modulus);
-  return add({.kind = Kind::input,
+  return add({.kind = NodeKind::input,
               .modulus = modulus,
               .column = column,
               .position = wire,
@@ -104,7 +104,7 @@ NodeId Graph::linear(const std::vector<Term>& terms, const mpz_class& constant, 
   for (const Term& term : terms) {
     const Node& operand = nodes_[term.node];
     sum.modulus = std::max(sum.modulus, operand.modulus);
-    if (operand.kind != Kind::linear || operand.terms.size() > kMostMergedTerms) {
+    if (operand.kind != NodeKind::linear || operand.terms.size() > kMostMergedTerms) {
       weights[term.node] += term.factor;
       continue;
     }
@@ -137,14 +137,15 @@ Range Graph::range_of_product(const std::vector<Term>& factors) const {
 }
 
 NodeId Graph::product(const std::vector<Term>& factors) {
-  Node result{.kind = Kind::product};
+  Node result{.kind = NodeKind::product};
   std::vector<Term> constants;
   std::map<NodeId, mpz_class> exponents;
   for (const auto& [id, exponent] : factors) {
     const Node& factor = nodes_[id];
     result.modulus = std::max(result.modulus, factor.modulus);
     if (exponent == 0) continue;
-    const bool is_multiple = factor.kind == Kind::linear && factor.terms.size() == 1 && factor.constant == 0;
+    const bool is_multiple =
+        factor.kind == NodeKind::linear && factor.terms.size() == 1 && factor.constant == 0;
     if (is_multiple || factor.is_constant())
       constants.push_back({is_multiple ? constant(factor.terms[0].factor) : id, exponent});
     if (!factor.is_constant()) exponents[is_multiple ? factor.terms[0].node : id] += exponent;
@@ -167,7 +168,7 @@ NodeId Graph::product(const std::vector<Term>& factors) {
 NodeId Graph::total(NodeId value) {
   const Node& node = nodes_[value];
   if (!node.per_row || nodes_[count_].range.highest == 1) return product({{value}, {count_}});
-  return add({.kind = Kind::total,
+  return add({.kind = NodeKind::total,
               .terms = {{value}},
               .modulus = node.modulus,
               .range = node.range * nodes_[count_].range});

@@ -6,11 +6,11 @@
 
 namespace hetool::program {
 
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 
-mpz_class apply_bitwise(Kind kind, const mpz_class& left, const mpz_class& right) {
-  if (kind == Kind::bit_and) return left & right;
-  return kind == Kind::bit_or ? mpz_class(left | right) : mpz_class(left ^ right);
+mpz_class apply_bitwise(NodeKind kind, const mpz_class& left, const mpz_class& right) {
+  if (kind == NodeKind::bit_and) return left & right;
+  return kind == NodeKind::bit_or ? mpz_class(left | right) : mpz_class(left ^ right);
 }
 
 mpz_class apply_slice(const Node& slice, const mpz_class& value) {
@@ -25,8 +25,8 @@ NodeId Graph::equal(NodeId left, NodeId right) {
   const Node& difference = nodes_[id];
   if (!difference.range.holds({})) return constant(0);
   if (difference.is_constant()) return constant(1);
-  Node result{.kind = Kind::equal, .range = {0, 1}};
-  if (difference.modulus != 0 || difference.kind != Kind::linear) {
+  Node result{.kind = NodeKind::equal, .range = {0, 1}};
+  if (difference.modulus != 0 || difference.kind != NodeKind::linear) {
     result.terms = {{id}, {constant(0)}};
   } else {
     // Two sides with positive weights need no subtraction, and often no addition.
@@ -57,15 +57,18 @@ NodeId Graph::select(NodeId condition, NodeId then, NodeId otherwise) {
     return linear({{is_zero(condition) ? otherwise : then}}, 0, modulus);
   if (is_zero(otherwise)) return linear({{product({{condition}, {then}})}}, 0, modulus);
   if (is_zero(then)) return linear({{product({{opposite(condition)}, {otherwise}})}}, 0, modulus);
-  return add({.kind = Kind::select,
+  return add({.kind = NodeKind::select,
               .terms = {{condition}, {then}, {otherwise}},
               .modulus = modulus,
               .range = nodes_[then].range.joined(nodes_[otherwise].range)});
 }
 
 NodeId Graph::slice(NodeId value, std::size_t position, std::size_t width, bool is_signed) {
-  Node result{
-      .kind = Kind::slice, .terms = {{value}}, .position = position, .width = width, .is_signed = is_signed};
+  Node result{.kind = NodeKind::slice,
+              .terms = {{value}},
+              .position = position,
+              .width = width,
+              .is_signed = is_signed};
   const Range& source = nodes_[value].range;
   const Range shifted{source.lowest >> position, source.highest >> position};
   result.range = {apply_slice(result, source.lowest), apply_slice(result, source.highest)};
@@ -85,17 +88,17 @@ Range Graph::range_of_bitwise(const Node& node) const {
     all = all.joined(range);
     if (range.lowest >= 0) least_natural = std::min(least_natural.value_or(range.highest), range.highest);
   }
-  return node.kind == Kind::bit_and && least_natural ? Range{0, *least_natural} : Range::of(all.type());
+  return node.kind == NodeKind::bit_and && least_natural ? Range{0, *least_natural} : Range::of(all.type());
 }
 
-NodeId Graph::bitwise(Kind kind, const std::vector<NodeId>& operands) {
-  const int neutral = kind == Kind::bit_and ? -1 : 0;
+NodeId Graph::bitwise(NodeKind kind, const std::vector<NodeId>& operands) {
+  const int neutral = kind == NodeKind::bit_and ? -1 : 0;
   mpz_class folded = neutral;
   std::set<NodeId> others;
   for (const NodeId id : operands) {
     if (nodes_[id].is_constant())
       folded = apply_bitwise(kind, folded, nodes_[id].constant);
-    else if (!others.insert(id).second && kind == Kind::bit_xor)
+    else if (!others.insert(id).second && kind == NodeKind::bit_xor)
       others.erase(id);
   }
   if (folded != neutral || others.empty()) others.insert(constant(folded));

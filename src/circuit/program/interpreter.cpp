@@ -5,7 +5,7 @@
 namespace hetool::program {
 namespace {
 
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 
 void store(Column& column, std::size_t row, std::size_t first_bit, std::size_t bits, const mpz_class& value) {
   for (std::size_t bit = 0; bit < bits; ++bit)
@@ -25,7 +25,7 @@ std::vector<NodeId> Interpreter::prepare(const std::vector<NodeId>& wanted) {
   const Graph& graph = analysis_->graph;
   std::set<NodeId> needed(wanted.begin(), wanted.end());
   for (auto id = needed.rbegin(); id != needed.rend(); ++id)
-    if (!known_[*id] && graph[*id].kind != Kind::total)
+    if (!known_[*id] && graph[*id].kind != NodeKind::total)
       for (const Term& term : graph[*id].terms) needed.insert(term.node);
 
   std::vector<NodeId> per_row;
@@ -53,33 +53,33 @@ void Interpreter::compute(NodeId id, std::size_t row) {
   mpz_class& value = values_[id];
   const auto operand = [&](std::size_t index) -> const mpz_class& { return values_[node.terms[index].node]; };
   switch (node.kind) {
-    case Kind::input:
+    case NodeKind::input:
       value = inputs_[node.column].integer(row);
       break;
-    case Kind::count:
+    case NodeKind::count:
       value = rows_;
       break;
-    case Kind::linear:
+    case NodeKind::linear:
       value = node.constant;
       for (const Term& term : node.terms)
         mpz_addmul(value.get_mpz_t(), term.factor.get_mpz_t(), values_[term.node].get_mpz_t());
       break;
-    case Kind::product:
+    case NodeKind::product:
       value = 1;
       for (const auto& [factor, exponent] : node.terms)
         value *= power(values_[factor], exponent, node.modulus);
       break;
-    case Kind::total:
+    case NodeKind::total:
       value = 0;
       for_each_row({node.terms[0].node}, 0, rows_, [&](std::size_t /*row*/) { value += operand(0); });
       break;
-    case Kind::equal:
+    case NodeKind::equal:
       value = operand(0) == operand(1) ? 1 : 0;
       break;
-    case Kind::select:
+    case NodeKind::select:
       value = operand(operand(0) != 0 ? 1 : 2);
       break;
-    case Kind::slice:
+    case NodeKind::slice:
       value = apply_slice(node, operand(0));
       break;
     default:

@@ -9,7 +9,7 @@
 namespace hetool::program {
 namespace {
 
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 
 /// How many factors of nested products are rebalanced together.
 constexpr std::size_t kMostRebalancedFactors = 64;
@@ -61,9 +61,9 @@ Affine NodeLowering::make_whole(NodeId id) {
   const Node& node = (*graph_)[id];
   if (!node.encrypted) return public_whole(id);
   switch (node.kind) {
-    case Kind::input:
+    case NodeKind::input:
       return whole_input(node);
-    case Kind::linear: {
+    case NodeKind::linear: {
       std::vector<Affine> values;
       std::vector<GateBuilder::Term> terms;
       values.reserve(node.terms.size());
@@ -72,13 +72,13 @@ Affine NodeLowering::make_whole(NodeId id) {
         terms.push_back({&values.emplace_back(whole(term.node)), term.factor});
       return builder_->sum(terms, node.constant);
     }
-    case Kind::product:
+    case NodeKind::product:
       return whole_product(node);
-    case Kind::total:
+    case NodeKind::total:
       return whole_total(node);
-    case Kind::equal:
+    case NodeKind::equal:
       return whole_equal(node);
-    case Kind::select: {
+    case NodeKind::select: {
       const std::array<Affine, 3> values{whole(node.terms[0].node), whole(node.terms[1].node),
                                          whole(node.terms[2].node)};
       return logic_.choose(values[0], values[1], values[2]);
@@ -133,7 +133,7 @@ Affine NodeLowering::whole_product(const Node& node) {
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const Term term = pending[next];
     const Node& factor = (*graph_)[term.node];
-    if (factor.kind == Kind::product && factor.encrypted && term.factor == 1 &&
+    if (factor.kind == NodeKind::product && factor.encrypted && term.factor == 1 &&
         flat.size() + pending.size() - next + factor.terms.size() <= kMostRebalancedFactors)
       pending.insert(pending.end(), factor.terms.begin(), factor.terms.end());
     else
@@ -168,7 +168,7 @@ Affine NodeLowering::whole_equal(const Node& node) {
     add_squares(whole(node.terms[0].node), left.modulus - 1, factors);
     return logic_.opposite(multiply_all(factors));
   }
-  if (left.kind == Kind::input && form_of(left) == Form::indicators && right.is_constant()) {
+  if (left.kind == NodeKind::input && form_of(left) == Form::indicators && right.is_constant()) {
     const std::vector<Affine>& indicators = inputs_[left.column];
     if (right.constant != 0) return indicators.at(right.constant.get_ui() - 1);
     std::vector<GateBuilder::Term> others;

@@ -3,7 +3,7 @@
 
 namespace hetool::program {
 
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 
 const Bits& NodeLowering::bits(NodeId id) {
   if (const auto known = bits_.find(id); known != bits_.end()) return known->second;
@@ -16,16 +16,16 @@ Bits NodeLowering::make_bits(NodeId id) {
   if (node.is_constant()) return Bits::of(node.constant);
   if (!node.encrypted && !node.per_row && target_->scalar) return Bits::of(target_->scalar(id));
   if (!node.encrypted) return {add_public_port(id, Form::bits), type.is_signed()};
-  if (node.kind == Kind::slice) {
+  if (node.kind == NodeKind::slice) {
     const auto kind = node.is_signed ? ColumnType::Kind::signed_integer : ColumnType::Kind::unsigned_integer;
     return bits(node.terms[0].node).slice(node.position, {kind, node.width});
   }
   const bool is_bitwise =
-      node.kind == Kind::bit_and || node.kind == Kind::bit_or || node.kind == Kind::bit_xor;
+      node.kind == NodeKind::bit_and || node.kind == NodeKind::bit_or || node.kind == NodeKind::bit_xor;
   if (node.range.is_boolean() && !is_bitwise) return {{whole(id)}};
-  if (node.kind == Kind::input) return input_bits(node);
-  if (node.kind == Kind::product) return product_bits(node);
-  if (node.kind == Kind::total)
+  if (node.kind == NodeKind::input) return input_bits(node);
+  if (node.kind == NodeKind::product) return product_bits(node);
+  if (node.kind == NodeKind::total)
     throw graph_->program().error_at(
         node.place,
         builder_->is_on_bits()
@@ -35,7 +35,7 @@ Bits NodeLowering::make_bits(NodeId id) {
         builder_->is_on_bits()
             ? "let paramgen --circuit choose the modulus"
             : "make it an output, decrypt it, and give it to a second program as a table of one row");
-  if (node.kind == Kind::linear) {
+  if (node.kind == NodeKind::linear) {
     BitSum sum(logic_, type, node.constant);
     for (const Term& term : node.terms) sum.add(bits(term.node), term.factor);
     return std::move(sum).finish();
@@ -49,10 +49,11 @@ Affine NodeLowering::bit_at(const Node& node, std::size_t position) {
   std::vector<Affine> operands;
   operands.reserve(node.terms.size());
   for (const Term& term : node.terms) operands.push_back(bits(term.node)[position]);
-  if (node.kind == Kind::select) return logic_.choose(whole(node.terms[0].node), operands[1], operands[2]);
+  if (node.kind == NodeKind::select)
+    return logic_.choose(whole(node.terms[0].node), operands[1], operands[2]);
   return builder_->join_all(operands, [&](const Affine& a, const Affine& b) {
-    if (node.kind == Kind::bit_and) return logic_.both(a, b);
-    return node.kind == Kind::bit_or ? logic_.either(a, b) : logic_.differ(a, b);
+    if (node.kind == NodeKind::bit_and) return logic_.both(a, b);
+    return node.kind == NodeKind::bit_or ? logic_.either(a, b) : logic_.differ(a, b);
   });
 }
 

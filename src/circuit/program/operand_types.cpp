@@ -7,9 +7,9 @@
 namespace hetool::program {
 namespace {
 
-using Kind = ColumnType::Kind;
+using TypeKind = ColumnType::Kind;
 
-bool has_kind(const Value& value, Kind kind) { return value.type && value.type->kind == kind; }
+bool has_kind(const Value& value, TypeKind kind) { return value.type && value.type->kind == kind; }
 
 }  // namespace
 
@@ -20,9 +20,9 @@ void Operators::require(const Value& operand, std::string_view user, Allowed all
   if (operand.real)
     throw refuse("a real number, which is approximate",
                  "reals have + - * /, pow, inv, exp, log, sqrt, sigmoid, tanh and the aggregates");
-  if (has_kind(operand, Kind::enumeration))
+  if (has_kind(operand, TypeKind::enumeration))
     throw refuse("a word of an enum", "compare it, as in dept == \"sales\", or group by it");
-  if (has_kind(operand, Kind::hex) && !allowed.hex)
+  if (has_kind(operand, TypeKind::hex) && !allowed.hex)
     throw refuse("a hex string, which is not a number", "cast it, as in u64(x)");
   if (operand.denominator && !allowed.fraction)
     throw refuse("a fraction", "a mean or a variance can be added and multiplied");
@@ -82,7 +82,7 @@ void Operators::share_denominator(std::vector<Value>& values) const {
 
 void Operators::share_words(Value& left, Value& right, bool may_grow) const {
   for (const Value* side : {&left, &right})
-    if (!has_kind(*side, Kind::enumeration))
+    if (!has_kind(*side, TypeKind::enumeration))
       throw error_at(*side, "expected a word of an enum, as on the other side",
                      "a word stands in double quotes");
   const bool left_leads = left.type.value().words.size() >= right.type.value().words.size();
@@ -109,7 +109,7 @@ void Operators::share_words(Value& left, Value& right, bool may_grow) const {
 
 std::optional<ColumnType> Operators::common_type(const std::vector<Value>& operands) const {
   const auto hex =
-      std::ranges::find_if(operands, [](const Value& value) { return has_kind(value, Kind::hex); });
+      std::ranges::find_if(operands, [](const Value& value) { return has_kind(value, TypeKind::hex); });
   std::optional<ColumnType> type = hex != operands.end() ? hex->type : std::nullopt;
   if (!type)
     for (const Value& operand : operands)

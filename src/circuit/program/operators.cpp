@@ -7,9 +7,9 @@
 namespace hetool::program {
 namespace {
 
-using Kind = ColumnType::Kind;
+using TypeKind = ColumnType::Kind;
 
-bool any_has_kind(const std::vector<Value>& values, Kind kind) {
+bool any_has_kind(const std::vector<Value>& values, TypeKind kind) {
   return std::ranges::any_of(values,
                              [kind](const Value& value) { return value.type && value.type->kind == kind; });
 }
@@ -83,13 +83,13 @@ Value Operators::power(const Value& base, const Value& exponent) const {
 Value Operators::compare(const std::string& sign, Value left, Value right) const {
   const bool is_equality = sign == "==" || sign == "!=";
   // A literal word that the other side lacks is a misspelling.
-  if (is_equality && any_has_kind({left, right}, Kind::enumeration))
+  if (is_equality && any_has_kind({left, right}, TypeKind::enumeration))
     share_words(left, right, std::min(left.scope, right.scope) != Value::Scope::constant);
   std::vector<Value> sides{left, right};
-  if (is_equality && any_has_kind(sides, Kind::hex)) {
+  if (is_equality && any_has_kind(sides, TypeKind::hex)) {
     for (const Value& side : sides) require(side, sign, {.hex = true});
     static_cast<void>(common_type(sides));
-  } else if (!is_equality || !any_has_kind(sides, Kind::enumeration)) {
+  } else if (!is_equality || !any_has_kind(sides, TypeKind::enumeration)) {
     require_numbers(sides, sign);
     for (const Value& side : sides) {
       require(side, sign, {.fraction = true, .residue = is_equality});
@@ -136,7 +136,7 @@ NodeId Operators::shift_by(const std::string& sign, const Value& value, const mp
     return graph_->slice(value.node, std::min<mpz_class>(amount, holder.bits).get_ui(), holder.bits,
                          holder.is_signed());
   NodeId kept = value.node;
-  if (any_has_kind({value}, Kind::hex)) {
+  if (any_has_kind({value}, TypeKind::hex)) {
     if (amount >= value.type.value().bits) return graph_->constant(0);
     kept = graph_->slice(kept, 0, value.type.value().bits - amount.get_ui(), false);
   }
@@ -150,7 +150,7 @@ Value Operators::shift(const std::string& sign, Value value, const Value& amount
   if (amounts.lowest < 0)
     throw error_at(amount, "the amount of a shift may be negative", "cast it, as in u3(k)");
   const Range before = (*graph_)[value.node].range;
-  const bool grows = sign == "<<" && !any_has_kind({value}, Kind::hex);
+  const bool grows = sign == "<<" && !any_has_kind({value}, TypeKind::hex);
   if (grows && amounts.highest > kMaxWorkingBits)
     throw graph_->too_large(amounts.highest + bit_length(before.magnitude()), kMaxWorkingBits);
   if (grows) value.type = std::nullopt;
@@ -167,9 +167,9 @@ Value Operators::shift(const std::string& sign, Value value, const Value& amount
 Value Operators::conditional(const Value& condition, const Value& then, const Value& otherwise) const {
   const NodeId holds = truth(condition, "a condition");
   std::vector<Value> choices{then, otherwise};
-  if (any_has_kind(choices, Kind::enumeration)) {
+  if (any_has_kind(choices, TypeKind::enumeration)) {
     share_words(choices[0], choices[1], true);
-  } else if (any_has_kind(choices, Kind::hex)) {
+  } else if (any_has_kind(choices, TypeKind::hex)) {
     for (const Value& choice : choices) require(choice, "?:", {.hex = true});
   } else {
     require_numbers(choices, "?:");
@@ -183,8 +183,8 @@ Value Operators::conditional(const Value& condition, const Value& then, const Va
 }
 
 Value Operators::cast(const ColumnType& type, const Value& operand) const {
-  if (type.kind == Kind::boolean) return boolean(truth(operand, "bool"));
-  if (type.kind == Kind::residue) {
+  if (type.kind == TypeKind::boolean) return boolean(truth(operand, "bool"));
+  if (type.kind == TypeKind::residue) {
     require(operand, "mod", {.residue = true, .hex = true});
     return {graph_->linear({{operand.node}}, 0, type.modulus)};
   }

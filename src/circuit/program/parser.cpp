@@ -10,7 +10,7 @@
 namespace hetool::program {
 namespace {
 
-using Kind = Expression::Kind;
+using ExpressionKind = Expression::Kind;
 
 /// C's precedence, loosest first. Comparisons have one level, since none may follow another.
 constexpr std::array<std::array<std::string_view, 6>, 9> kLevels{{{"||"},
@@ -91,13 +91,14 @@ class Parser {
     result.offset = tokens_.offset();
     result.name = tokens_.name("the name of a result");
     if (says_output && at_end_of_statement()) {
-      result.value = {.kind = Kind::name, .offset = result.offset, .name = result.name};
+      result.value = {.kind = ExpressionKind::name, .offset = result.offset, .name = result.name};
     } else {
       tokens_.expect("=");
       result.value = conditional();
     }
     if (tokens_.take("by"))
-      result.group = {.kind = Kind::name, .offset = tokens_.offset(), .name = tokens_.name("an enum column")};
+      result.group = {
+          .kind = ExpressionKind::name, .offset = tokens_.offset(), .name = tokens_.name("an enum column")};
     names_.insert(fold_name(result.name));
     program_.statements.push_back(std::move(result));
   }
@@ -113,7 +114,7 @@ class Parser {
 
   Expression conditional() {
     return nested([this] {
-      Expression result{Kind::conditional, tokens_.offset()};
+      Expression result{ExpressionKind::conditional, tokens_.offset()};
       result.operands.push_back(chain(0).expression);
       if (!tokens_.take_leading("?")) return std::move(result.operands[0]);
       result.operands.push_back(conditional());
@@ -125,7 +126,7 @@ class Parser {
 
   Operand chain(std::size_t level) {
     if (level == kLevels.size()) return unary();
-    Expression list{Kind::chain, tokens_.offset()};
+    Expression list{ExpressionKind::chain, tokens_.offset()};
     std::vector<Operand> operands;
     operands.push_back(chain(level + 1));
     while (!tokens_.current().empty() && std::ranges::count(kLevels[level], tokens_.current()) > 0) {
@@ -163,7 +164,8 @@ class Parser {
       const bool is_decimal = tokens_.at_number() && !sign.starts_with("0x") && !sign.starts_with("0X");
       return {.expression = primary(), .is_decimal = is_decimal};
     }
-    Operand result{{.kind = Kind::unary, .offset = tokens_.offset(), .operators = {std::string(sign)}}};
+    Operand result{
+        {.kind = ExpressionKind::unary, .offset = tokens_.offset(), .operators = {std::string(sign)}}};
     tokens_.advance();
     result.expression.operands.push_back(nested([&] {
       Operand inner = unary();
@@ -174,9 +176,9 @@ class Parser {
   }
 
   Expression primary() {
-    Expression result{Kind::number, tokens_.offset()};
+    Expression result{ExpressionKind::number, tokens_.offset()};
     if (tokens_.at_decimal()) {
-      result.kind = Kind::decimal;
+      result.kind = ExpressionKind::decimal;
       result.decimal = tokens_.decimal();
       program_.has_reals = true;
     } else if (tokens_.at_number()) {
@@ -186,15 +188,15 @@ class Parser {
     } else if (tokens_.take("false")) {
       result.number = 0;
     } else if (tokens_.current().size() > 1 && tokens_.current().starts_with('"')) {
-      result.kind = Kind::word;
+      result.kind = ExpressionKind::word;
       result.name = tokens_.quoted();
     } else if (tokens_.take("(")) {
       result = conditional();
       tokens_.expect(")");
     } else {
       result.name = tokens_.name("a column, a number or \"(\"");
-      result.kind = tokens_.take("(") ? Kind::call : Kind::name;
-      if (result.kind == Kind::call) arguments(result);
+      result.kind = tokens_.take("(") ? ExpressionKind::call : ExpressionKind::name;
+      if (result.kind == ExpressionKind::call) arguments(result);
     }
     return result;
   }

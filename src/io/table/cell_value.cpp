@@ -19,7 +19,6 @@ using Outcome = std::optional<CellProblem>;
 
 constexpr std::size_t kDigitsPerWord = 19;
 constexpr std::size_t kExactDoubleDigits = 15;
-constexpr std::size_t kLongestEcho = 24;
 constexpr std::string_view kDigits = "0123456789";
 constexpr auto kMissingMarkers = std::to_array<std::string_view>(
     {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", ".", "..."});

@@ -11,6 +11,8 @@
 namespace hetool {
 
 constexpr std::string_view kMinusSign = "\u2212";
+/// Messages quote no longer cell.
+constexpr std::size_t kLongestEcho = 24;
 
 inline std::size_t value_words(const ColumnType& type) { return divide_rounding_up(type.bits, 64); }
 inline std::size_t hex_digits(const ColumnType& type) { return divide_rounding_up(type.bits, 4); }

@@ -8,7 +8,6 @@ namespace hetool {
 namespace {
 
 constexpr std::string_view kMarks = ".,";
-constexpr std::size_t kLongestEcho = 24;
 
 const char* name_of(char mark) { return mark == ',' ? "comma" : "point"; }
 

@@ -15,7 +15,7 @@
 namespace hetool {
 namespace {
 
-constexpr std::size_t kPieceBytes = std::size_t{1} << 16;
+constexpr std::size_t kFlushBytes = std::size_t{1} << 16;
 
 /// The text around the values of a row.
 struct RowFormat {
@@ -111,7 +111,7 @@ void write_rows(const Table& table, const RowFormat& format, const TextSink& sin
                    spelled[index]);
     }
     append(text, format.after_row);
-    if (text.size() >= kPieceBytes || row + 1 == table.rows) {
+    if (text.size() >= kFlushBytes || row + 1 == table.rows) {
       sink(view_of(text));
       text.clear();
     }

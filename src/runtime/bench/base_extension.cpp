@@ -55,9 +55,9 @@ rns::Poly extend_with_gmp(const rns::Poly& x, const rns::Basis& to) {
   return result;
 }
 
-class Benchmark {
+class ExtensionBenchmark {
  public:
-  Benchmark(const Size& size, const kernels::Backend& preferred)
+  ExtensionBenchmark(const Size& size, const kernels::Backend& preferred)
       : backend_(size.bits > kernels::kMaxPrimeBits ? &kernels::kScalarWideBackend : &preferred),
         from_(rns::largest_primes(size.primes, 2 * kDimension, {}, size.bits)),
         to_(rns::largest_primes(size.primes, 2 * kDimension, from_, size.bits)),
@@ -144,7 +144,7 @@ std::vector<Timing> time_base_extension(const kernels::Backend& backend) {
                                 {16, kernels::kMaxPrimeBits, {2, 4}}};
   std::vector<Timing> timings;
   for (const Size& size : sizes)
-    std::ranges::move(Benchmark(size, backend).run(), std::back_inserter(timings));
+    std::ranges::move(ExtensionBenchmark(size, backend).run(), std::back_inserter(timings));
   return timings;
 }
 

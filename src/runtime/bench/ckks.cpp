@@ -20,9 +20,9 @@ constexpr double kTolerance = 1e-4;
 
 double value_at(std::size_t slot) { return std::sin(static_cast<double>(slot)) / 2; }
 
-class Benchmark {
+class CkksBenchmark {
  public:
-  Benchmark(const Parameters& parameters, const kernels::Backend& backend)
+  CkksBenchmark(const Parameters& parameters, const kernels::Backend& backend)
       : parameters_(parameters),
         setting_(parameters.real_setting()),
         ring_(ring::make_ring(parameters.shape(), backend)),
@@ -147,7 +147,7 @@ Parameters ckks_parameters(std::size_t dimension, std::size_t primes, std::size_
 }
 
 std::vector<Timing> time_ckks(const Parameters& parameters, const kernels::Backend& backend) {
-  return Benchmark(parameters, backend).run();
+  return CkksBenchmark(parameters, backend).run();
 }
 
 }  // namespace hetool::runtime::bench

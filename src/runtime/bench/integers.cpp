@@ -24,9 +24,9 @@ constexpr double kMarginBits = 3;
 /// Less than any sample takes, so the work is done once.
 constexpr double kOnce = 1e-9;
 
-class Benchmark {
+class IntegerBenchmark {
  public:
-  Benchmark(const Parameters& parameters, const kernels::Backend& backend)
+  IntegerBenchmark(const Parameters& parameters, const kernels::Backend& backend)
       : parameters_(parameters),
         setting_(parameters.setting()),
         model_(setting_),
@@ -231,11 +231,11 @@ Parameters integer_parameters(exact::Variant variant, std::size_t dimension, std
 }
 
 std::vector<Timing> time_integers(const Parameters& parameters, const kernels::Backend& backend) {
-  return Benchmark(parameters, backend).operations();
+  return IntegerBenchmark(parameters, backend).operations();
 }
 
 std::vector<Timing> time_squarings(const Parameters& parameters, const kernels::Backend& backend) {
-  return Benchmark(parameters, backend).squarings();
+  return IntegerBenchmark(parameters, backend).squarings();
 }
 
 }  // namespace hetool::runtime::bench

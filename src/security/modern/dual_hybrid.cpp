@@ -16,7 +16,7 @@ constexpr double kTableEntryGates = 4 * 5 * 32;
 constexpr Count kSplitStep = 10;
 constexpr Count kFineBlockSize = 2048;
 
-constexpr Count kReach = 4;
+constexpr Count kDualReach = 4;
 
 double transform_bits(const DualSplit& split) {
   if (split.fft_coordinates == 0) return 0;
@@ -41,7 +41,7 @@ DualRun cheapest_with_modulus(const DualCost& cost, Count dimension, Count fft_m
     for (DualSplit split{guessed, 0, fft_modulus}; guessed + split.fft_coordinates < dimension;
          split.fft_coordinates += step) {
       if (cost.floor_bits(split) >= best.bits) break;
-      const Minimum found = minimise({kMinBlockSize, cost.lattice_dimension(split)}, hint, kReach,
+      const Minimum found = minimise({kMinBlockSize, cost.lattice_dimension(split)}, hint, kDualReach,
                                      [&](Count block_size) { return cost.bits(split, block_size); });
       hint = found.at;
       if (found.bits < best.bits) best = {found.bits, found.at, split};

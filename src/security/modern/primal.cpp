@@ -7,7 +7,7 @@ namespace hetool::security::modern {
 namespace {
 
 constexpr Range kBlockSizes{kMinBlockSize, kMaxBlockSize};
-constexpr Count kReach = 3;
+constexpr Count kPrimalReach = 3;
 
 /// One way to run BDD.
 struct BddRun {
@@ -36,7 +36,7 @@ class Bdd {
       return dimension ? run(*dimension) : wide;
     };
     const Minimum best = minimise({wide.decoding_dimension, wide.lattice_dimension}, bkz_.block_size(),
-                                  kReach, [&](Count last_block) { return run_with(last_block).bits; });
+                                  kPrimalReach, [&](Count last_block) { return run_with(last_block).bits; });
     return best.bits < wide.bits ? run_with(best.at) : wide;
   }
 
@@ -64,7 +64,7 @@ std::optional<Attack> primal_usvp(const Problem& problem, CostModel model) {
     return lattice.least_dimension(ln_delta, block_size + 1, ln_last);
   };
   // The least block size is not always the cheapest: where LLL dominates, a smaller lattice pays.
-  const Minimum best = minimise(kBlockSizes, kMinBlockSize, kReach, [&](Count block_size) {
+  const Minimum best = minimise(kBlockSizes, kMinBlockSize, kPrimalReach, [&](Count block_size) {
     const auto dimension = dimension_for(block_size);
     return dimension ? Bkz(model, block_size).bits(*dimension) : kNever;
   });
@@ -78,9 +78,9 @@ std::optional<Attack> primal_bdd(const Problem& problem, CostModel model, Count 
   const auto widest_bits = [&](Count size) { return Bdd(lattice, model, size).widest().bits; };
   const auto cheapest_bits = [&](Count size) { return Bdd(lattice, model, size).cheapest().bits; };
   // With a tiny modulus there is a second valley near uSVP's block size, where one block fills the lattice.
-  const Count balanced = minimise(kBlockSizes, usvp_block_size, kReach, widest_bits).at;
-  const Minimum best = std::min(minimise(kBlockSizes, balanced, kReach, cheapest_bits),
-                                minimise(kBlockSizes, usvp_block_size, kReach, cheapest_bits),
+  const Count balanced = minimise(kBlockSizes, usvp_block_size, kPrimalReach, widest_bits).at;
+  const Minimum best = std::min(minimise(kBlockSizes, balanced, kPrimalReach, cheapest_bits),
+                                minimise(kBlockSizes, usvp_block_size, kPrimalReach, cheapest_bits),
                                 [](const Minimum& a, const Minimum& b) { return a.bits < b.bits; });
   if (best.bits == kNever) return std::nullopt;
   const BddRun run = Bdd(lattice, model, best.at).cheapest();

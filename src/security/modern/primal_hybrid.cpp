@@ -9,7 +9,7 @@
 namespace hetool::security::modern {
 namespace {
 
-constexpr Count kReach = 2;
+constexpr Count kHybridReach = 2;
 
 /// No ridge between two valleys is this many times the lowest cost in bits.
 constexpr double kHopeless = 1.25;
@@ -55,7 +55,8 @@ class HybridSearch {
     if (lowest.bits == kNever) return best_;
 
     start_ = lowest_start;
-    std::ignore = minimise(weights, lowest.at, kReach, [&](Count weight) { return with_weight(weight); });
+    std::ignore =
+        minimise(weights, lowest.at, kHybridReach, [&](Count weight) { return with_weight(weight); });
     return best_;
   }
 
@@ -81,9 +82,9 @@ class HybridSearch {
                             std::min(cost_.secret().max_coordinates(weight), dimension_ - 1)};
     Point bottom{start.block_size, start.coordinates};
     if (coordinates.low > coordinates.high) return bottom;
-    std::ignore = minimise(block_sizes_, start.block_size, kReach, [&](Count block_size) {
+    std::ignore = minimise(block_sizes_, start.block_size, kHybridReach, [&](Count block_size) {
       const Bkz bkz(model_, block_size);
-      const Minimum found = minimise(coordinates, bottom.coordinates, kReach, [&](Count guessed) {
+      const Minimum found = minimise(coordinates, bottom.coordinates, kHybridReach, [&](Count guessed) {
         const HybridRun run = cost_.run(bkz, guessed, weight);
         if (run.bits < best_.bits) best_ = run;
         return objective(run);

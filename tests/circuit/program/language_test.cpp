@@ -37,7 +37,7 @@ mpq_class constant(const std::string& expression) {
   return test::values_of(program::Interpreter(analysis, {}, 1000).outputs())[0][0].value();
 }
 
-test::Refusal refusal_of(const std::string& text) {
+test::Refusal refusal_of_program(const std::string& text) {
   test::Refusal refusal = test::refusal_of([&] { return lowered(text); });
   CHECK(refusal.code == ExitCode::bad_input);
   return refusal;
@@ -104,7 +104,7 @@ TEST_CASE("a name is an input until a statement defines it") {
 }
 
 TEST_CASE("a mistake is shown where it is") {
-  CHECK(refusal_of("y = u8\nz = u8 * * 2")
+  CHECK(refusal_of_program("y = u8\nz = u8 * * 2")
             .mentions(
                 "-e:2:10: expected a column, a number or \"(\", found \"*\"\n  z = u8 * * 2\n           ^"));
   const std::vector<std::pair<std::string, std::string>> mistakes{
@@ -128,20 +128,20 @@ TEST_CASE("a mistake is shown where it is") {
       {"", "an output"},
       {"let y = 1 # and no more", "an output"}};
   for (const auto& [text, words] : mistakes) {
-    const test::Refusal refusal = refusal_of(text);
+    const test::Refusal refusal = refusal_of_program(text);
     CAPTURE(text, refusal.text);
     CHECK(refusal.mentions(words));
   }
 }
 
 TEST_CASE("a program past a limit is refused") {
-  CHECK(refusal_of("y = u64_a * u64_b * 2").mentions("129 bits"));
-  CHECK(refusal_of("y = pow(u8, 1000000000000)").mentions("the limit is 4096"));
-  CHECK(refusal_of("y = 1 << u64").mentions("the limit is 4096"));
-  CHECK(refusal_of("y = " + std::string(100000, '(')).mentions("nested"));
-  CHECK(refusal_of("y = " + std::string(1400, '9')).mentions("4096 bits"));
-  CHECK(refusal_of("y = u8(u2000_a * u2000_b)").mentions("gates"));
+  CHECK(refusal_of_program("y = u64_a * u64_b * 2").mentions("129 bits"));
+  CHECK(refusal_of_program("y = pow(u8, 1000000000000)").mentions("the limit is 4096"));
+  CHECK(refusal_of_program("y = 1 << u64").mentions("the limit is 4096"));
+  CHECK(refusal_of_program("y = " + std::string(100000, '(')).mentions("nested"));
+  CHECK(refusal_of_program("y = " + std::string(1400, '9')).mentions("4096 bits"));
+  CHECK(refusal_of_program("y = u8(u2000_a * u2000_b)").mentions("gates"));
   std::string long_chain = "let x = mod;";
   for (int step = 0; step < 3000; ++step) long_chain += "let x = x * x + 1;";
-  CHECK(refusal_of(long_chain + "y = x").mentions("in a row"));
+  CHECK(refusal_of_program(long_chain + "y = x").mentions("in a row"));
 }

@@ -31,7 +31,7 @@ std::vector<Numbers> encode(const Port& port, Numbers values) {
   return wires;
 }
 
-void simulate(const Circuit& circuit, const mpz_class& modulus, std::vector<Numbers>& wires) {
+void run_gates(const Circuit& circuit, const mpz_class& modulus, std::vector<Numbers>& wires) {
   for (std::size_t wire = 0; wire < wires.size(); ++wire) {
     const Gate& gate = circuit.gates()[wire];
     for (std::size_t slot = 0; slot < wires[wire].size() && gate.kind != Gate::Kind::input; ++slot) {
@@ -107,7 +107,7 @@ void check_sample(const test::Sample& sample, const Arrangement& arrangement) {
       const std::vector<Numbers> encoded = encode(port, values);
       for (std::size_t wire = 0; wire < encoded.size(); ++wire) wires[port.wires[wire]] = encoded[wire];
     }
-    simulate(circuit, arrangement.modulus, wires);
+    run_gates(circuit, arrangement.modulus, wires);
 
     std::vector<test::Rationals> result;
     const std::size_t groups = circuit.summary_rows();

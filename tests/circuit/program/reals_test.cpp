@@ -9,7 +9,7 @@ using namespace hetool;
 
 namespace {
 
-real::Circuit lowered(const std::string& text, int function_bits = 20) {
+real::Circuit lowered_reals(const std::string& text, int function_bits = 20) {
   const program::Program program = program::parse(
       "-e", "input x, y: real[-1,1]; input w: real[1,100]; input n: u8;" + text, program::Inputs::declared);
   const auto find_column = [](const std::string& name, const std::optional<ColumnType>& type) {
@@ -68,12 +68,12 @@ TEST_CASE("polynomials have the least depth") {
         real::approximate(real::Function::inv, range,
                           real::image(real::Function::inv, range).radius() * std::exp2(-bits))
             .coefficients.size();
-    const real::Circuit circuit = lowered("z = 3 / w + 1", bits);
+    const real::Circuit circuit = lowered_reals("z = 3 / w + 1", bits);
     CHECK(circuit.depth() == static_cast<std::size_t>(std::ceil(std::log2(terms))));
     CHECK(static_cast<double>(circuit.multiplications()) <= 3 * std::sqrt(terms) + 4);
   }
-  CHECK(lowered("z = 0.5 * x * y - 3 * w * x + y").depth() == 1);
-  CHECK(lowered("z = var(x)").depth() == 2);
+  CHECK(lowered_reals("z = 0.5 * x * y - 3 * w * x + y").depth() == 1);
+  CHECK(lowered_reals("z = var(x)").depth() == 2);
 }
 
 TEST_CASE("what reals cannot do is refused, with its place") {
@@ -92,7 +92,7 @@ TEST_CASE("what reals cannot do is refused, with its place") {
       {"input f: bool; z = exp(mean(x)) by f", "mean or variance of a group"},
       {"input v: real[2,1]; z = v", "from a lower to a higher"}};
   for (const auto& [text, words] : mistakes) {
-    const test::Refusal refusal = test::refusal_of([&source = text] { return lowered(source); });
+    const test::Refusal refusal = test::refusal_of([&source = text] { return lowered_reals(source); });
     CAPTURE(text, refusal.text);
     CHECK((refusal.code == ExitCode::bad_input && refusal.mentions(words) && refusal.mentions("-e:1:")));
   }

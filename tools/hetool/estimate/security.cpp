@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "estimate/answer.h"
+#include "report.h"
 #include "security/bkz2/distinguishing.h"
 #include "security/modern/ntru.h"
 
@@ -13,9 +14,6 @@ namespace {
 
 using security::Attack;
 using security::Model;
-
-/// Down, so that rounding never promises more.
-double in_tenths(double value) { return std::floor(10 * value) / 10; }
 
 bool is_modern(const Model& model) { return model.kind == Model::Kind::modern; }
 
