@@ -57,6 +57,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/kernels/avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512ifma")
 endif()
 
+include(cmake/Manual.cmake)
+
 if(HETOOL_TESTS)
   enable_testing()
   add_subdirectory(tests)

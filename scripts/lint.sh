@@ -64,7 +64,7 @@ lint_quick() {
   on_tracked '*.sh' .ci/run -- shellcheck --external-sources
   on_tracked '*.py' -- "$venv/bin/ruff" check --quiet
   on_tracked '*.py' -- "$venv/bin/ruff" format --check --quiet
-  on_tracked 'scripts/*.py' -- "$venv/bin/mypy" --strict
+  on_tracked 'scripts/*.py' 'man/*.py' -- "$venv/bin/mypy" --strict
   ((${#failed[@]} == 0)) || die "findings from: ${failed[*]}"
 }
 

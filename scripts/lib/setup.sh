@@ -13,7 +13,7 @@ HETOOL_BUILD_DIR=${HETOOL_BUILD_DIR:-$HETOOL_ROOT/build}
 [[ $HETOOL_BUILD_DIR == /* ]] || HETOOL_BUILD_DIR=$PWD/$HETOOL_BUILD_DIR
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache libcli11-dev nlohmann-json3-dev libcereal-dev libssl-dev
-  libspdlog-dev libfmt-dev libgmp-dev libmpfr-dev libtbb-dev python3 jq)
+  libspdlog-dev libfmt-dev libgmp-dev libmpfr-dev libtbb-dev python3 jq cmark-gfm)
 
 note() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 
@@ -86,7 +86,7 @@ run_build() { cmake --build "$HETOOL_BUILD_DIR" --parallel "$(job_count)" "$@" >
 # configure_with_tests [CMAKE_ARGUMENT...]
 # shellcheck disable=SC2120  # The arguments are optional.
 configure_with_tests() {
-  install_packages "${BUILD_PACKAGES[@]}" time yosys
+  install_packages "${BUILD_PACKAGES[@]}" time yosys mandoc zsh
   install_catch2
   configure_build -DHETOOL_TESTS=ON "$@"
 }
