@@ -1,0 +1,85 @@
+"""Usage: python3 tests/golden/reader FOLDER...
+
+A second reader of format version 1, which shares no code with hetool and follows docs/formats.md. In each
+folder it verifies every container, checks each row of the keys against the secret, and compares what
+NAME.ct, NAME.up or NAME.*.shard decrypts to with NAME.csv. It is a test, and guards no secret.
+"""
+
+import csv
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import slots
+import tables
+from ciphertexts import Secret, combine
+from container import Container
+from parameters import Parameters
+
+# Errors in keys are far below this, and a row of the wrong weight is as large as its modulus.
+SMALL = 2**18
+
+
+def check_key(secret, file, upload_key):
+    ring, parameters = secret.ring, secret.parameters
+    square = ring.multiply(secret.factor, secret.factor)
+    rows = file.key_rows()
+    for (shape, weight, exponent), payload in zip(rows, file.payloads, strict=False):
+        source = ring.reduce(ring.powers(secret.s, exponent)) if exponent else square
+        phase, modulus = secret.phase([payload], shape)
+        assert max(map(abs, combine([1, -weight], [phase, source], modulus))) < SMALL, "a wrong row"
+    for bit, payload in enumerate(file.payloads[len(rows) :]):
+        plaintext = secret.plaintext(*secret.phase([payload], parameters.key_shape(parameters.moduli)), 2)
+        expected = upload_key.payloads[0][bit // 8] >> bit % 8 & 1
+        assert set(slots.of_integers(ring, 2, plaintext, parameters.slots)) == {expected}, "a wrong key bit"
+
+
+def agrees(column, value, cell):
+    if value is None or cell == "NA":
+        return value is None and cell == "NA"
+    if column.type == "enum":
+        return column.words[value] == cell
+    if column.type == "real":
+        return abs(value.value - float(cell)) <= value.error
+    if column.type == "fraction":
+        return abs(value - Fraction(cell)) <= abs(value) / 10**16
+    return value == int(cell, 16 if column.type == "hex" else 10)
+
+
+def compare(table, path):
+    with path.open(encoding="utf-8", newline="") as text:
+        rows = list(csv.DictReader(text))
+    assert sorted(column.name for column in table) == sorted(rows[0]), f"{path}: other columns"
+    for column, values in table.items():
+        for value, row in zip(values, rows, strict=True):
+            assert agrees(column, value, row[column.name]), f"{path}: {column.name}: {value} in {row}"
+
+
+def check_folder(folder):
+    paths = [path for path in sorted(folder.iterdir()) if path.suffix in (".key", ".ct", ".up", ".shard")]
+    files = {path.name: Container(path.read_bytes()) for path in paths}
+    stated = Parameters((folder / "parameters.json").read_text(encoding="utf-8"))
+    for file in files.values():
+        assert (
+            file.key_id == files["secret.key"].key_id and file.parameters.keys.items() <= stated.keys.items()
+        )
+
+    passphrase = (folder / "passphrase").read_bytes().splitlines()[0] if files["secret.key"].cost else None
+    secret, upload_key, groups = Secret(files["secret.key"], passphrase), files.get("upload.key"), {}
+    for name, file in files.items():
+        if file.kind in ("public_key", "eval_key"):
+            check_key(secret, file, upload_key)
+        elif file.segments:
+            groups.setdefault((name.partition(".")[0], file.kind), []).append(file)
+    for (name, kind), group in groups.items():
+        table = (
+            tables.decrypt_upload(upload_key, group[0]) if kind == "upload" else tables.decrypt(secret, group)
+        )
+        compare(table, folder / f"{name}.csv")
+    print(f"{folder.name}: {len(files)} files verified, {len(groups)} tables decrypted")
+
+
+if not __debug__ or len(sys.argv) < 2:
+    sys.exit(__doc__)
+for argument in sys.argv[1:]:
+    check_folder(Path(argument))

@@ -1,0 +1,162 @@
+"""The section "The container", and the size of each kind's chunks."""
+
+import hashlib
+import io
+import struct
+from fractions import Fraction
+
+from parameters import Parameters, Shape
+
+MAGIC = bytes.fromhex("89 68 65 74 6f 6f 6c 0a")
+KINDS = ("secret_key", "public_key", "eval_key", "table", "shard", "upload", "upload_key")
+UPLOAD_CHUNK_ROWS = 65536
+
+
+def divide_up(a, b):
+    return -(-a // b)
+
+
+class Stream(io.BytesIO):
+    def take(self, size):
+        data = self.read(size)
+        assert len(data) == size, "it ends early"
+        return data
+
+    def number(self, size=8):
+        return int.from_bytes(self.take(size), "little")
+
+    def flag(self):
+        return (False, True)[self.number(1)]
+
+    def items(self, read):
+        return [read() for _ in range(self.number())]
+
+    def string(self):
+        return self.take(self.number()).decode()
+
+    def range(self):
+        return int(self.string()), int(self.string())
+
+    def scale(self):
+        digits, power = self.string().split("p")
+        return int(digits, 16) * Fraction(2) ** int(power)
+
+
+class Column:
+    def __init__(self, stream, parameters):
+        self.name = stream.string()
+        self._read_type(stream.string(), parameters)
+        limbs = stream.items(lambda: stream.number(1))
+        assert limbs == list(range(len(limbs)))
+        self.shape = Shape(parameters.moduli[: len(limbs)], stream.number(1), stream.flag())
+        self.scales = stream.items(stream.scale)
+        self.noise = stream.items(lambda: struct.unpack("<d", stream.take(8))[0])
+        self.form = stream.number(1)
+        self.zero_padded = stream.flag()
+        if stream.flag():
+            self.range = stream.range()
+        denominators = stream.range() if self.type in ("fraction", "real") else (1, 1)
+        self.guard = stream.number(1)
+
+        if self.form != 1:
+            self.wires = [(0, 1)] * (self.width if self.form == 0 else len(self.words) - 1)
+        elif self.type == "real":
+            ends = [end * denominator for end in self.range for denominator in denominators]
+            self.wires = [(min(ends), max(ends))] + ([] if denominators == (1, 1) else [denominators])
+        else:
+            self.wires = [self.range] + ([denominators] if self.type == "fraction" else [])
+
+    def _read_type(self, text, parameters):
+        head, _, listed = text.removesuffix("]").partition("[")
+        self.type, self.words = head.rstrip("0123456789"), listed.split(",")
+        if self.type == "real":
+            self.range = tuple(map(Fraction, self.words))
+        elif self.type in ("i", "fraction"):
+            self.width = int(head[1:]) if self.type == "i" else 128
+            self.range = -(2 ** (self.width - 1)), 2 ** (self.width - 1) - 1
+        else:
+            if self.type in ("u", "hex"):
+                count = 2 ** int(head[len(self.type) :])
+            else:
+                count = parameters.plain[0] if self.type == "mod" else len(self.words) if listed else 2
+            self.range, self.width = (0, count - 1), max(1, (count - 1).bit_length())
+
+
+class Container:
+    """A whole file, with every checksum verified."""
+
+    def __init__(self, data):
+        stream = Stream(data)
+        assert stream.take(8) == MAGIC and stream.number(4) == 1, "it is no container of version 1"
+        self.kind = dict(enumerate(KINDS, 1))[stream.number(4)]
+        header = stream.take(stream.number())
+        self.digest = hashlib.sha256(data[: stream.tell()]).digest()
+        assert stream.take(32) == self.digest, "its header fails its checksum"
+        self._read_header(Stream(header))
+
+        self.payloads, self.chunk_starts = [], []
+        sizes = self._payload_sizes()
+        for position, size in enumerate(sizes):
+            self.chunk_starts.append(stream.tell())
+            chunk = stream.take(9 + size)
+            assert struct.unpack("<QB", chunk[:9]) == (position, position + 1 == len(sizes))
+            assert stream.take(32) == hashlib.sha256(self.digest + chunk).digest(), (
+                "a chunk fails its checksum"
+            )
+            self.payloads.append(chunk[9:])
+        assert not stream.read(), "it goes on past its last chunk"
+
+    def _read_header(self, stream):
+        assert stream.number(1) == 1
+        self.parameters = Parameters(stream.string())
+        self.key_id, self.content_id = stream.take(16), stream.take(32)
+        self.segments = stream.items(stream.number)
+        self.rows_skipped, self.unchecked = stream.flag(), stream.flag()
+        self.columns = stream.items(lambda: Column(stream, self.parameters))
+        self.stacked = stream.items(lambda: stream.take(32))
+        if self.kind == "secret_key":
+            self.cost = stream.number(1)
+            self.salt = stream.take(32 if self.cost else 0)
+        if self.kind == "shard":
+            self.index, self.count, self.input_batches = stream.number(), stream.number(), stream.number()
+            self.is_summary = stream.flag()
+        if self.kind in ("upload", "upload_key"):
+            self.blocks, self.nonce = stream.number(), stream.number()
+        assert not stream.read(), "its header has stray bytes"
+
+    def rows_by(self, size):
+        """The rows of each batch, or of each chunk of an upload."""
+        return [min(size, rows - first) for rows in self.segments for first in range(0, rows, size)]
+
+    def key_rows(self):
+        parameters = self.parameters
+        if self.kind == "public_key":
+            return [parameters.public_key()]
+        return parameters.product_rows() + parameters.rotation_rows()
+
+    def shapes(self):
+        if self.kind in ("public_key", "eval_key"):
+            uploads = self.parameters.upload_key_shapes() if self.kind == "eval_key" else []
+            return [row.shape for row in self.key_rows()] + uploads
+        batches = len(self.rows_by(self.parameters.slots))
+        if self.kind == "shard":
+            first, last = (
+                divide_up(i * self.input_batches, self.count) for i in (self.index, self.index + 1)
+            )
+            batches = batches if self.is_summary and last > first else last - first
+        passes = len(self.parameters.plain) or 1
+        return [column.shape for column in self.columns for _ in column.wires * passes] * batches
+
+    def _payload_sizes(self):
+        if self.kind == "secret_key":
+            return [2 * self.parameters.ring.n + (16 if self.cost else 0)]
+        if self.kind == "upload_key":
+            return [16]
+        if self.kind == "upload":
+            row_bits = sum(column.width for column in self.columns)
+            return [row_bits * divide_up(rows, 8) for rows in self.rows_by(UPLOAD_CHUNK_ROWS)]
+        sizes = []
+        for primes, parts, seeded in self.shapes():
+            part = sum(q.bit_length() for q in primes) * self.parameters.limb_length // 8
+            sizes.append(parts // 2 * part + 32 if seeded else parts * part)
+        return sizes

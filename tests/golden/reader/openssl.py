@@ -1,0 +1,36 @@
+"""AES-256, which Python's own library lacks, from the system's libcrypto."""
+
+import ctypes
+import ctypes.util
+
+LIBRARY = ctypes.CDLL(ctypes.util.find_library("crypto"))
+for name in ("EVP_CIPHER_CTX_new", "EVP_aes_256_ecb", "EVP_aes_256_gcm"):
+    getattr(LIBRARY, name).restype = ctypes.c_void_p
+SET_TAG = 0x11
+TAG_BYTES = 16
+
+
+def _run(cipher, key, nonce, data, associated=None, tag=None):
+    """Encrypts, or with a tag decrypts."""
+    context = ctypes.c_void_p(LIBRARY.EVP_CIPHER_CTX_new())
+    output = ctypes.create_string_buffer(len(data) + 16)
+    size = ctypes.byref(ctypes.c_int())
+    try:
+        assert LIBRARY.EVP_CipherInit_ex(context, ctypes.c_void_p(cipher), None, key, nonce, tag is None)
+        if tag:
+            assert LIBRARY.EVP_CIPHER_CTX_ctrl(context, SET_TAG, len(tag), tag)
+            assert LIBRARY.EVP_CipherUpdate(context, None, size, associated, len(associated))
+        assert LIBRARY.EVP_CipherUpdate(context, output, size, data, len(data))
+        result = output.raw[: len(data)]
+        assert LIBRARY.EVP_CipherFinal_ex(context, output, size), "the tag is wrong"
+        return result
+    finally:
+        LIBRARY.EVP_CIPHER_CTX_free(context)
+
+
+def encrypt_blocks(key, blocks):
+    return _run(LIBRARY.EVP_aes_256_ecb(), key, None, blocks)
+
+
+def open_gcm(key, nonce, associated, sealed):
+    return _run(LIBRARY.EVP_aes_256_gcm(), key, nonce, sealed[:-TAG_BYTES], associated, sealed[-TAG_BYTES:])

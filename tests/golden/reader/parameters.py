@@ -1,0 +1,106 @@
+"""The section "Parameter files", and the shapes and weights of the keys that follow from it."""
+
+import functools
+import itertools
+import json
+import math
+from typing import NamedTuple
+
+import slots
+from rings import Ring
+
+ring_of = functools.cache(Ring)
+
+
+class Shape(NamedTuple):
+    primes: list
+    parts: int
+    seeded: bool
+
+
+class Row(NamedTuple):
+    """Its phase is the weight times the secret's square, or times the secret at X to the exponent."""
+
+    shape: Shape
+    weight: int
+    exponent: int | None = None
+
+
+def weight_of(run, primes):
+    others = math.prod(primes) // math.prod(run)
+    return others * pow(others, -1, math.prod(run))
+
+
+class Parameters:
+    def __init__(self, text):
+        self.keys = keys = json.loads(text)
+        assert keys["format_version"] == 1
+        self.scheme = keys.get("multiplier", keys["scheme"])
+        self.plain, self.moduli, self.special = (
+            [int(prime) for prime in keys[key]] for key in ("plain_moduli", "moduli", "special_moduli")
+        )
+        self.ring = ring_of(keys["cyclotomic_index"], keys.get("reduction") == "tensor")
+        self.slots = self.ring.n // 2 if self.scheme == "ckks" else slots.count(self.ring, self.plain[0])
+        self.limb_length = -(-self.ring.n // 64) * 64
+        self.half_transform = max(1024, 1 << (self.ring.n - 1).bit_length())
+        assert (keys["ring_dimension"], keys["slots"]) == (self.ring.n, self.slots)
+        assert keys["basis"] == ("normal" if self.ring.is_tensor else "power")
+
+    def key_shape(self, primes):
+        return Shape(primes, 1, False) if self.scheme == "yashe" else Shape(primes, 2 * self.digits(), True)
+
+    def digits(self):
+        return self.keys.get("digits", 1)
+
+    def public_key(self):
+        return Row(self.key_shape(self.moduli + self.special), 0)
+
+    def runs(self, primes):
+        size = self.keys["key_row_primes"]
+        runs = [primes[at : at + size] for at in range(0, len(primes), size)]
+        while self.scheme != "ckks" and len(runs[0]) > 1:
+            half = (len(runs[0]) + 1) // 2
+            runs[:1] = [runs[0][:half], runs[0][half:]]
+        return runs
+
+    def product_rows(self):
+        if not self.keys.get("product_key", self.keys["depth"] > 0):
+            return []
+        shape = self.public_key().shape
+        whole = math.prod(shape.primes)
+        if bits := self.keys.get("word_bits"):
+            weights = [1 << i * bits for i in range(whole.bit_length() // bits + 1)]
+        elif self.scheme == "hpr":
+            powers = [whole**i for i in range(self.digits())]
+            weights = [power * whole // q for power in powers for q in self.moduli]
+            weights += powers if len(self.moduli) > 1 else []
+        else:
+            weights = [weight_of(run, shape.primes) for run in self.runs(self.moduli)]
+        return [self.public_key()] + [Row(shape, weight) for weight in weights]
+
+    def rotation_rows(self):
+        count, m = self.keys["rotation_primes"], self.ring.m
+        if count == 0:
+            return []
+        if self.scheme == "ckks":
+            primes, runs = self.moduli[:count] + self.special, self.runs(self.moduli[:count])
+            squares = (pow(5, 2**i, m) for i in itertools.count())
+            exponents = [m - 1, *itertools.takewhile(lambda e: e != 1, squares)]
+        else:
+            primes = (self.moduli + self.special)[:count]
+            runs = [run for run in self.runs(self.moduli) if run[-1] in primes[:-1]]
+            exponents = self._summing_exponents()
+        return [Row(self.key_shape(primes), weight_of(run, primes), e) for e in exponents for run in runs]
+
+    def _summing_exponents(self):
+        m, radix = self.ring.m, self.keys["rotation_radix"]
+        first = 2 if self.ring.is_tensor else 2 * self.slots + 1
+        group, exponents = {pow(first, i, m) for i in range(self.ring.n)}, []
+        while len(group) < self.ring.n:
+            orders = [next((k for k in range(1, radix + 1) if pow(e, k, m) in group), 0) for e in range(m)]
+            exponents.append(orders.index(max(orders)))
+            group = {g * pow(exponents[-1], k, m) % m for g in group for k in range(radix)}
+        return exponents
+
+    def upload_key_shapes(self):
+        return [self.key_shape(self.moduli)] * (128 if "transcipher" in self.keys else 0)

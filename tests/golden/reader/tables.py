@@ -1,0 +1,115 @@
+"""The sections "table", "shard" and "upload": from files to the values of each column."""
+
+import math
+import sys
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import slots
+from container import UPLOAD_CHUNK_ROWS, Stream, divide_up
+from parameters import weight_of
+from rings import centred
+
+sys.path.append(str(Path(__file__).resolve().parents[3] / "scripts"))
+import simon
+
+# Of the doubles that slots are summed in here.
+ROUNDING = 1e-13
+
+
+class Approximate(NamedTuple):
+    value: float
+    error: float
+
+
+def value_of(column, wires):
+    if column.form == 0:
+        value = sum(bit << i for i, bit in enumerate(wires))
+        return value - (wires[-1] << len(wires) if column.type == "i" else 0)
+    if column.form == 2:
+        return sum(word * is_set for word, is_set in enumerate(wires, 1))
+    if len(wires) == 1:
+        return wires[0]
+    numerator, denominator = wires
+    if denominator == 0:
+        return None
+    if column.type == "real":
+        return Approximate(numerator.value / denominator, numerator.error / denominator)
+    return Fraction(numerator, denominator)
+
+
+def integer_wire(secret, column, wire, chunks, wanted):
+    moduli, total = secret.parameters.plain, [0] * wanted
+    for t in moduli:
+        phase, modulus = secret.phase(next(chunks), column.shape)
+        if secret.ring.primes == [2]:
+            # Here the squares of the coefficients add up to the mean square of the embeddings.
+            squares = sum(centred(t * c, modulus) ** 2 for c in phase)
+            assert squares <= 2 * (t * modulus * Fraction(2 ** column.noise[0])) ** 2, "noise past its bound"
+        residues = slots.of_integers(secret.ring, t, secret.plaintext(phase, modulus, t), wanted)
+        total = [a + weight_of([t], moduli) * b for a, b in zip(total, residues, strict=True)]
+    lowest, highest = column.wires[wire]
+    values = [lowest + (a - lowest) % math.prod(moduli) for a in total]
+    assert max(values) <= highest, "a value past its range"
+    return values
+
+
+def real_wire(secret, column, wire, chunks, wanted):
+    phase, _ = secret.phase(next(chunks), column.shape)
+    found = slots.of_reals(secret.ring, phase, column.scales[wire], wanted)
+    bound = sum(column.noise[3 * wire : 3 * wire + 3]) + ROUNDING
+    assert all(abs(slot.imag) <= bound for slot in found), "noise past its bound"
+    lowest, highest = column.wires[wire]
+    values = [lowest + (slot.real + 1) / 2 * (highest - lowest) for slot in found]
+    if column.type == "real" and wire == 0:
+        return [Approximate(value, bound * (highest - lowest) / 2) for value in values]
+    return [round(value) for value in values]
+
+
+def decrypt(secret, files):
+    """One table, or all the shards of one."""
+    header = files[0]
+    if header.kind == "shard":
+        files = sorted(files, key=lambda file: file.index)
+        assert [file.index for file in files] == list(range(header.count))
+    if header.kind == "shard" and header.is_summary:
+        chunks = zip(*(file.payloads for file in files if file.payloads), strict=True)
+    else:
+        chunks = ([payload] for file in files for payload in file.payloads)
+    read_wire = real_wire if header.parameters.scheme == "ckks" else integer_wire
+    table = {column: [] for column in header.columns}
+    for rows in header.rows_by(header.parameters.slots):
+        for column, values in table.items():
+            wanted = min(rows + 1, header.parameters.slots)
+            wires = [read_wire(secret, column, wire, chunks, wanted) for wire in range(len(column.wires))]
+            if column.zero_padded and wanted > rows:
+                assert not any(wire[rows] for wire in wires), "an unused slot is not 0"
+            values += [value_of(column, row) for row in list(zip(*wires, strict=True))[:rows]]
+    for guard in {column.guard for column in table} - {0}:
+        sizes = [
+            abs(cells[0].value) + cells[0].error for column, cells in table.items() if column.guard == guard
+        ]
+        assert sum(sizes) <= 1, "a guard fails"
+    return {column: values for column, values in table.items() if column.guard == 0}
+
+
+def decrypt_upload(key, upload):
+    cipher = simon.VARIANTS[upload.parameters.keys["transcipher"].removeprefix("simon")]
+    round_keys = cipher.round_keys(int.from_bytes(key.payloads[0], "little"), cipher.rounds)
+    size, row_bits = cipher.block_bits, sum(column.width for column in upload.columns)
+    blocks = divide_up(row_bits, size)
+    counter = upload.blocks + (upload.nonce << 3 * size // 8)
+    table = {column: [] for column in upload.columns}
+    for rows, payload in zip(upload.rows_by(UPLOAD_CHUNK_ROWS), upload.payloads, strict=True):
+        stream = Stream(payload)
+        planes = [stream.number(divide_up(rows, 8)) for _ in range(row_bits)]
+        assert not any(plane >> rows for plane in planes)
+        for row in range(rows):
+            masks = [cipher.encrypt((counter + block) % 2**size, round_keys) for block in range(blocks)]
+            bits = ((plane >> row ^ masks[j // size] >> j % size) & 1 for j, plane in enumerate(planes))
+            for column, values in table.items():
+                values.append(value_of(column, [next(bits) for _ in column.wires]))
+            counter += blocks
+    assert upload.blocks + sum(upload.segments) * blocks <= key.blocks
+    return table
