@@ -4,11 +4,18 @@
 #include <memory>
 
 #include "base/error.h"
+#include "completion.h"
+#include "flags.h"
+#include "help.h"
 
 namespace hetool::cli {
 namespace {
 
 constexpr std::size_t kMaxThreads = 1024;
+constexpr const char* kOwnGroup = "Own";
+constexpr const char* kCommonGroup = "Everywhere";
+constexpr const char* kTableGroup = "Reading tables";
+constexpr const char* kMethodGroup = "Methods";
 
 /// Each value needs the flag again, so that it never swallows the file names after it.
 CLI::Option* add_repeated(CLI::App& app, const std::string& flag, std::vector<std::string>& values,
@@ -23,74 +30,71 @@ CLI::Option* add_text(CLI::App& app, const char* flag, Text& value, const char* 
 
 template <typename Arguments>
 void add_attack_options(CLI::App& app, Arguments& arguments) {
-  add_text(app, "--secret", arguments.secret, "DIST", "ternary (default), binary, gaussian or sparse:H");
+  add_text(app, "--secret", arguments.secret, "ternary|binary|gaussian|sparse:H",
+           "The secret (default ternary)");
   add_text(app, "--sigma", arguments.sigma, "S", "The errors' standard deviation (default 3.2)");
-  add_text(app, "--model", arguments.model, "MODEL", "modern (default) or bkz2");
-  add_text(app, "--cost", arguments.cost, "COST", "matzov (default), core-svp or core-svp-quantum");
+  add_text(app, "--model", arguments.model, "modern|bkz2", "The attacks that count (default modern)");
+  add_text(app, "--cost", arguments.cost, "matzov|core-svp|core-svp-quantum", "Their costs (default matzov)");
 }
 
 void add_passphrase_option(CLI::App& app, std::optional<std::string>& file) {
-  add_text(app, "--passphrase-file", file, "FILE",
-           "Holds the passphrase of secret.key (default: ask for it)");
+  add_text(app, "--passphrase-file", file, "FILE", "Holds the passphrase of secret.key (default: ask)");
 }
 
 void add_table_options(CLI::App& app, TableArguments& table) {
-  const std::string group = "Reading tables";
+  app.option_defaults()->group(kTableGroup);
   add_repeated(app, "--column", table.columns, "NAME:TYPE",
-               "bool, uN, iN, hexN, mod, enum[A,B,...] or real[LOW,HIGH]")
-      ->group(group);
-  CLI::Option* type =
-      add_text(app, "--type", table.type, "TYPE", "The type of columns that have no other")->group(group);
-  app.add_flag("--fit-ranges", table.fit_ranges, "Or: they are reals, and their rounded ranges become public")
-      ->group(group)
+               "bool, uN, iN, hexN, mod, enum[A,B,...] or real[LOW,HIGH]");
+  CLI::Option* type = add_text(app, "--type", table.type, "TYPE", "The type of columns that have no other");
+  app.add_flag("--fit-ranges", table.fit_ranges, "Or: they are reals, whose rounded ranges become public")
       ->excludes(type);
-  add_text(app, "--header", table.header, "LINE|none", "The line that holds the names")->group(group);
+  add_text(app, "--header", table.header, "LINE|none", "The line that holds the names");
   add_text(app, "--decimal", table.decimal_mark, "point|comma",
-           "The decimal mark, where the table leaves it open")
-      ->group(group);
-  app.add_flag("--skip-missing", table.skip_missing, "Drop rows with an empty or NA cell")->group(group);
+           "The decimal mark, where the table leaves it open");
+  app.add_flag("--skip-missing", table.skip_missing, "Drop rows with an empty or NA cell");
 }
 
 void describe(CLI::App& app, ParamgenArguments& arguments) {
-  CLI::Option* circuit = add_repeated(app, "--circuit", arguments.circuits, "CIRCUIT",
-                                      "A built-in or a file, to run on the outputs of those before it");
-  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuits, such as rounds=8")
+  CLI::Option* circuit =
+      add_repeated(app, "--circuit", arguments.circuits, "CIRCUIT", "A built-in or a file; several chain");
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For a built-in, such as rounds=8")
       ->needs(circuit);
   CLI::Option* program =
       add_repeated(app, "-e", arguments.programs, "'OUT = EXPR; ...'", "Or: a program")->excludes(circuit);
-  CLI::Option* depth = add_text(app, "--depth", arguments.depth, "L",
-                                "Or: any computation with L levels, whose results fit --type")
-                           ->excludes(circuit, program);
+  CLI::Option* depth =
+      add_text(app, "--depth", arguments.depth, "L", "Or: any L levels of products whose results fit --type")
+          ->excludes(circuit, program);
   add_repeated(app, "--columns-from", arguments.tables, "TABLE", "The inputs of stats, logreg or -e")
       ->excludes(depth);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
-           "Compute modulo this prime (for --depth and mod, default 65537)");
-  add_text(app, "--rows", arguments.rows, "R", "The most rows that an aggregate covers (default 1048576)");
-  add_text(app, "--shards", arguments.shards, "N", "The most shards that it is split into (default 16)");
-  add_text(app, "--transcipher", arguments.transcipher, "CIPHER",
-           "Tables are uploaded in simon64-128 or simon128-128");
+           "Compute modulo this prime (with --depth: 65537)");
+  add_text(app, "--rows", arguments.rows, "R", "The most rows that an aggregate covers (default 2^20)");
+  add_text(app, "--shards", arguments.shards, "N", "Its most shards (default 16; --depth on integers: 1)");
+  add_text(app, "--transcipher", arguments.transcipher, "simon64-128|simon128-128",
+           "Tables are uploaded in this cipher");
   add_text(app, "--precision", arguments.precision, "BITS", "Real results are within 2^-BITS (default 20)");
-  app.add_flag("--for-sharing", arguments.for_sharing, "Even after decrypt --for-sharing");
-  add_text(app, "--preset", arguments.preset, "NAME", "Take a set from a paper, in place of the constraints")
+  app.add_flag("--for-sharing", arguments.for_sharing, "They are so even after decrypt --for-sharing");
+  add_text(app, "--preset", arguments.preset, "PRESET", "Take a set from a paper, in place of a search")
       ->excludes(depth);
   app.add_flag("--list-presets", arguments.list_presets, "Show those sets");
   app.add_flag("--explain", arguments.explain, "Show the sets that lost, and why");
   app.add_option("-o,--output", arguments.output, "The parameter file to write")->type_name("FILE");
-  add_table_options(app, arguments.reading);
-
-  app.option_defaults()->group("Constraints");
   add_text(app, "--security", arguments.security, "BITS",
            "At least this many bits of security (default 128)");
   add_text(app, "--slots", arguments.slots, "S", "At least this many rows in a batch");
-  add_text(app, "--scheme", arguments.scheme, "SCHEME",
-           "bfv (or fv), bgv or yashe for integers; ckks for reals");
-  add_text(app, "--multiplier", arguments.multiplier, "METHOD", "Of bfv: hps (default), behz or hpr");
-  add_text(app, "--reduction", arguments.reduction, "METHOD", "tensor, barrett, sparse or montgomery");
-  add_text(app, "--word-bits", arguments.word_bits, "W", "Relinearise in base 2^W, with no special prime");
-  add_attack_options(app, arguments);
+  add_text(app, "--scheme", arguments.scheme, "bfv|bgv|ckks|yashe",
+           "Default: the fastest (with --depth: bfv)");
   CLI::Option* index = add_text(app, "--cyclotomic", arguments.cyclotomic, "M", "Use the ring of this index");
   add_text(app, "--ring-dim", arguments.ring_dimension, "N", "Use the ring of this dimension")
       ->excludes(index);
+
+  app.option_defaults()->group(kMethodGroup);
+  add_text(app, "--word-bits", arguments.word_bits, "W", "Relinearise in base 2^W, with no special prime");
+  add_text(app, "--multiplier", arguments.multiplier, "hps|behz|hpr", "How bfv multiplies (default hps)");
+  add_text(app, "--reduction", arguments.reduction, "tensor|barrett|sparse|montgomery",
+           "How a product is reduced in the ring");
+  add_attack_options(app, arguments);
+  add_table_options(app, arguments.reading);
 }
 
 void describe(CLI::App& app, EstimateArguments& arguments) {
@@ -99,21 +103,21 @@ void describe(CLI::App& app, EstimateArguments& arguments) {
   add_text(app, "--cyclotomic", arguments.cyclotomic, "M", "The ring's index; also prints its slots");
   add_text(app, "--log-q", arguments.log2_modulus, "Q", "Print the security of a modulus of this many bits");
   add_text(app, "--security", arguments.security, "BITS", "Print the largest modulus that is this secure");
-  add_text(app, "--scheme", arguments.scheme, "SCHEME", "bfv (default), fv, bgv, ckks or yashe");
+  add_text(app, "--scheme", arguments.scheme, "bfv|bgv|ckks|yashe", "Only yashe changes the estimate");
   add_attack_options(app, arguments);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T", "For slots and for --depth (default 2)");
-  add_text(app, "--slots", arguments.slots, "S", "List the rings in --cyclotomic A..B with at least S slots");
+  add_text(app, "--slots", arguments.slots, "S", "List the rings in --cyclotomic A..B with S or more");
   add_text(app, "--primes-near", arguments.primes_near, "K",
            "List the primes for --ring-dim that approximate 2^K");
   add_text(app, "--within", arguments.within, "BITS", "For --primes-near: to this many bits");
 
   app.option_defaults()->group("With --model bkz2");
-  add_text(app, "--depth", arguments.depth, "L", "Print the least modulus for L levels, by worst-case noise");
+  add_text(app, "--depth", arguments.depth, "L", "Print the least modulus for L levels, at worst");
   add_text(app, "--word-bits", arguments.word_bits, "W", "For --depth: relinearise in base 2^W (default 32)");
   add_text(app, "--lattice-dim", arguments.lattice_dimension, "M",
            "Print the least root Hermite factor within --security");
-  add_text(app, "--enumeration", arguments.enumeration, "FIT",
-           "For --lattice-dim: costs by cn13 (default) or cn11");
+  add_text(app, "--enumeration", arguments.enumeration, "cn13|cn11",
+           "For --lattice-dim: its costs (default cn13)");
   add_text(app, "--block-step", arguments.block_step, "K",
            "For --lattice-dim: only block sizes that K divides");
   app.add_flag("--simulate", arguments.simulate, "For --lattice-dim: never use the closed form");
@@ -124,7 +128,7 @@ void describe(CLI::App& app, KeygenArguments& arguments) {
   app.add_option("-o,--output", arguments.folder, "The folder for secret.key, public.key and eval.key")
       ->type_name("DIR")
       ->required();
-  app.add_flag("--allow-weak", arguments.allow_weak, "Accept less than 128 bits of security");
+  app.add_flag("--allow-weak", arguments.allow_weak, "Accept less than 128 bits of security, or yashe");
   app.add_flag("--force", arguments.force, "Replace the keys that are there");
   CLI::Option* prompt = app.add_flag("--passphrase", arguments.prompt_for_passphrase,
                                      "Ask for a passphrase, and protect secret.key with it");
@@ -134,11 +138,11 @@ void describe(CLI::App& app, KeygenArguments& arguments) {
 }
 
 void describe(CLI::App& app, EncryptArguments& arguments) {
-  app.add_option("table", arguments.table, "A CSV file")->type_name("TABLE")->required();
+  app.add_option("TABLE", arguments.table, "A CSV file")->type_name("TABLE")->required();
   app.add_option(
          "--key", arguments.key,
          "public.key; secret.key for a file of half the size; or upload.key for one of plaintext size")
-      ->type_name("FILE")
+      ->type_name("KEY")
       ->required();
   app.add_option("-o,--output", arguments.output, "The encrypted table to write")
       ->type_name("FILE")
@@ -152,22 +156,21 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
 void describe(CLI::App& app, EvalArguments& arguments) {
   app.add_option("arguments", arguments.words,
                  "A program (.he), a netlist (Bristol, BLIF, AIGER) or a built-in such as simon64-128, stats "
-                 "or logreg; then "
-                 "encrypted tables, which are matched to it by column name")
-      ->type_name("CIRCUIT [NAME=]FILE");
+                 "or logreg. The tables after it are matched to it by column name")
+      ->type_name("CIRCUIT");
   CLI::Option* program = add_text(app, "-e", arguments.program, "'OUT = EXPR; ...'",
-                                  "In place of CIRCUIT: a program, whose inputs have the types of the files");
-  CLI::Option* key = app.add_option("--key", arguments.key, "eval.key")->type_name("FILE");
+                                  "Or: a program, whose inputs have the files' types");
+  CLI::Option* key = app.add_option("--key", arguments.key, "eval.key")->type_name("KEY");
   CLI::Option* clear =
       app.add_flag("--clear", arguments.clear, "Take CSV inputs, and print what decrypt would")
           ->excludes(key);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
-           "With --clear: the modulus of the type mod (default 65537)")
+           "With --clear: for the type mod (default 65537)")
       ->needs(clear);
   add_text(app, "--precision", arguments.precision, "BITS",
-           "Real results are within 2^-BITS (default: as the parameters say)");
+           "Real results are within 2^-BITS (default: the key's)");
   add_repeated(app, "--public", arguments.public_tables, "TABLE", "A CSV input that is not encrypted");
-  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit, such as rounds=8")
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For a built-in, such as rounds=8")
       ->excludes(program);
   add_repeated(app, "--keep", arguments.kept, "COLUMN", "Pass a column through to the output");
   add_text(app, "--shard", arguments.shard, "I/N", "Do the Ith of N parts, for merge to join")
@@ -180,126 +183,216 @@ void describe(CLI::App& app, EvalArguments& arguments) {
 }
 
 void describe(CLI::App& app, DecryptArguments& arguments) {
-  app.add_option("file", arguments.file, "An encrypted table")->type_name("FILE")->required();
-  app.add_option("--key", arguments.key, "secret.key")->type_name("FILE")->required();
+  app.add_option("FILE", arguments.file, "An encrypted table")->type_name("FILE")->required();
+  app.add_option("--key", arguments.key, "secret.key")->type_name("KEY")->required();
   app.add_option("-o,--output", arguments.output, "The CSV file to write (default: standard output)")
       ->type_name("TABLE");
   app.add_flag("--for-sharing", arguments.for_sharing,
-               "Add noise to reals, so that they cannot give the key away");
+               "Add noise to reals, so that they keep the key secret");
   app.add_flag("--unchecked", arguments.unchecked, "Print it even if it may be wrong");
   add_passphrase_option(app, arguments.passphrase_file);
 }
 
 void describe(CLI::App& app, MergeArguments& arguments) {
-  app.add_option("files", arguments.files,
+  app.add_option("FILE", arguments.files,
                  "Encrypted tables with the same key, columns and types; or all the shards of a job")
       ->type_name("FILE")
       ->required();
   app.add_option("-o,--output", arguments.output, "The encrypted table to write")
       ->type_name("FILE")
       ->required();
-  app.add_flag("--unchecked", arguments.unchecked, "Accept tables that may be wrong, and mark the result so");
+  app.add_flag("--unchecked", arguments.unchecked, "Accept tables that may be wrong, and mark the result");
 }
 
 void describe(CLI::App& app, InspectArguments& arguments) {
-  app.add_option("target", arguments.target, "Parameters, a key, an encrypted table or a circuit")
+  app.add_option("FILE", arguments.target, "Parameters, a key, an encrypted table or a circuit")
       ->type_name("FILE|CIRCUIT")
       ->required();
-  app.add_option("--key", arguments.key, "secret.key, to measure a table's noise")->type_name("FILE");
+  app.add_option("--key", arguments.key, "secret.key, to measure a table's noise")->type_name("KEY");
   add_passphrase_option(app, arguments.passphrase_file);
-  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "A setting of the circuit");
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For a built-in, such as rounds=8");
 }
 
 void describe(CLI::App& app, BenchArguments& arguments) {
   app.add_option("suites", arguments.suites, "What to time (default: ntt, bfv, bgv, ckks and simon)")
       ->type_name("SUITE");
   app.add_flag("--list", arguments.list, "Show the suites");
-  CLI::Option* preset = add_text(app, "--preset", arguments.preset, "NAME", "Use a set from a paper");
+  CLI::Option* preset = add_text(app, "--preset", arguments.preset, "PRESET", "Use a set from a paper");
   CLI::Option* file =
       add_text(app, "--params", arguments.parameters, "FILE", "Or: a parameter file")->excludes(preset);
   add_text(app, "--ring-dim", arguments.ring_dimension, "N",
            "The ring's dimension (default 32768; ntt takes five)")
       ->excludes(preset, file);
-  add_text(app, "--primes", arguments.primes, "K",
-           "The primes of a ciphertext (default: by the ring, 15 at 32768)")
+  add_text(app, "--primes", arguments.primes, "K", "The primes of a ciphertext (default: 15 at 32768)")
       ->excludes(preset, file);
   add_text(app, "--special-primes", arguments.special_primes, "A",
-           "Those that only keys have (default: by the ring, 3 at 32768)")
+           "Those that only keys have (default: 3 at 32768)")
       ->excludes(preset, file);
   app.add_flag("--squarings", arguments.squarings,
                "For integers: square until decryption fails, and show each budget");
-  add_text(app, "--circuit", arguments.circuit, "NAME", "For simon: the variant (default simon32-64)");
-  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For simon: a setting, such as rounds=8");
+  add_text(app, "--circuit", arguments.circuit, "CIPHER", "For simon: the variant (default simon32-64)");
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For simon, such as rounds=8");
 }
 
 void add_common_options(CLI::App& app, CommonArguments& common) {
-  const std::string group = "Everywhere";
-  app.add_flag("--json", common.json, "Print JSON")->group(group);
-  app.add_option("--threads", common.threads, "How many threads to use (default: all CPUs)")
-      ->type_name("N")
-      ->check(CLI::Range(std::size_t{1}, kMaxThreads).description(""))
-      ->group(group);
-  add_text(app, "--max-memory", common.max_memory, "SIZE",
-           "Use no more than this, such as 512M or 4G (default: what is free)")
-      ->group(group);
-  app.add_flag("--quiet", common.quiet, "Show only warnings and errors")->group(group);
-  app.add_flag("--verbose", common.verbose, "Show more of what is done")->group(group);
+  app.option_defaults()->group(kCommonGroup);
+  app.add_flag("--json", common.json, "Print JSON");
+  app.add_option_function<std::string>(
+         "--threads",
+         [&common](const std::string& text) {
+           common.threads = read_integer("--threads", text, 1, kMaxThreads, "leave it out to use all CPUs");
+         },
+         "How many threads to use (default: all CPUs)")
+      ->type_name("N");
+  add_text(app, "--max-memory", common.max_memory, "SIZE|unlimited",
+           "Such as 512M or 4G (default: what is free)");
+  app.add_flag("--quiet", common.quiet, "Show only warnings and errors");
+  app.add_flag("--verbose", common.verbose, "Show more of what is done");
+  app.set_help_flag("-h,--help", "Show the flags, and an example");
 }
 
-template <typename Arguments>
-void add_command(CLI::App& root, Invocation& invocation, const std::string& name, const std::string& summary,
-                 const std::string& example) {
-  CLI::App& app = *root.add_subcommand(name, summary);
-  const auto arguments = std::make_shared<Arguments>();
-  describe(app, *arguments);
-  add_common_options(app, invocation.common);
-  app.footer("In place of a file, - is standard input or output.\n\nExample:\n  hetool " + name + " " +
-             example);
-  app.callback([&invocation, arguments] {
-    invocation.command = [arguments](const CommonArguments& common) { run(*arguments, common); };
-  });
+std::vector<FlagUsage> flags_of(const CLI::App& app) {
+  std::vector<FlagUsage> flags;
+  for (const CLI::Option* option : app.get_options()) {
+    FlagUsage& flag = flags.emplace_back(FlagUsage{.help = option->get_description()});
+    if (option->get_group() != kOwnGroup) flag.group = option->get_group();
+    if (option->get_expected_min() > 0) flag.value = option->get_type_name();
+    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+  }
+  return flags;
+}
+
+/// The commands and their flags. Parsing fills in the invocation, which has to outlive it.
+class Grammar {
+ public:
+  explicit Grammar(Invocation& invocation);
+
+  [[nodiscard]] const Usage& usage() const { return usage_; }
+
+  void parse(int argc, const char* const* argv) {
+    try {
+      root_.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+      return print_help(usage_, chosen());
+    } catch (const CLI::Success& request) {
+      root_.exit(request);
+      return;
+    } catch (const CLI::ParseError& error) {
+      const std::string& name = chosen().name;
+      throw Error(ExitCode::bad_input, error.what(),
+                  "see hetool " + name + (name.empty() ? "" : " ") + "--help");
+    }
+    if (!invocation_.command) throw Error(ExitCode::bad_input, "expected a subcommand", "see hetool --help");
+  }
+
+ private:
+  template <typename Arguments>
+  void add(CommandUsage command) {
+    CLI::App& app = *root_.add_subcommand(command.name);
+    const auto arguments = std::make_shared<Arguments>();
+    describe(app, *arguments);
+    add_common_options(app, invocation_.common);
+    app.callback([this, arguments] {
+      invocation_.command = [arguments](const CommonArguments& common) { run(*arguments, common); };
+    });
+    command.brief_groups.emplace_back(kCommonGroup);
+    command.flags = flags_of(app);
+    usage_.commands.push_back(std::move(command));
+  }
+
+  [[nodiscard]] const CommandUsage& chosen() const {
+    const std::vector<CLI::App*> named = root_.get_subcommands();
+    return named.empty() ? usage_.tool : *usage_.find(named[0]->get_name());
+  }
+
+  Invocation& invocation_;
+  CLI::App root_;
+  Usage usage_;
+};
+
+Grammar::Grammar(Invocation& invocation) : invocation_(invocation) {
+  root_.require_subcommand(0, 1);
+  // Otherwise --force=no would be accepted, and then have to be for ever.
+  root_.option_defaults()->disable_flag_override()->group(kOwnGroup);
+  root_.set_help_flag();
+
+  const std::string table = R"(printf 'a,b\n6,7\n200,100\n' >in.csv)";
+  const std::string paramgen = "hetool paramgen -e 'c = a * b' --type u8 -o params.json";
+  const std::string keygen = "hetool keygen --params params.json -o keys";
+  const std::string encrypt = "hetool encrypt --key keys/public.key in.csv -o in.ct";
+  const std::string eval = "hetool eval -e 'c = a * b' --key keys/eval.key in.ct -o out.ct";
+  const std::string decrypt = "hetool decrypt --key keys/secret.key out.ct";
+  add<ParamgenArguments>({.name = "paramgen",
+                          .summary = "Choose the fastest secure parameters for a circuit or a depth",
+                          .forms = {"(--circuit CIRCUIT | --depth L) [FLAG...] -o FILE"},
+                          .example = {paramgen},
+                          .brief_groups = {kMethodGroup, kTableGroup}});
+  add<KeygenArguments>({.name = "keygen",
+                        .summary = "Make keys for a parameter file",
+                        .forms = {"--params FILE [FLAG...] -o DIR"},
+                        .example = {keygen}});
+  add<EncryptArguments>({.name = "encrypt",
+                         .summary = "Encrypt a table",
+                         .forms = {"--key KEY [FLAG...] TABLE -o FILE"},
+                         .example = {table, encrypt}});
+  add<EvalArguments>({.name = "eval",
+                      .summary = "Run a program or a circuit on encrypted tables",
+                      .forms = {"CIRCUIT --key KEY [FLAG...] [NAME=]FILE... -o FILE",
+                                "CIRCUIT --clear [FLAG...] [NAME=]TABLE..."},
+                      .example = {eval}});
+  add<DecryptArguments>({.name = "decrypt",
+                         .summary = "Verify and decrypt a table",
+                         .forms = {"--key KEY [FLAG...] FILE [-o TABLE]"},
+                         .example = {decrypt}});
+  add<MergeArguments>(
+      {.name = "merge",
+       .summary = "Stack encrypted tables in the order given, or join shards",
+       .forms = {"[FLAG...] FILE... -o FILE"},
+       .example = {R"(printf 'a,b\n3,5\n' | hetool encrypt --key keys/public.key - -o more.ct)",
+                   "hetool merge in.ct more.ct -o all.ct"}});
+  add<InspectArguments>({.name = "inspect",
+                         .summary = "Describe a file or a circuit",
+                         .forms = {"[FLAG...] FILE|CIRCUIT"},
+                         .example = {"hetool inspect simon64-128"}});
+  add<EstimateArguments>(
+      {.name = "estimate",
+       .summary = "Estimate security, attack by attack",
+       .forms = {"PARAMS [FLAG...]", "--ring-dim N (--log-q Q | --security BITS) [FLAG...]"},
+       .example = {"hetool estimate --ring-dim 4096 --log-q 106"}});
+  add<BenchArguments>({.name = "bench",
+                       .summary = "Time operations, and check their results",
+                       .forms = {"[SUITE...] [FLAG...]"},
+                       .example = {"hetool bench ntt --ring-dim 4096"}});
+
+  add_common_options(root_, invocation_.common);
+  root_.set_version_flag("--version", "hetool " HETOOL_VERSION, "Print the version");
+  usage_.tool = {.summary = "Compute on encrypted tables",
+                 .forms = {"COMMAND [FLAG...] [ARGUMENT...]", "help [COMMAND]"},
+                 .example = {table, paramgen, keygen, encrypt, eval, decrypt},
+                 .flags = flags_of(root_)};
+}
+
+void print_help_on(const Usage& usage, std::span<const std::string> topics) {
+  const CommandUsage* command = topics.empty() ? &usage.tool : usage.find(topics[0]);
+  if (command == nullptr || topics.size() > 1)
+    throw Error(ExitCode::bad_input, "help: expected one subcommand, found \"" + topics.back() + "\"",
+                "see hetool --help");
+  print_help(usage, *command);
 }
 
 }  // namespace
 
 Invocation parse_command_line(int argc, const char* const* argv) {
   Invocation invocation;
-  CLI::App root("Computes on encrypted tables.", "hetool");
-  root.set_version_flag("--version", "hetool " HETOOL_VERSION);
-  root.require_subcommand(0, 1);
-  add_command<ParamgenArguments>(root, invocation, "paramgen",
-                                 "Choose the fastest secure parameters for a circuit or a depth",
-                                 "--circuit simon64-128 -o params.json");
-  add_command<EstimateArguments>(root, invocation, "estimate", "Estimate security, attack by attack",
-                                 "--ring-dim 4096 --log-q 106");
-  add_command<KeygenArguments>(root, invocation, "keygen", "Make keys for a parameter file",
-                               "--params params.json -o keys");
-  add_command<EncryptArguments>(root, invocation, "encrypt", "Encrypt a table",
-                                "--key keys/public.key blocks.csv -o blocks.ct");
-  add_command<EvalArguments>(root, invocation, "eval", "Run a program or a circuit on encrypted tables",
-                             "simon64-128 --key keys/eval.key blocks.ct key.ct -o out.ct");
-  add_command<DecryptArguments>(root, invocation, "decrypt", "Verify and decrypt a table",
-                                "--key keys/secret.key out.ct");
-  add_command<MergeArguments>(root, invocation, "merge",
-                              "Stack encrypted tables in the order given, or join shards",
-                              "north.ct south.ct -o all.ct");
-  add_command<InspectArguments>(root, invocation, "inspect", "Describe a file or a circuit", "simon64-128");
-  add_command<BenchArguments>(root, invocation, "bench", "Time operations, and check their results",
-                              "ntt ckks --ring-dim 8192");
-  add_common_options(root, invocation.common);
-  root.footer("Example:\n  hetool paramgen --circuit simon64-128 -o params.json");
-
-  try {
-    root.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    root.exit(request);
-    return {};
-  } catch (const CLI::ParseError& error) {
-    const std::vector<CLI::App*> chosen = root.get_subcommands();
-    throw Error(ExitCode::bad_input, error.what(),
-                "see hetool " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help");
-  }
-  if (!invocation.command) throw Error(ExitCode::bad_input, "expected a subcommand", "see hetool --help");
+  Grammar grammar(invocation);
+  const std::string_view first = argc > 1 ? argv[1] : "";
+  if (first == "help")
+    print_help_on(grammar.usage(), std::vector<std::string>(argv + 2, argv + argc));
+  else if (first == "__complete")
+    print_completions(grammar.usage(), std::vector<std::string>(argv + 2, argv + argc));
+  else
+    grammar.parse(argc, argv);
   return invocation;
 }
 

@@ -8,7 +8,7 @@ namespace hetool::cli {
 
 struct Invocation {
   CommonArguments common;
-  /// Empty if the command line asked only for help or the version, which are then printed.
+  /// Empty if the command line asked only for help, completions or the version, which are then printed.
   std::function<void(const CommonArguments&)> command;
 };
 

@@ -27,6 +27,13 @@ Parameters find_preset(const std::string& name) {
               "hetool paramgen --list-presets shows them");
 }
 
+std::vector<std::string_view> preset_names() {
+  std::vector<std::string_view> names;
+  names.reserve(kPresets.size());
+  for (const Preset& preset : kPresets) names.push_back(preset.name);
+  return names;
+}
+
 void list_presets(bool json) {
   io::Json list = io::Json::array();
   std::string text;

@@ -7,6 +7,7 @@ namespace hetool::cli {
 
 /// Refuses an unknown name.
 [[nodiscard]] Parameters find_preset(const std::string& name);
+[[nodiscard]] std::vector<std::string_view> preset_names();
 void list_presets(bool json);
 
 }  // namespace hetool::cli

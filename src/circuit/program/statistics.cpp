@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/decimal.h"
 #include "circuit/program/regression.h"
 
@@ -49,7 +51,8 @@ void add_moments(Analysis& analysis, const std::string& name, real::Id column) {
 }  // namespace
 
 bool names_statistics(std::string_view name) {
-  return names_match(name, "stats") || names_match(name, "logreg");
+  return std::ranges::any_of(kStatisticsNames,
+                             [name](std::string_view known) { return names_match(name, known); });
 }
 
 Program statistics_program(std::string_view name, const Settings& settings) {

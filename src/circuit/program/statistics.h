@@ -1,10 +1,14 @@
 #pragma once
 
+#include <array>
+
 #include "circuit/builtins.h"
 #include "circuit/program/analysis.h"
 
 /// The built-in programs `stats` and `logreg`, which take every column that they are given.
 namespace hetool::program {
+
+constexpr std::array<std::string_view, 2> kStatisticsNames{"stats", "logreg"};
 
 [[nodiscard]] bool names_statistics(std::string_view name);
 /// Refuses a setting that it does not have, and one that it lacks.
