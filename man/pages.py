@@ -1,4 +1,4 @@
-"""Markdown as a tree, read by cmark-gfm, and the list of man pages."""
+"""The pages of the manual, and their Markdown as cmark-gfm reads it."""
 
 import subprocess
 from dataclasses import dataclass
@@ -25,6 +25,12 @@ def man_pages() -> list[Page]:
             name, section = file.split(".")
             pages.append(Page(name, section, ROOT / source, summary))
     return pages
+
+
+def all_pages() -> list[Path]:
+    return [ROOT / name for name in ("README.md", "CONTRIBUTING.md", "SECURITY.md")] + sorted(
+        ROOT.glob("docs/**/*.md")
+    )
 
 
 def parse(path: Path, cmark: str = "cmark-gfm") -> Element:

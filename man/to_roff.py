@@ -35,7 +35,9 @@ def not_a_request(line: str) -> str:
 
 
 def filled(text: str) -> Iterator[str]:
-    return map(not_a_request, textwrap.wrap(text, SOURCE_WIDTH, break_long_words=False, break_on_hyphens=False))
+    return map(
+        not_a_request, textwrap.wrap(text, SOURCE_WIDTH, break_long_words=False, break_on_hyphens=False)
+    )
 
 
 class Writer:
@@ -101,7 +103,11 @@ class Writer:
             header = ["", ""]
         for tag, *cells in rows:
             yield f'.IP "{tag}" 4'
-            named = [f"\\fI{name}:\\fR {cell}" if name else cell for name, cell in zip(header[1:], cells, strict=True) if cell]
+            named = [
+                f"\\fI{name}:\\fR {cell}" if name else cell
+                for name, cell in zip(header[1:], cells, strict=True)
+                if cell
+            ]
             for position, cell in enumerate(named):
                 if position > 0:
                     yield ".br"
@@ -118,7 +124,11 @@ class Writer:
             yield from (".PP", ".EX", *lines, ".EE")
         elif node.tag == "table":
             widths = [max(len(plain_text(cell)) for cell in column) + 2 for column in zip(*node, strict=True)]
-            is_narrow = sum(widths) - 2 <= TEXT_WIDTH and plain_text(node[0][0]) != "Flag" and node.find(".//link") is None
+            is_narrow = (
+                sum(widths) - 2 <= TEXT_WIDTH
+                and plain_text(node[0][0]) != "Flag"
+                and node.find(".//link") is None
+            )
             yield from self.narrow_table(node, widths) if is_narrow else self.wide_table(node)
         elif node.tag == "list":
             for number, (first, *rest) in enumerate(node, int(node.get("start", 1))):
@@ -141,18 +151,26 @@ class Writer:
             yield ".SH DESCRIPTION"
         for block in blocks:
             yield from self.block(block)
-        others = [other for other in man_pages() if other != page and (other in self.linked or other.name == "hetool")]
+        others = [
+            other
+            for other in man_pages()
+            if other != page and (other in self.linked or other.name == "hetool")
+        ]
         yield '.SH "SEE ALSO"'
         others.sort(key=lambda other: (other.section, other.name))
         yield ",\n".join(f".BR {literal(other.name)} ({other.section})" for other in others)
 
 
+def to_roff(page: Page, cmark: str, version: str) -> str:
+    roff = "\n".join(Writer(page).document(parse(page.source, cmark), version)) + "\n"
+    # A heading begins a paragraph by itself.
+    return re.sub(r"(?m)^(\.S[HS] .*\n)\.PP\n", r"\1", roff)
+
+
 def main() -> None:
     cmark, version, file, output = sys.argv[1:]
     page = next(page for page in man_pages() if f"{page.name}.{page.section}" == file)
-    roff = "\n".join(Writer(page).document(parse(page.source, cmark), version)) + "\n"
-    # A heading begins a paragraph by itself.
-    Path(output).write_text(re.sub(r"(?m)^(\.S[HS] .*\n)\.PP\n", r"\1", roff), encoding="ascii")
+    Path(output).write_text(to_roff(page, cmark, version), encoding="ascii")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ END
 chmod +x flaky
 
 check() {
-  local script=$HETOOL_ROOT/scripts/cluster/$1.sh status=0
+  local script=$HETOOL_ROOT/scripts/cluster/$1 status=0
   rm -f killed log
   HETOOL=./flaky "$script" 4 'the result.ct' simon32-64 --key keys/eval.key blocks.ct key.ct
   hetool decrypt --key keys/secret.key 'the result.ct' | same - expected.csv
@@ -41,6 +41,6 @@ check() {
   note "$1 works"
 }
 
-check parallel
+check parallel.sh
 start_slurm
-check slurm
+check slurm.sh
