@@ -64,14 +64,18 @@ void rebuild(const Poly& scaled, const mpz_class& modulus, const mpz_class& offs
 
 }  // namespace
 
+std::size_t WordGadget::count(std::size_t word_bits, const Basis& key_basis) {
+  return mpz_sizeinbase(key_basis.product().get_mpz_t(), 2) / word_bits + 1;
+}
+
 std::vector<mpz_class> WordGadget::row_weights(std::size_t word_bits, const Basis& key_basis) {
-  std::vector<mpz_class> weights(count(word_bits, key_basis.log2()));
+  std::vector<mpz_class> weights(count(word_bits, key_basis));
   for (std::size_t row = 0; row < weights.size(); ++row) weights[row] = mpz_class(1) << row * word_bits;
   return weights;
 }
 
 std::vector<std::vector<std::size_t>> WordGadget::rows() const {
-  std::vector<std::vector<std::size_t>> rows(count(word_bits_, key_basis_.log2()));
+  std::vector<std::vector<std::size_t>> rows(count(word_bits_, key_basis_));
   for (std::size_t row = 0; row < rows.size(); ++row) rows[row] = {row};
   return rows;
 }

@@ -12,10 +12,8 @@ class WordGadget final : public Gadget {
   WordGadget(std::size_t word_bits, Basis key_basis)
       : word_bits_(word_bits), key_basis_(std::move(key_basis)) {}
 
-  /// The words that hold a number of `bits`, with one to spare for their balance.
-  [[nodiscard]] static std::size_t count(std::size_t word_bits, double bits) {
-    return static_cast<std::size_t>(bits + 1) / word_bits + 1;
-  }
+  /// The words that hold a residue, with a bit to spare for their balance. Stored keys have so many rows.
+  [[nodiscard]] static std::size_t count(std::size_t word_bits, const Basis& key_basis);
   [[nodiscard]] static std::vector<mpz_class> row_weights(std::size_t word_bits, const Basis& key_basis);
 
   [[nodiscard]] const Basis& key_basis() const override { return key_basis_; }

@@ -80,7 +80,7 @@ std::size_t Setting::product_rows() const {
 
 std::size_t Setting::digit_count(const KeySwitch& method) const {
   if (has_digits()) return method.level * chain().size() / method.digit_primes;
-  return method.word_bits > 0 ? rlwe::WordGadget::count(method.word_bits, basis(method.key_primes).log2())
+  return method.word_bits > 0 ? rlwe::WordGadget::count(method.word_bits, basis(method.key_primes))
                               : digit_ends(method.level, method.digit_primes).size();
 }
 
