@@ -300,7 +300,9 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
   expect_name("basis", basis_name(parameters.shape()));
   if (!parameters.is_real()) expect_name("reduction", name_of(parameters.shape().reduction));
 
-  std::set<std::string> known{"comment"};
+  if (root.has("checksums"))
+    for (const char* part : {"purpose", "rest"}) std::ignore = root["checksums"][part].text();
+  std::set<std::string> known{"comment", "checksums"};
   for (const auto& [key, has_parts] : kReports) {
     root.check_report(key, has_parts);
     known.insert(key);

@@ -99,4 +99,12 @@ prime .moduli[0] = "67125249"
 "sigam" .sigam = 8
 EDITS
 edited '.comment = "for the pilot" | .sigma = 4 | del(.sizes, .expected, .security)'
-hetool keygen --params edited.json -o pilot
+hetool keygen --params edited.json -o pilot 2>stderr
+grep -q 'has changed since paramgen' stderr || fail "an edit gives no warning"
+edited '.settings.rounds = "9"'
+refused 2 'remove the key "checksums"' keygen --params edited.json -o new
+for edit in '.settings.rounds = "9" | del(.checksums)' '.comment = "" | .sizes = {} | to_entries | reverse | from_entries'; do
+  edited "$edit"
+  hetool keygen --params edited.json -o pilot --force 2>stderr
+  [[ ! -s stderr ]] || fail "$edit: $(<stderr)"
+done

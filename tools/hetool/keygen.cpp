@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/core_dumps.h"
+#include "io/parameter_checksums.h"
 #include "report.h"
 #include "security/estimate.h"
 #include "security/guidelines.h"
@@ -47,6 +48,9 @@ void run(const KeygenArguments& arguments, const CommonArguments& common) {
   io::InputFile file(arguments.parameters);
   const Parameters parameters = io::read_parameters(file);
   check_security(parameters, file.name(), arguments.allow_weak);
+  if (!io::matches_checksums(file, parameters))
+    spdlog::warn("{}: it has changed since paramgen wrote it; if that is meant, remove the key \"checksums\"",
+                 file.name());
 
   ProgressLine progress("keygen", common);
   const io::KeyId key_id = runtime::generate_keys(parameters, arguments.folder, arguments.force,

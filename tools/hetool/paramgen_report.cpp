@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/parallel.h"
+#include "io/parameter_checksums.h"
 #include "plan/method.h"
 #include "plan/refusal.h"
 #include "plan/search.h"
@@ -72,6 +73,7 @@ io::Json describe_choice(const plan::Choice& choice, double load_seconds) {
   file["security"] = describe_security(choice.parameters);
   file["sizes"] = describe_sizes(choice.parameters);
   file["expected"] = describe_expected(choice, load_seconds);
+  file["checksums"] = io::checksums_of(choice.parameters);
   return file;
 }
 

@@ -14,7 +14,7 @@ import slots
 import tables
 from ciphertexts import Secret, combine
 from container import Container
-from parameters import Parameters
+from parameters import Parameters, checksums
 
 # Errors in keys are far below this, and a row of the wrong weight is as large as its modulus.
 SMALL = 2**18
@@ -60,9 +60,8 @@ def check_folder(folder):
     files = {path.name: Container(path.read_bytes()) for path in paths}
     stated = Parameters((folder / "parameters.json").read_text(encoding="utf-8"))
     for file in files.values():
-        assert (
-            file.key_id == files["secret.key"].key_id and file.parameters.keys.items() <= stated.keys.items()
-        )
+        assert file.key_id == files["secret.key"].key_id
+        assert checksums(file.parameters.keys) == checksums(stated.keys)
 
     passphrase = (folder / "passphrase").read_bytes().splitlines()[0] if files["secret.key"].cost else None
     secret, upload_key, groups = Secret(files["secret.key"], passphrase), files.get("upload.key"), {}

@@ -1,13 +1,17 @@
 """The section "Parameter files", and the shapes and weights of the keys that follow from it."""
 
 import functools
+import hashlib
 import itertools
 import json
 import math
+import struct
 from typing import NamedTuple
 
 import slots
 from rings import Ring
+
+UNCOVERED = ("checksums", "comment", "log2_qp", "spare_depth", "security", "sizes", "expected")
 
 ring_of = functools.cache(Ring)
 
@@ -31,10 +35,31 @@ def weight_of(run, primes):
     return others * pow(others, -1, math.prod(run))
 
 
+def hashed(value):
+    if isinstance(value, dict):
+        return struct.pack("<Q", len(value)) + b"".join(
+            hashed(key) + hashed(value[key]) for key in sorted(value)
+        )
+    if isinstance(value, list):
+        return struct.pack("<Q", len(value)) + b"".join(map(hashed, value))
+    if type(value) in (int, float):
+        return struct.pack("<d", value)
+    text = (value if isinstance(value, str) else json.dumps(value)).encode()
+    return struct.pack("<Q", len(text)) + text
+
+
+def checksums(keys):
+    purpose = {key: keys[key] for key in ("plain_moduli", "circuits", "settings", "inputs")}
+    rest = {key: value for key, value in keys.items() if key not in (*purpose, *UNCOVERED)}
+    parts = {"purpose": purpose, "rest": rest}
+    return {name: hashlib.sha256(hashed(part)).hexdigest()[:16] for name, part in parts.items()}
+
+
 class Parameters:
     def __init__(self, text):
         self.keys = keys = json.loads(text)
         assert keys["format_version"] == 1
+        assert keys.get("checksums", checksums(keys)) == checksums(keys)
         self.scheme = keys.get("multiplier", keys["scheme"])
         self.plain, self.moduli, self.special = (
             [int(prime) for prime in keys[key]] for key in ("plain_moduli", "moduli", "special_moduli")
