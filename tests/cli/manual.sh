@@ -25,6 +25,6 @@ refused 2 'expected one subcommand' help nothing
 refused 2 'force' keygen --params help/params.json -o help/keys --force=no
 
 (cd man && check check_flags.py "${commands[@]}")
-findings=$(mandoc -Tlint man/* 2>&1) && [[ -z $findings ]] || fail "mandoc: $findings"
+mandoc -Tlint man/* >&2 || fail "mandoc finds fault with the man pages"
 check check_links.py
 check run_examples.py

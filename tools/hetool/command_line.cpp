@@ -148,7 +148,7 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
       ->type_name("FILE")
       ->required();
   add_repeated(app, "--bits", arguments.bit_columns, "COLUMN",
-               "For keys from --depth: encrypt it bit by bit, so that it can be compared");
+               "Encrypt it bit by bit, so that it can be compared under general parameters");
   add_passphrase_option(app, arguments.passphrase_file);
   add_table_options(app, arguments.reading);
 }

@@ -21,7 +21,7 @@ std::string fill_lines(std::string line, const std::vector<std::string>& pieces,
       text += line + "\n";
       line.assign(indent - 1, ' ');
     }
-    line += " " + piece;
+    line += fmt::format(" {}", piece);
   }
   return text + line + "\n";
 }
@@ -52,9 +52,10 @@ std::string group_help(const CommandUsage& command, const std::string& group) {
   for (const FlagUsage& flag : command.flags) {
     if (flag.group != group) continue;
     entries += help_entry(spelling_of(flag), flag.help);
-    spellings.push_back(" " + spelling_of(flag));
+    spellings.push_back(fmt::format(" {}", spelling_of(flag)));
   }
-  if (std::ranges::count(command.brief_groups, group) > 0) return fill_lines(group + ":", spellings, 1);
+  if (std::ranges::count(command.brief_groups, group) > 0)
+    return fill_lines(fmt::format("{}:", group), spellings, 1);
   return group.empty() ? entries : group + ":\n" + entries;
 }
 
@@ -71,7 +72,7 @@ void print_help(const Usage& usage, const CommandUsage& command) {
     for (const CommandUsage& listed : usage.commands)
       text += fmt::format("  {:<10}{}\n", listed.name, listed.summary);
   for (const std::string& group : groups_of(command))
-    text += (group.empty() ? "" : "\n") + group_help(command, group);
+    text += fmt::format("{}{}", group.empty() ? "" : "\n", group_help(command, group));
   text += fmt::format(
       "\nIn place of a file, - is standard input or output. See man hetool{}{}.\nExample:\n  {}\n",
       is_tool ? "" : "-", command.name, fmt::join(command.example, "\n  "));
