@@ -13,7 +13,9 @@ ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.passe
   const ChunkShape key_row{parameters.key_basis(), keys.parts, keys.parts > 1};
   switch (header.kind) {
     case FileKind::secret_key:
-      add_chunks({}, 1, parameters.shape().dimension * sizeof(std::int16_t));
+      add_chunks({}, 1,
+                 parameters.shape().dimension * sizeof(std::int16_t) +
+                     (header.protection ? sizeof(PassphraseLock::Tag) : 0));
       break;
     case FileKind::upload_key:
       add_chunks({}, 1, transcipher::kKeyBits / 8);

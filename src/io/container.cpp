@@ -92,12 +92,14 @@ class ContainerReader::Chunk {
     offset_ += bytes.size();
   }
 
-  void finish(bool values_in_range) {
+  void finish() {
     Digest stored;
     reader_.file_.read(offset_, stored);
     check(stored == hasher_.finish(), "fails its checksum");
-    check(values_in_range, "holds a value out of range");
   }
+
+  /// After the checksum, which names damage better.
+  void check_range(bool holds) const { check(holds, "holds a value out of range"); }
 
  private:
   void check(bool holds, std::string_view problem) const {
@@ -133,7 +135,8 @@ Header ContainerReader::read_header() {
   if (file_.available(sizeof prelude) < sizeof prelude) fail_damaged(name(), "it is cut short");
   check_format_version(prelude.version, name());
   if (prelude.header_bytes > kMaxHeaderBytes)
-    fail_damaged(name(), fmt::format("its header claims {} bytes", prelude.header_bytes));
+    fail_damaged(name(), fmt::format("its header claims {} bytes, and the limit is {}", prelude.header_bytes,
+                                     kMaxHeaderBytes));
   first_chunk_offset_ = sizeof prelude + prelude.header_bytes + sizeof(Digest);
   if (file_.available(first_chunk_offset_) < first_chunk_offset_)
     fail_damaged(name(), "it is cut short within its header");
@@ -164,25 +167,39 @@ rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const 
     }
   }
   if (shape.seeded) chunk.read(ciphertext.seed.emplace());
-  chunk.finish(in_range);
+  chunk.finish();
+  chunk.check_range(in_range);
   if (ciphertext.seed)
     std::ranges::move(rlwe::expand_parts(*ciphertext.seed, shape.limbs, dimension, shape.parts / 2),
                       std::back_inserter(ciphertext.parts));
   return ciphertext;
 }
 
+void ContainerReader::unlock(const Passphrase& passphrase) {
+  lock_.emplace(passphrase, header_.protection.value());
+  // A wrong passphrase is refused now, before a large table is read.
+  static_cast<void>(read_secret());
+}
+
 rns::SmallPoly ContainerReader::read_secret() const {
   ensure(header_.kind == FileKind::secret_key, "only a secret key holds the secret");
   Chunk chunk(*this, 0);
   SecretVector<std::int16_t> codes(header_.parameters.shape().dimension);
-  chunk.read(bytes_of(codes.data(), codes.size()));
+  const Bytes message = bytes_of(codes.data(), codes.size());
+  PassphraseLock::Tag tag{};
+  chunk.read(message);
+  if (header_.protection) chunk.read(tag);
+  chunk.finish();
+  if (header_.protection && !(lock_ && lock_->unlock(message, header_digest_, tag)))
+    throw Error(ExitCode::mismatch, name() + ": wrong passphrase", "give the one that keygen was given");
+
   const ParameterSpec& spec = header_.parameters.spec();
   const int largest = spec.secret.kind == SecretDistribution::Kind::gaussian
                           ? static_cast<int>(ring::kGaussianReach * spec.sigma)
                           : 1;
   int borrows = 0;
   for (const int code : codes) borrows |= (largest - code) | (largest + code);
-  chunk.finish(borrows >= 0);
+  chunk.check_range(borrows >= 0);
   return {codes.begin(), codes.end()};
 }
 
@@ -190,7 +207,7 @@ void ContainerReader::read_bytes(std::uint64_t position, Bytes payload) const {
   Chunk chunk(*this, position);
   ensure(payload.size() == chunk.place().payload_bytes, "a chunk is read whole");
   chunk.read(payload);
-  chunk.finish(true);
+  chunk.finish();
 }
 
 void ContainerReader::verify(std::uint64_t position) const {
@@ -198,7 +215,7 @@ void ContainerReader::verify(std::uint64_t position) const {
   SecretVector<std::uint8_t> block(std::size_t{1} << 17);
   for (std::uint64_t left = chunk.place().payload_bytes; left > 0; left -= std::min(left, block.size()))
     chunk.read({block.data(), std::min(left, block.size())});
-  chunk.finish(true);
+  chunk.finish();
 }
 
 /// Writes one chunk piece by piece, hashing as it goes.
@@ -234,7 +251,8 @@ class ContainerWriter::Chunk {
   Hasher hasher_;
 };
 
-ContainerWriter::ContainerWriter(OutputFile& file, const Header& header) : file_(&file), layout_(header) {
+ContainerWriter::ContainerWriter(OutputFile& file, const Header& header)
+    : file_(&file), protection_(header.protection), layout_(header) {
   const std::string sealed = seal(header);
   std::memcpy(header_digest_.data(), &sealed[sealed.size() - sizeof(Digest)], sizeof(Digest));
   first_chunk_offset_ = sealed.size();
@@ -258,11 +276,17 @@ void ContainerWriter::write_ciphertext(std::uint64_t position, const rlwe::Ciphe
   chunk.finish();
 }
 
-void ContainerWriter::write_secret(const rns::SmallPoly& secret) const {
+void ContainerWriter::write_secret(const rns::SmallPoly& secret, const Passphrase& passphrase) const {
   SecretVector<std::int16_t> codes;
   codes.reserve(secret.size());
   for (const std::int64_t coefficient : secret) codes.push_back(static_cast<std::int16_t>(coefficient));
-  write_bytes(0, bytes_of(codes.data(), codes.size()));
+  const Bytes message = bytes_of(codes.data(), codes.size());
+  if (!protection_) return write_bytes(0, message);
+  const PassphraseLock::Tag tag = PassphraseLock(passphrase, *protection_).lock(message, header_digest_);
+  Chunk chunk(*this, 0);
+  chunk.write(message);
+  chunk.write(tag);
+  chunk.finish();
 }
 
 void ContainerWriter::write_bytes(std::uint64_t position, ConstBytes payload) const {

@@ -30,6 +30,8 @@ class ContainerReader {
   [[nodiscard]] const ChunkLayout& layout() const { return layout_; }
 
   [[nodiscard]] rlwe::Ciphertext read_ciphertext(std::uint64_t position) const;
+  /// A protected key needs this before its secret is read.
+  void unlock(const Passphrase& passphrase);
   [[nodiscard]] rns::SmallPoly read_secret() const;
   void read_bytes(std::uint64_t position, Bytes payload) const;
   /// Checks the checksum of a chunk that is not needed.
@@ -44,6 +46,7 @@ class ContainerReader {
   std::uint64_t first_chunk_offset_ = 0;
   Header header_;
   ChunkLayout layout_;
+  std::optional<PassphraseLock> lock_;
 };
 
 class ContainerWriter {
@@ -53,7 +56,8 @@ class ContainerWriter {
   [[nodiscard]] const ChunkLayout& layout() const { return layout_; }
 
   void write_ciphertext(std::uint64_t position, const rlwe::Ciphertext& ciphertext) const;
-  void write_secret(const rns::SmallPoly& secret) const;
+  /// The passphrase counts only if the header announces protection.
+  void write_secret(const rns::SmallPoly& secret, const Passphrase& passphrase = {}) const;
   void write_bytes(std::uint64_t position, ConstBytes payload) const;
   /// Whether a partial file has the chunk from an earlier run.
   [[nodiscard]] bool holds(std::uint64_t position) const;
@@ -62,6 +66,7 @@ class ContainerWriter {
   class Chunk;
 
   const OutputFile* file_;
+  std::optional<KeyDerivation> protection_;
   ChunkLayout layout_;
   Digest header_digest_{};
   std::uint64_t first_chunk_offset_ = 0;

@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "base/utf8.h"
 #include "circuit/table.h"
 #include "io/parameter_json.h"
 
@@ -41,6 +42,7 @@ class HeaderReader {
       header.columns.push_back(column(header));
     header.stacked = sequence<std::vector<Digest>>(kMaxSegments);
 
+    if (kind == FileKind::secret_key) header.protection = protection();
     if (kind == FileKind::shard) shard(header);
     if (kind >= FileKind::upload) {
       archive_(header.counter.blocks, header.counter.nonce);
@@ -99,6 +101,17 @@ class HeaderReader {
     return read;
   }
 
+  std::optional<KeyDerivation> protection() {
+    KeyDerivation derivation;
+    archive_(derivation.log2_steps);
+    if (derivation.log2_steps == 0) return std::nullopt;
+    check(derivation.log2_steps >= KeyDerivation::kLeastLog2Steps &&
+              derivation.log2_steps <= KeyDerivation::kMostLog2Steps,
+          fmt::format("a cost of 2^{} for scrypt", derivation.log2_steps));
+    archive_(derivation.salt);
+    return derivation;
+  }
+
   void shard(Header& header) {
     Shard& shard = header.shard;
     archive_(shard.index, shard.count, shard.input_batches);
@@ -114,7 +127,8 @@ class HeaderReader {
     const auto is_control = [](unsigned char letter) {
       return letter < '\t' || (letter > '\r' && letter < ' ');
     };
-    check(!stored.spec.name.empty() && std::ranges::none_of(stored.spec.name, is_control),
+    check(!stored.spec.name.empty() && std::ranges::none_of(stored.spec.name, is_control) &&
+              is_utf8(stored.spec.name),
           "a bad column name");
     stored.spec.type =
         ColumnType::parse(sequence<std::string>(kMaxTypeBytes), header.parameters.spec().residue_modulus());
@@ -181,8 +195,11 @@ std::string encode_header(const Header& header) {
   std::ostringstream stream;
   cereal::PortableBinaryOutputArchive archive(stream,
                                               cereal::PortableBinaryOutputArchive::Options::LittleEndian());
-  archive(parameters_to_json(header.parameters).dump(), header.key_id, header.content_id,
-          header.row_layout.segments(), header.rows_skipped, header.unchecked,
+  Json parameters = parameters_to_json(header.parameters);
+  // Its last digits depend on the maths library.
+  parameters.erase("log2_qp");
+  archive(parameters.dump(), header.key_id, header.content_id, header.row_layout.segments(),
+          header.rows_skipped, header.unchecked,
           cereal::make_size_tag(static_cast<cereal::size_type>(header.columns.size())));
   const auto add_range = [&archive](const Range& range) {
     archive(range.lowest.get_str(), range.highest.get_str());
@@ -204,6 +221,10 @@ std::string encode_header(const Header& header) {
     archive(column.guard);
   }
   archive(header.stacked);
+  if (header.protection)
+    archive(header.protection->log2_steps, header.protection->salt);
+  else if (header.kind == FileKind::secret_key)
+    archive(std::uint8_t{0});
   const Shard& shard = header.shard;
   if (header.kind == FileKind::shard) archive(shard.index, shard.count, shard.input_batches, shard.adds_up);
   if (header.kind >= FileKind::upload) archive(header.counter.blocks, header.counter.nonce);
@@ -211,6 +232,8 @@ std::string encode_header(const Header& header) {
 }
 
 Header decode_header(FileKind kind, const std::string& bytes, const std::string& origin) {
+  // cereal would also read a big-endian archive.
+  if (!bytes.starts_with('\1')) fail_damaged(origin, "its header is not marked as little-endian");
   try {
     return HeaderReader(bytes, origin).read(kind);
   } catch (const cereal::Exception&) {

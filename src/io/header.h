@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/passphrase.h"
 #include "circuit/real/real.h"
 #include "io/descriptor.h"
 #include "io/row_layout.h"
@@ -98,6 +99,8 @@ struct Header {
   /// Each is only for its kinds of file.
   Shard shard;
   Counter counter;
+  /// Of a secret key that a passphrase protects.
+  std::optional<KeyDerivation> protection;
 
   [[nodiscard]] std::uint64_t rows() const { return row_layout.rows(); }
   [[nodiscard]] std::size_t batches() const { return row_layout.batches(); }

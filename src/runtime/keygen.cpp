@@ -62,7 +62,7 @@ exact::Keys make_keys(const ring::Ring& ring, const Parameters& parameters) {
 }  // namespace
 
 io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bool replace,
-                        const Options& options) {
+                        const Options& options, const Passphrase& passphrase) {
   const KeyFolder claimed(folder);
   claimed.check_targets(replace);
   std::array<io::OutputFile, 3> files{
@@ -70,8 +70,9 @@ io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bo
       io::OutputFile(folder / kKeyNames[1]), io::OutputFile(folder / kKeyNames[2])};
   io::KeyId key_id;
   std::copy_n(public_seed().begin(), key_id.size(), key_id.begin());
-  const io::ContainerWriter secret_file(files[0],
-                                        {io::FileKind::secret_key, parameters, key_id, public_seed()});
+  io::Header secret_header{io::FileKind::secret_key, parameters, key_id, public_seed()};
+  if (!passphrase.empty()) secret_header.protection = KeyDerivation::with_fresh_salt();
+  const io::ContainerWriter secret_file(files[0], secret_header);
   const io::ContainerWriter public_file(files[1],
                                         {io::FileKind::public_key, parameters, key_id, public_seed()});
   const io::ContainerWriter eval_file(files[2], {io::FileKind::eval_key, parameters, key_id, public_seed()});
@@ -82,7 +83,7 @@ io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bo
   const auto [secret, evaluation] = make_keys(*ring, parameters);
   const KeyLayout& layout = parameters.keys();
 
-  secret_file.write_secret(secret);
+  secret_file.write_secret(secret, passphrase);
   public_file.write_ciphertext(0, evaluation.public_key);
   write_product_key(eval_file, evaluation);
   const std::vector<std::size_t>& rotations = layout.rotations;

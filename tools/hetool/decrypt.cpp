@@ -11,8 +11,9 @@ namespace hetool::cli {
 
 void run(const DecryptArguments& arguments, const CommonArguments& common) {
   forbid_core_dumps();
-  check_paths({arguments.key, arguments.file}, arguments.output);
-  const io::ContainerReader key = open_key(arguments.key, {io::FileKind::secret_key}, "decrypt");
+  check_paths({arguments.key, arguments.file, arguments.passphrase_file.value_or("")}, arguments.output);
+  const io::ContainerReader key =
+      open_key(arguments.key, {io::FileKind::secret_key}, "decrypt", arguments.passphrase_file);
   const io::ContainerReader file{io::InputFile(arguments.file)};
 
   ProgressLine progress("decrypt", common);

@@ -11,10 +11,10 @@ namespace hetool::cli {
 
 void run(const EncryptArguments& arguments, const CommonArguments& common) {
   forbid_core_dumps();
-  check_paths({arguments.key, arguments.table}, arguments.output);
+  check_paths({arguments.key, arguments.table, arguments.passphrase_file.value_or("")}, arguments.output);
   const io::ContainerReader key =
       open_key(arguments.key, {io::FileKind::public_key, io::FileKind::secret_key, io::FileKind::upload_key},
-               "encrypt");
+               "encrypt", arguments.passphrase_file);
   const bool uploads = key.header().kind == io::FileKind::upload_key;
   if (uploads && (arguments.key == io::kStandardStream || !std::filesystem::is_regular_file(arguments.key)))
     throw Error(ExitCode::bad_input,

@@ -8,6 +8,7 @@
 #include "base/decimal.h"
 #include "io/table/range_fitter.h"
 #include "io/table/table_writer.h"
+#include "passphrase_input.h"
 #include "runtime/common.h"
 
 namespace hetool::cli {
@@ -90,10 +91,17 @@ void check_paths(const std::vector<std::string>& inputs, const std::string& outp
 }
 
 io::ContainerReader open_key(const std::string& path, const std::vector<io::FileKind>& kinds,
-                             std::string_view command) {
+                             std::string_view command, const std::optional<std::string>& passphrase_file) {
   io::ContainerReader key{io::InputFile(path)};
   runtime::require_kind(key, kinds, fmt::format("{} --key", command));
   runtime::warn_if_weak(key);
+  if (key.header().protection) {
+    // Nobody should type a passphrase for a damaged key.
+    key.verify(0);
+    key.unlock(passphrase_file ? read_passphrase_file(*passphrase_file) : ask_for_passphrase(key.name()));
+  } else if (passphrase_file) {
+    spdlog::warn("{} has no passphrase, so --passphrase-file is not used", key.name());
+  }
   return key;
 }
 

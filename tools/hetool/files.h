@@ -12,9 +12,11 @@ namespace hetool::cli {
 /// Refuses standard input twice over, and an output that would replace a key or one of the inputs.
 void check_paths(const std::vector<std::string>& inputs, const std::string& output);
 
-/// Opens a key of one of `kinds`, and warns if it is weak.
+/// Opens a key of one of `kinds`, and warns if it is weak. It unlocks a protected one, and asks for the
+/// passphrase unless a file is named.
 [[nodiscard]] io::ContainerReader open_key(const std::string& path, const std::vector<io::FileKind>& kinds,
-                                           std::string_view command);
+                                           std::string_view command,
+                                           const std::optional<std::string>& passphrase_file = {});
 
 /// `expected` are the inputs of the circuit. The modulus is that of the type `mod`, or 0.
 [[nodiscard]] TableOptions table_options(const TableArguments& arguments,

@@ -34,7 +34,8 @@ io::Json describe_container(const io::ContainerReader& file, const InspectArgume
 
   ProgressLine progress("inspect", common);
   if (arguments.key) {
-    const io::ContainerReader key = open_key(*arguments.key, {io::FileKind::secret_key}, "inspect");
+    const io::ContainerReader key =
+        open_key(*arguments.key, {io::FileKind::secret_key}, "inspect", arguments.passphrase_file);
     const runtime::Options options{.unchecked = true, .progress = progress.callback()};
     if (is_table) {
       report["measured_budget_bits"] =
@@ -56,7 +57,8 @@ void run(const InspectArguments& arguments, const CommonArguments& common) {
   require_builtin_for(settings, {arguments.target});
   if (names_builtin(arguments.target))
     return print_report(describe_computation(builtin_computation(arguments.target, settings)), common.json);
-  check_paths({arguments.target, arguments.key.value_or("")}, std::string(io::kStandardStream));
+  check_paths({arguments.target, arguments.key.value_or(""), arguments.passphrase_file.value_or("")},
+              std::string(io::kStandardStream));
   io::InputFile file(arguments.target);
   if (io::starts_as_json(file))
     print_report(describe_parameters(io::read_parameters(file)), common.json);

@@ -6,7 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/core_dumps.h"
+#include "files.h"
 #include "io/parameter_checksums.h"
+#include "passphrase_input.h"
 #include "report.h"
 #include "security/estimate.h"
 #include "security/guidelines.h"
@@ -45,16 +47,23 @@ void run(const KeygenArguments& arguments, const CommonArguments& common) {
   if (arguments.folder.empty() || arguments.folder == io::kStandardStream)
     throw Error(ExitCode::bad_input, "keygen writes three files, so -o takes a folder",
                 "for example -o keys");
+  check_paths({arguments.parameters, arguments.passphrase_file.value_or("")},
+              std::string(io::kStandardStream));
   io::InputFile file(arguments.parameters);
   const Parameters parameters = io::read_parameters(file);
   check_security(parameters, file.name(), arguments.allow_weak);
   if (!io::matches_checksums(file, parameters))
     spdlog::warn("{}: it has changed since paramgen wrote it; if that is meant, remove the key \"checksums\"",
                  file.name());
+  Passphrase passphrase;
+  if (arguments.passphrase_file) passphrase = read_passphrase_file(*arguments.passphrase_file);
+  if (arguments.prompt_for_passphrase) passphrase = ask_for_new_passphrase();
 
   ProgressLine progress("keygen", common);
   const io::KeyId key_id = runtime::generate_keys(parameters, arguments.folder, arguments.force,
-                                                  {.progress = progress.callback()});
+                                                  {.progress = progress.callback()}, passphrase);
+  if (!passphrase.empty() && !parameters.spec().transcipher.empty())
+    spdlog::warn("the passphrase protects secret.key, and not upload.key, which opens all that it uploads");
   spdlog::debug("wrote the key {} to {}", to_hex(key_id), arguments.folder);
   if (common.json) print_report({{"key_id", to_hex(key_id)}}, true);
 }

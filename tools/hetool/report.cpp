@@ -64,6 +64,7 @@ io::Json describe_header(const io::Header& header) {
   report["security"] = describe_security(header.parameters);
   if (const std::string& cipher = header.parameters.spec().transcipher; !cipher.empty())
     report["transcipher"] = cipher;
+  if (header.kind == io::FileKind::secret_key) report["passphrase_protected"] = header.protection.has_value();
   if (header.kind == io::FileKind::upload_key) report["blocks_used"] = header.counter.blocks;
   if (header.kind == io::FileKind::upload) report["first_block"] = header.counter.blocks;
   if (header.kind == io::FileKind::shard)

@@ -1,0 +1,66 @@
+#include "base/passphrase.h"
+
+#include <openssl/evp.h>
+
+#include "base/openssl_status.h"
+#include "base/random.h"
+
+namespace hetool {
+namespace {
+
+using CipherContext = std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)>;
+
+void check_gcm(int status) { check_openssl(status, "run AES-GCM"); }
+
+/// Everything but the tag.
+CipherContext run_gcm(bool encrypts, const std::uint8_t* key, std::span<std::uint8_t> message,
+                      std::span<const std::uint8_t> context) {
+  constexpr std::array<std::uint8_t, 12> kNonce{};
+  CipherContext cipher(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+  check_gcm(cipher != nullptr ? 1 : 0);
+  check_gcm(
+      EVP_CipherInit_ex(cipher.get(), EVP_aes_256_gcm(), nullptr, key, kNonce.data(), encrypts ? 1 : 0));
+  int done = 0;
+  check_gcm(EVP_CipherUpdate(cipher.get(), nullptr, &done, context.data(), static_cast<int>(context.size())));
+  check_gcm(EVP_CipherUpdate(cipher.get(), message.data(), &done, message.data(),
+                             static_cast<int>(message.size())));
+  return cipher;
+}
+
+int finish_gcm(const CipherContext& cipher) {
+  std::array<std::uint8_t, EVP_MAX_BLOCK_LENGTH> nothing{};
+  int done = 0;
+  return EVP_CipherFinal_ex(cipher.get(), nothing.data(), &done);
+}
+
+}  // namespace
+
+KeyDerivation KeyDerivation::with_fresh_salt() { return {.salt = public_seed()}; }
+
+PassphraseLock::PassphraseLock(const Passphrase& passphrase, const KeyDerivation& derivation) : key_(32) {
+  constexpr std::uint64_t kBlockSize = 8;
+  constexpr std::uint64_t kMemoryCeiling = std::uint64_t{2048} << KeyDerivation::kMostLog2Steps;
+  check_openssl(
+      EVP_PBE_scrypt(passphrase.data(), passphrase.size(), derivation.salt.data(), derivation.salt.size(),
+                     std::uint64_t{1} << derivation.log2_steps, kBlockSize, 1, kMemoryCeiling, key_.data(),
+                     key_.size()),
+      "run scrypt, which needs " + std::to_string((1 << derivation.log2_steps) / 1024) + " MiB of memory");
+}
+
+PassphraseLock::Tag PassphraseLock::lock(std::span<std::uint8_t> message,
+                                         std::span<const std::uint8_t> context) const {
+  const CipherContext cipher = run_gcm(true, key_.data(), message, context);
+  check_gcm(finish_gcm(cipher));
+  Tag tag{};
+  check_gcm(EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_GET_TAG, sizeof tag, tag.data()));
+  return tag;
+}
+
+bool PassphraseLock::unlock(std::span<std::uint8_t> message, std::span<const std::uint8_t> context,
+                            Tag tag) const {
+  const CipherContext cipher = run_gcm(false, key_.data(), message, context);
+  check_gcm(EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_SET_TAG, sizeof tag, tag.data()));
+  return finish_gcm(cipher) == 1;
+}
+
+}  // namespace hetool
