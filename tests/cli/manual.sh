@@ -3,10 +3,11 @@
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
 
-mkdir bin help man
+mkdir bin help
 ln -s "$HETOOL" bin/hetool
 PATH=$PWD/bin:$PATH
-check() { PYTHONPATH=$HETOOL_ROOT/man python3 -B "$HETOOL_ROOT/tests/manual/$1" "${@:2}" || fail "$1 failed"; }
+failed=()
+check() { PYTHONPATH=$HETOOL_ROOT/man python3 -B "$HETOOL_ROOT/tests/manual/$1" "${@:2}" || failed+=("$1"); }
 
 mapfile -t commands < <(hetool --help | sed -nE 's/^  ([a-z]+)  +[A-Z].*/\1/p')
 ((${#commands[@]} >= 9)) || fail "expected at least nine commands in the help, found: ${commands[*]}"
@@ -24,7 +25,8 @@ done
 refused 2 'expected one subcommand' help nothing
 refused 2 'force' keygen --params help/params.json -o help/keys --force=no
 
-(cd man && check check_flags.py "${commands[@]}")
-mandoc -Tlint man/* >&2 || fail "mandoc finds fault with the man pages"
+check check_flags.py "${commands[@]}"
+mandoc -Tlint ./*.[1-8] >&2 || failed+=(mandoc)
 check check_links.py
 check run_examples.py
+((${#failed[@]} == 0)) || fail "findings from: ${failed[*]}"
