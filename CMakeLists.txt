@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(hetool VERSION 1.0.0 LANGUAGES CXX)
 
 option(HETOOL_TESTS "Build the tests" ON)
+option(HETOOL_FUZZ "Build the libFuzzer targets; scripts/fuzz.sh sets the compiler and its flags" OFF)
 option(HETOOL_WERROR "Treat compiler warnings as errors" OFF)
 
 # Compiling each layer as one file takes a third of the time from cold. OFF rebuilds less after a small change.
@@ -63,3 +64,4 @@ if(HETOOL_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+add_subdirectory(fuzz)

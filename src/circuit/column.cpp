@@ -45,6 +45,13 @@ std::vector<std::string> split_words(std::string_view list) {
   return words;
 }
 
+void check_word_count(std::size_t words) {
+  if (words > kMaxEnumWords)
+    throw Error(ExitCode::bad_input,
+                fmt::format("an enum has at most {} words, found {}", kMaxEnumWords, words),
+                "number the values, and give the column a type uN");
+}
+
 ColumnType parse_real(std::string_view text) {
   std::vector<Decimal> ends;
   const std::vector<std::string> words =
@@ -73,9 +80,7 @@ ColumnType ColumnType::real(const Decimal& lowest, const Decimal& highest) {
 }
 
 ColumnType ColumnType::enumeration(std::vector<std::string> words) {
-  if (words.size() > kMaxEnumWords)
-    throw Error(ExitCode::bad_input, fmt::format("an enum has at most {} words", kMaxEnumWords),
-                "number the values, and give the column a type uN");
+  check_word_count(words.size());
   const auto is_reserved = [](unsigned char byte) {
     return byte < ' ' || byte == ',' || byte == '[' || byte == ']' || byte == '"';
   };
@@ -103,8 +108,10 @@ ColumnType ColumnType::residue(Word modulus) {
 ColumnType ColumnType::parse(std::string_view text, Word modulus) {
   if (text == "bool") return {};
   if (text == "fraction") return fraction();
-  if (text.starts_with(kEnumOpening) && text.ends_with(']'))
+  if (text.starts_with(kEnumOpening) && text.ends_with(']')) {
+    check_word_count(std::ranges::count(text, ',') + 1);
     return enumeration(split_words(text.substr(kEnumOpening.size(), text.size() - kEnumOpening.size() - 1)));
+  }
   if (text.starts_with(kRealOpening) && text.ends_with(']')) return parse_real(text);
   if (text == "mod" && modulus != 0) return residue(modulus);
   if (text == "mod")

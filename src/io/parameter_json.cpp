@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <tuple>
 
 #include "base/decimal.h"
 #include "plan/method.h"
@@ -13,6 +14,8 @@ namespace hetool::io {
 namespace {
 
 constexpr int kMaxNesting = 8;
+/// An object that keeps its keys in order searches them one by one.
+constexpr std::size_t kMaxKeysInObject = 256;
 /// The keys that only report, and whether each is an object.
 constexpr std::array<std::pair<const char*, bool>, 5> kReports{
     {{"log2_qp", false}, {"spare_depth", false}, {"security", true}, {"sizes", true}, {"expected", true}}};
@@ -45,7 +48,12 @@ class Field {
   }
 
   [[nodiscard]] std::vector<Field> elements(std::size_t most) const {
-    expect(value_->is_array() && value_->size() <= most, fmt::format("an array of at most {}", most));
+    expect(value_->is_array(), "an array");
+    if (value_->size() > most)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("{}: \"{}\": expected at most {} entries, found {}", *origin_, key_, most,
+                              value_->size()),
+                  kHint);
     std::vector<Field> fields;
     for (const Json& element : *value_) fields.emplace_back(element, key_, *origin_);
     return fields;
@@ -186,17 +194,29 @@ void read_scheme(const Field& root, ParameterSpec& spec) {
 }
 
 Json parse_json(std::string_view text, const std::string& origin) {
-  std::set<std::string> top_keys;
+  // The library would take it for the end of the text.
+  if (text.find('\0') != std::string_view::npos)
+    throw Error(ExitCode::bad_input, origin + ": not a parameter file: it has a zero byte", kHint);
+  // By depth, those of the object that is open there.
+  std::array<std::set<std::string>, kMaxNesting + 2> keys;
   const auto check = [&](int depth, Json::parse_event_t event, Json& value) {
     if (depth > kMaxNesting)
-      throw Error(ExitCode::bad_input, origin + ": nested too deeply for a parameter file", kHint);
-    if (depth == 1 && event == Json::parse_event_t::key && !top_keys.insert(value).second)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("{}: nested too deeply: the limit is {} levels", origin, kMaxNesting), kHint);
+    if (event == Json::parse_event_t::object_start) keys.at(depth + 1).clear();
+    if (event != Json::parse_event_t::key) return false;
+    if (!keys.at(depth).insert(value).second)
       throw Error(ExitCode::bad_input, fmt::format("{}: {} is given twice", origin, shown(value)),
                   "remove one of them");
-    return true;
+    if (keys.at(depth).size() > kMaxKeysInObject)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("{}: an object has over {} keys", origin, kMaxKeysInObject), kHint);
+    return false;
   };
   try {
-    return Json::parse(text, check);
+    // The first pass keeps nothing: with a callback, an array of objects would take quadratic time.
+    std::ignore = Json::parse(text, check);
+    return Json::parse(text);
   } catch (const Json::parse_error& error) {
     const auto line = std::ranges::count(text.substr(0, error.byte - 1), '\n') + 1;
     throw Error(ExitCode::bad_input,

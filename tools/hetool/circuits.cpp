@@ -47,6 +47,10 @@ Computation read_circuit(io::InputFile& file) {
                 fmt::format("{}: expected a circuit, found {}", file.name(),
                             io::is_key_file(file) ? "a key" : "a table"),
                 "the circuit, or -e and a program, comes before the tables");
+  // One byte past a program's limit is enough to refuse it.
+  if (std::string start = file.read_start(program::kMaxProgramBytes + 1);
+      file.name().ends_with(".he") || !netlist::recognise(file.name(), start))
+    return read_computation(file.name(), std::move(start));
   if (file.available(kMaxCircuitFileBytes + 1) > kMaxCircuitFileBytes)
     throw Error(ExitCode::bad_input,
                 fmt::format("{}: a circuit's file has at most {} bytes", file.name(), kMaxCircuitFileBytes),

@@ -24,7 +24,10 @@ class ModelParser {
 
   std::vector<Model> parse() && {
     std::vector<Model> models;
-    while (reader_.next_line()) models.push_back(parse_model());
+    while (reader_.next_line()) {
+      source_.check_limit(line(), models.size() + 1, kMaxModels, "models");
+      models.push_back(parse_model());
+    }
     if (models.empty()) throw source_.truncated(line(), ".model");
     return models;
   }
@@ -44,7 +47,7 @@ class ModelParser {
   Model parse_model() {
     model_ = {.title = {.line = line()}};
     if (words()[0] == ".model") {
-      if (words().size() > 1) model_.title.name = words()[1];
+      if (words().size() > 1) model_.title.name = checked_name(words()[1]);
       advance();
     } else if (words()[0] != ".inputs" && words()[0] != ".outputs") {
       throw refusal(".model", "everything in BLIF stands between .model NAME and .end");
@@ -144,8 +147,13 @@ class ModelParser {
     model_.instances.push_back(std::move(instance));
   }
 
+  [[nodiscard]] std::string_view checked_name(std::string_view name) const {
+    source_.check_limit(line(), name.size(), kMaxWireNameBytes, "bytes in a name");
+    return name;
+  }
+
   LocalWire wire_of(std::string_view name) {
-    const auto [entry, is_new] = model_.wires_by_name.try_emplace(name, model_.wires.size());
+    const auto [entry, is_new] = model_.wires_by_name.try_emplace(checked_name(name), model_.wires.size());
     if (is_new) {
       source_.check_limit(line(), ++wires_, kMaxWires, "wires");
       model_.wires.push_back({name, line()});

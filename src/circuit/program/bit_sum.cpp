@@ -1,5 +1,6 @@
 #include "circuit/program/bit_sum.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace hetool::program {
@@ -12,11 +13,17 @@ std::size_t middle_of(std::size_t first, std::size_t last) {
 
 }  // namespace
 
+/// All but a few bits in each position take an adder, and this is known before they fill the memory.
+void BitSum::require_room_for(std::size_t bits) const {
+  logic_.builder().require_room(bits - std::min(bits, 3 * type_.bits));
+}
+
 void BitSum::add_bit(const Affine& bit, const mpz_class& weight) {
   if (bit.is_constant())
     constant_ += bit.constant * weight;
   else
     weights_[bit] += weight;
+  require_room_for(weights_.size());
 }
 
 void BitSum::add(const Bits& value, const mpz_class& weight) {
@@ -40,11 +47,13 @@ void BitSum::put(std::size_t position, const Affine& bit) {
 /// A weight in its non-adjacent form has the fewest digits. For a digit of -1, -x = (1 - x) - 1.
 void BitSum::spread_weights() {
   positions_.resize(type_.bits);
+  std::size_t placed = 0;
   for (auto& [bit, weight] : weights_)
     while (weight != 0) {
       const std::size_t position = mpz_scan1(weight.get_mpz_t(), 0);
       const mpz_class unit = mpz_class(1) << position;
       const bool negative = mpz_tstbit(weight.get_mpz_t(), position + 1) != 0;
+      if (position < type_.bits) require_room_for(++placed);
       put(position, negative ? logic_.opposite(bit) : bit);
       weight += negative ? unit : mpz_class(-unit);
       if (negative) constant_ -= unit;

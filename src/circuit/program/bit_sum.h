@@ -23,6 +23,7 @@ class BitSum {
   using Position = std::multimap<std::size_t, Affine>;
   using Span = std::pair<std::size_t, std::size_t>;
 
+  void require_room_for(std::size_t bits) const;
   void add_bit(const Affine& bit, const mpz_class& weight);
   void put(std::size_t position, const Affine& bit);
   void spread_weights();

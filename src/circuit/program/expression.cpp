@@ -27,6 +27,7 @@ class Evaluation {
     const std::optional<Value> real = apply_to_reals(expression, operands);
     Value value = real ? *real : apply(expression, operands);
     value.place = expression.offset;
+    graph_.take_steps(steps_for(value));
     if (is_aggregate(expression))
       value.scope = Value::Scope::summary;
     else
@@ -35,6 +36,14 @@ class Evaluation {
   }
 
  private:
+  /// Each value has its own copy of its type's words.
+  static std::size_t steps_for(const Value& value) {
+    std::size_t steps = 1;
+    if (value.type)
+      for (const std::string& word : value.type->words) steps += 1 + word.size() / kBytesInStep;
+    return steps;
+  }
+
   static bool is_aggregate(const Expression& expression) {
     const std::string& name = expression.name;
     return expression.kind == ExpressionKind::call &&

@@ -39,6 +39,7 @@ Wire GateBuilder::add_gate(Gate gate, Facts facts) {
 }
 
 std::vector<Affine> GateBuilder::add_input(const ColumnSpec& spec, const Encoding& encoding) {
+  require_room(encoding.wires(spec.type));
   std::vector<Affine> values;
   for (const Wire wire : circuit_.add_input(spec, encoding)) {
     values.push_back(alone(wire));

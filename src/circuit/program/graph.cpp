@@ -51,6 +51,13 @@ Error Graph::too_large(const mpz_class& bits, std::size_t limit) const {
       "type mod");
 }
 
+void Graph::take_steps(std::size_t steps) {
+  steps_ += steps;
+  if (steps_ > kMaxSteps)
+    throw error(fmt::format("written out in full, the program takes over {} steps", kMaxSteps),
+                "split it into several, or use enums with fewer words");
+}
+
 NodeId Graph::add(Node node) {
   if (node.modulus != 0 && !node.is_constant()) node.range = {0, node.modulus - 1};
   if (node.range.is_single() && !node.is_constant()) return constant(node.range.lowest);
@@ -62,10 +69,13 @@ NodeId Graph::add(Node node) {
     node.height = std::max(node.height, operand.height + 1);
     bits = std::max(bits, bit_length(term.factor));
   }
+  take_steps((1 + node.terms.size()) * (1 + bits / 8 / kBytesInStep));
   // The difference of two of the widest values is the way to compare them.
   if (bits > kMaxWorkingBits + 1) throw too_large(bits, kMaxWorkingBits);
   if (node.height > kMaxHeight || nodes_.size() == kMaxNodes)
-    throw error(fmt::format("a program has at most {} operations, and {} in a row", kMaxNodes, kMaxHeight),
+    throw error(node.height > kMaxHeight
+                    ? fmt::format("a program has at most {} operations in a row", kMaxHeight)
+                    : fmt::format("a program has at most {} operations", kMaxNodes),
                 "split it into several, or write it as a netlist");
   node.place = place_;
   const auto [entry, is_new] = known_.try_emplace(node, nodes_.size());
@@ -108,6 +118,7 @@ NodeId Graph::linear(const std::vector<Term>& terms, const mpz_class& constant, 
       weights[term.node] += term.factor;
       continue;
     }
+    take_steps(operand.terms.size());
     sum.constant += term.factor * operand.constant;
     for (const Term& inner : operand.terms) weights[inner.node] += term.factor * inner.factor;
   }

@@ -12,6 +12,10 @@ namespace hetool::program {
 /// The most operations on a path from an input to a result.
 constexpr std::size_t kMaxHeight = 2000;
 constexpr std::size_t kMaxNodes = std::size_t{1} << 20;
+/// Groups repeat a statement, and sums and enumerations are copied, so a short text can stand for any amount
+/// of work and memory without making many nodes. A step is a value or a term, or so many bytes of one.
+constexpr std::size_t kMaxSteps = std::size_t{1} << 23;
+constexpr std::size_t kBytesInStep = 32;
 
 using NodeId = std::size_t;
 
@@ -88,6 +92,8 @@ class Graph {
     return program_->error_at(place_, problem, std::move(hint));
   }
   [[nodiscard]] Error too_large(const mpz_class& bits, std::size_t limit) const;
+  /// Refuses to go on once there have been too many.
+  void take_steps(std::size_t steps);
 
   NodeId constant(const mpz_class& value, Word modulus = 0) { return linear({}, value, modulus); }
   NodeId input(std::size_t column, std::size_t wire, const Range& range, Word modulus, bool encrypted);
@@ -123,6 +129,7 @@ class Graph {
   std::deque<Node> nodes_;
   std::map<Node, NodeId, ByOperation> known_;
   std::size_t place_ = 0;
+  std::size_t steps_ = 0;
   NodeId count_;
   NodeId one_;
 };

@@ -5,6 +5,9 @@
 
 namespace hetool::program {
 
+/// Of all the values that are taken apart. Shifts and casts hold bits but add no gates.
+constexpr std::size_t kMaxHeldBits = std::size_t{1} << 21;
+
 /// Makes the gates of a node when it is first asked for, in the form that is asked for.
 class NodeLowering {
  public:
@@ -49,6 +52,7 @@ class NodeLowering {
   std::vector<std::vector<Affine>> inputs_;
   std::map<NodeId, Affine> wholes_;
   std::map<NodeId, Bits> bits_;
+  std::size_t bits_held_ = 0;
   /// 1 in the slots that hold a row, and 0 in the others.
   std::optional<Affine> row_mask_;
 };

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "circuit/program/bit_sum.h"
 #include "circuit/program/node_lowering.h"
 
@@ -7,7 +9,14 @@ using NodeKind = Node::Kind;
 
 const Bits& NodeLowering::bits(NodeId id) {
   if (const auto known = bits_.find(id); known != bits_.end()) return known->second;
-  return bits_.emplace(id, make_bits(id).slice(0, (*graph_)[id].range.type())).first->second;
+  const ColumnType type = (*graph_)[id].range.type();
+  bits_held_ += type.bits;
+  if (bits_held_ > kMaxHeldBits)
+    throw graph_->program().error_at(
+        (*graph_)[id].place,
+        fmt::format("the program takes its values apart into over {} bits", kMaxHeldBits),
+        "give its columns narrower types, or split it");
+  return bits_.emplace(id, make_bits(id).slice(0, type)).first->second;
 }
 
 Bits NodeLowering::make_bits(NodeId id) {

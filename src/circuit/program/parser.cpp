@@ -78,6 +78,13 @@ class Parser {
     tokens_.expect(":");
     const std::size_t type_offset = tokens_.offset();
     const std::string type = tokens_.type();
+    // Each input gets a copy.
+    type_bytes_ += type.size() * (program_.declarations.size() - first);
+    if (type_bytes_ > kMaxProgramBytes)
+      throw program_.error_at(type_offset,
+                              fmt::format("expected at most {} bytes in the types of all inputs, found {}",
+                                          kMaxProgramBytes, type_bytes_),
+                              "use enums with fewer or shorter words");
     if (type.starts_with("real")) program_.has_reals = true;
     for (std::size_t index = first; index < program_.declarations.size(); ++index) {
       program_.declarations[index].type = type;
@@ -212,6 +219,7 @@ class Parser {
   Program& program_;
   Tokens tokens_;
   std::size_t nesting_ = 0;
+  std::size_t type_bytes_ = 0;
   std::set<std::string> names_;
 };
 

@@ -11,6 +11,8 @@ namespace {
 using Kind = Node::Kind;
 
 constexpr std::size_t kMaxNodes = std::size_t{1} << 17;
+/// Nodes and terms, those that turn out to be known included.
+constexpr std::size_t kMaxRealSteps = std::size_t{1} << 22;
 /// A sum with more terms stays one term of the sums that use it, or a chain of them would grow as a square.
 constexpr std::size_t kMostMergedTerms = 64;
 
@@ -23,7 +25,16 @@ bool Graph::ByOperation::operator()(const Node& a, const Node& b) const {
   return key(a) < key(b);
 }
 
+void Graph::take_steps(std::size_t steps) {
+  steps_ += steps;
+  if (steps_ > kMaxRealSteps)
+    throw Unplaced(
+        fmt::format("written out in full, the program takes over {} steps on reals", kMaxRealSteps),
+        "split it into several");
+}
+
 Id Graph::add(Node node) {
+  take_steps(1 + node.terms.size());
   if (node.range.magnitude() > kLargestReal / 2)
     throw Unplaced(fmt::format("this may be larger than {}, the limit", kLargestReal / 2),
                    "give the columns narrower ranges");
@@ -62,6 +73,7 @@ Id Graph::linear(const std::vector<Term>& terms, const Real& constant) {
       weights[term.node] += term.weight;
       continue;
     }
+    take_steps(operand.terms.size());
     sum.constant += term.weight * operand.constant;
     for (const Term& inner : operand.terms) weights[inner.node] += term.weight * inner.weight;
   }

@@ -72,11 +72,13 @@ class Graph {
   };
 
   Id add(Node node);
+  void take_steps(std::size_t steps);
   [[nodiscard]] Interval range_of_sum(const std::vector<Term>& terms, const Real& constant) const;
 
   /// References to them stay valid as it grows.
   std::deque<Node> nodes_;
   std::map<Node, Id, ByOperation> known_;
+  std::size_t steps_ = 0;
 };
 
 }  // namespace hetool::real

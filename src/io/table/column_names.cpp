@@ -30,11 +30,13 @@ std::string cell_of(std::string_view name) {
 
 std::string name_in(std::string_view cell) {
   if (cell.starts_with('\'') && needs_guard(cell)) cell.remove_prefix(1);
-  std::string name(cell);
-  std::ranges::replace(name, '\n', ' ');
   constexpr std::string_view kNoBreakSpace = "\u00a0";
-  for (std::size_t at = name.find(kNoBreakSpace); at != std::string::npos; at = name.find(kNoBreakSpace, at))
-    name.replace(at, kNoBreakSpace.size(), 1, ' ');
+  std::string name;
+  while (!cell.empty()) {
+    const bool is_no_break = cell.starts_with(kNoBreakSpace);
+    name += is_no_break || cell[0] == '\n' ? ' ' : cell[0];
+    cell.remove_prefix(is_no_break ? kNoBreakSpace.size() : 1);
+  }
   return name;
 }
 

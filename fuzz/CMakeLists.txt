@@ -1,0 +1,48 @@
+set(sources container.cpp csv.cpp netlists.cpp parameters.cpp program.cpp)
+
+# Every build replays the kept inputs.
+if(HETOOL_TESTS)
+  add_executable(fuzz_replay replay.cpp ${sources})
+  target_link_libraries(fuzz_replay PRIVATE hetool_runtime spdlog::spdlog)
+  target_compile_options(fuzz_replay PRIVATE -O0)
+  set_target_properties(fuzz_replay PROPERTIES UNITY_BUILD ON)
+  add_test(NAME fuzz_replay COMMAND fuzz_replay ${CMAKE_CURRENT_SOURCE_DIR}/inputs)
+endif()
+
+if(NOT HETOOL_FUZZ)
+  return()
+endif()
+
+# hetool_fuzzer(NAME SOURCE libraries...) builds check_NAME of targets.h as fuzz_NAME.
+function(hetool_fuzzer name source)
+  file(CONFIGURE OUTPUT ${name}_entry.cpp CONTENT [[
+#include "targets.h"
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  hetool::fuzz::check_@name@({data, size});
+  return 0;
+}
+]] @ONLY)
+  add_executable(fuzz_${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}_entry.cpp ${source})
+  target_include_directories(fuzz_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+  target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer-no-link)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)
+endfunction()
+
+hetool_fuzzer(aiger netlists.cpp hetool_circuit)
+hetool_fuzzer(blif netlists.cpp hetool_circuit)
+hetool_fuzzer(bristol netlists.cpp hetool_circuit)
+hetool_fuzzer(container container.cpp hetool_runtime spdlog::spdlog)
+hetool_fuzzer(csv csv.cpp hetool_io spdlog::spdlog)
+hetool_fuzzer(parameters parameters.cpp hetool_io)
+hetool_fuzzer(program program.cpp hetool_circuit)
+
+# Only the layers that read input steer the search. Arithmetic would drown it in edges, and slow it down.
+foreach(layer base circuit plan io runtime)
+  target_compile_options(hetool_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+  # A fix then rebuilds only a part of its layer.
+  set_target_properties(hetool_${layer} PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
+endforeach()
+# The kernels see no input, and their templates take long to instrument.
+target_compile_options(hetool_kernels PRIVATE -fno-sanitize=all)

@@ -1,0 +1,27 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "io/container.h"
+#include "io/parameter_json.h"
+#include "properties.h"
+#include "targets.h"
+
+namespace hetool::fuzz {
+
+void check_parameters(std::string_view bytes) {
+  const auto parameters = unless_refused([&] { return io::parse_parameters(bytes, "input.json"); });
+  if (!parameters) return;
+  const std::string written = io::parameters_to_json(*parameters).dump();
+  ensure(io::parse_parameters(written, "copy.json").spec() == parameters->spec(),
+         "parameters are the same once they are written and read again");
+  ensure(parameters->slots() > 0 && std::isfinite(parameters->log2_key_modulus()), "parameters have a size");
+
+  for (const ColumnSpec& input : parameters->spec().inputs) {
+    check_column(input);
+    static_cast<void>(unless_refused([&] { return parameters->encoding_for(input, false); }));
+  }
+  const io::Header key{io::FileKind::eval_key, *parameters};
+  ensure(io::container_bytes(key) > written.size(), "the keys of any parameters have a layout");
+}
+
+}  // namespace hetool::fuzz
