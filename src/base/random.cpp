@@ -28,6 +28,7 @@ Seed public_seed() {
 
 void fill_secret_random(std::span<Word> words) {
   check_randomness(RAND_priv_bytes(bytes_of(words), static_cast<int>(words.size_bytes())));
+  mark_secret(words);
 }
 
 SeedExpander::SeedExpander(const Seed& seed, Word label)

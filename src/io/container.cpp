@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/constant_time.h"
 #include "io/parameter_json.h"
 #include "io/residue_packing.h"
 #include "ring/samplers.h"
@@ -197,9 +198,11 @@ rns::SmallPoly ContainerReader::read_secret() const {
   const int largest = spec.secret.kind == SecretDistribution::Kind::gaussian
                           ? static_cast<int>(ring::kGaussianReach * spec.sigma)
                           : 1;
+  mark_secret(codes);
   int borrows = 0;
   for (const int code : codes) borrows |= (largest - code) | (largest + code);
-  chunk.check_range(borrows >= 0);
+  // Every key that keygen makes is in range.
+  chunk.check_range(declassify(borrows >= 0));
   return {codes.begin(), codes.end()};
 }
 

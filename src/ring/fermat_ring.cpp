@@ -20,7 +20,7 @@ void embed_axis(ComplexLine& values, Word prime, std::size_t stride) {
     const std::size_t first = index / stride * stride * size + index % stride;
     for (std::size_t k = 0; k < size; ++k) line[k] = values[first + k * stride];
     transform.apply(line);
-    for (std::size_t k = 0; k < size; ++k) line[k] *= diagonal[k];
+    for (std::size_t k = 0; k < size; ++k) line[k] = complex_product(line[k], diagonal[k]);
     transform.apply(line);
     for (std::size_t k = 0; k < size; ++k) values[first + k * stride] = line[k];
   }

@@ -23,7 +23,7 @@ void FourierTransform::apply(ComplexLine& line) const {
   for (std::size_t half = 1; half < size; half *= 2)
     for (std::size_t first = 0; first < size; first += 2 * half)
       for (std::size_t i = 0; i < half; ++i) {
-        const Complex product = line[first + half + i] * roots_[i * (size / half / 2)];
+        const Complex product = complex_product(line[first + half + i], roots_[i * (size / half / 2)]);
         line[first + half + i] = line[first + i] - product;
         line[first + i] += product;
       }
@@ -54,7 +54,8 @@ SecretVector<double> norms_at_primitive_roots(std::span<const std::int64_t> coef
   const FourierTransform transform(size);
   transform.apply(line);
   transform.apply(kernel);
-  for (std::size_t i = 0; i < size; ++i) line[i] *= kernel[i] / static_cast<double>(size);
+  for (std::size_t i = 0; i < size; ++i)
+    line[i] = complex_product(line[i], kernel[i] / static_cast<double>(size));
   transform.apply(line);
 
   // A second forward transform is the inverse with its indices negated.

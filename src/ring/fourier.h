@@ -13,6 +13,11 @@ namespace hetool::ring {
 using Complex = std::complex<double>;
 using ComplexLine = SecretVector<Complex>;
 
+/// The operator would branch on whether the product is a number.
+[[nodiscard]] inline Complex complex_product(const Complex& a, const Complex& b) {
+  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
+
 [[nodiscard]] Complex unit_root(std::size_t exponent, std::size_t order);
 
 /// The discrete Fourier transform of one length, a power of two.

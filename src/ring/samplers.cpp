@@ -14,6 +14,13 @@ constexpr double kSmoothSigma = 1.52;
 /// A table ends before 9.5 deviations, so from this spread on a sum of two stays within kGaussianReach.
 constexpr double kLeastSpread = 4;
 
+/// A value for flooding has Gaussian digits, just wide enough for their radix to leave no ripple.
+constexpr std::size_t kFloodingDigits = 24;
+constexpr int kFloodingRadix = 32;
+constexpr double kFloodingDigitSigma = 49;
+static_assert(kFloodingDigitSigma * kFloodingDigitSigma >=
+              kSmoothSigma * kSmoothSigma * (1 + kFloodingRadix * kFloodingRadix));
+
 SecretVector<Word> secret_words(std::size_t length) {
   SecretVector<Word> words(length);
   fill_secret_random(words);
@@ -116,6 +123,22 @@ SmallPoly sample_gaussian(std::size_t length, double sigma) {
   const SmallPoly coarse = sample_by_table(length, narrow);
   for (std::size_t i = 0; i < length; ++i) values[i] += static_cast<std::int64_t>(spread) * coarse[i];
   return values;
+}
+
+SecretVector<DoubleWord> sample_flooding(std::size_t length) {
+  const SmallPoly digits = sample_by_table(length * kFloodingDigits, kFloodingDigitSigma);
+  SecretVector<DoubleWord> values(length);
+  for (std::size_t i = 0; i < length; ++i)
+    for (const std::int64_t digit : std::span(digits).subspan(i * kFloodingDigits, kFloodingDigits))
+      values[i] = values[i] * kFloodingRadix + static_cast<DoubleWord>(digit);
+  return values;
+}
+
+double flooding_sigma() {
+  double variance = 0;
+  for (std::size_t digit = 0; digit < kFloodingDigits; ++digit)
+    variance = variance * kFloodingRadix * kFloodingRadix + kFloodingDigitSigma * kFloodingDigitSigma;
+  return std::sqrt(variance);
 }
 
 SmallPoly sample_error(const Ring& ring, double sigma) {

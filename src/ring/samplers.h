@@ -22,6 +22,12 @@ constexpr double kGaussianReach = 12;
 /// A wide Gaussian is put together from two narrow ones.
 [[nodiscard]] SmallPoly sample_gaussian(std::size_t length, double sigma);
 
+/// Secret discrete Gaussian values in two's complement, so wide that they fill all but a few of 128 bits.
+/// None is more than 9.4 deviations.
+[[nodiscard]] SecretVector<DoubleWord> sample_flooding(std::size_t length);
+/// Their standard deviation, about 2^120.6.
+[[nodiscard]] double flooding_sigma();
+
 /// An error that is spherical in the canonical embedding: drawn over all powers of X, then reduced.
 [[nodiscard]] SmallPoly sample_error(const Ring& ring, double sigma);
 

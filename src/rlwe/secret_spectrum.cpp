@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/constant_time.h"
 #include "ring/samplers.h"
 
 namespace hetool::rlwe {
@@ -58,7 +59,8 @@ ring::SmallPoly draw_secret(const ring::Ring& ring, const SecretDistribution& di
   const SecretSpectrum spectrum(ring.shape(), distribution, sigma);
   for (;;) {
     ring::SmallPoly secret = ring::sample_secret(distribution, ring.shape().dimension, sigma);
-    if (spectrum.admits(ring.embedding_norms(secret))) return secret;
+    // A secret that fails is never used, and everyone knows that the one in use has passed.
+    if (declassify(spectrum.admits(ring.embedding_norms(secret)))) return secret;
   }
 }
 

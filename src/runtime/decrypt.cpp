@@ -6,6 +6,7 @@
 #include <limits>
 #include <mutex>
 
+#include "base/constant_time.h"
 #include "ring/catalogue.h"
 #include "runtime/packing.h"
 #include "runtime/real/decrypt.h"
@@ -35,7 +36,7 @@ class TableDecryptor {
 
   /// The chunks that are decrypted together: one for each plaintext modulus.
   [[nodiscard]] std::uint64_t groups() const { return file_.layout().chunks() / moduli().size(); }
-  [[nodiscard]] bool all_valid() const { return all_valid_; }
+  [[nodiscard]] bool all_valid() const { return validity_.reveal(); }
 
   void decrypt_group(std::uint64_t group) {
     std::vector<ring::Slots::Values> residues;
@@ -45,8 +46,8 @@ class TableDecryptor {
       ring::Slots::Decoded decoded = packing_.slots(pass).decode(decryption.plaintext);
       residues.push_back(std::move(decoded.values));
       const std::scoped_lock lock(mutex_);
-      result_.measured_budget_bits = std::min(result_.measured_budget_bits, decryption.budget_bits);
-      all_valid_ = all_valid_ && decoded.valid;
+      result_.measured_budget_bits = branchless::min(result_.measured_budget_bits, decryption.budget_bits);
+      validity_.require(decoded.valid);
     }
     store(file_.layout().locate(group * moduli().size()), residues);
   }
@@ -65,7 +66,7 @@ class TableDecryptor {
     const Packing::Joined joined = packing_.join(residues, range, rows);
     // Batches of few slots share the words of a plane.
     const std::scoped_lock lock(mutex_);
-    all_valid_ = all_valid_ && joined.in_range;
+    validity_.require(joined.in_range);
     for (std::size_t row = 0; row < rows; ++row)
       store_wire(column, encoding, place.wire, first_row + row, joined.values[row]);
   }
@@ -79,7 +80,7 @@ class TableDecryptor {
 
   std::mutex mutex_;
   Decrypted& result_;
-  bool all_valid_ = true;
+  Verdict validity_;
 };
 
 Decrypted decrypt_integers(const io::ContainerReader& key, const io::ContainerReader& file,
@@ -97,11 +98,12 @@ Decrypted decrypt_integers(const io::ContainerReader& key, const io::ContainerRe
   for_each_chunk(decryptor.groups(), options.progress,
                  [&decryptor](std::uint64_t group) { decryptor.decrypt_group(group); });
 
-  if (!result.doubt && result.measured_budget_bits < predicted)
+  // The exit status shows this verdict, and only a refusal prints the measurement.
+  if (!result.doubt && declassify(result.measured_budget_bits < predicted))
     result.doubt = doubt_about(
         file,
         fmt::format("its noise breaks its bound: expected a budget of {:.1f} bits or more, measured {:.1f}",
-                    predicted, result.measured_budget_bits));
+                    predicted, declassify(result.measured_budget_bits)));
   if (!result.doubt && !decryptor.all_valid())
     result.doubt = doubt_about(file, "it decrypts to values that its columns cannot hold");
   return result;

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <numeric>
 
+#include "base/constant_time.h"
 #include "base/parallel.h"
 #include "circuit/clear.h"
 #include "circuit/transcipher.h"
@@ -48,6 +49,7 @@ KeyWords claim_blocks(const std::filesystem::path& path, io::Header& upload) {
     throw Error(ExitCode::mismatch, path.string() + " was replaced while the table was read", "run it again");
   KeyWords key(kKeyWords);
   file.read_bytes(0, io::bytes_of(key.data(), key.size()));
+  mark_secret(key);
 
   io::Header header = file.header();
   const simon::Variant& cipher = cipher_of(header);

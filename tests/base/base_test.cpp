@@ -1,8 +1,11 @@
 #include <atomic>
+#include <cmath>
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "base/buffer.h"
+#include "base/constant_time.h"
 #include "base/digest.h"
 #include "base/parallel.h"
 #include "base/random.h"
@@ -27,6 +30,25 @@ TEST_CASE("a seed expands to the AES-256-CTR key stream") {
   std::vector<Word> other_label(2);
   SeedExpander(Seed{}, 1).fill(other_label);
   CHECK(other_label != words);
+}
+
+TEST_CASE("secret random words are all new, and use every bit") {
+  std::vector<Word> words(256);
+  fill_secret_random(std::span(words).first(128));
+  fill_secret_random(std::span(words).last(128));
+  Word ones = 0;
+  Word zeros = 0;
+  for (const Word word : words) ones |= word, zeros |= ~word;
+  CHECK((ones & zeros) == ~Word{0});
+  CHECK(std::set(words.begin(), words.end()).size() == words.size());
+}
+
+TEST_CASE("the logarithm with no branch is libm's, rounded down") {
+  for (double x = 0x1p-130; x < 0x1p70; x *= 1.37) {
+    const double shortfall = std::log2(x) - branchless::log2(x);
+    CHECK((shortfall > -0x1p-44 && shortfall < 0x1p-39));
+  }
+  CHECK(branchless::log2(0x1p-122) == -122);
 }
 
 TEST_CASE("buffers are aligned, reused, and wiped when secret") {

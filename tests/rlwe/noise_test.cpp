@@ -5,7 +5,8 @@
 
 #include "ring/catalogue.h"
 #include "ring/samplers.h"
-#include "support/catch.h"
+#include "support/secret_source.h"
+#include "support/statistics.h"
 
 using namespace hetool;
 using rlwe::Noise;
@@ -40,6 +41,7 @@ TEST_CASE("sums add amplitudes, and storing a bound never lowers it") {
 }
 
 TEST_CASE("secrets keep to their spectrum, which admits about half of all or more") {
+  const test::SecretSource source(1);
   const ring::RingShape shape = GENERATE(*ring::find_ring(4369, 2), *ring::find_ring(8192, 65537));
   const SecretDistribution distribution =
       SecretDistribution::parse(GENERATE("ternary", "binary", "gaussian", "sparse:32"));
@@ -61,4 +63,14 @@ TEST_CASE("secrets keep to their spectrum, which admits about half of all or mor
   CHECK(admitted > 60);
   // The bounds are tight where the embeddings are Gaussian.
   if (distribution.mean() == 0 && distribution.weight == 0) CHECK(admitted < 160);
+}
+
+TEST_CASE("redrawing secrets leaves their coefficients uniform") {
+  const test::SecretSource source(2);
+  const std::unique_ptr<ring::Ring> ring =
+      ring::make_ring(*ring::find_ring(8192, 65537), kernels::kPortableBackend);
+  ring::SmallPoly all;
+  for (int key = 0; key < 16; ++key)
+    std::ranges::copy(rlwe::draw_secret(*ring, {}, 3.2), std::back_inserter(all));
+  test::check_uniform(all.size() / 2, 9, [&](std::size_t i) { return 3 * all[2 * i] + all[2 * i + 1] + 4; });
 }

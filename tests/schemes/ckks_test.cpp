@@ -6,9 +6,11 @@
 #include "rns/primes.h"
 #include "schemes/ckks/encoder.h"
 #include "schemes/ckks/evaluator.h"
+#include "schemes/ckks/flooding.h"
 #include "schemes/ckks/noise_model.h"
-#include "support/catch.h"
 #include "support/polys.h"
+#include "support/secret_source.h"
+#include "support/statistics.h"
 
 using namespace hetool;
 using ckks::Ciphertext;
@@ -175,4 +177,19 @@ TEST_CASE("products, rotations, conjugation and packed means are within their bo
       check(values.at(index), scale, moved * model.averaging_gain(), [mean](std::size_t) { return mean; });
     }
   }
+}
+
+TEST_CASE("flooding adds Gaussian noise of the deviation asked for, and hides a value's last bits") {
+  const test::SecretSource source(1);
+  const double deviation = GENERATE(0x1p-70, 1e-7, 0.37, 0.39, 1000.0, 1e44);
+  CAPTURE(deviation);
+  ckks::Values values(8192, 0 - ckks::kOne / 4);
+  const int shift = ckks::flood(values, deviation);
+  std::vector<double> noise;
+  for (const ckks::Fixed value : values)
+    noise.push_back((shift == 0 ? ckks::to_double(value + ckks::kOne / 4)
+                                : std::ldexp(ckks::to_double(value), shift) + 0.25) /
+                    deviation);
+  test::check_normal(noise);
+  test::check_uniform(values.size(), 64, [&](std::size_t i) { return values[i] % 64; });
 }

@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
-#include <numbers>
 
+#include "base/constant_time.h"
 #include "plan/real/precision.h"
 #include "ring/catalogue.h"
 #include "rlwe/encryption.h"
 #include "runtime/real/guards.h"
 #include "runtime/real/stored.h"
 #include "runtime/real/values.h"
+#include "schemes/ckks/flooding.h"
 
 namespace hetool::runtime::reals {
 namespace {
@@ -20,14 +21,17 @@ using plan::reals::wire_error;
 /// A column whose largest value has fewer digits than this number has is too coarse to be of much use.
 constexpr int kLeastSignificant = 100;
 
-/// Standard normal, by the method of Box and Muller (1958). With 64 bits it stays within kFloodReach.
-long double draw_normal() {
-  std::array<Word, 2> words{};
-  fill_secret_random(words);
-  const long double radius = std::sqrt(-2 * std::log((static_cast<long double>(words[0]) + 1) * 0x1p-64L));
-  const long double normal = radius * std::cos(std::numbers::pi_v<long double> * 0x1p-63L * words[1]);
-  wipe_bytes(words.data(), sizeof words);
-  return normal;
+/// Of the real or the imaginary parts, to within two of their last places and with no branch.
+double largest_size(const ckks::Embedding::Line& slots, ckks::Fixed ckks::Complex::*part) {
+  ckks::Fixed largest = 0;
+  for (const ckks::Complex& slot : slots) {
+    const ckks::Fixed size = slot.*part ^ ckks::sign_mask(slot.*part);
+    largest ^= (largest ^ size) & ckks::sign_mask(largest - size);
+  }
+  // Converting anything but a signed word would branch.
+  const auto high = static_cast<std::int64_t>(largest >> 64);
+  const auto low = static_cast<std::int64_t>(static_cast<Word>(largest) >> 1);
+  return (0x1p64 * static_cast<double>(high) + 2 * static_cast<double>(low)) * ckks::to_double(1);
 }
 
 /// Fills a table from its chunks. Threads may share it.
@@ -51,16 +55,15 @@ class TableDecryptor {
     if (stored.spec.type.is_real()) return decrypt_real(batch, column);
     const auto [first_row, rows] = file_.header().row_layout.batch(batch);
     for (std::size_t wire = 0; wire < estimates_[column].size(); ++wire) {
-      const SecretVector<Real> values = decode(batch, column, wire);
+      const SecretVector<DoubleWord> values = decode_integers(batch, column, wire);
       const std::scoped_lock lock(mutex_);
       for (std::size_t row = 0; row < rows; ++row)
-        store_wire(table_.columns[column], stored.encoding, wire, first_row + row,
-                   low_bits(values[row].rounded()));
+        store_wire(table_.columns[column], stored.encoding, wire, first_row + row, values[row]);
     }
   }
 
   [[nodiscard]] Decrypted finish() && {
-    Decrypted result{.measured_budget_bits = -std::log2(largest_imaginary_)};
+    Decrypted result{.measured_budget_bits = -branchless::log2(largest_imaginary_)};
     std::vector<Guard> guards;
     for (const io::StoredColumn& column : file_.header().columns) {
       const std::size_t index = guards.size();
@@ -70,7 +73,7 @@ class TableDecryptor {
     }
     if (const std::optional<Error> failure = remove_guards(table_, guards))
       result.doubt = Error(failure->code(), file_.name() + ": " + failure->what(), failure->hint());
-    else if (!within_bounds_)
+    else if (!within_bounds_.reveal())
       result.doubt = doubt_about(file_, "its error breaks its bound");
     result.table = std::move(table_);
     return result;
@@ -87,47 +90,58 @@ class TableDecryptor {
   }
 
   /// Exact values have no imaginary part, so those of all slots are a sample of the noise.
-  SecretVector<Real> decode(std::size_t batch, std::size_t column, std::size_t wire) {
+  ckks::Values decode(std::size_t batch, std::size_t column, std::size_t wire) {
     const plan::reals::Estimate& estimate = estimates_[column][wire];
     const Secret<rns::Poly> phase =
         secret_.phase(file_.read_ciphertext(file_.layout().position(batch, column, wire, 0)));
     const ckks::Embedding::Line slots = encoder_.decode(*phase, estimate.scale.to_fraction());
-    double imaginary = 0;
-    double real = 0;
-    for (const ckks::Complex& slot : slots) {
-      imaginary = std::max(imaginary, std::abs(ckks::to_double(slot.imaginary)));
-      real = std::max(real, std::abs(ckks::to_double(slot.real)));
-    }
-    const Interval range = range_of(column, wire);
-    const Normaliser normaliser(range);
-    SecretVector<Real> values(file_.header().row_layout.batch(batch).rows);
-    for (std::size_t row = 0; row < values.size(); ++row) values[row] = normaliser.from_slot(slots[row].real);
+    const double imaginary = largest_size(slots, &ckks::Complex::imaginary);
+    const double real = largest_size(slots, &ckks::Complex::real);
+    ckks::Values values(file_.header().row_layout.batch(batch).rows);
+    for (std::size_t row = 0; row < values.size(); ++row) values[row] = slots[row].real;
 
     const double bound = wire_error(estimate.deviation, {-1, 1}, 0);
-    const bool is_integer = wire == 1 || !table_.columns[column].spec.type.is_real();
     const std::scoped_lock lock(mutex_);
-    largest_imaginary_ = std::max(largest_imaginary_, imaginary);
-    within_bounds_ = within_bounds_ && imaginary <= bound && real <= (1 + bound) * (1 + 0x1p-50) &&
-                     (!is_integer || wire_error(estimate.deviation, range, 0) <= plan::reals::kIntegerError);
+    largest_imaginary_ = branchless::max(largest_imaginary_, imaginary);
+    within_bounds_.require(imaginary <= bound);
+    within_bounds_.require(real <= (1 + bound) * (1 + 0x1p-50));
     return values;
+  }
+
+  SecretVector<DoubleWord> decode_integers(std::size_t batch, std::size_t column, std::size_t wire) {
+    const Interval range = range_of(column, wire);
+    const ckks::Values slots = decode(batch, column, wire);
+    {
+      const std::scoped_lock lock(mutex_);
+      within_bounds_.require(wire_error(estimates_[column][wire].deviation, range, 0) <=
+                             plan::reals::kIntegerError);
+    }
+    return Normaliser(range).nearest_integers(slots);
   }
 
   void decrypt_real(std::size_t batch, std::size_t column) {
     const Interval range = Interval::of(table_.columns[column].spec.type);
-    const SecretVector<Real> values = decode(batch, column, 0);
+    ckks::Values slots = decode(batch, column, 0);
+    const int shift =
+        flood_ == 0
+            ? 0
+            : ckks::flood(slots, plan::reals::flood_deviation(estimates_[column][0].deviation, flood_));
     const bool is_divided = estimates_[column].size() == 2;
-    const SecretVector<Real> denominators = is_divided ? decode(batch, column, 1) : SecretVector<Real>();
+    const SecretVector<DoubleWord> denominators =
+        is_divided ? decode_integers(batch, column, 1) : SecretVector<DoubleWord>();
     const double error = error_of(column);
     const int place = plan::reals::last_place(error);
-    const double flood = plan::reals::flood_deviation(estimates_[column][0].deviation, flood_) *
-                         range_of(column, 0).radius().to_double();
 
-    SecretVector<Decimal> cells(values.size(), Decimal::missing());
-    for (std::size_t row = 0; row < values.size(); ++row) {
-      Real value = flood_ == 0 ? values[row] : values[row] + Real(flood) * draw_normal();
+    // MPFR makes decimals of these, and it branches on them. So any flooding has come first.
+    exempt_from_check(slots);
+    exempt_from_check(denominators);
+    const Normaliser normaliser(range_of(column, 0));
+    SecretVector<Decimal> cells(slots.size(), Decimal::missing());
+    for (std::size_t row = 0; row < slots.size(); ++row) {
+      Real value = normaliser.from_slot(slots[row], shift);
       int own_place = place;
       if (is_divided) {
-        const Real denominator(denominators[row].rounded());
+        const Real denominator = Real::scaled(static_cast<SignedDoubleWord>(denominators[row]));
         if (denominator <= 0) continue;
         value = value / denominator;
         own_place = plan::reals::last_place(error / denominator.to_double());
@@ -156,7 +170,7 @@ class TableDecryptor {
   Table table_;
   std::vector<bool> is_coarse_;
   double largest_imaginary_ = 0x1p-122;
-  bool within_bounds_ = true;
+  Verdict within_bounds_;
 };
 
 }  // namespace

@@ -15,9 +15,12 @@ class Normaliser {
   [[nodiscard]] ckks::Fixed to_slot(const Real& value) const {
     return static_cast<ckks::Fixed>(((value - centre_) * inverse_).to_fixed(ckks::kFractionBits));
   }
-  [[nodiscard]] Real from_slot(ckks::Fixed slot) const {
-    return centre_ + radius_ * Real::scaled(static_cast<SignedDoubleWord>(slot), -ckks::kFractionBits);
+  /// Of a slot that has been divided by 2^shift.
+  [[nodiscard]] Real from_slot(ckks::Fixed slot, int shift) const {
+    return centre_ + radius_ * Real::scaled(static_cast<SignedDoubleWord>(slot), shift - ckks::kFractionBits);
   }
+  /// For a range of integers: the nearest to each slot, modulo 2^128. Only this takes no branch on a value.
+  [[nodiscard]] SecretVector<DoubleWord> nearest_integers(const ckks::Values& slots) const;
 
  private:
   Real centre_;

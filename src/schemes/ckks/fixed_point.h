@@ -10,14 +10,16 @@ using Fixed = DoubleWord;
 /// A factor is in [-1, 1], with this many bits after the point.
 constexpr int kFactorBits = 126;
 
+/// All ones if it is negative.
+constexpr Fixed sign_mask(Fixed x) { return static_cast<Fixed>(static_cast<SignedDoubleWord>(x) >> 127); }
+
 /// Rounded to nearest.
 constexpr Fixed times(Fixed value, Fixed factor) {
   const auto low = [](Fixed x) { return DoubleWord{static_cast<Word>(x)}; };
-  const auto sign = [](Fixed x) { return static_cast<Fixed>(static_cast<SignedDoubleWord>(x) >> 127); };
   const DoubleWord first = (value >> 64) * low(factor) + (low(value) * low(factor) >> 64);
   const DoubleWord second = low(value) * (factor >> 64) + low(first) + (Word{1} << (kFactorBits - 65));
   const DoubleWord high = (value >> 64) * (factor >> 64) + (first >> 64) + (second >> 64) -
-                          (sign(value) & factor) - (sign(factor) & value);
+                          (sign_mask(value) & factor) - (sign_mask(factor) & value);
   return high << (128 - kFactorBits) | low(second) >> (kFactorBits - 64);
 }
 

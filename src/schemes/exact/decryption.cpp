@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/constant_time.h"
 #include "kernels/multiplier.h"
 #include "rns/crt.h"
 
@@ -23,21 +24,24 @@ Word largest_centred(std::span<const Word> residues, Word prime) {
   return largest;
 }
 
-/// t v is the fraction t phase / Q modulo 1. One prime shows its leading bits; while those are all but zero,
-/// the fraction is shifted up. Only the noise's size, which is reported anyway, steers the loop.
+/// t v is the fraction t phase / Q modulo 1. One prime shows its leading bits, and it is shifted up to show
+/// the rest. All are looked at, since the noise's size is a secret; the first that are not all but zero give
+/// the least budget.
 double measure_budget(const rns::Arithmetic& arithmetic, Poly& phase, Word plain_modulus,
                       const Basis& window) {
   constexpr int kSignificantBits = 8;
   const int step = window[0].bits() - kSignificantBits - 3;
-  arithmetic.scale(phase, plain_modulus);
-  for (int shift = 0; shift < phase.basis().log2(); shift += step) {
+  const double all_bits = phase.basis().log2();
+  double budget = all_bits;
+  for (int shift = 0; shift < all_bits; shift += step) {
+    arithmetic.scale(phase, shift == 0 ? plain_modulus : Word{1} << step);
     const Secret<Poly> leading(arithmetic.rescaled(phase, window));
-    const Word largest = largest_centred(leading->limb(window[0]), window[0].value);
-    if (largest >> kSignificantBits != 0)
-      return shift + window.log2() - std::log2(2 * static_cast<double>(largest));
-    arithmetic.scale(phase, Word{1} << step);
+    const auto largest =
+        static_cast<std::int64_t>(largest_centred(leading->limb(window[0]), window[0].value));
+    const double shown = shift + window.log2() - branchless::log2(static_cast<double>(2 * largest));
+    budget = branchless::min(budget, branchless::select(largest >> kSignificantBits != 0, shown, all_bits));
   }
-  return phase.basis().log2();
+  return budget;
 }
 
 /// round(t phase / Q) modulo t.
@@ -98,7 +102,7 @@ SmallPoly Decryptor::plaintext(Word plain_modulus, const Ciphertext& ciphertext)
 Decryption Decryptor::decrypt(Word plain_modulus, const Ciphertext& ciphertext) const {
   Secret<Poly> phase = cipher_->phase(*secret_, ciphertext);
   Decryption result{round(plain_modulus, *phase)};
-  result.budget_bits = std::max(
+  result.budget_bits = branchless::max(
       0.0, measure_budget(cipher_->ring().arithmetic(), *phase, plain_modulus, ciphertext.basis().prefix(1)));
   return result;
 }

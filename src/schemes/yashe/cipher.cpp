@@ -1,3 +1,4 @@
+#include "base/constant_time.h"
 #include "base/parallel.h"
 #include "ring/samplers.h"
 #include "rlwe/secret_spectrum.h"
@@ -122,7 +123,8 @@ class Cipher final : public exact::Cipher {
     Word any = 0;
     for (const rns::Modulus& prime : basis)
       for (const Word residue : excess->limb(prime)) any |= residue;
-    if (any != 0) return std::nullopt;
+    // A secret with no inverse is never used, and everyone knows that the one in use has one.
+    if (declassify(any != 0)) return std::nullopt;
 
     const Secret<Operand> numerator(
         ring().to_operand(ring::sample_secret(rlwe::blinder_for(setting().secret()), ring().shape().dimension,

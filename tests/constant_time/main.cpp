@@ -1,0 +1,146 @@
+// The program that run.sh gives to valgrind. It links the same objects as hetool does.
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "base/constant_time.h"
+#include "base/parallel.h"
+#include "constant_time/tracking.h"
+#include "io/parameter_json.h"
+#include "io/table/table_reader.h"
+#include "io/table/table_writer.h"
+#include "ring/catalogue.h"
+#include "ring/samplers.h"
+#include "rlwe/encryption.h"
+#include "rns/primes.h"
+#include "runtime/decrypt.h"
+#include "runtime/encrypt.h"
+#include "runtime/keygen.h"
+#include "runtime/upload.h"
+
+namespace {
+
+using namespace hetool;
+namespace fs = std::filesystem;
+
+io::ContainerReader open_container(const fs::path& path) { return io::ContainerReader(io::InputFile(path)); }
+
+/// A check that had lost sight of the secrets would pass in silence.
+void require_tracked(const auto& values) {
+  ensure(test::is_tracked(std::as_bytes(std::span(values))), "memcheck follows the secret");
+}
+
+void encrypt_secret_table(const fs::path& key_path, Table table, const fs::path& target) {
+  for (const Column& column : table.columns)
+    for (const BitPlane& plane : column.planes) mark_secret(plane);
+  const io::ContainerReader key = open_container(key_path);
+  const bool uploads = key.header().kind == io::FileKind::upload_key;
+  TableSpool spool(uploads ? io::kUploadChunkRows : runtime::block_rows_for(key.header().parameters));
+  spool.append(table);
+  io::OutputFile output(target);
+  if (uploads)
+    runtime::upload_table(key_path, spool, output, {});
+  else
+    runtime::encrypt_table(key, spool, {}, output, {});
+  output.commit();
+}
+
+void decrypt_to_text(const fs::path& key, const fs::path& file, bool for_sharing, const fs::path& target) {
+  const test::WipingWatch watch;
+  const runtime::Decrypted result =
+      runtime::decrypt_table(open_container(key), open_container(file), {.for_sharing = for_sharing});
+  require_tracked(std::span(&result.measured_budget_bits, 1));
+  for (const Column& column : result.table.columns) {
+    if (!column.spec.type.is_real()) require_tracked(column.planes[0]);
+    for (const BitPlane& plane : column.planes) exempt_from_check(plane);
+  }
+  std::ofstream text(target);
+  write_csv(result.table, [&text](std::string_view piece) { text << piece; });
+}
+
+/// Makes keys for params.json, and takes table.csv through each of them and back.
+void run_round_trips(const fs::path& folder, std::string_view backend) {
+  io::InputFile file(folder / "params.json");
+  const Parameters parameters = io::read_parameters(file);
+  std::ifstream text(folder / "table.csv");
+  const Table table = read_table(text, "table.csv", {.expected = parameters.spec().inputs});
+
+  const fs::path own = folder / backend;
+  runtime::generate_keys(parameters, own, false, {});
+  for (const std::string key : {"public", "secret"}) {
+    encrypt_secret_table(own / (key + ".key"), table, own / (key + ".ct"));
+    decrypt_to_text(own / "secret.key", own / (key + ".ct"), key == "secret", own / (key + ".csv"));
+  }
+  if (!parameters.spec().transcipher.empty())
+    encrypt_secret_table(own / "upload.key", table, own / "upload.ct");
+}
+
+/// Each dimension has its own path through the kernels, and whole keys for all would take minutes.
+void run_transforms(const kernels::Backend& backend) {
+  for (const Word plain_modulus : {2, 0})
+    for (const ring::RingShape& shape : ring::rings_for(plain_modulus)) {
+      const std::unique_ptr<ring::Ring> ring = ring::make_ring(shape, backend);
+      const rns::Basis prime = rns::largest_primes(1, shape.prime_step);
+      const rlwe::SecretKey key(*ring, ring::sample_secret({}, shape.dimension, 1), prime, 1);
+      require_tracked(key.square()->limb(prime[0]));
+    }
+}
+
+// Three faults, each on what the library has made of a secret. Memcheck has to name them all.
+
+[[gnu::noinline]] void leak_by_branch(Word secret) {
+  if (secret % 2 == 0) std::fflush(stdout);
+}
+
+[[gnu::noinline]] void leak_by_address(Word secret) {
+  static std::array<volatile int, 16> table;
+  table[0] = table[secret % table.size()];
+}
+
+[[gnu::noinline]] void leak_by_leaving(const ring::Ring& ring, const ring::Operand& secret) {
+  const test::WipingWatch watch;
+  static_cast<void>(ring.multiply(secret, secret, secret.basis()));
+}
+
+void run_leaks(const fs::path& key_path) {
+  const io::ContainerReader key = open_container(key_path);
+  const std::unique_ptr<ring::Ring> ring =
+      ring::make_ring(key.header().parameters.shape(), kernels::default_backend());
+  const rns::Basis prime = key.header().parameters.chain().prefix(1);
+  const ring::Operand secret = ring->to_operand(key.read_secret(), prime);
+  leak_by_branch(ring->multiply(secret, secret, prime).limb(prime[0])[0]);
+  leak_by_address(ring::sample_gaussian(1, 3.2)[0]);
+  leak_by_leaving(*ring, secret);
+}
+
+void run(const std::vector<std::string>& arguments) {
+  ensure(test::is_under_valgrind(), "it runs under valgrind");
+  if (arguments.at(0) == "--leak") return run_leaks(arguments.at(1));
+  for (const kernels::Backend* backend : kernels::supported_backends()) {
+    setenv("HETOOL_SIMD", std::string(backend->name).c_str(), 1);
+    for (const std::string& folder : arguments) {
+      fmt::print(stderr, "{}: {} {}\n", backend->name, folder, std::clock() / 1000);
+      if (folder == "--transforms")
+        run_transforms(*backend);
+      else
+        run_round_trips(folder, backend->name);
+    }
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    spdlog::set_level(spdlog::level::off);
+    with_threads(1, [&] { run({argv + 1, argv + argc}); });
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "failed: %s\n", error.what());
+    return 1;
+  }
+}
