@@ -39,6 +39,8 @@ class Descriptor {
   [[nodiscard]] int number() const { return number_; }
   [[nodiscard]] bool is_open() const { return number_ >= 0; }
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// Whether the path still leads to this file.
+  [[nodiscard]] bool is_at(const std::string& path) const;
 
   /// Each fills `bytes` unless the file ends first, and returns how many it read.
   [[nodiscard]] std::size_t read(Bytes bytes) const;
@@ -57,6 +59,10 @@ class Descriptor {
 
 /// Waits for whoever else writes keys there, and holds the folder for as long as the result lives.
 [[nodiscard]] Descriptor lock_folder(const std::string& path);
+/// The result is not open if the folder has gone, or if another holds it and this does not wait.
+[[nodiscard]] Descriptor try_lock_folder(const std::string& path, bool waits);
+/// Waits until a folder's names are on the disk, where the file system can tell.
+void flush_folder(const std::string& path);
 
 /// Where temporary files go: TMPDIR, if it is set.
 [[nodiscard]] std::string scratch_folder();

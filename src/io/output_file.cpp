@@ -6,14 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <vector>
 
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/random.h"
+#include "io/disk_space.h"
 
 namespace hetool::io {
 namespace {
@@ -32,13 +31,7 @@ fs::path follow_links(fs::path path) {
   return fs::absolute(path);
 }
 
-std::atomic<const char*> removed_on_interrupt = nullptr;
-
-extern "C" void remove_and_stop(int signal) {
-  if (const char* path = removed_on_interrupt) unlink(path);
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
+constexpr std::string_view kWriteElsewhere = "write to another disk";
 
 }  // namespace
 
@@ -60,48 +53,39 @@ OutputFile::OutputFile(const std::string& path, Access access)
 void OutputFile::create_beside_target(Access access) {
   const mode_t mode = access == Access::owner_only ? 0600 : 0666;
   int number = -1;
-#ifdef O_TMPFILE
   if (::access("/proc/self/fd", X_OK) == 0)
     number = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
-#endif
   if (number < 0) {
-    const fs::path temporary = temporary_beside(target_);
-    number = open(temporary.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    temporary_ = temporary_beside(target_);
+    const Uninterrupted step;
+    number = open(temporary_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
     if (number < 0) fail_system(name_, "create it");
-    temporary_ = temporary;
+    removal_.emplace(temporary_);
   }
   file_ = {number, name_};
-}
-
-OutputFile::~OutputFile() {
-  if (is_partial_) removed_on_interrupt = nullptr;
-  if (!temporary_.empty() && !is_kept_) unlink(temporary_.c_str());
 }
 
 bool OutputFile::open_partial(bool resumes) {
   if (stream_.is_open()) return false;
   const fs::path path = partial();
+  const Uninterrupted step;
   const int number = open(path.c_str(), O_CREAT | O_RDWR | O_NOFOLLOW | O_CLOEXEC, 0666);
   if (number < 0 && errno == ENAMETOOLONG) return false;
   if (number < 0) fail_system(path, "create it");
   Descriptor file(number, name_);
   // Where the lock was won only as its holder finished, the file has become that one's output.
-  struct stat opened {};
-  struct stat named {};
-  if ((flock(number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) || fstat(number, &opened) != 0 ||
-      stat(path.c_str(), &named) != 0 || opened.st_ino != named.st_ino)
+  if ((flock(number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) || !file.is_at(path))
     throw Error(ExitCode::system_failure, name_ + ": another eval is writing it",
                 "wait for that one, or choose another name");
-  if (!resumes && ftruncate(number, 0) != 0) fail_system(path, "write");
 
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+  removal_.reset();
+  // One that resumes is worth keeping only once there is room for the work.
+  if (!resumes || lseek(number, 0, SEEK_END) == 0) removal_.emplace(path);
+  if (!resumes && ftruncate(number, 0) != 0) fail_system(path, "write");
   temporary_ = path;
   file_ = std::move(file);
   is_partial_ = true;
   is_kept_ = resumes;
-  if (resumes) return true;
-  removed_on_interrupt = temporary_.c_str();
-  if (std::signal(SIGINT, remove_and_stop) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
   return true;
 }
 
@@ -111,14 +95,16 @@ void OutputFile::reserve(std::uint64_t size) {
     if (isatty(stream_.number()) != 0)
       throw Error(ExitCode::bad_input, name_ + " is a terminal, and the output is binary",
                   "name a file with -o, or use a pipe");
-    file_ = Descriptor::scratch();
+    if (!file_.is_open()) file_ = Descriptor::scratch();
   }
-#ifdef __linux__
-  // Any other failure means that the file system cannot reserve, which does no harm.
-  if (fallocate(file_.number(), 0, 0, static_cast<off_t>(size)) != 0 &&
-      (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
-    fail_system(file_.name(), fmt::format("hold {} bytes", size));
-#endif
+  claim_space(file_, size, stream_.is_open() ? "set TMPDIR, or name a file with -o" : kWriteElsewhere);
+  if (is_kept_ && removal_) removal_->cancel();
+}
+
+void OutputFile::require_room(std::uint64_t least_size) const {
+  if (stream_.is_open()) return;
+  claim_space(file_, least_size, kWriteElsewhere);
+  if (ftruncate(file_.number(), 0) != 0) fail_system(name_, "write");
 }
 
 void OutputFile::append(std::string_view text) const {
@@ -145,18 +131,27 @@ void OutputFile::commit() {
     if (file_.is_open()) copy_to_stream();
     return;
   }
-  if (access(target_.c_str(), F_OK) == 0) flush();
+  commit_as(target_);
+}
+
+void OutputFile::commit_as(const fs::path& path) {
+  if (access(path.c_str(), F_OK) == 0) flush();
+  // A network file system may tell of a full disk only when a descriptor is closed.
+  if (close(dup(file_.number())) != 0 && errno != EBADF) fail_system(name_, "write");
+  const Uninterrupted step;
   if (is_partial_ && ftruncate(file_.number(), static_cast<off_t>(size_)) != 0) fail_system(name_, "write");
   if (temporary_.empty()) {
-    const fs::path temporary = temporary_beside(target_);
     const std::string unnamed = fmt::format("/proc/self/fd/{}", file_.number());
-    if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)
-      fail_system(name_, "create it");
-    temporary_ = temporary;
+    const auto link_at = [&unnamed](const fs::path& name) {
+      return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    };
+    if (link_at(path)) return;
+    // Only a file with a name can replace another.
+    if (errno != EEXIST || !link_at(temporary_ = temporary_beside(path))) fail_system(name_, "create it");
+    removal_.emplace(temporary_);
   }
-  if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_system(name_, "create it");
-  if (is_partial_) removed_on_interrupt = nullptr;
-  temporary_.clear();
+  if (rename(temporary_.c_str(), path.c_str()) != 0) fail_system(name_, "create it");
+  if (removal_) removal_->cancel();
 }
 
 }  // namespace hetool::io

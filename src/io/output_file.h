@@ -1,13 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "io/descriptor.h"
+#include "io/interruption.h"
 
 namespace hetool::io {
 
 [[nodiscard]] inline bool is_standard_output(const std::string& path) {
-  return path == kStandardStream || path == "/dev/stdout";
+  return path == kStandardStream || path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1";
 }
 
 /// A file that appears whole under its name, or not at all. Until `commit`, an older one stays as it was.
@@ -21,15 +23,15 @@ class OutputFile {
   explicit OutputFile(const std::string& path, Access access = Access::everyone);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
+  ~OutputFile() = default;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Empty for a stream.
   [[nodiscard]] const std::filesystem::path& target() const { return target_; }
 
-  /// Before anything is written: from now on the bytes go to `partial`, which a kill leaves behind. If it
+  /// Before anything is written: from now on the bytes go to `partial`, which kill -9 leaves behind. If it
   /// `resumes`, it keeps what that file has, and keeps the file after an error or Ctrl-C as well. A stream
-  /// has none, and gives false. One file at a time may be partial.
+  /// has none, and gives false.
   [[nodiscard]] bool open_partial(bool resumes);
   [[nodiscard]] std::filesystem::path partial() const { return target_.string() + ".hetool-partial"; }
   /// A partial file may be read, and written past its reserved size. `commit` cuts that off.
@@ -39,6 +41,8 @@ class OutputFile {
 
   /// Prepares for `size` bytes of binary data: refuses a terminal, and finds a full disk before the work.
   void reserve(std::uint64_t size);
+  /// Before text is appended: finds a disk that has no room for even `least_size` bytes.
+  void require_room(std::uint64_t least_size) const;
   /// After `reserve`; threads may share it.
   void write_at(std::uint64_t offset, ConstBytes bytes) const { file_.write_at(offset, bytes); }
   void append(std::string_view text) const;
@@ -46,6 +50,8 @@ class OutputFile {
   /// Waits until the bytes are on the disk. `commit` does so itself before it replaces a file.
   void flush() const;
   void commit();
+  /// For a regular file: commits it under another name on the same file system.
+  void commit_as(const std::filesystem::path& path);
 
  private:
   void create_beside_target(Access access);
@@ -57,6 +63,8 @@ class OutputFile {
   std::filesystem::path temporary_;
   Descriptor file_;
   Descriptor stream_;
+  /// Of the temporary file. It goes before the descriptor does, and with that a partial file's lock.
+  std::optional<Removal> removal_;
   std::uint64_t size_ = 0;
   bool is_partial_ = false;
   bool is_kept_ = false;

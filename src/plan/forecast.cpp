@@ -93,7 +93,7 @@ double Forecast::cost(std::size_t dimension) const {
 
 Forecast forecast(const Schedule& schedule, const exact::Setting& setting, std::size_t batches) {
   UsageDomain domain{setting, exact::rules_of(setting)};
-  const std::vector<Usage> usages = walk<Usage>(schedule.steps, domain);
+  std::vector<Usage> usages = walk<Usage>(schedule.steps, domain);
   const std::size_t limb_bytes = setting.shape().dimension * sizeof(Word);
 
   // Half of a key is in the file, and the other half comes from its seeds.
@@ -107,8 +107,12 @@ Forecast forecast(const Schedule& schedule, const exact::Setting& setting, std::
                   .keeps_keys = batches > 1 && prepared_limbs * limb_bytes <= kMostKeptKeyBytes,
                   .primes = domain.primes + domain.trim.size()};
 
+  for (std::size_t step = 0; step < usages.size(); ++step)
+    if (schedule.steps[step].prepares_key() ||
+        std::holds_alternative<op::Lift>(schedule.steps[step].operation))
+      usages[step].limbs *= operand_growth(setting.shape());
   tally(result, schedule.steps, schedule.sections, usages,
-        {batches, setting.plain_moduli().size(), key_limbs, setting.shape().dimension});
+        {batches, setting.plain_moduli().size(), key_limbs, setting.shape()});
   return result;
 }
 

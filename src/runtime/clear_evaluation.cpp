@@ -1,6 +1,8 @@
 #include "runtime/clear_evaluation.h"
 
 #include "circuit/real/interpreter.h"
+#include "io/memory_limits.h"
+#include "runtime/memory_needs.h"
 #include "runtime/real/guards.h"
 
 namespace hetool::runtime {
@@ -18,17 +20,25 @@ Table with_kept_columns(Table table, const Binding& binding, const std::vector<I
   return table;
 }
 
+void require_memory_for(std::vector<ColumnSpec> outputs, const Binding& binding, std::size_t rows) {
+  for (const KeptColumn& kept : binding.kept) outputs.push_back(kept.spec);
+  io::require_memory("eval --clear, which holds its tables whole,", table_bytes(outputs, rows));
+}
+
 }  // namespace
 
 Table evaluate_in_clear(const Computation& computation, const std::vector<std::string>& kept,
                         const std::vector<Input>& inputs, Word modulus) {
   if (const Circuit* circuit = circuit_of(computation)) {
     const Binding binding = bind_circuit(*circuit, kept, sources_of(inputs));
+    require_memory_for(specs_of(circuit->outputs()), binding, binding.rows);
     return with_kept_columns(evaluate_clear(*circuit, clear_columns(inputs, binding.inputs), binding.rows),
                              binding, inputs);
   }
   const auto [binding, analysis] =
       bind_program(std::get<program::Program>(computation), kept, sources_of(inputs), modulus);
+  require_memory_for(specs_of(analysis.outputs), binding,
+                     analysis.summary_rows > 0 ? analysis.summary_rows : binding.rows);
   Table table = real::Interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows).outputs();
   std::vector<reals::Guard> guards;
   guards.reserve(analysis.outputs.size());

@@ -8,6 +8,7 @@
 
 #include "base/constant_time.h"
 #include "ring/catalogue.h"
+#include "runtime/memory_needs.h"
 #include "runtime/packing.h"
 #include "runtime/real/decrypt.h"
 #include "schemes/exact/decryption.h"
@@ -129,6 +130,7 @@ Decrypted decrypt_table(const io::ContainerReader& key, const io::ContainerReade
                         const Options& options) {
   require_kind(file, {io::FileKind::table}, "decryption");
   require_usable(file, key, options);
+  const MemoryFit memory("decrypt", decrypt_memory(file.header()));
   Decrypted result = key.header().parameters.is_real() ? reals::decrypt_table(key, file, options)
                                                        : decrypt_integers(key, file, options);
   refuse_doubt(result.doubt, options);

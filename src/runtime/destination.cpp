@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <atomic>
+#include <list>
 
 #include "base/parallel.h"
 
@@ -13,15 +14,10 @@ namespace {
 /// time.
 constexpr int kWorkPerRecord = 50;
 
-/// The count of parts and of primes, the primes, and the limbs.
-std::vector<Word> to_words(const rlwe::Ciphertext& ciphertext) {
-  std::vector<Word> words{ciphertext.parts.size(), ciphertext.basis().size()};
-  std::ranges::copy(ciphertext.basis().values(), std::back_inserter(words));
-  for (const rns::Poly& part : ciphertext.parts)
-    for (const rns::Modulus& prime : ciphertext.basis())
-      words.insert(words.end(), part.limb(prime).begin(), part.limb(prime).end());
-  return words;
-}
+/// A record starts with its pass and its count of batches. Each total in it then has its step, its counts of
+/// parts and of primes, the primes, and the limbs.
+using RecordStart = std::array<Word, 2>;
+using TotalStart = std::array<Word, 3>;
 
 bool is_finished(const io::OutputFile& output, const io::Header& header) try {
   if (output.target().empty()) return false;
@@ -76,12 +72,43 @@ Destination::Destination(io::OutputFile& output, io::Header header, std::size_t 
   Hasher subject;
   subject.add_text(sealed);
   for (const plan::Section& section : sections) subject.add_number(section.last);
-  journal_.emplace(output.descriptor(), io::container_bytes(header_), subject.finish());
-  if (const std::optional<std::vector<Word>> record = journal_->read()) restore(*record, sections);
+  subject_ = subject.finish();
+  partial_ = &output.descriptor();
+  restore(sections);
 }
 
-void Destination::restore(const std::vector<Word>& record, const std::vector<plan::Section>& sections) {
-  const Position position{record.at(0), record.at(1), record.at(2)};
+io::Journal& Destination::journal_of(std::size_t section) {
+  const std::uint64_t start =
+      journals_.empty() ? io::container_bytes(header_) : journals_.rbegin()->second.end();
+  return journals_.try_emplace(section, *partial_, start, subject_).first->second;
+}
+
+Destination::Position Destination::read_records(const std::vector<plan::Section>& sections) {
+  Position position;
+  for (std::size_t section = 0; section < sections.size(); ++section) {
+    if (!sections[section].each_batch) continue;
+    const io::Journal& journal = journal_of(section);
+    if (journal.size() == 0) break;
+    RecordStart start{};
+    journal.read(0, start);
+    // Until a pass gets to a section, that has the record of the pass before.
+    if (position.batches > 0 && start[0] != position.pass) break;
+    position = {start[0], section, start[1]};
+    for (std::size_t at = start.size(); at < journal.size();) {
+      TotalStart total{};
+      journal.read(at, total);
+      const auto [step, parts, primes] = total;
+      saved_totals_[step] = {&journal, at};
+      at += total.size() + primes * (1 + parts * header_.parameters.shape().length());
+    }
+    if (position.batches < batches_.size()) break;
+  }
+  return position;
+}
+
+void Destination::restore(const std::vector<plan::Section>& sections) {
+  const Position position = read_records(sections);
+  if (position.batches == 0) return;
   const std::size_t stored_batches = position.section + 1 == sections.size() ? position.batches : 0;
   std::atomic<bool> is_whole = true;
   parallel_for(writer_->layout().chunks(), [&](std::size_t chunk) {
@@ -94,12 +121,6 @@ void Destination::restore(const std::vector<Word>& record, const std::vector<pla
     return spdlog::warn("--resume: finished batches did not reach the disk, so all are done again");
 
   start_ = position;
-  totals_pass_ = position.pass;
-  for (std::size_t at = 3; at < record.size(); at += 2 + record.at(at + 1)) {
-    ensure(record.at(at + 1) <= record.size() - at - 2, "a record holds its totals");
-    const std::span<const Word> words = std::span(record).subspan(at + 2, record[at + 1]);
-    totals_[record[at]].assign(words.begin(), words.end());
-  }
   spdlog::info("going on after batch {} of {}", position.batches, batches_.size());
 }
 
@@ -110,22 +131,42 @@ void Destination::store(std::size_t batch, std::size_t column, std::size_t wire,
 }
 
 rlwe::Ciphertext Destination::saved_total(std::size_t step) const {
-  const std::vector<Word>& words = totals_.at(step);
-  const std::size_t length = header_.parameters.shape().length();
-  ensure(words.size() == 2 + words.at(1) * (1 + words.at(0) * length), "a saved total has its size");
-  std::span<const Word> rest = std::span(words).subspan(2);
-  const rns::Basis basis =
-      rns::odd_basis({rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(words[1])});
-  rest = rest.subspan(basis.size());
+  const SavedTotal& saved = saved_totals_.at(step);
+  std::size_t at = saved.first_word;
+  const auto read = [&](std::span<Word> words) {
+    saved.journal->read(std::exchange(at, at + words.size()), words);
+  };
+  TotalStart start{};
+  read(start);
+  std::vector<Word> primes(start[2]);
+  read(primes);
+  const rns::Basis basis = rns::odd_basis(primes);
   rlwe::Ciphertext ciphertext;
-  while (!rest.empty()) {
-    rns::Poly& part = ciphertext.parts.emplace_back(basis, length);
-    for (const rns::Modulus& prime : basis) {
-      std::ranges::copy(rest.first(length), part.limb(prime).begin());
-      rest = rest.subspan(length);
-    }
+  while (ciphertext.parts.size() < start[1]) {
+    rns::Poly& part = ciphertext.parts.emplace_back(basis, header_.parameters.shape().length());
+    for (const rns::Modulus& prime : basis) read(part.limb(prime));
   }
   return ciphertext;
+}
+
+void Destination::write_record(const Position& position, const Totals& totals) try {
+  const RecordStart start{position.pass, position.batches};
+  std::vector<std::span<const Word>> pieces{start};
+  std::list<std::vector<Word>> shapes;
+  for (const auto& [step, total] : totals) {
+    std::vector<Word>& shape =
+        shapes.emplace_back(std::vector<Word>{step, total->parts.size(), total->basis().size()});
+    std::ranges::copy(total->basis().values(), std::back_inserter(shape));
+    pieces.emplace_back(shape);
+    for (const rns::Poly& part : total->parts)
+      for (const rns::Modulus& prime : total->basis()) pieces.push_back(part.limb(prime));
+  }
+  journal_of(position.section).write(pieces);
+} catch (const Error& error) {
+  // The result has its space already, and does not need the record.
+  spdlog::log(resumes_ ? spdlog::level::warn : spdlog::level::debug,
+              "{}; going on with no record of the work from here", error.what());
+  partial_ = nullptr;
 }
 
 void Destination::record(const Position& position, const Totals& totals) {
@@ -133,15 +174,8 @@ void Destination::record(const Position& position, const Totals& totals) {
   // Later sections need the last sums of this one.
   const bool is_due =
       resumes_ || totals.empty() || now >= next_record_ || position.batches == batches_.size();
-  if (journal_ && is_due) {
-    if (std::exchange(totals_pass_, position.pass) != position.pass) totals_.clear();
-    for (const auto& [step, total] : totals) totals_[step] = to_words(*total);
-    std::vector<Word> record{position.pass, position.section, position.batches};
-    for (const auto& [step, words] : totals_) {
-      record.insert(record.end(), {step, words.size()});
-      record.insert(record.end(), words.begin(), words.end());
-    }
-    journal_->write(record);
+  if (partial_ != nullptr && is_due) {
+    write_record(position, totals);
     next_record_ = now + kWorkPerRecord * (Clock::now() - now);
   }
   spdlog::debug("finished batch {} of {}", position.batches, batches_.size());

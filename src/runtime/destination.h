@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <map>
+#include <optional>
 
 #include "io/journal.h"
 #include "plan/schedule.h"
@@ -17,7 +18,7 @@ void require_splittable(const std::string& circuit, const std::optional<std::str
                         const Options& options);
 
 /// The result of an evaluation while it is made: the batches that are this process's to do, and a record of
-/// those that are done. The record lies in a partial file beside the output, which a kill leaves behind.
+/// those that are done. The record lies in a partial file beside the output, which kill -9 leaves behind.
 class Destination {
  public:
   /// How far the work has come: under which plaintext modulus, in which section, and past how many batches.
@@ -37,6 +38,8 @@ class Destination {
   [[nodiscard]] const io::BatchRange& batches() const { return batches_; }
   /// Otherwise the shard is empty, or an earlier run has finished.
   [[nodiscard]] bool has_work() const { return writer_.has_value() && batches_.size() > 0; }
+  /// Whether this run will not read all of its batches.
+  [[nodiscard]] bool skips_work() const { return !has_work() || start_.batches > 0; }
   /// Of a summary: whether it is another shard's to add what is constant.
   [[nodiscard]] bool lacks_constants() const { return header_.shard.adds_up && header_.shard.index > 0; }
 
@@ -53,18 +56,30 @@ class Destination {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void restore(const std::vector<Word>& record, const std::vector<plan::Section>& sections);
+  /// Where a running sum lies in the record of its section.
+  struct SavedTotal {
+    const io::Journal* journal;
+    std::size_t first_word;
+  };
+
+  /// Each section that runs for every batch has its own, after that of the one before.
+  [[nodiscard]] io::Journal& journal_of(std::size_t section);
+  [[nodiscard]] Position read_records(const std::vector<plan::Section>& sections);
+  void restore(const std::vector<plan::Section>& sections);
+  void write_record(const Position& position, const Totals& totals);
 
   io::Header header_;
   io::BatchRange batches_;
   bool resumes_;
   std::optional<io::ContainerWriter> writer_;
-  std::optional<io::Journal> journal_;
+  /// Null if nothing is recorded.
+  const io::Descriptor* partial_ = nullptr;
+  Digest subject_{};
+  std::map<std::size_t, io::Journal> journals_;
 
   Position start_;
-  /// Of all the sections of a pass so far, as the record has them.
-  std::map<std::size_t, std::vector<Word>> totals_;
-  std::size_t totals_pass_ = 0;
+  /// By step.
+  std::map<std::size_t, SavedTotal> saved_totals_;
   Clock::time_point next_record_;
 };
 

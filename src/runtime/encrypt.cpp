@@ -7,6 +7,7 @@
 
 #include "plan/real/precision.h"
 #include "ring/catalogue.h"
+#include "runtime/memory_needs.h"
 #include "runtime/packing.h"
 #include "runtime/real/values.h"
 #include "schemes/variants.h"
@@ -115,10 +116,11 @@ io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table
     column.encoding.zero_padded = table.rows() > 1 && !parameters.is_real();
   }
 
+  const MemoryFit memory("encrypt", encrypt_memory(header));
+  const io::ContainerWriter writer(output, header);
   const std::unique_ptr<ring::Ring> ring =
       ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
   const std::unique_ptr<rlwe::ZeroEncryptor> encryptor = open_encryptor(*ring, key);
-  const io::ContainerWriter writer(output, header);
   const AddRows add_rows = add_rows_for(parameters, *ring);
   for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
     const io::ChunkLayout::Place place = writer.layout().locate(position);

@@ -4,9 +4,10 @@
 
 #include <cmath>
 
-#include "base/parallel.h"
 #include "plan/planner.h"
 #include "plan/splitting.h"
+#include "runtime/memory_needs.h"
+#include "runtime/public_values.h"
 #include "runtime/real/evaluate.h"
 #include "runtime/runner.h"
 #include "runtime/stripping.h"
@@ -141,16 +142,18 @@ io::Header evaluate(const Computation& computation, const std::vector<std::strin
   io::Header header = describe_result(job, key.header());
   header.content_id = identify_job(job.wiring, key, inputs);
   header.unchecked = options.unchecked;
+  const MemoryFit memory(
+      "eval", eval_memory(job.forecast, parameters, PublicValues::bytes(job.wiring, parameters.slots())));
   Destination destination(output, std::move(header), job.wiring.row_layout.batches(),
                           job.wiring.circuit.summary_rows() > 0, job.schedule.sections, options);
-  if (!destination.has_work()) return destination.header();
   if (destination.lacks_constants()) plan::drop_constants(job.schedule);
-  verify_unread_chunks(inputs, loaded_wires(job), destination.batches(), options.shard.has_value());
+  verify_unread_chunks(inputs, key, loaded_wires(job), destination);
+  if (!destination.has_work()) return destination.header();
 
   spdlog::debug("{} batches of {} steps on {} threads with the {} back end, leaving a budget of {:.1f} bits",
-                job.wiring.row_layout.batches(), job.schedule.steps.size(), current_threads(),
+                job.wiring.row_layout.batches(), job.schedule.steps.size(), memory.threads(),
                 parameters.backend(*options.backend).name, job.schedule.budget_bits);
-  run_job(job, destination.header().content_id, key, destination, options);
+  run_job(job, destination.header().content_id, key, destination, memory, options);
   return destination.header();
 }
 

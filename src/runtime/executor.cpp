@@ -20,12 +20,14 @@ class Executor {
  public:
   using Action = std::function<void(std::size_t)>;
 
-  Executor(const StepGraph& steps, const plan::Section& section, const Action& run, const Action& release)
+  Executor(const StepGraph& steps, const plan::Section& section, const Action& run, const Action& release,
+           const Leeway& leeway)
       : steps_(steps),
         section_(section),
         run_(run),
         release_(release),
-        width_(std::min(current_threads(), kMostStepsAtOnce)),
+        leeway_(leeway),
+        width_(std::min({current_threads(), leeway.threads, kMostStepsAtOnce})),
         states_(section.last),
         oldest_unfinished_(section.first) {
     for (std::size_t step = section.first; step < section.last; ++step) {
@@ -53,16 +55,24 @@ class Executor {
     std::vector<std::size_t> readers;
     std::size_t missing_inputs = 0;
     std::size_t unfinished_readers = 0;
+    /// What it has of the leeway, until its turn comes.
+    std::size_t borrowed_limbs = 0;
     bool finished = false;
   };
 
+  [[nodiscard]] std::size_t limbs_to_borrow(std::size_t step) const {
+    return step == oldest_unfinished_ || leeway_.step_limbs.empty() ? 0 : leeway_.step_limbs[step];
+  }
+
   /// A prepared key needs no input and is the largest of results, so it waits for its turn.
   [[nodiscard]] bool may_start(std::size_t step) const {
-    return step < oldest_unfinished_ + (steps_.prepares_key(step) ? 1 : kLookAhead * width_);
+    return step < oldest_unfinished_ + (steps_.prepares_key(step) ? 1 : kLookAhead * width_) &&
+           limbs_to_borrow(step) <= leeway_.limbs;
   }
 
   void start_ready_steps() {
     while (running_ < width_ && !ready_.empty() && may_start(ready_.top())) {
+      leeway_.limbs -= states_[ready_.top()].borrowed_limbs = limbs_to_borrow(ready_.top());
       tasks_.run([this, step = ready_.top()] {
         run_(step);
         finish(step);
@@ -80,7 +90,8 @@ class Executor {
       if (input >= section_.first && --states_[input].unfinished_readers == 0) release_(input);
     for (const std::size_t reader : states_[step].readers)
       if (--states_[reader].missing_inputs == 0) ready_.push(reader);
-    while (oldest_unfinished_ < section_.last && states_[oldest_unfinished_].finished) ++oldest_unfinished_;
+    while (oldest_unfinished_ < section_.last && states_[oldest_unfinished_].finished)
+      if (++oldest_unfinished_ < section_.last) leeway_.limbs += states_[oldest_unfinished_].borrowed_limbs;
     start_ready_steps();
   }
 
@@ -88,6 +99,8 @@ class Executor {
   plan::Section section_;
   const Action& run_;
   const Action& release_;
+  /// What is left of it.
+  Leeway leeway_;
   std::size_t width_;
 
   std::mutex mutex_;
@@ -101,8 +114,9 @@ class Executor {
 }  // namespace
 
 void execute(const StepGraph& steps, const plan::Section& section,
-             const std::function<void(std::size_t)>& run, const std::function<void(std::size_t)>& release) {
-  Executor(steps, section, run, release).run_all();
+             const std::function<void(std::size_t)>& run, const std::function<void(std::size_t)>& release,
+             const Leeway& leeway) {
+  Executor(steps, section, run, release, leeway).run_all();
 }
 
 }  // namespace hetool::runtime

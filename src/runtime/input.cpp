@@ -65,22 +65,30 @@ void require_encrypted(const Binding& binding, const std::vector<Input>& inputs)
                 "encrypt one, or compute in the clear with --clear");
 }
 
-void verify_unread_chunks(const std::vector<Input>& inputs, const LoadedWires& loaded,
-                          const io::BatchRange& batches, bool is_shard) {
+void verify_unread_chunks(const std::vector<Input>& inputs, const io::ContainerReader& key,
+                          const LoadedWires& loaded, const Destination& destination) {
+  const auto verify_unless_loaded = [&](const io::ContainerReader& file, std::uint64_t first,
+                                        std::uint64_t last) {
+    parallel_for(last - first, [&](std::size_t offset) {
+      const io::ChunkLayout::Place place = file.layout().locate(first + offset);
+      if (destination.skips_work() || !loaded.contains({&file, place.column, place.wire}))
+        file.verify(first + offset);
+    });
+  };
+  verify_unless_loaded(key, destination.skips_work() ? 0 : key.layout().first_upload_key_chunk(),
+                       key.layout().chunks());
   for (const Input& input : inputs) {
     const io::ContainerReader* file = input.encrypted();
-    // A chunk of an upload has all the columns of its rows.
-    if (file == nullptr || file->header().kind == io::FileKind::upload) continue;
+    if (file == nullptr) continue;
     const io::ChunkLayout& layout = file->layout();
-    const bool is_split = is_shard && file->header().rows() > 1;
+    // An upload is small, and its chunks do not follow the batches.
+    const bool is_split = destination.header().kind == io::FileKind::shard &&
+                          file->header().kind == io::FileKind::table && file->header().rows() > 1;
     const auto start_of = [&](std::size_t batch) {
       return std::min(layout.position(batch, 0, 0, 0), layout.chunks());
     };
-    const std::uint64_t first = is_split ? start_of(batches.first) : 0;
-    parallel_for((is_split ? start_of(batches.last) : layout.chunks()) - first, [&](std::size_t offset) {
-      const io::ChunkLayout::Place place = layout.locate(first + offset);
-      if (!loaded.contains({file, place.column, place.wire})) file->verify(first + offset);
-    });
+    verify_unless_loaded(*file, is_split ? start_of(destination.batches().first) : 0,
+                         is_split ? start_of(destination.batches().last) : layout.chunks());
   }
 }
 

@@ -7,6 +7,7 @@
 #include "circuit/clear.h"
 #include "io/container.h"
 #include "runtime/binding.h"
+#include "runtime/destination.h"
 
 namespace hetool::runtime {
 
@@ -35,9 +36,10 @@ void require_encrypted(const Binding& binding, const std::vector<Input>& inputs)
 
 /// By file, column and wire.
 using LoadedWires = std::set<std::tuple<const io::ContainerReader*, std::size_t, std::size_t>>;
-/// A damaged file is refused even where the damage is in wires that the circuit does not read. A shard
-/// looks only at its own batches.
-void verify_unread_chunks(const std::vector<Input>& inputs, const LoadedWires& loaded,
-                          const io::BatchRange& batches, bool is_shard);
+/// A damaged file is refused even where the damage is in what this run does not read: other wires, batches
+/// that an earlier run did, or the key of a run with no work. A shard looks only at its own batches of a
+/// table.
+void verify_unread_chunks(const std::vector<Input>& inputs, const io::ContainerReader& key,
+                          const LoadedWires& loaded, const Destination& destination);
 
 }  // namespace hetool::runtime

@@ -22,15 +22,11 @@ rlwe::SwitchingKey read_rotation_key(const io::ContainerReader& file, std::size_
   return key;
 }
 
-void verify_unused_keys(const io::ContainerReader& file, bool multiplies, std::size_t rotation_rows,
-                        bool strips) {
+void verify_unused_keys(const io::ContainerReader& file, bool multiplies, std::size_t rotation_rows) {
   const std::size_t first = file.layout().first_rotation_chunk();
   const std::size_t rows = file.header().parameters.keys().rotation_rows.size();
-  parallel_for(file.layout().chunks(), [&](std::size_t position) {
-    const bool is_used = position < first ? multiplies
-                         : position < file.layout().first_upload_key_chunk()
-                             ? (position - first) % rows < rotation_rows
-                             : strips;
+  parallel_for(file.layout().first_upload_key_chunk(), [&](std::size_t position) {
+    const bool is_used = position < first ? multiplies : (position - first) % rows < rotation_rows;
     if (!is_used) file.verify(position);
   });
 }

@@ -12,9 +12,9 @@ namespace hetool::runtime {
 /// Its first `rows` rows.
 [[nodiscard]] rlwe::SwitchingKey read_rotation_key(const io::ContainerReader& file, std::size_t rotation,
                                                    std::size_t rows);
-/// A damaged file is refused even where the damage is in a key that is not needed.
-void verify_unused_keys(const io::ContainerReader& file, bool multiplies, std::size_t rotation_rows,
-                        bool strips = false);
+/// A damaged file is refused even where the damage is in a key that is not needed. The bits of an
+/// upload key are left to `verify_unread_chunks`.
+void verify_unused_keys(const io::ContainerReader& file, bool multiplies, std::size_t rotation_rows);
 
 void write_product_key(const io::ContainerWriter& file, const rlwe::EvaluationKey& key);
 void write_rotation_key(const io::ContainerWriter& file, std::size_t rotation, const rlwe::SwitchingKey& key);

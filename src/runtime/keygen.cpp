@@ -6,51 +6,13 @@
 #include "rlwe/rotation.h"
 #include "rlwe/secret_spectrum.h"
 #include "runtime/key_file.h"
+#include "runtime/key_folder.h"
+#include "runtime/memory_needs.h"
 #include "runtime/upload.h"
 #include "schemes/variants.h"
 
 namespace hetool::runtime {
 namespace {
-
-namespace fs = std::filesystem;
-
-constexpr std::array<const char*, 4> kKeyNames{"secret.key", "public.key", "eval.key", "upload.key"};
-
-/// Holds the folder against another keygen, and removes it again if it is new and stays empty.
-class KeyFolder {
- public:
-  explicit KeyFolder(fs::path path) : path_(std::move(path)) {
-    std::error_code failure;
-    is_new_ = fs::create_directories(path_, failure);
-    if (failure)
-      throw Error(ExitCode::system_failure,
-                  path_.string() + ": cannot create the folder: " + failure.message());
-    lock_ = io::lock_folder(path_);
-  }
-  KeyFolder(const KeyFolder&) = delete;
-  KeyFolder& operator=(const KeyFolder&) = delete;
-  ~KeyFolder() {
-    std::error_code not_empty;
-    if (is_new_) fs::remove(path_, not_empty);
-  }
-
-  void check_targets(bool replace) const {
-    for (const char* name : kKeyNames) {
-      const fs::path target = path_ / name;
-      if (!fs::exists(target)) continue;
-      if (!fs::is_regular_file(target))
-        throw Error(ExitCode::bad_input, target.string() + " is not a regular file", "choose another folder");
-      if (!replace)
-        throw Error(ExitCode::bad_input, target.string() + " exists already",
-                    "choose another folder, or pass --force and lose all that is encrypted under these keys");
-    }
-  }
-
- private:
-  fs::path path_;
-  bool is_new_ = false;
-  io::Descriptor lock_;
-};
 
 exact::Keys make_keys(const ring::Ring& ring, const Parameters& parameters) {
   if (!parameters.is_real()) return exact::make_cipher(ring, parameters.setting())->make_keys();
@@ -61,13 +23,13 @@ exact::Keys make_keys(const ring::Ring& ring, const Parameters& parameters) {
 
 }  // namespace
 
-io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bool replace,
+io::KeyId generate_keys(const Parameters& parameters, const std::filesystem::path& folder, bool replace,
                         const Options& options, const Passphrase& passphrase) {
-  const KeyFolder claimed(folder);
-  claimed.check_targets(replace);
+  const KeyFolder claimed(folder, replace);
+  const MemoryFit memory("keygen", keygen_memory(parameters));
   std::array<io::OutputFile, 3> files{
-      io::OutputFile(folder / kKeyNames[0], io::OutputFile::Access::owner_only),
-      io::OutputFile(folder / kKeyNames[1]), io::OutputFile(folder / kKeyNames[2])};
+      io::OutputFile(folder / kSecretKeyName, io::OutputFile::Access::owner_only),
+      io::OutputFile(folder / kPublicKeyName), io::OutputFile(folder / kEvalKeyName)};
   io::KeyId key_id;
   std::copy_n(public_seed().begin(), key_id.size(), key_id.begin());
   io::Header secret_header{io::FileKind::secret_key, parameters, key_id, public_seed()};
@@ -93,23 +55,19 @@ io::KeyId generate_keys(const Parameters& parameters, const fs::path& folder, bo
                        rlwe::make_rotation_key(*ring, secret, spec.sigma, rotations[index],
                                                layout.rotation_basis, layout.rotation_rows));
   }
+  std::vector<io::OutputFile*> finished;
+  finished.reserve(files.size() + 1);
+  for (io::OutputFile& file : files) finished.push_back(&file);
   std::optional<io::OutputFile> upload_file;
   if (!spec.transcipher.empty()) {
-    upload_file.emplace(folder / kKeyNames[3], io::OutputFile::Access::owner_only);
+    upload_file.emplace(folder / kUploadKeyName, io::OutputFile::Access::owner_only);
     write_upload_key(parameters, *exact::make_cipher(*ring, parameters.setting()), secret,
                      {*upload_file, {io::FileKind::upload_key, parameters, key_id, public_seed()}},
                      eval_file);
-    upload_file->flush();
+    finished.push_back(&*upload_file);
   }
   options.progress(1);
-  // Data is lost with its key, so no key takes its name until all are on the disk.
-  for (const io::OutputFile& file : files) file.flush();
-  for (io::OutputFile& file : files) file.commit();
-  // What an older one encrypts could no longer be evaluated.
-  if (upload_file)
-    upload_file->commit();
-  else
-    fs::remove(folder / kKeyNames[3]);
+  claimed.install(finished);
   return key_id;
 }
 

@@ -7,6 +7,7 @@
 
 #include "circuit/table.h"
 #include "rns/arithmetic.h"
+#include "runtime/memory_needs.h"
 #include "runtime/real/stored.h"
 #include "schemes/exact/cipher.h"
 
@@ -174,6 +175,7 @@ io::Header stack_tables(const Tables& tables, io::OutputFile& output, const Opti
   }
   io::Header header = describe_stack(tables, positions, options);
 
+  const MemoryFit memory("merge", merge_memory(header));
   const io::ContainerWriter writer(output, header);
   const rns::Arithmetic arithmetic(header.parameters.backend(*options.backend),
                                    header.parameters.shape().length());

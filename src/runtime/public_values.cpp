@@ -5,6 +5,15 @@
 #include "kernels/multiplier.h"
 
 namespace hetool::runtime {
+namespace {
+
+template <typename IsPublic>
+bool is_computed(const Gate& gate, IsPublic is_public) {
+  return (gate.kind == Gate::Kind::sum || gate.kind == Gate::Kind::product) &&
+         std::ranges::all_of(gate.operands, is_public);
+}
+
+}  // namespace
 
 PublicValues::PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs,
                            const Packing& packing, std::size_t pass)
@@ -23,10 +32,22 @@ PublicValues::PublicValues(const Wiring& wiring, const std::vector<ClearInput>& 
   }
   for (std::size_t wire = 0; wire < residues_.size(); ++wire) {
     const Gate& gate = circuit.gates()[wire];
-    if ((gate.kind == Gate::Kind::sum || gate.kind == Gate::Kind::product) &&
-        std::ranges::none_of(gate.operands, [this](Wire operand) { return residues_[operand].empty(); }))
+    if (is_computed(gate, [this](Wire operand) { return !residues_[operand].empty(); }))
       residues_[wire] = evaluate(gate);
   }
+}
+
+std::uint64_t PublicValues::bytes(const Wiring& wiring, std::size_t slots) {
+  const Circuit& circuit = wiring.circuit;
+  if (circuit.is_on_bits()) return circuit.gates().size() * plane_words(slots) * sizeof(Word);
+  std::vector<bool> is_public(circuit.gates().size());
+  for (std::size_t index = 0; index < wiring.clear.size(); ++index)
+    for (const Wire wire : circuit.inputs()[index].wires)
+      is_public[wire] = wiring.clear[index].column != nullptr;
+  for (std::size_t wire = 0; wire < is_public.size(); ++wire)
+    if (is_computed(circuit.gates()[wire], [&](Wire operand) { return is_public[operand]; }))
+      is_public[wire] = true;
+  return std::ranges::count(is_public, true) * slots * sizeof(Word);
 }
 
 ring::Slots::Values PublicValues::evaluate(const Gate& gate) const {

@@ -14,6 +14,8 @@ class PublicValues {
 
   /// A gate on them that need not be the circuit's own, slot by slot.
   [[nodiscard]] ring::Slots::Values evaluate(const Gate& gate) const;
+  /// The memory that one takes.
+  [[nodiscard]] static std::uint64_t bytes(const Wiring& wiring, std::size_t slots);
 
  private:
   std::size_t slots_;

@@ -22,20 +22,19 @@ bool has_step(const plan::Schedule& schedule) {
 }  // namespace
 
 void run_job(const Job& job, const Digest& job_id, const io::ContainerReader& key, Destination& output,
-             const Options& options) {
+             const MemoryFit& memory, const Options& options) {
   const Parameters& parameters = key.header().parameters;
   const bool multiplies = has_step<plan::op::Multiply>(job.schedule);
   const bool rotates = has_step<plan::op::PrepareRotations>(job.schedule);
-  verify_unused_keys(key, multiplies, rotates ? parameters.keys().rotation_rows.size() : 0,
-                     !job.wiring.uploads.empty());
+  verify_unused_keys(key, multiplies, rotates ? parameters.keys().rotation_rows.size() : 0);
   const exact::EvaluationKey product_key = multiplies ? read_product_key(key) : exact::EvaluationKey{};
   const std::unique_ptr<ring::Ring> ring =
       ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
   const Packing packing(parameters, *options.backend);
   const Batch::Surroundings surroundings{job.wiring, job_id, key, output};
 
-  Walker<plan::Step, Batch::Value> walker(job.schedule.steps, job.schedule.sections, job.forecast, output,
-                                          parameters.passes(), options.progress);
+  Walker<plan::Step, Batch::Value> walker(job.schedule.steps, job.schedule.sections, job.forecast, memory,
+                                          output, parameters.passes(), options.progress);
   for (std::size_t pass = 0; pass < parameters.passes(); ++pass) {
     const std::unique_ptr<exact::Evaluator> evaluator = exact::make_evaluator(
         {ring.get(), &parameters.setting(), &product_key, parameters.spec().plain_moduli[pass]});

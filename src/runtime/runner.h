@@ -2,6 +2,7 @@
 
 #include "plan/forecast.h"
 #include "runtime/destination.h"
+#include "runtime/memory_fit.h"
 #include "runtime/wiring.h"
 
 namespace hetool::runtime {
@@ -16,6 +17,6 @@ struct Job {
 /// Runs each section of the schedule, for each plaintext modulus. Only one batch is in memory at a time.
 /// `job_id` names the evaluation, so that its masks are new to every ciphertext that it reads.
 void run_job(const Job& job, const Digest& job_id, const io::ContainerReader& key, Destination& output,
-             const Options& options);
+             const MemoryFit& memory, const Options& options);
 
 }  // namespace hetool::runtime

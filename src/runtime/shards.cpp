@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/memory_needs.h"
+
 namespace hetool::runtime {
 namespace {
 
@@ -74,6 +76,7 @@ io::Header join_shards(const std::vector<io::ContainerReader>& shards, io::Outpu
   io::Header header = shards[0].header();
   header.kind = io::FileKind::table;
   const bool adds_up = std::exchange(header.shard, {}).adds_up;
+  const MemoryFit memory("merge", merge_memory(header));
   const io::ContainerWriter writer(output, header);
   const rns::Arithmetic arithmetic(header.parameters.backend(*options.backend),
                                    header.parameters.shape().length());

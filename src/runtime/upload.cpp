@@ -11,6 +11,7 @@
 #include "circuit/clear.h"
 #include "circuit/transcipher.h"
 #include "plan/inputs.h"
+#include "runtime/memory_needs.h"
 #include "runtime/packing.h"
 
 namespace hetool::runtime {
@@ -72,6 +73,7 @@ KeyWords claim_blocks(const std::filesystem::path& path, io::Header& upload) {
     io::OutputFile output(path, io::OutputFile::Access::owner_only);
     io::ContainerWriter(output, header).write_bytes(0, io::bytes_of(key.data(), key.size()));
     output.commit();
+    io::flush_folder(lock.name());
   } catch (const Error& error) {
     throw Error(error.code(), error.what(),
                 "an upload key counts its blocks, so its folder has to be writable");
@@ -127,6 +129,9 @@ io::Header upload_table(const std::filesystem::path& key, const TableSpool& tabl
         {.spec = spec, .parts = 0, .encoding = header.parameters.encoding_for(spec, true)});
   }
 
+  // A refusal should use up no blocks.
+  const MemoryFit memory("encrypt", upload_memory(header));
+  output.reserve(io::container_bytes(header));
   const KeyWords key_words = claim_blocks(key, header);
   Table key_row = blank_table({{"key", {ColumnType::Kind::hex, transcipher::kKeyBits}}}, 1);
   for (std::size_t word = 0; word < kKeyWords; ++word)

@@ -5,6 +5,7 @@
 #include "plan/forecast.h"
 #include "runtime/destination.h"
 #include "runtime/executor.h"
+#include "runtime/memory_fit.h"
 
 namespace hetool::runtime {
 
@@ -15,8 +16,8 @@ class Walker {
  public:
   /// `passes` is how often `run` will be called.
   Walker(const std::vector<Step>& steps, const std::vector<plan::Section>& sections,
-         const plan::Forecast& forecast, Destination& destination, std::size_t passes,
-         const Progress& progress)
+         const plan::Forecast& forecast, const MemoryFit& memory, Destination& destination,
+         std::size_t passes, const Progress& progress)
       : steps_(steps),
         sections_(sections),
         forecast_(forecast),
@@ -24,6 +25,13 @@ class Walker {
         progress_(progress),
         values_(steps.size()),
         last_readers_(steps.size()) {
+    // Memory to spare goes first to prepared keys, and then to steps that start before their turn.
+    const std::size_t spare =
+        memory.spare_bytes() / (destination.header().parameters.shape().length() * sizeof(Word));
+    const std::size_t for_keys = forecast.peak_limbs - forecast.least_limbs;
+    keeps_keys_ = forecast.keeps_keys && for_keys <= spare;
+    leeway_ = {memory.threads(), spare - (keeps_keys_ ? for_keys : 0), forecast.step_limbs};
+
     for (std::size_t step = 0; step < steps.size(); ++step)
       for (const std::size_t input : steps[step].inputs) last_readers_[input] = step;
     for (const plan::Section& section : sections)
@@ -87,7 +95,7 @@ class Walker {
   template <typename Batch>
   void run_batch(const plan::Section& section, bool is_first, bool has_totals, const Batch& batch) {
     const auto is_kept = [&](std::size_t step) {
-      return section.each_batch && forecast_.keeps_keys && steps_[step].prepares_key();
+      return section.each_batch && keeps_keys_ && steps_[step].prepares_key();
     };
     const auto run = [&](std::size_t step) {
       if (is_first || !is_kept(step)) {
@@ -100,15 +108,18 @@ class Walker {
       const std::scoped_lock lock(progress_mutex_);
       progress_((spent_ += forecast_.step_costs[step]) / total_cost_);
     };
-    execute(steps_, section, run, [&](std::size_t step) {
+    const auto release = [&](std::size_t step) {
       if (last_readers_[step] < section.last && !is_kept(step)) values_[step] = {};
-    });
+    };
+    execute(steps_, section, run, release, leeway_);
   }
 
   const std::vector<Step>& steps_;
   const std::vector<plan::Section>& sections_;
   const plan::Forecast& forecast_;
   Destination& destination_;
+  bool keeps_keys_ = false;
+  Leeway leeway_;
 
   const Progress& progress_;
   std::mutex progress_mutex_;

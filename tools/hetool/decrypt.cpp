@@ -8,6 +8,18 @@
 #include "report.h"
 
 namespace hetool::cli {
+namespace {
+
+/// Each cell has a character and a separator at least, and hex has all its digits.
+std::uint64_t least_text_bytes(const io::Header& table) {
+  std::uint64_t row = 0;
+  for (const io::StoredColumn& column : table.columns)
+    if (column.guard == 0)
+      row += 1 + (column.spec.type.kind == ColumnType::Kind::hex ? column.spec.type.bits / 4 : 1);
+  return row * table.rows();
+}
+
+}  // namespace
 
 void run(const DecryptArguments& arguments, const CommonArguments& common) {
   forbid_core_dumps();
@@ -15,6 +27,8 @@ void run(const DecryptArguments& arguments, const CommonArguments& common) {
   const io::ContainerReader key =
       open_key(arguments.key, {io::FileKind::secret_key}, "decrypt", arguments.passphrase_file);
   const io::ContainerReader file{io::InputFile(arguments.file)};
+  io::OutputFile output = open_table_file(arguments.output);
+  if (file.header().kind == io::FileKind::table) output.require_room(least_text_bytes(file.header()));
 
   ProgressLine progress("decrypt", common);
   const runtime::Decrypted result = runtime::decrypt_table(key, file,
@@ -27,7 +41,7 @@ void run(const DecryptArguments& arguments, const CommonArguments& common) {
         "fewer than three significant digits survive in {}; for more, make parameters with a higher "
         "--precision{}",
         short_list(result.coarse), arguments.for_sharing ? " and --for-sharing" : "");
-  write_table_file(result.table, arguments.output, common.json);
+  write_table_file(result.table, output, common.json);
 }
 
 }  // namespace hetool::cli

@@ -87,7 +87,7 @@ Settings with_recorded_settings(Settings settings, const std::string& circuit,
 }
 
 void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& tables,
-                  const std::string& output, bool json) {
+                  const std::string& path, bool json) {
   forbid_core_dumps();
   const Word modulus = arguments.plain_modulus ? read_integer("--plain-modulus", *arguments.plain_modulus, 2,
                                                               (Word{1} << kernels::kMaxPrimeBits) - 1,
@@ -96,6 +96,7 @@ void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& 
   const Computation computation = read_computation(arguments, parse_settings(arguments.settings));
   std::vector<runtime::Input> inputs;
   read_clear_inputs(tables, computation, arguments, modulus, {}, inputs);
+  io::OutputFile output = open_table_file(path);
   write_table_file(runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus), output, json);
 }
 

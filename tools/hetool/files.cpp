@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/decimal.h"
+#include "io/memory_limits.h"
 #include "io/table/range_fitter.h"
 #include "io/table/table_writer.h"
 #include "passphrase_input.h"
@@ -23,12 +24,18 @@ class DescriptorBuffer final : public std::streambuf {
 
  private:
   int_type underflow() override {
+    // A table's size shows only as it is read.
+    if (++blocks_ % kBlocksPerCheck == 0)
+      io::require_memory(source_.name() + ": reading this table", 4 * kBlocksPerCheck * block_.size());
     const std::size_t count = source_.read({reinterpret_cast<std::uint8_t*>(block_.data()), block_.size()});
     setg(block_.data(), block_.data(), block_.data() + count);
     return count == 0 ? traits_type::eof() : traits_type::to_int_type(block_[0]);
   }
 
+  static constexpr std::size_t kBlocksPerCheck = 16;
+
   const io::Descriptor& source_;
+  std::size_t blocks_ = 0;
   SecretVector<char> block_ = SecretVector<char>(std::size_t{1} << 16);
 };
 
@@ -176,8 +183,11 @@ void require_declared_columns(const TableOptions& options, const std::vector<Col
   for (const ColumnSpec& declared : options.declared) require_column("--column", declared.name, found);
 }
 
-void write_table_file(const Table& table, const std::string& path, bool json) {
-  io::OutputFile output(path, io::OutputFile::Access::owner_only);
+io::OutputFile open_table_file(const std::string& path) {
+  return io::OutputFile(path, io::OutputFile::Access::owner_only);
+}
+
+void write_table_file(const Table& table, io::OutputFile& output, bool json) {
   (json ? write_json_rows : write_csv)(table, [&output](std::string_view text) { output.append(text); });
   output.commit();
 }

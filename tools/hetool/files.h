@@ -35,7 +35,9 @@ void spool_table_file(const std::string& path, const TableOptions& options, Tabl
 void require_column(std::string_view flag, const std::string& name, const std::vector<ColumnSpec>& found);
 void require_declared_columns(const TableOptions& options, const std::vector<ColumnSpec>& found);
 
-/// CSV or JSON. It was secret, so a new file is its owner's alone.
-void write_table_file(const Table& table, const std::string& path, bool json);
+/// For a table that was secret, so a new file is its owner's alone.
+[[nodiscard]] io::OutputFile open_table_file(const std::string& path);
+/// As CSV or JSON, and commits it.
+void write_table_file(const Table& table, io::OutputFile& output, bool json);
 
 }  // namespace hetool::cli

@@ -6,6 +6,7 @@
 
 #include "base/decimal.h"
 #include "base/error.h"
+#include "io/byte_size.h"
 #include "plan/parameters.h"
 
 namespace hetool::cli {
@@ -42,6 +43,13 @@ std::optional<int> read_precision(const std::optional<std::string>& text) {
   if (!text) return std::nullopt;
   return static_cast<int>(
       read_integer("--precision", *text, 0, kMaxPrecision, "each 10 bits are three decimal places"));
+}
+
+std::optional<std::uint64_t> read_max_memory(const std::string& text) {
+  if (text == "unlimited") return std::nullopt;
+  if (const std::optional<std::uint64_t> bytes = parse_bytes(text)) return bytes;
+  throw Error(ExitCode::bad_input, fmt::format("--max-memory: expected a size, found \"{}\"", text),
+              "for example 512M, 1.5G or unlimited");
 }
 
 double read_security(const std::string& text) {

@@ -17,6 +17,8 @@ namespace hetool::cli {
 [[nodiscard]] double read_real(std::string_view flag, const std::string& text, const char* hint);
 
 [[nodiscard]] std::optional<int> read_precision(const std::optional<std::string>& text);
+/// Nothing for "unlimited".
+[[nodiscard]] std::optional<std::uint64_t> read_max_memory(const std::string& text);
 [[nodiscard]] double read_security(const std::string& text);
 [[nodiscard]] double read_sigma(const std::string& text);
 [[nodiscard]] SecretDistribution read_secret(const std::string& text);

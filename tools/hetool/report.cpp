@@ -29,15 +29,6 @@ std::string plain_text(const io::Json& value) {
 
 }  // namespace
 
-std::string format_bytes(std::uint64_t bytes) {
-  auto amount = static_cast<double>(bytes) / 1000;
-  for (const char* unit : {"kB", "MB", "GB"}) {
-    if (amount < 1000) return fmt::format("{:.1f} {}", amount, unit);
-    amount /= 1000;
-  }
-  return fmt::format("{:.1f} TB", amount);
-}
-
 io::Json describe_security(const Parameters& parameters) {
   return {{"modern_bits", parameters.security_bits()},
           {"bkz2_bits", security::security_bits(parameters.problem(), {security::Model::Kind::bkz2})}};

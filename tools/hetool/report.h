@@ -4,15 +4,13 @@
 #include <cmath>
 
 #include "commands.h"
+#include "io/byte_size.h"
 #include "io/header.h"
 #include "io/parameter_json.h"
 #include "runtime/common.h"
 
 /// What the subcommands tell people and scripts.
 namespace hetool::cli {
-
-/// Such as "1.2 GB".
-[[nodiscard]] std::string format_bytes(std::uint64_t bytes);
 
 /// Rounded down, so that a security level never promises more.
 [[nodiscard]] inline double in_tenths(double bits) { return std::floor(10 * bits) / 10; }

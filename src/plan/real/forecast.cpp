@@ -42,8 +42,7 @@ struct UsageDomain {
     if (dropped > 0) usage.cost += 2 * cost::conversion(dropped, sum.result_level);
     if (sum.method) {
       usage.cost += ckks::switch_cost(setting, *sum.method);
-      usage.scratch_limbs += cost::digit_scratch_limbs(setting.digits(*sum.method).size(), sum.method->level,
-                                                       sum.method->level + sum.method->special);
+      usage.scratch_limbs += switch_scratch_limbs(*sum.method);
     }
     return usage;
   }
@@ -61,12 +60,16 @@ struct UsageDomain {
                 real(rotations) *
                     (ckks::switch_cost(setting, method) + 4 * kAutomorphismCost * real(method.level)),
             2 * in.size() * method.level,
-            2 * (stages + 2) * digit_limbs(method) + 2 * stored + 4 * in.size() * method.level,
-            keys * stored};
+            2 * (stages + 2) * digit_limbs(method) + 2 * stored + 4 * in.size() * method.level, keys * stored,
+            in.size() == 1 ? 0 : 8 * method.level + 2 * method.special + switch_scratch_limbs(method)};
   }
   Usage operator()(const op::Pick& pick, In /*in*/) const { return {.limbs = 2 * pick.level}; }
   Usage operator()(const op::Store& store, In /*in*/) const { return {.file_limbs = 2 * store.level}; }
 
+  [[nodiscard]] std::size_t switch_scratch_limbs(const ckks::KeySwitch& method) const {
+    return cost::digit_scratch_limbs(setting.digits(method).size(), method.level,
+                                     method.level + method.special);
+  }
   [[nodiscard]] std::size_t digit_limbs(const ckks::KeySwitch& method) const {
     return setting.digits(method).size() * (method.level + method.special);
   }
@@ -83,7 +86,7 @@ Forecast forecast(const Schedule& schedule, const Parameters& parameters, std::s
   const std::size_t key_limbs = keys.product_rows.size() * keys.basis.size();
   Forecast result{.file_limbs = key_limbs, .primes = keys.basis.size()};
   tally(result, schedule.steps, schedule.sections, walk<Usage>(schedule.steps, domain),
-        {.batches = batches, .resident_limbs = 2 * key_limbs, .dimension = parameters.shape().dimension});
+        {.batches = batches, .resident_limbs = 2 * key_limbs, .shape = parameters.shape()});
   return result;
 }
 

@@ -11,10 +11,13 @@
 #include "runtime/decrypt.h"
 #include "runtime/encrypt.h"
 #include "runtime/evaluate.h"
+#include "runtime/key_folder.h"
 #include "runtime/keygen.h"
 
 namespace hetool::runtime::bench {
 namespace {
+
+constexpr const char* kTableName = "table.ct";
 
 Table draw_table(const ColumnSpec& spec, std::size_t rows) {
   Table table = blank_table({spec}, rows);
@@ -44,9 +47,9 @@ class Job {
   std::vector<Timing> run() && {
     start_ = Clock::now();
     generate_keys(parameters_, folder_.path(), false, options_);
-    const io::ContainerReader secret_key = take("secret.key");
-    const io::ContainerReader public_key = take("public.key");
-    const io::ContainerReader eval_key = take("eval.key");
+    const io::ContainerReader secret_key = take(kSecretKeyName);
+    const io::ContainerReader public_key = take(kPublicKeyName);
+    const io::ContainerReader eval_key = take(kEvalKeyName);
     finish_step("keygen");
 
     std::vector<Input> inputs;
@@ -80,10 +83,10 @@ class Job {
   }
 
   [[nodiscard]] io::ContainerReader write_table(const std::function<void(io::OutputFile&)>& write) const {
-    io::OutputFile file(folder_.path() / "table.ct");
+    io::OutputFile file(folder_.path() / kTableName);
     write(file);
     file.commit();
-    return take("table.ct");
+    return take(kTableName);
   }
 
   [[nodiscard]] io::ContainerReader encrypt(const io::ContainerReader& key, const Table& table) const {
@@ -109,7 +112,7 @@ class Job {
     start_ = Clock::now();
   }
 
-  TemporaryFolder folder_;
+  TemporaryFolder folder_{kSecretKeyName, kPublicKeyName, kEvalKeyName, kTableName};
   Computation cipher_;
   const kernels::Backend* backend_;
   TransformMeter meter_;

@@ -6,8 +6,10 @@
 #include <cmath>
 
 #include "circuit/real/lowering.h"
+#include "plan/real/forecast.h"
 #include "plan/real/precision.h"
 #include "plan/splitting.h"
+#include "runtime/memory_needs.h"
 #include "runtime/real/runner.h"
 #include "runtime/real/stored.h"
 
@@ -129,19 +131,22 @@ io::Header evaluate(const program::Program& program, const std::vector<std::stri
                                              job.schedule.outputs[header.columns.size()], parameters));
     header.columns.back().guard = column.guard;
   }
+  job.forecast = plan::reals::forecast(job.schedule, parameters, job.row_layout.batches());
+  const MemoryFit memory("eval",
+                         eval_memory(job.forecast, parameters, public_bytes(job, parameters.slots())));
   Destination destination(output, std::move(header), job.row_layout.batches(), job.circuit.summary_rows > 0,
                           job.schedule.sections, options);
-  if (!destination.has_work()) return destination.header();
   if (destination.lacks_constants()) plan::drop_constants(job.schedule);
   LoadedWires loaded;
   for (const plan::reals::Step& step : job.schedule.steps)
     if (const auto* load = std::get_if<plan::reals::op::Load>(&step.operation))
       loaded.emplace(job.encrypted[load->input].file, job.encrypted[load->input].column, load->wire);
-  verify_unread_chunks(inputs, loaded, destination.batches(), options.shard.has_value());
+  verify_unread_chunks(inputs, key, loaded, destination);
+  if (!destination.has_work()) return destination.header();
 
   spdlog::debug("{} batches of {} steps, with {} products", job.row_layout.batches(),
                 job.schedule.steps.size(), job.circuit.multiplications());
-  run_job(job, interpreter, key, destination, options);
+  run_job(job, interpreter, key, destination, memory, options);
   return destination.header();
 }
 

@@ -1,8 +1,8 @@
 #include "runtime/real/runner.h"
 
 #include <algorithm>
+#include <set>
 
-#include "plan/real/forecast.h"
 #include "ring/catalogue.h"
 #include "runtime/key_file.h"
 #include "runtime/real/values.h"
@@ -151,8 +151,18 @@ Batch make_batch(const Engine& engine, real::Interpreter& interpreter, const pla
 
 }  // namespace
 
+std::uint64_t public_bytes(const Job& job, std::size_t slots) {
+  std::size_t most = 0;
+  for (const plan::Section& section : job.schedule.sections) {
+    std::set<Wire> gates;
+    for (const op::Encode& encode : operations<op::Encode>(job.schedule, section)) gates.insert(encode.gate);
+    most = std::max(most, gates.size());
+  }
+  return most * slots * sizeof(ckks::Values::value_type);
+}
+
 void run_job(const Job& job, real::Interpreter& interpreter, const io::ContainerReader& key,
-             Destination& output, const Options& options) {
+             Destination& output, const MemoryFit& memory, const Options& options) {
   const Parameters& parameters = key.header().parameters;
   const std::unique_ptr<ring::Ring> ring =
       ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
@@ -166,9 +176,7 @@ void run_job(const Job& job, real::Interpreter& interpreter, const io::Container
   verify_unused_keys(key, multiplies, engine.setting.rows(rotation_level).size());
   if (multiplies) engine.product_key = read_product_key(key).relinearisation;
 
-  const std::size_t batches = job.row_layout.batches();
-  const plan::Forecast forecast = plan::reals::forecast(job.schedule, parameters, batches);
-  Walker<plan::reals::Step, Value>(job.schedule.steps, job.schedule.sections, forecast, output, 1,
+  Walker<plan::reals::Step, Value>(job.schedule.steps, job.schedule.sections, job.forecast, memory, output, 1,
                                    options.progress)
       .run(0, [&](const plan::Section& section, std::size_t index) {
         return make_batch(engine, interpreter, section, index);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "circuit/real/interpreter.h"
+#include "plan/forecast.h"
 #include "plan/real/schedule.h"
 #include "runtime/destination.h"
+#include "runtime/memory_fit.h"
 #include "runtime/wiring.h"
 
 namespace hetool::runtime::reals {
@@ -15,10 +17,14 @@ struct Job {
   io::RowLayout row_layout;
   /// For each input of the analysis.
   std::vector<EncryptedInput> encrypted;
+  plan::Forecast forecast;
 };
+
+/// The memory of a batch's values in the clear.
+[[nodiscard]] std::uint64_t public_bytes(const Job& job, std::size_t slots);
 
 /// Streams the batches through the schedule. The interpreter gives the public columns.
 void run_job(const Job& job, real::Interpreter& interpreter, const io::ContainerReader& key,
-             Destination& output, const Options& options);
+             Destination& output, const MemoryFit& memory, const Options& options);
 
 }  // namespace hetool::runtime::reals
