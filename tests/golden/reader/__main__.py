@@ -75,7 +75,7 @@ def check_folder(folder):
             tables.decrypt_upload(upload_key, group[0]) if kind == "upload" else tables.decrypt(secret, group)
         )
         compare(table, folder / f"{name}.csv")
-    print(f"{folder.name}: {len(files)} files verified, {len(groups)} tables decrypted")
+    print(f"{folder.resolve().name}: {len(files)} files verified, {len(groups)} tables decrypted")
 
 
 if not __debug__ or len(sys.argv) < 2:
