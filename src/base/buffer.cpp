@@ -2,6 +2,13 @@
 
 #include <sys/mman.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size)
+#endif
+
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -16,7 +23,8 @@ namespace {
 constexpr std::size_t kWordsPerLine = 64 / sizeof(Word);
 constexpr std::size_t kSlabWords = (std::size_t{32} << 20) / sizeof(Word);
 
-/// Carves buffers from slabs of huge pages, and keeps them until the process ends.
+/// Carves buffers from slabs of huge pages, and keeps them until the process ends. AddressSanitizer is told
+/// which parts are in use.
 class Pool {
  public:
   Word* take(std::size_t size) {
@@ -59,6 +67,7 @@ class Pool {
 #ifdef MADV_HUGEPAGE
     madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
+    ASAN_POISON_MEMORY_REGION(memory, bytes);
     slab_ = {static_cast<Word*>(memory), size};
   }
 
@@ -75,10 +84,14 @@ Pool& pool() {
 
 }  // namespace
 
-Buffer::Buffer(std::size_t size) : words_(pool().take(size), size) {}
+Buffer::Buffer(std::size_t size) : words_(pool().take(size), size) {
+  ASAN_UNPOISON_MEMORY_REGION(words_.data(), words_.size_bytes());
+}
 
 Buffer::~Buffer() {
-  if (words_.data() != nullptr) pool().give_back(words_);
+  if (words_.data() == nullptr) return;
+  ASAN_POISON_MEMORY_REGION(words_.data(), words_.size_bytes());
+  pool().give_back(words_);
 }
 
 void Buffer::wipe() { wipe_bytes(words_.data(), words_.size_bytes()); }

@@ -4,13 +4,62 @@
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#ifdef HETOOL_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
 
 namespace hetool {
+namespace {
+
+/// ThreadSanitizer cannot see into oneTBB. This tells it that what came before `send` is visible after
+/// `receive`.
+class Handover {
+ public:
+#ifdef HETOOL_THREAD_SANITIZER
+  void send() { __tsan_release(this); }
+  void receive() { __tsan_acquire(this); }
+#else
+  void send() {}
+  void receive() {}
+#endif
+};
+
+/// Calls `work` between two handovers, even if it throws.
+template <typename Work>
+void between(Handover& fork, Handover& join, const Work& work) {
+  fork.receive();
+  try {
+    work();
+  } catch (...) {
+    join.send();
+    throw;
+  }
+  join.send();
+}
+
+template <typename Wait>
+void wait_for(Handover& join, const Wait& wait) {
+  try {
+    wait();
+  } catch (...) {
+    join.receive();
+    throw;
+  }
+  join.receive();
+}
+
+}  // namespace
 
 std::size_t available_threads() { return tbb::info::default_concurrency(); }
 
+std::shared_ptr<void> limit_threads(std::size_t threads) {
+  return std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
+}
+
 void with_threads(std::size_t threads, const std::function<void()>& work) {
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+  const auto limit = limit_threads(threads);
   tbb::task_arena(static_cast<int>(threads)).execute(work);
 }
 
@@ -21,13 +70,43 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
     for (std::size_t index = 0; index < count; ++index) body(index);
     return;
   }
-  // Isolated in both senses. A thread that waits here takes up no outer work, which would hold more
-  // memory and could meet a lock that it already holds. And a failure elsewhere never cuts this loop
-  // short in silence, leaving half-written results.
-  tbb::this_task_arena::isolate([&] {
-    tbb::task_group_context context(tbb::task_group_context::isolated);
-    tbb::parallel_for(std::size_t{0}, count, body, context);
+  Handover fork;
+  Handover join;
+  fork.send();
+  wait_for(join, [&] {
+    // Isolated in both senses. A thread that waits here takes up no outer work, which would hold more
+    // memory and could meet a lock that it already holds. And a failure elsewhere never cuts this loop
+    // short in silence, leaving half-written results.
+    tbb::this_task_arena::isolate([&] {
+      tbb::task_group_context context(tbb::task_group_context::isolated);
+      tbb::parallel_for(
+          std::size_t{0}, count, [&](std::size_t index) { between(fork, join, [&] { body(index); }); },
+          context);
+    });
   });
+}
+
+struct TaskGroup::State {
+  std::function<void(std::size_t)> body;
+  Handover fork;
+  Handover join;
+  tbb::task_group tasks;
+};
+
+TaskGroup::TaskGroup(std::function<void(std::size_t)> body) : state_(std::make_unique<State>()) {
+  state_->body = std::move(body);
+}
+
+TaskGroup::~TaskGroup() = default;
+
+void TaskGroup::start(std::size_t task) {
+  State& state = *state_;
+  state.fork.send();
+  state.tasks.run([&state, task] { between(state.fork, state.join, [&] { state.body(task); }); });
+}
+
+void TaskGroup::wait() {
+  wait_for(state_->join, [this] { state_->tasks.wait(); });
 }
 
 }  // namespace hetool

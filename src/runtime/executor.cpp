@@ -1,7 +1,5 @@
 #include "runtime/executor.h"
 
-#include <tbb/task_group.h>
-
 #include <algorithm>
 #include <mutex>
 #include <queue>
@@ -73,10 +71,7 @@ class Executor {
   void start_ready_steps() {
     while (running_ < width_ && !ready_.empty() && may_start(ready_.top())) {
       leeway_.limbs -= states_[ready_.top()].borrowed_limbs = limbs_to_borrow(ready_.top());
-      tasks_.run([this, step = ready_.top()] {
-        run_(step);
-        finish(step);
-      });
+      tasks_.start(ready_.top());
       ready_.pop();
       ++running_;
     }
@@ -108,7 +103,10 @@ class Executor {
   std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready_;
   std::size_t running_ = 0;
   std::size_t oldest_unfinished_;
-  tbb::task_group tasks_;
+  TaskGroup tasks_{[this](std::size_t step) {
+    run_(step);
+    finish(step);
+  }};
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "runtime/memory_fit.h"
 
 #include <spdlog/spdlog.h>
-#include <tbb/global_control.h>
 
 #include <limits>
 
@@ -43,8 +42,7 @@ MemoryFit::MemoryFit(const std::string& job, const MemoryNeed& need)
                   format_bytes(total(limits[0], 1)), format_bytes(total(limits[0], threads_)), threads_);
   if (threads_ == current_threads()) return;
   spdlog::info("using {} of {} threads, for lack of memory", threads_, current_threads());
-  thread_limit_ =
-      std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads_);
+  thread_limit_ = limit_threads(threads_);
 }
 
 }  // namespace hetool::runtime

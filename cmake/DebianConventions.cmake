@@ -1,0 +1,12 @@
+# CPack runs this on the files that it is about to pack.
+if(NOT CPACK_GENERATOR STREQUAL "DEB")
+  return()
+endif()
+set(share ${CPACK_TEMPORARY_DIRECTORY}/usr/share)
+file(GLOB pages ${share}/man/*/*)
+if(NOT pages)
+  message(FATAL_ERROR "A Debian package needs the man pages; scripts/package.sh installs what makes them.")
+endif()
+execute_process(COMMAND gzip -9n ${pages} COMMAND_ERROR_IS_FATAL ANY)
+file(CREATE_LINK LICENSE ${share}/doc/hetool/copyright SYMBOLIC)
+file(REMOVE_RECURSE ${share}/zsh/site-functions)

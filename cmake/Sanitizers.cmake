@@ -1,0 +1,21 @@
+# HETOOL_SANITIZE is "address" (with UBSan), "thread" or empty. scripts/sanitize.sh builds and tests each.
+set(HETOOL_SANITIZE "" CACHE STRING "address, thread or empty")
+if(NOT HETOOL_SANITIZE)
+  return()
+endif()
+
+if(HETOOL_SANITIZE STREQUAL "address")
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+elseif(HETOOL_SANITIZE STREQUAL "thread")
+  set(sanitizers -fsanitize=thread)
+  # oneTBB's library is not instrumented, so the one file that uses it stays out too, and reports its forks and joins.
+  set_source_files_properties(src/base/parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread
+                                                               COMPILE_DEFINITIONS HETOOL_THREAD_SANITIZER)
+else()
+  message(FATAL_ERROR "HETOOL_SANITIZE: expected address or thread, found ${HETOOL_SANITIZE}")
+endif()
+add_compile_options(${sanitizers})
+add_link_options(${sanitizers})
+# Instrumented and inlined by force, the kernels would take many minutes to compile.
+add_compile_definitions(HETOOL_NO_FORCED_INLINE)
