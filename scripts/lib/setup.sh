@@ -86,7 +86,7 @@ run_build() { cmake --build "$HETOOL_BUILD_DIR" --parallel "$(job_count)" "$@" >
 # configure_with_tests [CMAKE_ARGUMENT...]
 # shellcheck disable=SC2120  # The arguments are optional.
 configure_with_tests() {
-  install_packages "${BUILD_PACKAGES[@]}" time yosys mandoc zsh dpkg-dev file valgrind
+  install_packages "${BUILD_PACKAGES[@]}" time yosys mandoc zsh dpkg-dev file valgrind strace
   install_catch2
   configure_build -DHETOOL_TESTS=ON "$@"
 }

@@ -11,7 +11,6 @@
 #endif
 
 namespace hetool {
-namespace {
 
 /// ThreadSanitizer cannot see into oneTBB. This tells it that what came before `send` is visible after
 /// `receive`.
@@ -25,6 +24,8 @@ class Handover {
   void receive() {}
 #endif
 };
+
+namespace {
 
 /// Calls `work` between two handovers, even if it throws.
 template <typename Work>

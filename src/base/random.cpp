@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/constant_time.h"
 #include "base/openssl_status.h"
 
 namespace hetool {
