@@ -2,7 +2,7 @@
 # Usage: scripts/fuzz.sh [SECONDS [TARGET...]]
 #
 # Fuzzes each parser in turn with libFuzzer, ASan and UBSan, for SECONDS each (default 600; 0 only builds). The
-# targets are the folders in fuzz/inputs. Logs and findings go to build/fuzz, where the corpora grow from run to
+# targets are the folders in fuzz/inputs. Logs and findings go to build/fuzzing, where the corpora grow from run to
 # run. Once a finding is mended, its file belongs in fuzz/inputs/TARGET, which the tests replay.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
@@ -31,7 +31,7 @@ install_clang() {
 install_packages "${BUILD_PACKAGES[@]}" time
 install_clang
 use_gnu_time
-HETOOL_BUILD_DIR=$HETOOL_BUILD_DIR/fuzz
+HETOOL_BUILD_DIR=$HETOOL_BUILD_DIR/fuzzing
 flags="-O1 -gline-tables-only -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
 configure_build "-DCMAKE_CXX_COMPILER=$compiler" -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_UNITY_BUILD=ON \
   "-DCMAKE_CXX_FLAGS=$flags -D_GLIBCXX_ASSERTIONS" -DHETOOL_FUZZ=ON -DHETOOL_TESTS=OFF -DHETOOL_WERROR=OFF

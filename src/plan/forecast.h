@@ -83,10 +83,15 @@ std::size_t peak_of(const std::vector<AnyStep>& steps, const std::vector<Section
       const bool is_made = !is_kept(step) || steps[step].accumulates();
       peak = std::max(peak, live + (is_made ? usages[step].limbs : 0) + usages[step].scratch_limbs);
       if (!is_kept(step)) live += usages[step].limbs;
-      for (const std::size_t input : steps[step].inputs) release(input);
+      for (const std::size_t input : steps[step].inputs)
+        if (input >= section.first) release(input);
     }
-    for (std::size_t step = section.first; step < section.last; ++step)
+    // What comes from an earlier section stays to the end of this one.
+    for (std::size_t step = section.first; step < section.last; ++step) {
       if (is_kept(step)) release(step);
+      for (const std::size_t input : steps[step].inputs)
+        if (input < section.first) release(input);
+    }
   }
   return peak;
 }

@@ -1,5 +1,7 @@
 #include "runtime/key_folder.h"
 
+#include <spdlog/spdlog.h>
+
 #include <array>
 
 #include "base/error.h"
@@ -98,7 +100,13 @@ void KeyFolder::install(const std::vector<io::OutputFile*>& files) const {
     settle();
     throw;
   }
-  settle();
+  try {
+    settle();
+  } catch (const fs::filesystem_error& error) {
+    if (switches_without_links()) throw;
+    spdlog::warn("{}: the keys are in place, but as links into {}: {}", path_.string(), kStageName,
+                 error.code().message());
+  }
   for (const io::Removal& folder : new_folders_) io::flush_folder(folder.path() + "/..");
 }
 

@@ -32,7 +32,7 @@ on_table=(eval -e y=x --clear --type u8 t.csv)
 
 columns() { printf 'x,%s\n%s\n' "$(repeat $(($1 - 1)) c@ ,)" "$(repeat "$1" 1 ,)" >t.csv; }
 columns 4096 && taken "${on_table[@]}"
-columns 4097 && past 'cell 4097: beyond the limit of 4096 columns' "${on_table[@]}" --header 1
+columns 4097 && past 'cell 4097: beyond the limit of 4096 columns' "${on_table[@]}"
 
 cell() { printf 'x,note\n1,%s\n' "$(letters "$1")" >t.csv; }
 cell 131072 && taken "${on_table[@]}"

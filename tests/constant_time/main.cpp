@@ -123,7 +123,7 @@ void run(const std::vector<std::string>& arguments) {
   for (const kernels::Backend* backend : kernels::supported_backends()) {
     setenv("HETOOL_SIMD", std::string(backend->name).c_str(), 1);
     for (const std::string& folder : arguments) {
-      fmt::print(stderr, "{}: {} {}\n", backend->name, folder, std::clock() / 1000);
+      fmt::print(stderr, "{}: {}\n", backend->name, folder);
       if (folder == "--transforms")
         run_transforms(*backend);
       else

@@ -45,5 +45,17 @@ add_case barrett bits "${on_bits[@]}" --cyclotomic 771 --reduction barrett
 add_case montgomery bits "${on_bits[@]}" --cyclotomic 771 --reduction montgomery
 add_case one-slot bytes -e 'y = a * b' --column a:u8 --column b:i8 --cyclotomic 771 --reduction sparse
 add_case ckks reals "${on_reals[@]}" --for-sharing
+add_case upload bits -e 'y = a & b' --type bool --cyclotomic 85 --transcipher simon64-128
 
 memcheck "${cases[@]}" --transforms || fail "see valgrind's report above"
+
+# The secrets were followed through real work, and the same check finds leaks that are put there.
+for case in "${cases[@]}"; do
+  for output in "$case"/*/{public,secret}.csv; do near 2**-10 "$output" "$case/table.csv"; done
+done
+status=0
+memcheck --leak fv/portable/secret.key 2>leaks.txt || status=$?
+((status == FOUND_LEAK)) || fail "the planted leaks gave exit status $status"
+for leak in leak_by_branch leak_by_address leak_by_leaving; do
+  grep -q $leak leaks.txt || fail "valgrind missed $leak"
+done

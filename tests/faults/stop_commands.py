@@ -105,8 +105,10 @@ def judge(command, process, fault):
         expected = {"KILL": -signal.SIGKILL, "INT": -signal.SIGINT, "ENOSPC": 1}[fault]
         assert process.returncode in (0, expected), f"exit {process.returncode}: {message}"
         assert process.returncode != 0 or outcome == "done", "exit 0 with no output"
+        assert process.returncode != 1 or outcome == "as before", "exit 1 with a new output"
         assert not list(SCRATCH.iterdir()), "a file is left in TMPDIR"
-        assert fault == "KILL" or not command.litter(), f"it left {command.litter()}"
+        may_litter = fault == "KILL" or b"the keys are in place, but as links" in message
+        assert may_litter or not command.litter(), f"it left {command.litter()}"
         if command.litter() and isinstance(command, Keygen):
             # Even a keygen that is refused tidies up, and keeps the set that was there.
             hetool("keygen", "--params", "small.json", "-o", OUT / "file")

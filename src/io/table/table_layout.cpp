@@ -146,6 +146,17 @@ const Sample& most_regular(const std::vector<Sample>& samples, bool first_row_is
   return *std::ranges::max_element(samples, {}, rank);
 }
 
+/// One that splits the next line into more cells than a table may have.
+std::optional<char> separator_past_limit(LineReader& lines, std::string_view separators) {
+  if (lines.look_ahead().empty()) return std::nullopt;
+  for (const char separator : separators) {
+    Record cells(separator);
+    cells.start(view_of(lines.look_ahead().front()));
+    if (cells.flaw() == Record::Flaw::too_many_cells) return separator;
+  }
+  return std::nullopt;
+}
+
 Error data_for_header(const Sample& sample, const SampleRow& row, const LineReader& lines,
                       const TableOptions& options) {
   std::string problem = "expected column names, found a line that could be data";
@@ -244,6 +255,11 @@ TableLayout find_layout(LineReader& lines, const TableOptions& options) {
     return layout;
   }
   const Sample& sample = most_regular(samples, options.header_line.has_value());
+  if (const auto separator = sample.width > 1 ? std::nullopt : separator_past_limit(lines, separators)) {
+    // Reading the first line will name the limit.
+    layout.separator = *separator;
+    return layout;
+  }
   layout.separator = sample.separator;
   if (!options.header_line) {
     layout.header_guessed = true;
