@@ -19,7 +19,7 @@ check_installed_binary() {
   for preset in "$HETOOL_ROOT"/params/*.json; do
     grep -qw -- "$(basename "$preset" .json)" presets.txt || die "the preset $preset is not listed"
   done
-  "${hetool[@]}" paramgen --quiet --preset hpr-a -o preset.json
+  "${hetool[@]}" paramgen --quiet --preset hpr-a -o preset.json 2>/dev/null
   [[ $(jq .ring_dimension preset.json) == "$(jq .ring_dimension "$HETOOL_ROOT/params/hpr-a.json")" ]] ||
     die "the preset hpr-a has another ring"
 

@@ -8,7 +8,8 @@ source "$HETOOL_ROOT/scripts/lib/installed.sh"
 cmake --install "$HETOOL_BUILD_DIR" --prefix "$PWD/a prefix" >/dev/null
 check_installed_files 'a prefix'
 check_installed_binary 3 'a prefix/bin/hetool'
-HETOOL="$PWD/a prefix/bin/hetool" 'a prefix/share/doc/hetool/examples/clamp/run.sh' >/dev/null
+mkdir example
+env -C example PATH="$PWD/a prefix/bin:$PATH" '../a prefix/share/doc/hetool/examples/clamp/run.sh' >/dev/null
 
 has_apt || exit 0
 cpack --config "$HETOOL_BUILD_DIR/CPackConfig.cmake" -G DEB -B "$PWD/packages" >/dev/null

@@ -44,8 +44,8 @@ line $(((8 << 20) + 1)) && past 'limit of 8388608 bytes' "${on_table[@]}"
 past 'limit of 8388608 bytes' eval -e y=x --clear --type u8 - < <(tr '\0' 1 </dev/zero)
 past 'limit of 131072 bytes' eval -e y=x --clear --type u8 - < <(printf 'x\n"' && yes)
 
-name() { printf '%s\n1\n' "$(letters "$1")" >t.csv; }
-name 256 && taken eval stats --clear --type u8 t.csv
+name() { printf '%s\n1\n' "$(letters "$1" n)" >t.csv; }
+name 256 && taken eval -e "y = $(letters 256 n)" --clear --type u8 t.csv
 name 257 && past 'at most 256 bytes, found 257' eval stats --clear --type u8 t.csv
 
 taken eval -e y=x --clear --type u4096 x.csv
