@@ -15,7 +15,7 @@ elseif(HETOOL_SANITIZE STREQUAL "thread")
 else()
   message(FATAL_ERROR "HETOOL_SANITIZE: expected address or thread, found ${HETOOL_SANITIZE}")
 endif()
-add_compile_options(${sanitizers})
+add_compile_options(${sanitizers} -O1 -g1 -w)
 add_link_options(${sanitizers})
 # Instrumented and inlined by force, the kernels would take many minutes to compile.
 add_compile_definitions(HETOOL_NO_FORCED_INLINE)

@@ -79,9 +79,9 @@ program u8 'y = u8(x << 4088)' && taken "${clear[@]}"
 program u8 'y = u8(x << 4090)' && past '4098 bits, and the limit is 4096' "${clear[@]}"
 program u8 'y = pow(x, pow(10, 100))' && past 'the limit is 4096' "${clear[@]}"
 
-in_a_row() { program u2 "let y = x; $(repeat "$1" 'let y = y ^ x >> 0 ^ 0x1;') output y"; }
+in_a_row() { program u2 "let y = x; $(repeat $(($1 / 2)) 'let y = y + x >> 1;') output y"; }
 in_a_row 2000 && taken inspect p.he
-in_a_row 2001 && past 'at most 2000 operations in a row' "${clear[@]}"
+in_a_row 2002 && past 'at most 2000 operations in a row' "${clear[@]}"
 
 # Short texts that stand for much.
 words="enum[$(repeat 1024 @ ,)]"
@@ -136,7 +136,7 @@ past 'at most 2097152 gates, found' inspect n.blif
 hetool paramgen --quiet --depth 1 -o p.json
 edited() { jq -c "$1" p.json >q.json; }
 edited '.cyclotomic_index = 524288' && past 'dimension 262144, past the limit of 131072' inspect q.json
-past 'limit of 131072' paramgen --depth 1 --ring-dim 262144 -o q2.json
+past '262144 (131072)' paramgen --depth 1 --ring-dim 262144 -o q2.json
 edited '.moduli = [range(97) | "3"]' && past 'at most 96 entries, found 97' inspect q.json
 edited '.moduli = [range(49) | "3"] | .special_moduli = [range(48) | "3"]'
 past 'at most 96 primes with the special ones, found 97' inspect q.json

@@ -1,7 +1,7 @@
 """Usage: stop_commands.py HETOOL, in the folder that tests/cli/faults.sh has prepared.
 
 Stops each command that writes a file, and looks at what is left. Random moments seldom meet the few microseconds
-in which names change, so strace also brings a signal or a full disk to each call that changes the file system.
+in which names change, so strace also brings a signal or a full disk to each call that changes a file.
 """
 
 import collections
@@ -21,10 +21,23 @@ MOMENTS = 6
 OLDER = b"an older output\n"
 KEY_NAMES = {"secret.key", "public.key", "eval.key", "upload.key"}
 # Each architecture has only some of these.
-CALLS = (
-    "mkdir mkdirat link linkat symlink symlinkat rename renameat renameat2 unlink unlinkat rmdir "
-    "fsync fallocate ftruncate"
-).split()
+CALLS = [
+    "mkdir",
+    "mkdirat",
+    "link",
+    "linkat",
+    "symlink",
+    "symlinkat",
+    "rename",
+    "renameat",
+    "renameat2",
+    "unlink",
+    "unlinkat",
+    "rmdir",
+    "fsync",
+    "fallocate",
+    "ftruncate",
+]
 
 
 def hetool(*arguments):
@@ -73,7 +86,9 @@ class Keygen(Command):
         shutil.copytree("older-keys", OUT / "file")
 
     def outcome(self):
-        keys = {name: (OUT / "file" / name).read_bytes() for name in KEY_NAMES if (OUT / "file" / name).exists()}
+        keys = {
+            name: (OUT / "file" / name).read_bytes() for name in KEY_NAMES if (OUT / "file" / name).exists()
+        }
         older = {path.name: path.read_bytes() for path in Path("older-keys").iterdir()}
         if keys == (older if self.has_older else {}):
             return "as before"
@@ -134,7 +149,9 @@ def stop_at_random(command, rng):
 def stop_at_each_call(command):
     trace = ["strace", "-f", "-qq", "-o", "trace", "-e"]
     start(command, [*trace, "trace=" + ",".join("?" + call for call in CALLS)]).communicate()
-    counts = collections.Counter(line.split()[1].split("(")[0] for line in Path("trace").read_text().splitlines())
+    counts = collections.Counter(
+        line.split()[1].split("(")[0] for line in Path("trace").read_text().splitlines()
+    )
     for call in CALLS:
         # Removing a name takes no space.
         faults = ("KILL", "INT") if call.startswith(("unlink", "rmdir")) else ("KILL", "INT", "ENOSPC")
