@@ -17,23 +17,12 @@ for target in "${targets[@]}"; do
   [[ -d $inputs/$target ]] || die "there is no target \"$target\"; see the folders in $inputs"
 done
 
-# Clang 16 is the first to compile the ranges of libstdc++, and some distributions default to an older one.
-install_clang() {
-  local suffix=-16
-  if ! have clang++-16; then
-    if has_apt; then update_package_lists; fi
-    if ! has_apt || [[ -z $(apt-cache show clang-16 2>/dev/null) ]]; then suffix=; fi
-  fi
-  install_packages "clang$suffix" "libclang-rt$suffix-dev" "llvm$suffix"
-  compiler=clang++$suffix
-}
-
 install_packages "${BUILD_PACKAGES[@]}" time
 install_clang
 use_gnu_time
 HETOOL_BUILD_DIR=$HETOOL_BUILD_DIR/fuzzing
 flags="-O1 -gline-tables-only -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-configure_build "-DCMAKE_CXX_COMPILER=$compiler" -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_UNITY_BUILD=ON \
+configure_build "-DCMAKE_CXX_COMPILER=$clang" -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_UNITY_BUILD=ON \
   "-DCMAKE_CXX_FLAGS=$flags -D_GLIBCXX_ASSERTIONS" -DHETOOL_FUZZ=ON -DHETOOL_TESTS=OFF -DHETOOL_WERROR=OFF
 run_build --target "${targets[@]/#/fuzz_}"
 ((seconds > 0)) || exit 0

@@ -71,6 +71,19 @@ install_catch2() {
   install_packages "$package"
 }
 
+# Installs clang with its sanitizers, and leaves its name in clang. Version 16 is the first to compile the ranges of
+# libstdc++, and some distributions default to an older one.
+install_clang() {
+  local suffix=-16
+  if ! have clang++-16; then
+    if has_apt; then update_package_lists; fi
+    if ! has_apt || [[ -z $(apt-cache show clang-16 2>/dev/null) ]]; then suffix=; fi
+  fi
+  install_packages "clang$suffix" "libclang-rt$suffix-dev" "llvm$suffix"
+  # shellcheck disable=SC2034  # For the script that sources this.
+  clang=clang++$suffix
+}
+
 # configure_build [CMAKE_ARGUMENT...]. CMakeLists.txt finds ccache by itself.
 configure_build() {
   local arguments=(-S "$HETOOL_ROOT" -B "$HETOOL_BUILD_DIR" --log-level=WARNING)

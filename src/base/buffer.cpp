@@ -2,7 +2,8 @@
 
 #include <sys/mman.h>
 
-#ifdef __SANITIZE_ADDRESS__
+// Without AddressSanitizer, its macros do nothing.
+#if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>
 #else
 #define ASAN_POISON_MEMORY_REGION(address, size)

@@ -1,6 +1,6 @@
 """Usage: stop_commands.py HETOOL, in the folder that tests/cli/faults.sh has prepared.
 
-Stops each command that writes a file, and looks at what is left. Random moments seldom meet the few microseconds
+Stops each command that writes a file, and looks at what is left. Random moments seldom meet the microseconds
 in which names change, so strace also brings a signal or a full disk to each call that changes a file.
 """
 
