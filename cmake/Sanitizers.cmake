@@ -15,7 +15,10 @@ elseif(HETOOL_SANITIZE STREQUAL "thread")
 else()
   message(FATAL_ERROR "HETOOL_SANITIZE: expected address or thread, found ${HETOOL_SANITIZE}")
 endif()
-add_compile_options(${sanitizers} -O1 -g1 -w)
+# Optimising takes longer than it saves, except where the arithmetic is.
+set(optimised "hetool_base;hetool_kernels;hetool_rns;hetool_ring;hetool_security;hetool_test_backends")
+string(REPLACE ";" "$<SEMICOLON>" optimised "${optimised}")
+add_compile_options(${sanitizers} "$<IF:$<IN_LIST:$<TARGET_PROPERTY:NAME>,${optimised}>,-O1,-O0>" -g1 -w)
 add_link_options(${sanitizers})
 # Instrumented and inlined by force, the kernels would take many minutes to compile.
 add_compile_definitions(HETOOL_NO_FORCED_INLINE)

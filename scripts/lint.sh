@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
-# Usage: scripts/lint.sh [quick | tidy [FILE.cpp...]]
+# Usage: scripts/lint.sh [quick | tidy [TARGET...]]
 # Installs the linters and runs them on the files that git tracks. "quick" is all but clang-tidy, and takes
-# seconds; "tidy" is clang-tidy alone. The default is one, then the other.
+# seconds; "tidy" is clang-tidy alone, on all or on targets such as hetool_io and io_test.
+# The default is one, then the other.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
 
 readonly venv=$HETOOL_BUILD_DIR/lint-venv
+readonly tidy_commands=$HETOOL_BUILD_DIR/tidy
 readonly requirements=$HETOOL_ROOT/scripts/lint-requirements.txt
 
 install_python_linters() {
@@ -28,19 +30,6 @@ install_clang_tidy() {
     install_packages clang-tidy
     clang_tidy=clang-tidy
   fi
-}
-
-# Most files begin with these headers, and parsing them just once saves a sixth of the time. It takes the compiler
-# that came with clang-tidy.
-precompile_headers() {
-  local compiler=${clang_tidy%/*}/clang++-22 header=$HETOOL_BUILD_DIR/tidy-common.h
-  precompiled=
-  [[ -x $compiler ]] || return 0
-  precompiled=$header.pch
-  printf '#include <%s>\n' algorithm array bit chrono cmath filesystem functional map memory mutex numeric optional \
-    set span string string_view variant vector gmpxx.h fmt/format.h >"$header"
-  "$compiler" -x c++-header -std=c++20 -O3 -DNDEBUG -DFMT_SHARED -ffp-contract=off -fno-math-errno \
-    -fpch-instantiate-templates -w "$header" -o "$precompiled"
 }
 
 # on_tracked PATTERN... -- COMMAND... runs the command on the matching files, and notes a failure without
@@ -68,36 +57,45 @@ lint_quick() {
   ((${#failed[@]} == 0)) || die "findings from: ${failed[*]}"
 }
 
+# Each target is checked as the one file that the build makes of it, which halves the time. The analyser follows
+# the sources that such a file includes only if "UnifiedSource" is in its name, so it gets a link of that name.
+write_tidy_commands() {
+  local unity
+  mkdir -p "$tidy_commands"
+  jq 'map(map_values(gsub("/unity_0_cxx\\.cxx"; "/UnifiedSource.cpp")))' "$HETOOL_BUILD_DIR/compile_commands.json" \
+    >"$tidy_commands/compile_commands.json"
+  jq -r '.[].file | select(endswith("/unity_0_cxx.cxx"))' "$HETOOL_BUILD_DIR/compile_commands.json" |
+    while read -r unity; do ln -sf "${unity##*/}" "${unity%/*}/UnifiedSource.cpp"; done
+}
+
 # Prints a file's findings in one piece, so that parallel runs do not interleave.
 tidy_file() {
   # The compile commands are GCC's, and its warnings are the build's business.
-  local output options=(--quiet -p "$HETOOL_BUILD_DIR/tidy" --extra-arg=-w)
+  local output skipped=-bugprone-suspicious-include
   # Catch2's macros chain comparisons, and their branches take most of the analyser's time. Tests are seeded on
   # purpose, and an exception may end them.
-  local skipped='-clang-analyzer-*,-bugprone-chained-comparison,-bugprone-random-generator-seed,-bugprone-exception-escape'
-  if [[ $1 == tests/* ]]; then options+=("--checks=$skipped"); fi
-  # The kernels have instruction sets of their own.
-  if [[ -n $precompiled && $1 != src/kernels/* ]]; then
-    options+=(--extra-arg=-O3 --extra-arg=-include-pch "--extra-arg=$precompiled")
+  if [[ ${1#"$HETOOL_BUILD_DIR"/} == tests/* ]]; then
+    skipped+=',-clang-analyzer-*,-bugprone-chained-comparison,-bugprone-random-generator-seed,-bugprone-exception-escape'
   fi
-  output=$("$clang_tidy" "${options[@]}" "$1" 2>&1) && return
+  output=$("$clang_tidy" --quiet -p "$tidy_commands" --config-file=.clang-tidy "--checks=$skipped" --extra-arg=-w "$1" 2>&1) && return
   printf '%s\n' "$output"
   return 1
 }
 
 lint_tidy() {
-  install_packages git
-  # Each file by itself, which also shows that it includes what it needs.
-  HETOOL_BUILD_DIR=$HETOOL_BUILD_DIR/tidy configure_with_tests -DCMAKE_UNITY_BUILD=OFF
+  configure_with_tests -DCMAKE_UNITY_BUILD=ON
   install_clang_tidy
-  precompile_headers
-  (($# > 0)) || set -- '*.cpp'
+  write_tidy_commands
+  local files
+  # shellcheck disable=SC2016  # These are jq's variables.
+  mapfile -t files < <(jq -r --args '.[] | select(any(($ARGS.positional[] as $target | .command | contains("/\($target).dir/")); .)
+    or $ARGS.positional == []) | .file' "$@" <"$tidy_commands/compile_commands.json")
+  ((${#files[@]} > 0)) || die "there is no such target: $*"
   note clang-tidy
-  export HETOOL_BUILD_DIR clang_tidy precompiled
+  export HETOOL_BUILD_DIR clang_tidy tidy_commands
   export -f tidy_file
   # shellcheck disable=SC2016  # The inner shell expands $1.
-  git ls-files -z --error-unmatch -- "$@" | xargs -0 -r -n 1 -P "$(job_count)" bash -c 'tidy_file "$1"' tidy ||
-    die "findings from: clang-tidy"
+  printf '%s\0' "${files[@]}" | xargs -0 -n 1 -P "$(job_count)" bash -c 'tidy_file "$1"' tidy || die "findings from: clang-tidy"
 }
 
 cd "$HETOOL_ROOT"

@@ -1,7 +1,9 @@
 find_package(Catch2 REQUIRED)
 
 # The work is in the layers; optimising Catch2's macros only slows the build.
-add_compile_options(-O1)
+if(NOT HETOOL_SANITIZE)
+  add_compile_options(-O1)
+endif()
 
 add_library(hetool_test_main STATIC support/main.cpp)
 target_include_directories(hetool_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -147,7 +147,9 @@ void OutputFile::commit_as(const fs::path& path) {
     };
     if (link_at(path)) return;
     // Only a file with a name can replace another.
-    if (errno != EEXIST || !link_at(temporary_ = temporary_beside(path))) fail_system(name_, "create it");
+    if (errno != EEXIST) fail_system(name_, "create it");
+    temporary_ = temporary_beside(path);
+    if (!link_at(temporary_)) fail_system(name_, "create it");
     removal_.emplace(temporary_);
   }
   if (rename(temporary_.c_str(), path.c_str()) != 0) fail_system(name_, "create it");
