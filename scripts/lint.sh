@@ -28,7 +28,7 @@ install_clang_tidy() {
     clang_tidy=$prefix/bin/clang-tidy
   else
     install_packages clang-tidy
-    clang_tidy=clang-tidy
+    clang_tidy="clang-tidy"
   fi
 }
 

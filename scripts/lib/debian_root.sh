@@ -13,7 +13,7 @@ make_debian_root() {
   debootstrap --variant=minbase "$DEBIAN_SUITE" "$DEBIAN_ROOT" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"} >debootstrap.log 2>&1 ||
     die "debootstrap failed: $(tail -n 5 debootstrap.log)"
   # It reaches packages as its host does.
-  apt-config dump Acquire | grep -i '::proxy' >"$DEBIAN_ROOT/etc/apt/apt.conf.d/proxy" || true
+  apt-config dump Acquire | grep -iE '::(proxy|check-)' >"$DEBIAN_ROOT/etc/apt/apt.conf.d/host" || true
   cp /etc/hosts "$DEBIAN_ROOT/etc"
 }
 
