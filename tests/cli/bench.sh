@@ -23,8 +23,8 @@ mkdir scratch
 TMPDIR=$PWD/scratch hetool bench --circuit simon48-72-decrypt --set rounds=2 --json |
   holds '[.results[] | select(.suite == "simon" and .blocks > 1).name] == ["paramgen", "keygen", "encrypt", "eval", "decrypt"]'
 rmdir scratch || fail "simon left files behind"
-# A write that fails in the middle of the job.
-(ulimit -f 16 && TMPDIR=$PWD refused 1 'too large' bench simon --set rounds=2)
+# A write that is refused in the middle of the job.
+(ulimit -f 16 && TMPDIR=$PWD refused 1 'ulimit -f allows' bench simon --set rounds=2)
 TMPDIR=$PWD/absent refused 1 'TMPDIR' bench simon
 
 refused 2 'there is no suite "fft"' bench ntt fft
