@@ -24,9 +24,20 @@ const std::array<double, kOrderCount>& gaussian_norms() {
 /// For the exponent of a normal double. Planning spends much of its time here, and ldexp is slow.
 double power_of_two(int exponent) { return std::bit_cast<double>(static_cast<Word>(1023 + exponent) << 52); }
 
+/// Higher orders may overflow, but every bound falls back on the first. Only a forged file spreads it so far.
+bool first_order_overflows(const std::array<double, Noise::kEntries>& norms) {
+  for (std::size_t band = 0; band < kSpectrumBands; ++band)
+    if (!(norms[band * kOrderCount] < 0x1p200 * std::max(norms[0], 1.0))) return true;
+  return false;
+}
+
 }  // namespace
 
 void Noise::normalise() {
+  if (first_order_overflows(norms_)) {
+    norms_.fill(1);
+    exponent_ = -kZeroExponent;
+  }
   int shift = 0;
   if (std::frexp(norms_[0], &shift) == 0) {
     *this = {};
@@ -137,7 +148,9 @@ Noise Noise::ceiling(const SecretSpectrum& spectrum, double failure_bits) const 
   return bounded(sizes).shifted(exponent_);
 }
 
-double Noise::size_bits() const { return norms_[1] == 0 ? kZeroExponent : std::log2(norms_[1]) + exponent_; }
+double Noise::size_bits() const {
+  return norms_[1] == 0 ? kZeroExponent : std::fmin(std::log2(norms_[1]) + exponent_, -kZeroExponent);
+}
 
 double Noise::tail_bits(const SecretSpectrum& spectrum, double failure_bits) const {
   double best = std::numeric_limits<double>::infinity();
@@ -166,6 +179,7 @@ std::optional<Noise> Noise::from_logarithms(const std::vector<double>& logarithm
     if (std::isnan(logarithms[i])) return std::nullopt;
     noise.norms_[i] = std::exp2(std::max(logarithms[i] - noise.exponent_, -300.0));
   }
+  if (first_order_overflows(noise.norms_)) noise.normalise();
   return noise;
 }
 

@@ -23,7 +23,8 @@ std::vector<fs::path> create_folders(const fs::path& path) {
   fs::path folder;
   for (const fs::path& name : path) {
     std::error_code failure;
-    if (fs::is_directory(folder /= name, failure)) continue;
+    folder /= name;
+    if (fs::is_directory(folder, failure)) continue;
     if (fs::create_directory(folder, failure)) made.push_back(folder);
     if (failure)
       throw Error(ExitCode::system_failure,

@@ -28,6 +28,21 @@ TEST_CASE("noise that squares without end stays too large, and can still be stor
   }
 }
 
+TEST_CASE("stored noise with one entry out of all proportion has finite bounds, also once it is squared") {
+  const rlwe::SecretSpectrum spectrum(*ring::find_ring(65535, 2), {}, 3.2);
+  const double logarithm = GENERATE(150.0, 900.0, 1e300);
+  for (std::size_t entry = 1; entry < Noise::kEntries; ++entry) {
+    std::vector<double> logarithms(Noise::kEntries, -50.0);
+    logarithms[entry] = logarithm;
+    Noise noise = Noise::from_logarithms(logarithms).value();
+    for (int step = 0; step < 8; ++step) {
+      REQUIRE(std::isfinite(noise.size_bits()));
+      REQUIRE(std::isfinite(noise.tail_bits(spectrum, 64)));
+      noise = (noise * noise).as_stored();
+    }
+  }
+}
+
 TEST_CASE("sums add amplitudes, and storing a bound never lowers it") {
   const Noise x = Noise::gaussian(9.0).shifted(-700.3);
   CHECK(std::abs((x + x).size_bits() - x.size_bits() - 1) < 1e-9);
