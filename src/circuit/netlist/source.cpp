@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "base/decimal.h"
+#include "base/utf8.h"
 #include "circuit/netlist/limits.h"
 
 namespace hetool::netlist {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kBlanks = " \t\r";
 constexpr std::size_t kMaxQuotedBytes = 60;
 

@@ -11,7 +11,6 @@
 namespace hetool::program {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::array<std::string_view, 9> kPairs{"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "**"};
 constexpr std::size_t kLongestEcho = 40;
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "io/table/text_decoder.h"
+
 namespace hetool {
 namespace {
 
@@ -19,7 +21,7 @@ bool needs_guard(std::string_view name) {
 
 std::string cell_of(std::string_view name) {
   const bool quoted = name.find_first_of(",;|\t\"\r\n") != std::string_view::npos || name.starts_with(' ') ||
-                      name.ends_with(' ');
+                      name.ends_with(' ') || starts_with_signature(name);
   std::string cell;
   if (quoted) cell += '"';
   if (needs_guard(name)) cell += '\'';

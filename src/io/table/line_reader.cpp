@@ -11,7 +11,6 @@ namespace hetool {
 namespace {
 
 constexpr std::size_t kLookAheadBytes = std::size_t{4} << 20;
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr char kDosEndOfFile = '\x1a';
 
 constexpr auto is_control = [](char letter) {

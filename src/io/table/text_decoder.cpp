@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "base/error.h"
+#include "base/utf8.h"
 
 namespace hetool {
 namespace {
@@ -116,6 +118,11 @@ void TextDecoder::decode_utf16(std::string_view bytes) {
 void TextDecoder::refuse_utf16() const {
   throw Error(ExitCode::bad_input, fmt::format("{}: expected UTF-16 text, found half a character", name_),
               "the file is cut short, mixes encodings or is not text; save it again as CSV in UTF-8");
+}
+
+bool starts_with_signature(std::string_view text) {
+  const auto matches = [text](std::string_view magic) { return text.starts_with(magic); };
+  return matches(kByteOrderMark) || std::ranges::any_of(kForeignFormats, matches, &ForeignFormat::magic);
 }
 
 SecretText windows_1252_to_utf8(std::string_view text) {

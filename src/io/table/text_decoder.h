@@ -41,6 +41,9 @@ class TextDecoder {
   char32_t high_surrogate_ = 0;
 };
 
+/// Whether a file that starts so would be taken for something other than a table in plain UTF-8.
+[[nodiscard]] bool starts_with_signature(std::string_view text);
+
 [[nodiscard]] SecretText windows_1252_to_utf8(std::string_view text);
 
 }  // namespace hetool

@@ -76,6 +76,8 @@ TEST_CASE("awkward names are made safe and read back") {
                                                                          {"-x", "'-x"},
                                                                          {"@x", "'@x"},
                                                                          {"'=x", "''=x"},
+                                                                         {"%PDF-1", "\"%PDF-1\""},
+                                                                         {"\ufeffx", "\"\ufeffx\""},
                                                                          {"'x", "'x"}};
   for (const auto& [name, cell] : names_and_cells) {
     const std::string csv = written({1, {column_of({name, {}}, {1})}}, write_csv);
