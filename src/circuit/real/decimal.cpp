@@ -101,7 +101,8 @@ Real Decimal::value() const { return shifted(Real::scaled(digits), exponent); }
 Decimal Decimal::shortest() const {
   if (digits == 0) return {};
   Decimal result = *this;
-  for (; result.digits % 10 == 0; ++result.exponent) result.digits /= 10;
+  for (; result.digits % 10 == 0 && result.exponent < kFurthestExponent; ++result.exponent)
+    result.digits /= 10;
   if (result.exponent > 0 && abs(value()) <= power_of_ten(kMostPlainZeros))
     for (; result.exponent > 0; --result.exponent) result.digits *= 10;
   return result;
