@@ -15,8 +15,8 @@ elseif(HETOOL_SANITIZE STREQUAL "thread")
 else()
   message(FATAL_ERROR "HETOOL_SANITIZE: expected address or thread, found ${HETOOL_SANITIZE}")
 endif()
-# Optimising takes longer than it saves, except where the arithmetic is.
-set(optimised "hetool_base;hetool_rns;hetool_ring;hetool_security;hetool_test_backends")
+# Optimising takes longer than it saves, except where rings and estimates are set up.
+set(optimised "hetool_base;hetool_rns;hetool_ring;hetool_security")
 string(REPLACE ";" "$<SEMICOLON>" optimised "${optimised}")
 add_compile_options(${sanitizers} "$<IF:$<IN_LIST:$<TARGET_PROPERTY:NAME>,${optimised}>,-O1,-O0>" -g1 -w)
 add_link_options(${sanitizers})

@@ -7,6 +7,7 @@ if(HETOOL_TESTS)
   target_compile_options(fuzz_replay PRIVATE -O0)
   set_target_properties(fuzz_replay PROPERTIES UNITY_BUILD ON)
   add_test(NAME fuzz_replay COMMAND fuzz_replay ${CMAKE_CURRENT_SOURCE_DIR}/inputs)
+  set_tests_properties(fuzz_replay PROPERTIES LABELS address)
 endif()
 
 if(NOT HETOOL_FUZZ)

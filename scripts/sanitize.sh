@@ -13,7 +13,7 @@ sanitize() (
   HETOOL_BUILD_DIR=$HETOOL_BUILD_DIR/$1
   HETOOL_WERROR=OFF configure_with_tests "-DCMAKE_CXX_COMPILER=$clang" "-DHETOOL_SANITIZE=$1" -DCMAKE_BUILD_TYPE=Sanitize
   run_build --target sanitized_tests
-  export HETOOL_SANITIZED=1 ASAN_OPTIONS=$found UBSAN_OPTIONS=$found:print_stacktrace=1
+  export ASAN_OPTIONS=$found UBSAN_OPTIONS=$found:print_stacktrace=1
   export TSAN_OPTIONS="$found:halt_on_error=1:atexit_sleep_ms=0:suppressions='$HETOOL_ROOT/tests/support/thread_sanitizer.supp'"
   # Older sanitizers cannot place their shadow memory under the wide randomisation of newer kernels.
   local fixed_layout=()

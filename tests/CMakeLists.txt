@@ -1,7 +1,9 @@
 find_package(Catch2 REQUIRED)
 
-# The work is in the layers; optimising Catch2's macros only slows the build.
-if(NOT HETOOL_SANITIZE)
+if(HETOOL_SANITIZE)
+  set(test_filter "~[long]")
+else()
+  # The work is in the layers; optimising Catch2's macros only slows the build.
   add_compile_options(-O1)
 endif()
 
@@ -15,7 +17,7 @@ function(hetool_test name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE hetool_${name} hetool_test_main ${ARGN})
-  add_test(NAME ${name} COMMAND ${name}_test)
+  add_test(NAME ${name} COMMAND ${name}_test ${test_filter})
 endfunction()
 
 # The IFMA lane with its two instructions in software, so that every CPU tests it.
@@ -74,14 +76,13 @@ else()
   message(WARNING "valgrind is not installed, so the test constant_time is left out")
 endif()
 
-# What scripts/sanitize.sh runs. ThreadSanitizer needs only the layers' threads, and the commands that start them.
-set(address_programs base kernels rns ring rlwe security circuit io)
-set(address_scripts cli_corruption cli_golden cli_merge cli_tables)
-set(thread_programs)
-set(thread_scripts cli_threads)
-if(HETOOL_SANITIZE)
-  set(programs ${${HETOOL_SANITIZE}_programs})
-  set_tests_properties(${programs} ${${HETOOL_SANITIZE}_scripts} PROPERTIES LABELS ${HETOOL_SANITIZE})
+# What scripts/sanitize.sh runs. These scripts use small rings, as a sanitized binary is a hundred times slower.
+if(HETOOL_SANITIZE STREQUAL "address")
+  set(programs base kernels rns ring rlwe schemes security circuit plan io runtime)
+  set_tests_properties(${programs} cli_corruption cli_golden PROPERTIES LABELS address)
   list(TRANSFORM programs APPEND _test)
-  add_custom_target(sanitized_tests DEPENDS hetool ${programs})
+  add_custom_target(sanitized_tests DEPENDS hetool fuzz_replay ${programs})
+elseif(HETOOL_SANITIZE STREQUAL "thread")
+  set_tests_properties(cli_threads PROPERTIES LABELS thread)
+  add_custom_target(sanitized_tests DEPENDS hetool)
 endif()

@@ -8,6 +8,8 @@ enter_work_dir
 
 hetool() { "$HETOOL" "$@"; }
 
+is_sanitized() { grep -qaE '__[at]san_init' "$HETOOL"; }
+
 fail() { die "line ${BASH_LINENO[-2]}: $*"; }
 
 # same FILE FILE

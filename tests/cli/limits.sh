@@ -5,7 +5,7 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
 
 # capped MIB COMMAND... A sanitizer reserves terabytes of addresses, so it runs with no cap.
 capped() (
-  grep -qaE '__[at]san_init' "$HETOOL" || ulimit -v $(($1 * 1024))
+  is_sanitized || ulimit -v $(($1 * 1024))
   "${@:2}"
 )
 

@@ -1,4 +1,4 @@
-"""Usage: damage.py HETOOL CASES, in a copy of the golden folders, with the reader on PYTHONPATH.
+"""Usage: damage.py HETOOL CASES [SKIPPED_KIND...], in a copy of the golden folders, with the reader on PYTHONPATH.
 
 For each kind of file it makes so many seeded truncations, bit flips and swaps, in turn, and gives each to a
 command that uses such a file. A container has to be refused. A parameter file may pass if it gives the same
@@ -18,7 +18,7 @@ from pathlib import Path
 from container import Container
 from parameters import checksums
 
-HETOOL, CASES = sys.argv[1], int(sys.argv[2])
+HETOOL, CASES, SKIPPED = sys.argv[1], int(sys.argv[2]), sys.argv[3:]
 SECONDS = 30
 DAMAGED, OUTPUT = Path("damaged").resolve(), Path("output").resolve()
 
@@ -170,7 +170,8 @@ def try_damage(kind, targets):
 
 
 for kind, uses in USES.items():
-    try_damage(kind, [ContainerTarget(*use) for use in uses])
+    if kind not in SKIPPED:
+        try_damage(kind, [ContainerTarget(*use) for use in uses])
 try_damage(
     "parameters",
     [

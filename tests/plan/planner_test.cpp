@@ -25,7 +25,8 @@ std::size_t count_steps(const plan::Schedule& schedule) {
 
 }  // namespace
 
-TEST_CASE("SIMON-64/128 fits dimension 32768 at 128 bits, in both directions and with public blocks") {
+TEST_CASE("SIMON-64/128 fits dimension 32768 at 128 bits, in both directions and with public blocks",
+          "[long]") {
   const Parameters& parameters = simon_choice().parameters;
   CHECK(parameters.shape().dimension == 32768);
   CHECK(parameters.slots() == 2048);
@@ -46,7 +47,7 @@ TEST_CASE("SIMON-64/128 fits dimension 32768 at 128 bits, in both directions and
     }
 }
 
-TEST_CASE("each of SIMON's state bits is lifted once, and a second pass is too deep") {
+TEST_CASE("each of SIMON's state bits is lifted once, and a second pass is too deep", "[long]") {
   const Circuit circuit = builtin_circuit("simon64-128", {});
   const exact::NoiseModel model(simon_choice().parameters.setting());
   const exact::Estimate fresh = model.fresh_from_public_key();
@@ -59,7 +60,7 @@ TEST_CASE("each of SIMON's state bits is lifted once, and a second pass is too d
         1408 - 32);
 }
 
-TEST_CASE("an output keeps the budget that its circuit did not use") {
+TEST_CASE("an output keeps the budget that its circuit did not use", "[long]") {
   const exact::NoiseModel model(simon_choice().parameters.setting());
   const plan::Schedule first =
       plan::make_schedule(plan::squarings(20), {model.fresh_from_public_key()}, model);
@@ -70,7 +71,7 @@ TEST_CASE("an output keeps the budget that its circuit did not use") {
   CHECK(std::abs(second.budget_bits - whole.budget_bits) < 2);
 }
 
-TEST_CASE("no path meets a mask twice") {
+TEST_CASE("no path meets a mask twice", "[long]") {
   const exact::NoiseModel model(simon_choice().parameters.setting());
   const plan::Schedule schedule = plan::make_schedule(
       test::repeated_product(20), {model.fresh_from_public_key(), model.fresh_from_public_key()}, model);

@@ -21,7 +21,7 @@ std::size_t suggested(const test::Refusal& refusal, const std::string& flag) {
 
 }  // namespace
 
-TEST_CASE("the search keeps within the 2024 guidelines at every depth and level of security") {
+TEST_CASE("the search keeps within the 2024 guidelines at every depth and level of security", "[long]") {
   // From Bossuat et al. (2024), for dimensions 1024 to 131072. They leave out the first at the higher levels.
   const std::map<int, std::array<double, 8>> published{{128, {26, 53, 106, 214, 430, 868, 1747, 3523}},
                                                        {192, {26, 36, 73, 147, 297, 597, 1199, 2411}},
@@ -70,7 +70,7 @@ TEST_CASE("slots and types are met by the ring and the plaintext moduli") {
   }
 }
 
-TEST_CASE("the spare depth is what a second evaluation can have") {
+TEST_CASE("the spare depth is what a second evaluation can have", "[long]") {
   const plan::Choice choice = plan::search_parameters({.depth = 40, .plain_modulus = 2});
   const exact::NoiseModel model(choice.parameters.setting());
   const std::size_t spare = plan::spare_depth(choice);
@@ -83,7 +83,7 @@ TEST_CASE("the spare depth is what a second evaluation can have") {
   CHECK(plan::make_schedule(plan::squarings(20000), {model.fresh_from_public_key()}, model).budget_bits < 1);
 }
 
-TEST_CASE("a request that nothing meets names what binds, and the nearest that works") {
+TEST_CASE("a request that nothing meets names what binds, and the nearest that works", "[long]") {
   const plan::Request cramped{.depth = 20, .ring_dimension = 16384};
   const test::Refusal refusal = refusal_of(cramped);
   CHECK(refusal.code == ExitCode::bad_input);

@@ -7,7 +7,7 @@
 
 using namespace hetool;
 
-TEST_CASE("a ring product is an AND in every slot") {
+TEST_CASE("a ring product is an AND in every slot", "[long]") {
   test::Random random(1);
   for (const ring::FermatLayout& layout : ring::fermat_layouts()) {
     CAPTURE(layout.shape.index);

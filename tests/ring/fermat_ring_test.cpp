@@ -53,7 +53,7 @@ TEST_CASE("the rings have the published dimensions and slot counts") {
   CHECK(ring::find_fermat_layout(32767) == nullptr);
 }
 
-TEST_CASE("the tensor transform multiplies as GMP does") {
+TEST_CASE("the tensor transform multiplies as GMP does", "[long]") {
   test::Random random(1);
   for (const FermatLayout& layout : ring::fermat_layouts()) {
     const Basis basis =

@@ -85,7 +85,7 @@ double largest_lagrange_coefficient(std::size_t index) {
 
 }  // namespace
 
-TEST_CASE("each reduction equals long division by Phi_m, for every m up to 300") {
+TEST_CASE("each reduction equals long division by Phi_m, for every m up to 300", "[long]") {
   for (std::size_t index = 3; index <= 300; ++index) {
     const ring::RingShape shape = ring::shape_of(index, Reduction::barrett);
     check_against_long_division(index, widest_prime(shape, kernels::kPortableBackend), test::Fill::random,
@@ -95,8 +95,8 @@ TEST_CASE("each reduction equals long division by Phi_m, for every m up to 300")
   }
 }
 
-TEST_CASE(
-    "reductions hold where the dimension meets the transform's length, and at the ends of lazy ranges") {
+TEST_CASE("reductions hold where the dimension meets the transform's length, and at the ends of lazy ranges",
+          "[long]") {
   // Dimensions at and around 512 and 1024; primes, their powers and even indices; up to five primes.
   const std::size_t index =
       GENERATE(771, 521, 1021, 1031, 1285, 1155, 1369, 2048, 2187, 2310, 2570, 3072, 4095);
@@ -111,7 +111,8 @@ TEST_CASE(
                               test::Fill::random, test::all_backends());
 }
 
-TEST_CASE("on the papers' rings the reductions agree, and keep a product's value at a root of Phi_m") {
+TEST_CASE("on the papers' rings the reductions agree, and keep a product's value at a root of Phi_m",
+          "[long]") {
   const std::size_t index = GENERATE(3855, 4369, 13107, 21845, 32767, 65535, 10501, 9551, 196611);
   const ring::RingShape shape = ring::shape_of(index, Reduction::montgomery);
   test::Random random(index);
@@ -212,7 +213,7 @@ TEST_CASE("a padded ring reduces integers, embeds them, and knows the gain of 1 
   }
 }
 
-TEST_CASE("the embedding weight bounds the Lagrange polynomials, and closely") {
+TEST_CASE("the embedding weight bounds the Lagrange polynomials, and closely", "[long]") {
   std::vector<std::size_t> indices{1155, 3855, 4095, 4369, 5005, 6006};
   for (std::size_t index = 3; index <= 300; ++index) indices.push_back(index);
   for (const std::size_t index : indices) {

@@ -54,7 +54,7 @@ std::size_t order_modulo(std::size_t index) {
 
 }  // namespace
 
-TEST_CASE("any odd index has a bit in each factor of Phi_m modulo 2") {
+TEST_CASE("any odd index has a bit in each factor of Phi_m modulo 2", "[long]") {
   std::vector<std::size_t> indices{3855, 4095, 9551, 10501, 32767, 65535};
   for (std::size_t index = 3; index < 300; index += 2) indices.push_back(index);
   for (const std::size_t index : indices) {

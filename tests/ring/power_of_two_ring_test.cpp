@@ -31,7 +31,7 @@ Word value_at(const ring::SmallPoly& coefficients, Word point, const Modulus& pr
 
 }  // namespace
 
-TEST_CASE("the negacyclic NTT multiplies as GMP does") {
+TEST_CASE("the negacyclic NTT multiplies as GMP does", "[long]") {
   test::Random random(1);
   for (const ring::RingShape& shape : ring::rings_for(65537)) {
     const Basis basis = rns::largest_primes(1, shape.prime_step)
@@ -51,7 +51,7 @@ TEST_CASE("the negacyclic NTT multiplies as GMP does") {
   }
 }
 
-TEST_CASE("the wide back ends multiply as GMP does, up to primes of 62 bits") {
+TEST_CASE("the wide back ends multiply as GMP does, up to primes of 62 bits", "[long]") {
   test::Random random(3);
   for (const std::size_t dimension : {1024, 2048, 4096, 65536}) {
     const Basis basis = rns::odd_basis(rns::primes_near((Word{1} << 62) - 1, 2 * dimension, 1, ~Word{0}, 62));
@@ -83,7 +83,7 @@ TEST_CASE("a power-of-two ring's embeddings are the values at the odd roots") {
   }
 }
 
-TEST_CASE("slots are the values at the stated roots, in the largest subring that splits") {
+TEST_CASE("slots are the values at the stated roots, in the largest subring that splits", "[long]") {
   struct Case {
     std::size_t dimension;
     Word prime;

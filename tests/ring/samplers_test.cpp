@@ -86,7 +86,7 @@ TEST_CASE("every sparse secret of a weight is as likely as any other, and none h
   test::check_uniform(positions.size(), 64, [&](std::size_t i) { return positions[i] / 64; });
 }
 
-TEST_CASE("Gaussian values have their distribution, with no ripple where they are made of two") {
+TEST_CASE("Gaussian values have their distribution, with no ripple where they are made of two", "[long]") {
   const test::SecretSource source(3);
   // From 25.84 on, they are made of two.
   const double sigma = GENERATE(1.0, 3.2, 8.0, 25.8, 25.9, 90.51, ring::kMaxSigma);

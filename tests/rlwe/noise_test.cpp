@@ -55,7 +55,7 @@ TEST_CASE("sums add amplitudes, and storing a bound never lowers it") {
   CHECK_FALSE(Noise::from_logarithms(std::vector<double>(Noise::kEntries, std::nan(""))));
 }
 
-TEST_CASE("secrets keep to their spectrum, which admits about half of all or more") {
+TEST_CASE("secrets keep to their spectrum, which admits about half of all or more", "[long]") {
   const test::SecretSource source(1);
   const ring::RingShape shape = GENERATE(*ring::find_ring(4369, 2), *ring::find_ring(8192, 65537));
   const SecretDistribution distribution =

@@ -160,7 +160,8 @@ std::size_t fastest(const kernels::Backend& backend, std::size_t count, int bits
 
 }  // namespace
 
-TEST_CASE("hierarchical and flat extensions agree with GMP at the sizes of Vollmer, Bigou and Tisserand") {
+TEST_CASE("hierarchical and flat extensions agree with GMP at the sizes of Vollmer, Bigou and Tisserand",
+          "[long]") {
   const auto check_size = [](std::size_t count, int bits, const Columns& counts) {
     const Basis from = primes(count, bits);
     check_extension(from, primes(count, bits, from), counts);
@@ -173,7 +174,7 @@ TEST_CASE("hierarchical and flat extensions agree with GMP at the sizes of Vollm
   check_size(56, 29, {2, 4, 7, 8, 14, 28});
 }
 
-TEST_CASE("an extension takes any column count, with primes of any sizes and a factor") {
+TEST_CASE("an extension takes any column count, with primes of any sizes and a factor", "[long]") {
   const std::size_t count = GENERATE(1, 2, 3, 4, 5, 7, 11, 12, 13, 17, 28, 29);
   const int bits = GENERATE(50, 62);
   const mpz_class factor("-123456789012345678901234567891");
@@ -186,7 +187,7 @@ TEST_CASE("an extension takes any column count, with primes of any sizes and a f
   }
 }
 
-TEST_CASE("the longest conversions of the widest primes overflow no sum") {
+TEST_CASE("the longest conversions of the widest primes overflow no sum", "[long]") {
   const std::size_t count = GENERATE(std::size_t{64}, kernels::kMaxConversionSources);
   const int bits = GENERATE(50, 62);
   const Basis from = primes(count, bits);

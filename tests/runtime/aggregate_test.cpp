@@ -30,7 +30,7 @@ ring::Slots::Values all_slots(const test::Workbench& bench, const std::string& n
 
 }  // namespace
 
-TEST_CASE("a sum leaves its total in every slot, and no partial sums") {
+TEST_CASE("a sum leaves its total in every slot, and no partial sums", "[long]") {
   const Word modulus = GENERATE(2, 7, 257, 12289, 65537);
   CAPTURE(modulus);
   const program::Program program = parsed("total = sum(x * x + 1)");
@@ -49,7 +49,7 @@ TEST_CASE("a sum leaves its total in every slot, and no partial sums") {
   CHECK(std::ranges::count(slots, slots[0]) == std::ssize(slots));
 }
 
-TEST_CASE("unused slots never count, whatever an earlier eval has left in them") {
+TEST_CASE("unused slots never count, whatever an earlier eval has left in them", "[long]") {
   const std::vector<Computation> chain{parsed("y = x + 5"), parsed("total = sum(y * y)")};
   const ColumnSpec column = ColumnSpec::parse("x:u4");
   const test::Workbench bench({.circuits = chain, .columns = {column}, .rows = 10});

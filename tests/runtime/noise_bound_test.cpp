@@ -18,7 +18,7 @@ void check_bound(const test::Workbench& bench, const std::string& name, const Bi
 
 }  // namespace
 
-TEST_CASE("the bound holds for 40 squarings, and the next eval is refused") {
+TEST_CASE("the bound holds for 40 squarings, and the next eval is refused", "[long]") {
   test::Random random(1);
   const Circuit circuit = plan::squarings(40);
   const test::Workbench bench({.circuits = {circuit}});
@@ -33,7 +33,7 @@ TEST_CASE("the bound holds for 40 squarings, and the next eval is refused") {
   CHECK(bench.decrypt("garbage", {.unchecked = true}).measured_budget_bits < 1);
 }
 
-TEST_CASE("the bound holds for 20 products by one ciphertext, in one eval and in twenty") {
+TEST_CASE("the bound holds for 20 products by one ciphertext, in one eval and in twenty", "[long]") {
   test::Random random(2);
   const Table x = test::random_table(test::bits_column("x"), 1024, random);
   const Table y = test::random_table(test::bits_column("y"), 1024, random);

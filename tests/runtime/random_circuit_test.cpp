@@ -59,7 +59,8 @@ bool matches_row_by_row(const Circuit& circuit, const std::vector<Table>& inputs
 
 }  // namespace
 
-TEST_CASE("random circuits give the right rows, and the same bytes on every back end and thread count") {
+TEST_CASE("random circuits give the right rows, and the same bytes on every back end and thread count",
+          "[long]") {
   const std::size_t seed = GENERATE(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
   CAPTURE(seed);
   test::Random random(seed);

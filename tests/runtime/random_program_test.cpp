@@ -33,7 +33,7 @@ void check_three_ways(const test::Workbench& bench, const program::Program& prog
 
 }  // namespace
 
-TEST_CASE("random programs agree three ways: encrypted, in the clear, and in GMP") {
+TEST_CASE("random programs agree three ways: encrypted, in the clear, and in GMP", "[long]") {
   // HETOOL_TEST_PROGRAMS asks for a longer run.
   const char* asked = std::getenv("HETOOL_TEST_PROGRAMS");
   for (std::size_t seed = 0; seed < (asked != nullptr ? std::stoul(asked) : 24); ++seed) {
@@ -50,7 +50,8 @@ TEST_CASE("random programs agree three ways: encrypted, in the clear, and in GMP
   }
 }
 
-TEST_CASE("general parameters keep residues and wide integers exact, with the same bytes on every back end") {
+TEST_CASE("general parameters keep residues and wide integers exact, with the same bytes on every back end",
+          "[long]") {
   struct Scenario {
     Word plain_modulus;
     const char* result_type;

@@ -101,7 +101,7 @@ double largest_error(const Table& table, const Numbers& expected) {
 
 }  // namespace
 
-TEST_CASE("random programs on reals keep within their bounds, and the bounds are close") {
+TEST_CASE("random programs on reals keep within their bounds, and the bounds are close", "[long]") {
   // HETOOL_TEST_PROGRAMS asks for a longer run.
   const char* asked = std::getenv("HETOOL_TEST_PROGRAMS");
   std::vector<double> gaps;

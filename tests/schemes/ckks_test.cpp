@@ -95,7 +95,7 @@ TEST_CASE("encoding is exact to over 100 bits, under a modulus of 1,200") {
   }
 }
 
-TEST_CASE("products, rotations, conjugation and packed means are within their bounds") {
+TEST_CASE("products, rotations, conjugation and packed means are within their bounds", "[long]") {
   const int bits = GENERATE(45, 61);
   const ckks::Setting setting = setting_for(bits);
   const ckks::Constants& constants = setting.constants();
@@ -179,7 +179,8 @@ TEST_CASE("products, rotations, conjugation and packed means are within their bo
   }
 }
 
-TEST_CASE("flooding adds Gaussian noise of the deviation asked for, and hides a value's last bits") {
+TEST_CASE("flooding adds Gaussian noise of the deviation asked for, and hides a value's last bits",
+          "[long]") {
   const test::SecretSource source(1);
   const double deviation = GENERATE(0x1p-70, 1e-7, 0.37, 0.39, 1000.0, 1e44);
   CAPTURE(deviation);

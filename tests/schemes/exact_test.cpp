@@ -241,13 +241,13 @@ std::size_t check_squarings(Lab lab) {
 
 }  // namespace
 
-TEST_CASE("fresh ciphertexts, and sums across levels, decrypt within their bounds") {
+TEST_CASE("fresh ciphertexts, and sums across levels, decrypt within their bounds", "[long]") {
   check_sums(make_lab());
 }
 
-TEST_CASE("they do so in every variant") { check_sums(make_variant_lab()); }
+TEST_CASE("they do so in every variant", "[long]") { check_sums(make_variant_lab()); }
 
-TEST_CASE("products are right under every way of relinearising") {
+TEST_CASE("products are right under every way of relinearising", "[long]") {
   Lab lab = make_lab();
   const auto method = [](std::size_t level, std::size_t primes, exact::KeySwitch key,
                          std::size_t result_level) {
@@ -264,13 +264,14 @@ TEST_CASE("products are right under every way of relinearising") {
   }
 }
 
-TEST_CASE("squaring goes on for as long as the model allows, while limbs drop") {
+TEST_CASE("squaring goes on for as long as the model allows, while limbs drop", "[long]") {
   CHECK(check_squarings(make_lab()) >= 7);
 }
 
-TEST_CASE("it does so in every variant") { CHECK(check_squarings(make_variant_lab()) >= 5); }
+TEST_CASE("it does so in every variant", "[long]") { CHECK(check_squarings(make_variant_lab()) >= 5); }
 
-TEST_CASE("HPR relinearises with whole digits or their residues, under any number of the key's digits") {
+TEST_CASE("HPR relinearises with whole digits or their residues, under any number of the key's digits",
+          "[long]") {
   Lab lab(2048, {.plain_moduli = {257}, .variant = Variant::hpr, .digits = kTop}, 2, 0);
   const Tracked a = lab.encrypt(test::Fill::random);
   const Tracked b = lab.encrypt(test::Fill::random, true);

@@ -45,7 +45,7 @@ TEST_CASE("one block over the whole lattice finds the vector that the Gaussian h
   CHECK(std::abs(profile[0] - (std::lgamma(51) / 100 - std::log(std::acos(-1)) / 2)) < 1e-9);
 }
 
-TEST_CASE("the closed form follows the simulator") {
+TEST_CASE("the closed form follows the simulator", "[long]") {
   // Far from the fixed point it is rougher, but no best attack stops there.
   for (const std::uint64_t rounds : {10, 100, 1000}) {
     Profile profile = lll_profile(3000);
@@ -122,7 +122,7 @@ TEST_CASE("the least moduli are those of Table 3, for FV only with w = 32") {
     }
 }
 
-TEST_CASE("bkz2's bits of security invert its largest modulus") {
+TEST_CASE("bkz2's bits of security invert its largest modulus", "[long]") {
   for (const std::size_t dimension : {std::size_t{256}, std::size_t{1024}, std::size_t{27000}, kMaxDimension})
     for (const double bits : {50.0, 80.5, 260.0}) {
       CAPTURE(dimension, bits);
@@ -135,7 +135,7 @@ TEST_CASE("bkz2's bits of security invert its largest modulus") {
   CHECK(max_log2_modulus({64}, 256, kBkz2) == 0);
 }
 
-TEST_CASE("bkz2's estimates are finite, and fall with the modulus and rise with the dimension") {
+TEST_CASE("bkz2's estimates are finite, and fall with the modulus and rise with the dimension", "[long]") {
   std::array<double, 6> of_smaller_dimension{};
   for (std::size_t dimension = kMinDimension; dimension <= kMaxDimension; dimension *= 4) {
     double previous = kMaxBits;

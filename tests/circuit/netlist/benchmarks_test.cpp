@@ -68,7 +68,7 @@ std::vector<Expectation> expectations() {
 
 }  // namespace
 
-TEST_CASE("public circuits mean what they should, and get shallow") {
+TEST_CASE("public circuits mean what they should, and get shallow", "[long]") {
   if (!std::filesystem::exists(folder())) SKIP("there is no ../shared/data");
   for (const Expectation& expected : expectations()) {
     INFO(expected.file);
@@ -92,7 +92,7 @@ TEST_CASE("a public circuit is the same in BLIF and in AIGER") {
   }
 }
 
-TEST_CASE("AES gets four levels a round, and keeps the vector of FIPS 197") {
+TEST_CASE("AES gets four levels a round, and keeps the vector of FIPS 197", "[long]") {
   if (!std::filesystem::exists(folder())) SKIP("there is no ../shared/data");
   const std::vector<Circuit> all = checked_alternatives(benchmark("bristol/aes_128.txt"));
   CHECK(all.back().depth() <= 40);

@@ -88,7 +88,7 @@ TEST_CASE("products have the least depth, and are made once") {
   CHECK(lowered("let unused = u8 * i8; y = u8 + i8").multiplications() == 0);
 }
 
-TEST_CASE("comparators, adders and multipliers have logarithmic depth") {
+TEST_CASE("comparators, adders and multipliers have logarithmic depth", "[long]") {
   CHECK(lowered("y = u32_a < u32_b", 2).depth() == 6);
   CHECK(lowered("y = u128_a < u128_b", 2).depth() == 8);
   CHECK(lowered("y = hex256_a == hex256_b", 2).depth() == 8);

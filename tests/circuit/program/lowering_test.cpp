@@ -125,7 +125,7 @@ void check_sample(const test::Sample& sample, const Arrangement& arrangement) {
 
 }  // namespace
 
-TEST_CASE("the gates of random programs compute what GMP does, on bits and on integers") {
+TEST_CASE("the gates of random programs compute what GMP does, on bits and on integers", "[long]") {
   // A Mersenne prime, with room for any result.
   const mpz_class prime = (mpz_class(1) << 521) - 1;
   for (std::size_t seed = 0; seed < 1200; ++seed) {

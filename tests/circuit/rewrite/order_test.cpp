@@ -59,6 +59,6 @@ TEST_CASE("round keys that are all written first are made as the rounds need the
   CHECK(most_alive(checked_order(circuit)) <= 4 * kBits);
 }
 
-TEST_CASE("a very long chain needs no stack to be ordered") {
+TEST_CASE("a very long chain needs no stack to be ordered", "[long]") {
   CHECK(rewrite::in_frugal_order(repeated_product(200'000)).depth() == 200'000);
 }

@@ -212,7 +212,7 @@ TEST_CASE("a row of multiplexers gets logarithmic depth") {
   CHECK(checked_alternatives(sketch.output({chosen})).back().depth() <= 7);
 }
 
-TEST_CASE("an array multiplier becomes a tree of few more ANDs") {
+TEST_CASE("an array multiplier becomes a tree of few more ANDs", "[long]") {
   const std::size_t bits = GENERATE(16, 32);
   Sketch sketch;
   const Wires a = sketch.input(16);
@@ -223,7 +223,7 @@ TEST_CASE("an array multiplier becomes a tree of few more ANDs") {
   CHECK(computes(all.back(), [bits](const Row& in) { return Row{in[0] * in[1] % (mpz_class(1) << bits)}; }));
 }
 
-TEST_CASE("random circuits keep their function") {
+TEST_CASE("random circuits keep their function", "[long]") {
   for (Word seed = 0; seed < 100; ++seed) {
     INFO("seed " << seed);
     checked_alternatives(random_logic(seed));
