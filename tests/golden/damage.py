@@ -1,4 +1,6 @@
-"""Usage: damage.py HETOOL CASES [SKIPPED_KIND...], in a copy of the golden folders, with the reader on PYTHONPATH.
+"""Usage: damage.py HETOOL CASES [SKIPPED_KIND...]
+
+Run it in a copy of the golden folders, with the reader on PYTHONPATH.
 
 For each kind of file it makes so many seeded truncations, bit flips and swaps, in turn, and gives each to a
 command that uses such a file. A container has to be refused. A parameter file may pass if it gives the same
