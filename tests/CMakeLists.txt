@@ -71,10 +71,13 @@ if(VALGRIND_INCLUDE_DIR)
   # The destructor of a pooled buffer, so that tracking.cpp sees what goes back unwiped.
   target_link_options(constant_time_test PRIVATE LINKER:--wrap=_ZN6hetool6BufferD1Ev)
   hetool_script_test(constant_time ${CMAKE_CURRENT_SOURCE_DIR}/constant_time/run.sh $<TARGET_FILE:constant_time_test>)
-  set_tests_properties(constant_time PROPERTIES LABELS valgrind)
+  set_tests_properties(constant_time PROPERTIES LABELS valgrind COST 100)
 else()
   message(WARNING "valgrind is not installed, so the test constant_time is left out")
 endif()
+
+# The longest start first, so that none runs on alone at the end.
+set_tests_properties(runtime cli_golden cli_transcipher PROPERTIES COST 100)
 
 # What scripts/sanitize.sh runs. These scripts use small rings, as a sanitized binary is a hundred times slower.
 if(HETOOL_SANITIZE STREQUAL "address")

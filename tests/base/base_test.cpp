@@ -44,7 +44,8 @@ TEST_CASE("secret random words are all new, and use every bit") {
 }
 
 TEST_CASE("the logarithm with no branch is libm's, rounded down") {
-  for (double x = 0x1p-130; x < 0x1p70; x *= 1.37) {
+  for (int step = 0; step < 440; ++step) {
+    const double x = 0x1p-130 * std::pow(1.37, step);
     const double shortfall = std::log2(x) - branchless::log2(x);
     CHECK((shortfall > -0x1p-44 && shortfall < 0x1p-39));
   }

@@ -34,7 +34,7 @@ void require_tracked(const auto& values) {
   ensure(test::is_tracked(std::as_bytes(std::span(values))), "memcheck follows the secret");
 }
 
-void encrypt_secret_table(const fs::path& key_path, Table table, const fs::path& target) {
+void encrypt_secret_table(const fs::path& key_path, const Table& table, const fs::path& target) {
   for (const Column& column : table.columns)
     for (const BitPlane& plane : column.planes) mark_secret(plane);
   const io::ContainerReader key = open_container(key_path);

@@ -129,7 +129,8 @@ TEST_CASE("a Gaussian's tails are right as far as 2^-63, where no sample would r
 
 TEST_CASE("the largest values that can be drawn are within their stated reach") {
   const test::SecretSource source([] { return Word{0}; });
-  for (double sigma = 1; sigma <= ring::kMaxSigma; sigma *= 1.1) {
+  for (int step = 0; step <= 64; ++step) {
+    const double sigma = std::pow(ring::kMaxSigma, step / 64.0);
     const std::int64_t largest = ring::sample_gaussian(1, sigma)[0];
     CHECK((static_cast<double>(largest) >= 8 * sigma && largest <= gaussian_reach(sigma)));
   }
