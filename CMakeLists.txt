@@ -55,8 +55,8 @@ set_source_files_properties(tools/hetool/command_line.cpp PROPERTIES COMPILE_DEF
 set_target_properties(hetool_kernels PROPERTIES UNITY_BUILD OFF)
 # Only these two files may use more than the baseline instruction set; they are chosen at run time.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(src/kernels/avx2.cpp PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
-  set_source_files_properties(src/kernels/avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mavx512ifma")
+  set_property(SOURCE src/kernels/avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE src/kernels/avx512.cpp APPEND PROPERTY COMPILE_OPTIONS -mavx512f -mavx512dq -mavx512ifma)
 endif()
 
 include(cmake/Manual.cmake)

@@ -8,7 +8,9 @@ set -euo pipefail
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
 
 readonly venv=$HETOOL_BUILD_DIR/lint-venv
-readonly tidy_commands=$HETOOL_BUILD_DIR/tidy
+# A folder of its own, so that a build may run meanwhile.
+readonly tidy_build=$HETOOL_BUILD_DIR/tidy
+readonly tidy_commands=$tidy_build/commands
 readonly requirements=$HETOOL_ROOT/scripts/lint-requirements.txt
 
 install_python_linters() {
@@ -83,7 +85,8 @@ tidy_file() {
 }
 
 lint_tidy() {
-  configure_with_tests -DCMAKE_UNITY_BUILD=ON
+  local HETOOL_BUILD_DIR=$tidy_build
+  configure_with_tests
   install_clang_tidy
   write_tidy_commands
   local files
@@ -95,7 +98,8 @@ lint_tidy() {
   export HETOOL_BUILD_DIR clang_tidy tidy_commands
   export -f tidy_file
   # shellcheck disable=SC2016  # The inner shell expands $1.
-  printf '%s\0' "${files[@]}" | xargs -0 -n 1 -P "$(job_count)" bash -c 'tidy_file "$1"' tidy || die "findings from: clang-tidy"
+  printf '%s\0' "${files[@]}" | with_huge_pages xargs -0 -n 1 -P "$(job_count)" bash -c 'tidy_file "$1"' tidy ||
+    die "findings from: clang-tidy"
 }
 
 cd "$HETOOL_ROOT"

@@ -11,7 +11,8 @@ readonly found=exitcode=99
 
 sanitize() (
   HETOOL_BUILD_DIR=$HETOOL_BUILD_DIR/$1
-  HETOOL_WERROR=OFF configure_with_tests "-DCMAKE_CXX_COMPILER=$clang" "-DHETOOL_SANITIZE=$1" -DCMAKE_BUILD_TYPE=Sanitize
+  HETOOL_WERROR=OFF configure_with_tests "-DCMAKE_CXX_COMPILER=$clang" "-DHETOOL_SANITIZE=$1" -DCMAKE_BUILD_TYPE=Sanitize \
+    "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=$lld"
   run_build --target sanitized_tests
   export ASAN_OPTIONS=$found UBSAN_OPTIONS=$found:print_stacktrace=1
   export TSAN_OPTIONS="$found:halt_on_error=1:atexit_sleep_ms=0:suppressions='$HETOOL_ROOT/tests/support/thread_sanitizer.supp'"
@@ -22,8 +23,10 @@ sanitize() (
     --parallel "$(job_count)" --label-regex "^$1\$" "${@:2}"
 )
 
-# Clang instruments in half the time that GCC takes.
+# Clang instruments in half the time that GCC takes, and lld links in a quarter of ld's.
 install_clang
+lld=lld${clang#clang++}
+install_packages "$lld"
 case ${1:-} in
   address | thread) sanitize "$@" ;;
   '')

@@ -10,6 +10,7 @@ endif()
 add_library(hetool_test_main STATIC support/main.cpp)
 target_include_directories(hetool_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(hetool_test_main PUBLIC HETOOL_CATCH_MAJOR=${Catch2_VERSION_MAJOR})
+target_compile_options(hetool_test_main PRIVATE -O0)
 target_link_libraries(hetool_test_main PUBLIC Catch2::Catch2)
 
 # hetool_test(NAME [libraries...]) tests the layer NAME with the files in tests/NAME.

@@ -93,8 +93,11 @@ configure_build() {
   cmake "${arguments[@]}" "$@" >&2
 }
 
+# with_huge_pages COMMAND... saves clang a twentieth of its time.
+with_huge_pages() { GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864 "$@"; }
+
 # run_build [CMAKE_BUILD_ARGUMENT...]
-run_build() { cmake --build "$HETOOL_BUILD_DIR" --parallel "$(job_count)" "$@" >&2; }
+run_build() { with_huge_pages cmake --build "$HETOOL_BUILD_DIR" --parallel "$(job_count)" "$@" >&2; }
 
 # configure_with_tests [CMAKE_ARGUMENT...]
 # shellcheck disable=SC2120  # The arguments are optional.
