@@ -1,6 +1,7 @@
 #include "circuit/column.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "plan/refusal.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

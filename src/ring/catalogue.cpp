@@ -1,6 +1,7 @@
 #include "ring/catalogue.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ring/bit_slots.h"
 #include "ring/constant_slot.h"

@@ -1,6 +1,7 @@
 #include "support/random_programs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <functional>

@@ -1,6 +1,7 @@
 #include "bench_suites.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

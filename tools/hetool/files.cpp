@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>

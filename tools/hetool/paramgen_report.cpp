@@ -1,5 +1,6 @@
 #include "paramgen_report.h"
 
+#include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
 #include <cmath>
