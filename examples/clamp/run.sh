@@ -4,7 +4,7 @@
 set -euo pipefail
 here=$(dirname -- "$0")
 
-yosys -q -p 'synth -flatten -top clamp; abc -g AND,XOR; opt_clean -purge; write_blif clamp.blif' "$here/clamp.v"
+yosys -q -p 'synth -flatten -top clamp; chformal -remove; abc -g AND,XOR; opt_clean -purge; write_blif clamp.blif' "$here/clamp.v"
 hetool paramgen --circuit clamp.blif -o params.json
 hetool keygen --params params.json -o keys
 hetool encrypt --key keys/public.key "$here/readings.csv" -o readings.ct

@@ -26,6 +26,13 @@ encrypt_all keys t
 evaluates_to expected.csv adder.txt t.ct
 hetool eval adder.txt --clear t.csv | same - expected.csv
 
+# Assertions compute nothing, whether or not yosys removes them.
+echo 'module checked(input a, b, output y); assign y = a & b; always @* assert (a || !y); endmodule' >checked.sv
+for step in 'chformal -remove' stat; do
+  yosys -q -p "read_verilog -sv checked.sv; synth -top checked; $step; write_blif checked.blif"
+  printf 'a,b\n1,1\n1,0\n' | hetool eval checked.blif --clear - | same - <(printf 'y\n1\n0\n')
+done
+
 # What yosys writes.
 echo 'module times(input [3:0] a, b, output [7:0] product); assign product = a * b; endmodule' >times.v
 yosys -q -p 'synth -top times; write_blif times.blif; aigmap; write_aiger -symbols times.aig; write_aiger -ascii -symbols times.aag' times.v

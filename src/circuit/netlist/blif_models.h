@@ -19,7 +19,7 @@ struct Cover {
   std::vector<LocalWire> inputs;
   LocalWire output = 0;
   /// Each has 0, 1 or - for each input.
-  std::vector<std::string_view> cubes;
+  std::vector<std::string> cubes;
   /// The output where a cube matches.
   bool value = true;
   std::size_t line = 0;
