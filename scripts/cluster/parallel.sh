@@ -6,9 +6,13 @@
 # shellcheck source=scripts/cluster/job.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/job.sh"
 
-command -v parallel >/dev/null || stop 1 'GNU parallel is missing; install the package "parallel"'
+# The package moreutils has another program of that name.
+[[ $(parallel --version 2>/dev/null </dev/null) == *'GNU parallel'* ]] ||
+  stop 1 'GNU parallel is missing; install the package "parallel"'
 begin_job "$@"
-export PARALLEL="--jobs $((99 / HETOOL_THREADS + 1))% ${PARALLEL:-}"
+# GNU parallel rounds the count of jobs up, so their share of the CPUs is rounded down.
+printf -v share '%d.%04d' $((100 / HETOOL_THREADS)) $((1000000 / HETOOL_THREADS % 10000))
+export PARALLEL="--jobs $share% ${PARALLEL:-}"
 exports=()
 for name in HETOOL "${!HETOOL_@}"; do exports+=(--env "$name"); done
 # The statuses of the shards say what failed.

@@ -36,10 +36,11 @@ gather() {
   fi
 }
 
-# A controller that does not answer may still have the job.
+# A controller that does not answer may still have the job. So may a hidden partition, and the user's SQUEUE_*
+# variables would filter the list.
 is_queued() {
   local jobs
-  ! jobs=$(squeue --noheader --me --name "$(job_name)" --format %i) || [[ -n $jobs ]]
+  ! jobs=$(unset "${!SQUEUE_@}" && squeue --noheader --all --me --name "$(job_name)" --format %i) || [[ -n $jobs ]]
 }
 
 if [[ $* == --gather ]]; then

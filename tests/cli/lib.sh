@@ -15,8 +15,11 @@ fail() { die "line ${BASH_LINENO[-2]}: $*"; }
 # same FILE FILE
 same() { cmp -- "$1" "$2" || fail "$1 and $2 differ"; }
 
-# holds FILTER succeeds if the jq filter is true of standard input.
-holds() { jq -e "$1" >/dev/null || fail "not true: $1"; }
+# holds FILTER succeeds if the jq filter is true of standard input. jq 1.6 also exits with 0 where there is no input.
+holds() {
+  local found
+  if ! found=$(jq -e "$1") || [[ -z $found ]]; then fail "not true: $1"; fi
+}
 
 # refused STATUS WORDS ARGUMENT... runs hetool, which must exit so, say so, and leave nothing behind.
 refused() {
