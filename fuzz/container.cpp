@@ -18,6 +18,7 @@ namespace hetool::fuzz {
 namespace {
 
 /// The magic, the version and the kind come before the header's length.
+constexpr std::size_t kVersionOffset = 8;
 constexpr std::size_t kKindOffset = 12;
 constexpr std::size_t kLengthOffset = 16;
 constexpr std::size_t kPreludeBytes = 24;
@@ -67,7 +68,8 @@ std::string resealed(std::string_view bytes) {
 
   const auto kind = static_cast<std::uint8_t>(file[kKindOffset]);
   if (kind < 1 || kind > io::kFileKinds) return file;
-  return with_chunks(file, io::decode_header(static_cast<io::FileKind>(kind), body, "input"),
+  const auto version = static_cast<std::uint8_t>(file[kVersionOffset]);
+  return with_chunks(file, io::decode_header(version, static_cast<io::FileKind>(kind), body, "input"),
                      bytes.substr(bytes.size() - kPatternBytes));
 }
 
@@ -118,7 +120,8 @@ void check_file(const std::string& bytes) {
   const io::Header& header = file->header();
   for (const io::StoredColumn& column : header.columns) check_column(column.spec);
   const std::string written = io::encode_header(header);
-  ensure(io::encode_header(io::decode_header(header.kind, written, "copy")) == written,
+  ensure(io::encode_header(io::decode_header(io::format_version_of(header), header.kind, written, "copy")) ==
+             written,
          "a header is the same once it is written and read again");
 
   const auto attempt = [&bytes](auto use) {

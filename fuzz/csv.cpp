@@ -28,6 +28,7 @@ TableOptions options_for(unsigned char type, unsigned char flags) {
   options.skip_missing = (flags & 1) != 0;
   options.takes_numbers = (flags & 2) != 0;
   if ((flags & 4) != 0) options.decimal_mark = (flags & 8) != 0 ? ',' : '.';
+  if ((flags & 64) != 0) options.encoding = (flags & 128) != 0 ? "utf-16le" : "windows-1252";
   if ((flags & 48) != 0) options.header_line = (flags >> 4 & 3) - 1;
   return options;
 }
@@ -37,7 +38,7 @@ Table table_in(std::string_view text, const TableOptions& options) {
   Table table = read_table(stream, "input.csv", options);
   RangeFitter fitter;
   fitter.observe(table);
-  for (Column& column : table.columns) column.spec.type = fitter.fitted(column.spec);
+  for (Column& column : table.columns) fitter.fit({&column.spec});
   return table;
 }
 

@@ -36,7 +36,7 @@ add_library(hetool_test_secrets OBJECT support/secret_source.cpp)
 target_include_directories(hetool_test_secrets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hetool_test_secrets PUBLIC hetool_base)
 
-hetool_test(base)
+hetool_test(base OpenSSL::Crypto)
 hetool_test(kernels hetool_rns hetool_test_backends)
 hetool_test(rns hetool_test_backends)
 hetool_test(ring hetool_test_backends hetool_test_secrets)

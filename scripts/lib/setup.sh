@@ -13,7 +13,7 @@ HETOOL_BUILD_DIR=${HETOOL_BUILD_DIR:-$HETOOL_ROOT/build}
 [[ $HETOOL_BUILD_DIR == /* ]] || HETOOL_BUILD_DIR=$PWD/$HETOOL_BUILD_DIR
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache libcli11-dev nlohmann-json3-dev libcereal-dev libssl-dev
-  libspdlog-dev libfmt-dev libgmp-dev libmpfr-dev libtbb-dev python3 jq cmark-gfm)
+  libspdlog-dev libfmt-dev libgmp-dev libmpfr-dev libtbb-dev libicu-dev python3 jq cmark-gfm)
 
 note() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 

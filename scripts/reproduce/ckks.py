@@ -32,14 +32,15 @@ def numbers(text: str) -> Table:
 
 
 def make_keys(*arguments: object) -> dict[str, Any]:
-    parameters = report("paramgen", *arguments, "-o", "params.json")
+    # The paper floods no result.
+    parameters = report("paramgen", *arguments, "--no-sharing", "-o", "params.json")
     run("keygen", "--params", "params.json", "-o", "keys", "--force", "--allow-weak")
     return parameters
 
 
 def evaluate(*circuit: object) -> tuple[Table, float]:
     """Encrypts in.csv, and returns the result and the seconds that eval takes on one thread."""
-    run("encrypt", "--key", "keys/public.key", "in.csv", "-o", "in.ct")
+    run("encrypt", "--allow-weak", "--key", "keys/public.key", "in.csv", "-o", "in.ct")
     start = time.perf_counter()
     run("eval", *circuit, "--threads", 1, "--key", "keys/eval.key", "in.ct", "-o", "out.ct")
     seconds = time.perf_counter() - start
@@ -75,7 +76,7 @@ def figure_1(verdict: Verdict) -> None:
     heading("Figure 1: bits of precision after each squaring of values in [-1, 1], with ckks-l10")
     make_keys("--preset", "ckks-l10", "--rows", 1)
     write("in.csv", "x", ([1 - random.random() / 2**16] for _ in range(16384)))
-    run("encrypt", "--key", "keys/public.key", "--type", "real[-1,1]", "in.csv", "-o", "0.ct")
+    run("encrypt", "--allow-weak", "--key", "keys/public.key", "--type", "real[-1,1]", "in.csv", "-o", "0.ct")
     # Appendix A, for a weight of 64 and sigma 3.2.
     root = math.sqrt(32768)
     error = (8 * math.sqrt(2) * 3.2 * 32768 + 6 * 3.2 * root + 16 * 3.2 * 8 * root) / 2**55

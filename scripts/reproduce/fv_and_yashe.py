@@ -79,8 +79,12 @@ def evaluate_once(entry: Row, slots: int) -> tuple[list[float], float, bool]:
     Path("key.csv").write_text(reference("random", "key", key_bits, 1))
     threads = ("--threads", 1) if entry.one_core else ()
     seconds = [timed("keygen", "--params", "params.json", "-o", "keys", "--force", "--allow-weak", *threads)]
-    seconds.append(timed("encrypt", "--key", "keys/public.key", "blocks.csv", "-o", "blocks.ct", *threads))
-    run("encrypt", "--key", "keys/public.key", "key.csv", "-o", "key.ct")
+    seconds.append(
+        timed(
+            "encrypt", "--allow-weak", "--key", "keys/public.key", "blocks.csv", "-o", "blocks.ct", *threads
+        )
+    )
+    run("encrypt", "--allow-weak", "--key", "keys/public.key", "key.csv", "-o", "key.ct")
     files = ("--key", "keys/eval.key", "blocks.ct", "key.ct", "-o", "out.ct")
     seconds.append(timed("eval", f"simon{entry.cipher}", *files, "--unchecked", *threads))
     found = run("decrypt", "--key", "keys/secret.key", "out.ct", "--unchecked")

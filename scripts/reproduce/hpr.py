@@ -119,7 +119,7 @@ def plaintexts(verdict: Verdict) -> None:
             flags = ("--multiplier", method, "--plain-modulus", PLAIN_MODULUS, "--type", "mod")
             run("paramgen", "--preset", preset(name), *program, *flags, "-o", "params.json")
             run("keygen", "--params", "params.json", "-o", "keys", "--force", "--allow-weak")
-            run("encrypt", "--key", "keys/public.key", "in.csv", "-o", "in.ct")
+            run("encrypt", "--allow-weak", "--key", "keys/public.key", "in.csv", "-o", "in.ct")
             run("eval", *program, "--key", "keys/eval.key", "in.ct", "-o", "out.ct")
             is_right = run("decrypt", "--key", "keys/secret.key", "out.ct") == expected
             verdict.require(f"{method} on set {name}", is_right)

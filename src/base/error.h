@@ -31,6 +31,17 @@ class Error : public std::runtime_error {
   std::string hint_;
 };
 
+/// Whether the work ends without a refusal.
+template <typename Work>
+[[nodiscard]] bool succeeds(const Work& work) {
+  try {
+    static_cast<void>(work());
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 /// Checks a promise between two parts of the program, in every build.
 inline void ensure(bool condition, const char* promise) {
   if (!condition) throw std::logic_error(promise);

@@ -1,10 +1,14 @@
 #include "base/parallel.h"
 
+#include <pthread.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
+
+#include <mutex>
+#include <vector>
 
 #ifdef HETOOL_THREAD_SANITIZER
 #include <sanitizer/tsan_interface.h>
@@ -54,6 +58,30 @@ void wait_for(Handover& join, const Wait& wait) {
 }  // namespace
 
 std::size_t available_threads() { return tbb::info::default_concurrency(); }
+
+/// oneTBB cannot go on without a worker that it has asked for, so they are tried first.
+std::size_t startable_threads(std::size_t wanted) {
+  // Small stacks leave no mappings behind that would count against a limit on memory.
+  constexpr std::size_t kStackBytes = std::size_t{256} << 10;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  const auto wait_at = [](void* gate) -> void* {
+    const std::scoped_lock passing(*static_cast<std::mutex*>(gate));
+    return nullptr;
+  };
+  std::vector<pthread_t> started;
+  started.reserve(wanted);
+  std::mutex gate;
+  gate.lock();
+  for (pthread_t thread{};
+       started.size() + 1 < wanted && pthread_create(&thread, &attributes, wait_at, &gate) == 0;)
+    started.push_back(thread);
+  gate.unlock();
+  for (const pthread_t thread : started) pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  return started.size() + 1;
+}
 
 std::shared_ptr<void> limit_threads(std::size_t threads) {
   return std::make_shared<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);

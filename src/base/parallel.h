@@ -6,8 +6,11 @@
 
 namespace hetool {
 
-/// The CPUs that the process may use.
+/// The CPUs that the process may run on.
 [[nodiscard]] std::size_t available_threads();
+
+/// How many of so many threads the system lets the process have now, its own included.
+[[nodiscard]] std::size_t startable_threads(std::size_t wanted);
 
 /// Runs `work`; the parallel loops within it share `threads` threads.
 void with_threads(std::size_t threads, const std::function<void()>& work);

@@ -1,6 +1,7 @@
 #include "base/passphrase.h"
 
 #include <openssl/evp.h>
+#include <openssl/kdf.h>
 
 #include "base/openssl_status.h"
 #include "base/random.h"
@@ -40,11 +41,16 @@ KeyDerivation KeyDerivation::with_fresh_salt() { return {.salt = public_seed()};
 PassphraseLock::PassphraseLock(const Passphrase& passphrase, const KeyDerivation& derivation) : key_(32) {
   constexpr std::uint64_t kBlockSize = 8;
   constexpr std::uint64_t kMemoryCeiling = std::uint64_t{2048} << KeyDerivation::kMostLog2Steps;
+  const std::unique_ptr<EVP_KDF, void (*)(EVP_KDF*)> scrypt(EVP_KDF_fetch(nullptr, "SCRYPT", nullptr),
+                                                            EVP_KDF_free);
+  if (scrypt == nullptr)
+    throw Error(ExitCode::system_failure, "a passphrase needs scrypt, which this OpenSSL does not offer",
+                "a FIPS provider has none: use a configuration of OpenSSL that allows its default provider");
   check_openssl(
       EVP_PBE_scrypt(passphrase.data(), passphrase.size(), derivation.salt.data(), derivation.salt.size(),
                      std::uint64_t{1} << derivation.log2_steps, kBlockSize, 1, kMemoryCeiling, key_.data(),
                      key_.size()),
-      "run scrypt, which needs " + std::to_string((1 << derivation.log2_steps) / 1024) + " MiB of memory");
+      "run scrypt, which needs " + std::to_string(derivation.memory_bytes() >> 20) + " MiB of memory");
 }
 
 PassphraseLock::Tag PassphraseLock::lock(std::span<std::uint8_t> message,

@@ -21,6 +21,7 @@ struct KeyDerivation {
   std::array<std::uint8_t, 32> salt{};
 
   [[nodiscard]] static KeyDerivation with_fresh_salt();
+  [[nodiscard]] std::uint64_t memory_bytes() const { return std::uint64_t{1024} << log2_steps; }
 };
 
 /// AES-256-GCM under a key that a passphrase derives. The nonce is zero, so a salt may lock one message only.

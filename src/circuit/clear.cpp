@@ -15,17 +15,18 @@ Word rows_mask(std::size_t rows, std::size_t word) {
 }  // namespace
 
 void ClearInput::copy_rows(std::size_t plane, std::span<Word> out) const {
-  std::ranges::fill(out, repeats ? 0 - bit(plane, 0) : 0);
+  const Word padding = repeats || pads_with_first ? 0 - bit(plane, 0) : 0;
+  std::ranges::fill(out, padding);
   if (repeats) return;
   const BitPlane& words = column->planes[plane];
   for (std::size_t i = 0, at = first / 64; i < std::min(out.size(), plane_words(rows)); ++i, ++at) {
     const DoubleWord pair = DoubleWord{at + 1 < words.size() ? words[at + 1] : 0} << 64 | words[at];
-    out[i] = static_cast<Word>(pair >> first % 64) & rows_mask(rows, i);
+    out[i] = (static_cast<Word>(pair >> first % 64) & rows_mask(rows, i)) | (padding & ~rows_mask(rows, i));
   }
 }
 
 Word ClearInput::bit(std::size_t plane, std::size_t row) const {
-  if (repeats) row = 0;
+  if (repeats || (pads_with_first && row >= rows)) row = 0;
   return row < rows ? column->planes[plane][(first + row) / 64] >> ((first + row) % 64) & 1 : 0;
 }
 
@@ -96,10 +97,9 @@ void store_rows(BitPlane& plane, std::size_t rows, std::size_t first_word, std::
 Table evaluate_clear(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t rows) {
   ensure(circuit.is_on_bits() && !circuit.has_totals(),
          "a circuit in the clear works on the bits of each row");
-  constexpr std::size_t kWordsAtOnce = 32;
   Table result = blank_table(specs_of(circuit.outputs()), rows);
-  for (std::size_t first = 0; first < plane_words(rows); first += kWordsAtOnce) {
-    const WireValues values(circuit, windows(inputs, 64 * first, rows - 64 * first), kWordsAtOnce);
+  for (std::size_t first = 0; first < plane_words(rows); first += kClearWordsAtOnce) {
+    const WireValues values(circuit, windows(inputs, 64 * first, rows - 64 * first), kClearWordsAtOnce);
     for (std::size_t port = 0; port < result.columns.size(); ++port)
       for (std::size_t bit = 0; bit < result.columns[port].planes.size(); ++bit)
         store_rows(result.columns[port].planes[bit], rows, first, values[circuit.outputs()[port].wires[bit]]);

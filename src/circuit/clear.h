@@ -7,17 +7,19 @@
 
 namespace hetool {
 
-/// A column in the clear that feeds an input: `rows` of its rows, from `first` on. Those after them are zero.
+/// A column in the clear that feeds an input: `rows` of its rows, from `first` on.
 struct ClearInput {
   const Column* column = nullptr;
   std::size_t rows = 0;
   std::size_t first = 0;
   /// A table of one row stands for every row.
   bool repeats = rows == 1;
+  /// The rows after those repeat the first of them. Otherwise they are zero.
+  bool pads_with_first = false;
 
   /// `count` of its rows, from row `start` on.
   [[nodiscard]] ClearInput window(std::size_t start, std::size_t count) const {
-    return repeats ? *this : ClearInput{column, count, first + start, false};
+    return repeats ? *this : ClearInput{column, count, first + start, false, pads_with_first};
   }
 
   /// Fills `out` from one bit's plane, with 64 rows in a word.
@@ -48,6 +50,9 @@ class WireValues {
   std::size_t words_;
   SecretVector<Word> values_;
 };
+
+/// `evaluate_clear` holds so many words of each gate.
+constexpr std::size_t kClearWordsAtOnce = 32;
 
 /// Of a circuit on bits with no totals.
 [[nodiscard]] Table evaluate_clear(const Circuit& circuit, const std::vector<ClearInput>& inputs,

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "circuit/padding.h"
 #include "circuit/range.h"
 
 namespace hetool {
@@ -27,8 +28,8 @@ struct Encoding {
   std::optional<Range> narrowed;
   /// Of a fraction, or of a real that is divided at decryption.
   Range denominator{1, 1};
-  /// Every wire is 0 in the slots that hold no row, so a total needs no mask to leave them out.
-  bool zero_padded = false;
+  /// Where it is 0, a total needs no mask to leave the slots out that hold no row.
+  Padding padding = Padding::unknown;
 
   /// For a fresh column under an odd modulus. Only bits can be compared, but they take more room.
   [[nodiscard]] static Encoding usual(const ColumnType& type, bool needs_bits);

@@ -5,17 +5,19 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <new>
 
 #include "base/secret.h"
 
 namespace hetool {
 namespace {
 
+void (*end_for_lack_of_memory)() = nullptr;
+
 void* allocate(std::size_t size) {
   void* block = std::malloc(size);
-  if (block == nullptr) throw std::bad_alloc();
-  return block;
+  if (block != nullptr) return block;
+  end_for_lack_of_memory();
+  std::abort();
 }
 
 void release(void* block, std::size_t size) {
@@ -31,6 +33,9 @@ void* move(void* block, std::size_t old_size, std::size_t new_size) {
 
 }  // namespace
 
-void wipe_released_integers() { mp_set_memory_functions(allocate, move, release); }
+void wipe_released_integers(void (*give_up)()) {
+  end_for_lack_of_memory = give_up;
+  mp_set_memory_functions(allocate, move, release);
+}
 
 }  // namespace hetool

@@ -11,14 +11,13 @@ ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.passe
   const KeyLayout& keys = parameters.keys();
   const std::size_t dimension = parameters.shape().length();
   const ChunkShape key_row{parameters.key_basis(), keys.parts, keys.parts > 1};
+  const std::size_t tag_bytes = header.protection ? sizeof(PassphraseLock::Tag) : 0;
   switch (header.kind) {
     case FileKind::secret_key:
-      add_chunks({}, 1,
-                 parameters.shape().dimension * sizeof(std::int16_t) +
-                     (header.protection ? sizeof(PassphraseLock::Tag) : 0));
+      add_chunks({}, 1, parameters.shape().dimension * sizeof(std::int16_t) + tag_bytes);
       break;
     case FileKind::upload_key:
-      add_chunks({}, 1, transcipher::kKeyBits / 8);
+      add_chunks({}, 1, transcipher::kKeyBits / 8 + tag_bytes);
       break;
     case FileKind::upload: {
       const std::size_t rest = header.rows() % kUploadChunkRows;

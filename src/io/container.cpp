@@ -54,11 +54,33 @@ std::string seal(const Header& header) {
                 fmt::format("these columns and their types take {} bytes to describe, and the limit is {}",
                             body.size(), kMaxHeaderBytes),
                 "split the table by columns");
-  const Prelude prelude{kMagic, kFormatVersion, static_cast<std::uint32_t>(header.kind), body.size()};
+  const Prelude prelude{kMagic, format_version_of(header), static_cast<std::uint32_t>(header.kind),
+                        body.size()};
   std::string sealed(reinterpret_cast<const char*>(&prelude), sizeof prelude);
   sealed += body;
   const Digest digest = Hasher().add_bytes(bytes_of(sealed.data(), sealed.size())).finish();
   return sealed.append(digest.begin(), digest.end());
+}
+
+bool is_unfinished_table(const std::string& path) {
+  InputFile file(path);
+  const Prelude prelude = read_prelude(file);
+  if (prelude.magic != kMagic) {
+    // Space is set aside before anything is written.
+    constexpr std::size_t kSampleBytes = std::size_t{1} << 20;
+    return file.read_start(kSampleBytes).find_first_not_of('\0') == std::string::npos;
+  }
+  if (const auto kind = static_cast<FileKind>(prelude.kind);
+      kind != FileKind::table && kind != FileKind::shard)
+    return false;
+  if (prelude.version > kFormatVersion) return false;
+  try {
+    const ContainerReader whole(std::move(file));
+    for (std::uint64_t position = whole.layout().chunks(); position-- > 0;) whole.verify(position);
+    return false;
+  } catch (const Error& error) {
+    return error.code() == ExitCode::bad_input;
+  }
 }
 
 bool starts_as_another(const Descriptor& file, const std::string& sealed) {
@@ -150,7 +172,8 @@ Header ContainerReader::read_header() {
     fail_damaged(name(), "its header fails its checksum");
   if (prelude.kind < 1 || prelude.kind > kFileKinds)
     fail_damaged(name(), fmt::format("it has the unknown kind {}", prelude.kind));
-  return decode_header(static_cast<FileKind>(prelude.kind), encoded, name());
+  version_ = prelude.version;
+  return decode_header(version_, static_cast<FileKind>(prelude.kind), encoded, name());
 }
 
 rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const {
@@ -179,20 +202,24 @@ rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const 
 void ContainerReader::unlock(const Passphrase& passphrase) {
   lock_.emplace(passphrase, header_.protection.value());
   // A wrong passphrase is refused now, before a large table is read.
-  static_cast<void>(read_secret());
+  SecretVector<std::uint8_t> key(layout_.locate(0).payload_bytes - sizeof(PassphraseLock::Tag));
+  read_key(key);
+}
+
+void ContainerReader::read_key(Bytes key) const {
+  Chunk chunk(*this, 0);
+  PassphraseLock::Tag tag{};
+  chunk.read(key);
+  if (header_.protection) chunk.read(tag);
+  chunk.finish();
+  if (header_.protection && !(lock_ && lock_->unlock(key, header_digest_, tag)))
+    throw Error(ExitCode::mismatch, name() + ": wrong passphrase", "give the one that keygen was given");
 }
 
 rns::SmallPoly ContainerReader::read_secret() const {
   ensure(header_.kind == FileKind::secret_key, "only a secret key holds the secret");
-  Chunk chunk(*this, 0);
   SecretVector<std::int16_t> codes(header_.parameters.shape().dimension);
-  const Bytes message = bytes_of(codes.data(), codes.size());
-  PassphraseLock::Tag tag{};
-  chunk.read(message);
-  if (header_.protection) chunk.read(tag);
-  chunk.finish();
-  if (header_.protection && !(lock_ && lock_->unlock(message, header_digest_, tag)))
-    throw Error(ExitCode::mismatch, name() + ": wrong passphrase", "give the one that keygen was given");
+  read_key(bytes_of(codes.data(), codes.size()));
 
   const ParameterSpec& spec = header_.parameters.spec();
   const int largest = spec.secret.kind == SecretDistribution::Kind::gaussian
@@ -202,7 +229,7 @@ rns::SmallPoly ContainerReader::read_secret() const {
   int borrows = 0;
   for (const int code : codes) borrows |= (largest - code) | (largest + code);
   // Every key that keygen makes is in range.
-  chunk.check_range(declassify(borrows >= 0));
+  Chunk(*this, 0).check_range(declassify(borrows >= 0));
   return {codes.begin(), codes.end()};
 }
 
@@ -283,8 +310,12 @@ void ContainerWriter::write_secret(const rns::SmallPoly& secret, const Passphras
   SecretVector<std::int16_t> codes;
   codes.reserve(secret.size());
   for (const std::int64_t coefficient : secret) codes.push_back(static_cast<std::int16_t>(coefficient));
-  const Bytes message = bytes_of(codes.data(), codes.size());
-  if (!protection_) return write_bytes(0, message);
+  write_key(bytes_of(codes.data(), codes.size()), passphrase);
+}
+
+void ContainerWriter::write_key(ConstBytes key, const Passphrase& passphrase) const {
+  if (!protection_) return write_bytes(0, key);
+  SecretVector<std::uint8_t> message(key.begin(), key.end());
   const PassphraseLock::Tag tag = PassphraseLock(passphrase, *protection_).lock(message, header_digest_);
   Chunk chunk(*this, 0);
   chunk.write(message);

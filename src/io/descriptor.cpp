@@ -45,7 +45,7 @@ Descriptor Descriptor::scratch() {
     return {unnamed, name};
   std::string path = folder + "/hetool-XXXXXX";
   const Uninterrupted step;
-  const int number = mkstemp(path.data());
+  const int number = mkostemp(path.data(), O_CLOEXEC);
   if (number < 0) fail_system(name, "create it");
   unlink(path.c_str());
   return {number, name};

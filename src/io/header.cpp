@@ -13,6 +13,7 @@
 
 #include "base/utf8.h"
 #include "circuit/table.h"
+#include "circuit/transcipher.h"
 #include "io/parameter_json.h"
 
 namespace hetool::io {
@@ -24,11 +25,17 @@ constexpr std::size_t kMaxNoiseEntries = 4 * kMaxColumnBits;
 constexpr std::size_t kMaxTypeBytes = (kMaxEnumWords + 1) * (kMaxNameBytes + 1);
 constexpr std::size_t kMaxIntegerDigits = kMaxColumnBits / 3;
 
+bool has_protection(std::uint32_t version, FileKind kind) {
+  return kind == FileKind::secret_key || (kind == FileKind::upload_key && version >= 2);
+}
+
+Padding last_padding_in(std::uint32_t version) { return version >= 2 ? Padding::first_row : Padding::zero; }
+
 /// Reads what cereal wrote, but takes memory for a sequence only once its length is known to be sane.
 class HeaderReader {
  public:
-  HeaderReader(const std::string& bytes, const std::string& origin)
-      : stream_(bytes), archive_(stream_), origin_(origin) {}
+  HeaderReader(std::uint32_t version, const std::string& bytes, const std::string& origin)
+      : version_(version), stream_(bytes), archive_(stream_), origin_(origin) {}
 
   Header read(FileKind kind) {
     Header header{kind, parse_parameters(sequence<std::string>(kMaxParameterBytes), origin_)};
@@ -40,15 +47,16 @@ class HeaderReader {
     header.unchecked = flag();
     for (std::size_t count = length(kMaxColumns); count > 0; --count)
       header.columns.push_back(column(header));
-    header.stacked = sequence<std::vector<Digest>>(kMaxSegments);
-
-    if (kind == FileKind::secret_key) header.protection = protection();
+    header.origins.rows = sequence<std::vector<Digest>>(kMaxSegments);
+    if (version_ >= 2) header.origins.rows_or_constants = sequence<std::vector<Digest>>(kMaxSegments);
+    if (has_protection(version_, kind)) header.protection = protection();
     if (kind == FileKind::shard) shard(header);
     if (kind >= FileKind::upload) {
-      archive_(header.counter.blocks, header.counter.nonce);
       check(!header.parameters.spec().transcipher.empty() && segments.size() <= 1,
             "no cipher, or stacked rows");
+      header.counter = counter(header);
     }
+    check(format_version_of(header.parameters.spec()) <= version_, "parameters of a later version");
 
     const bool is_table = has_rows(kind);
     check(is_table == (header.rows() > 0) && is_table == !header.columns.empty() && header.rows() <= kMaxRows,
@@ -91,8 +99,8 @@ class HeaderReader {
 
   Encoding encoding(const ColumnType& type, const Parameters& parameters) {
     Encoding read;
-    archive_(read.form);
-    read.zero_padded = flag();
+    archive_(read.form, read.padding);
+    check(read.padding <= last_padding_in(version_), "an unknown padding");
     if (flag()) read.narrowed = {integer(), integer()};
     if (type.is_fraction() || type.is_real()) read.denominator = {integer(), integer()};
     check(read.suits(type) && (read.form == Form::bits || !parameters.is_bit_sliced()) &&
@@ -110,6 +118,20 @@ class HeaderReader {
           fmt::format("a cost of 2^{} for scrypt", derivation.log2_steps));
     archive_(derivation.salt);
     return derivation;
+  }
+
+  Counter counter(const Header& header) {
+    Counter read;
+    Word low = 0;
+    Word high = 0;
+    archive_(read.blocks, low);
+    if (version_ >= 2) archive_(high);
+    if (header.kind == FileKind::upload_key) return read;
+    // Version 1 has a nonce, which stands above the count of blocks.
+    const std::size_t count_bits =
+        transcipher::limit_bits(*transcipher::find_cipher(header.parameters.spec().transcipher));
+    read.start = version_ >= 2 ? DoubleWord{high} << 64 | low : (DoubleWord{low} << count_bits) + read.blocks;
+    return read;
   }
 
   void shard(Header& header) {
@@ -149,7 +171,7 @@ class HeaderReader {
     stored.encoding = encoding(stored.spec.type, header.parameters);
     archive_(stored.guard);
     if (header.kind == FileKind::upload) {
-      check(stored.limbs.empty() && stored.parts == 0 && !stored.encoding.zero_padded,
+      check(stored.limbs.empty() && stored.parts == 0 && stored.encoding.padding == Padding::unknown,
             "an uploaded column with limbs");
       return stored;
     }
@@ -160,6 +182,7 @@ class HeaderReader {
     return stored;
   }
 
+  std::uint32_t version_;
   std::istringstream stream_;
   cereal::PortableBinaryInputArchive archive_;
   const std::string& origin_;
@@ -191,7 +214,18 @@ void fail_damaged(const std::string& origin, const std::string& problem) {
               "copy or make it again");
 }
 
+std::uint32_t format_version_of(const Header& header) {
+  const auto needs_version_2 = [](const StoredColumn& column) {
+    return column.encoding.padding > last_padding_in(1);
+  };
+  const bool is_new =
+      header.kind == FileKind::upload || (header.protection && !has_protection(1, header.kind)) ||
+      !header.origins.rows_or_constants.empty() || std::ranges::any_of(header.columns, needs_version_2);
+  return is_new ? 2 : format_version_of(header.parameters.spec());
+}
+
 std::string encode_header(const Header& header) {
+  const std::uint32_t version = format_version_of(header);
   std::ostringstream stream;
   cereal::PortableBinaryOutputArchive archive(stream,
                                               cereal::PortableBinaryOutputArchive::Options::LittleEndian());
@@ -215,27 +249,31 @@ std::string encode_header(const Header& header) {
     archive(column.spec.name, column.spec.type.to_string(), limbs, column.parts, column.seeded, scales,
             column.noise);
     const Encoding& encoding = column.encoding;
-    archive(encoding.form, encoding.zero_padded, encoding.narrowed.has_value());
+    archive(encoding.form, encoding.padding, encoding.narrowed.has_value());
     if (encoding.narrowed) add_range(*encoding.narrowed);
     if (column.spec.type.is_fraction() || column.spec.type.is_real()) add_range(encoding.denominator);
     archive(column.guard);
   }
-  archive(header.stacked);
+  archive(header.origins.rows);
+  if (version >= 2) archive(header.origins.rows_or_constants);
   if (header.protection)
     archive(header.protection->log2_steps, header.protection->salt);
-  else if (header.kind == FileKind::secret_key)
+  else if (has_protection(version, header.kind))
     archive(std::uint8_t{0});
   const Shard& shard = header.shard;
   if (header.kind == FileKind::shard) archive(shard.index, shard.count, shard.input_batches, shard.adds_up);
-  if (header.kind >= FileKind::upload) archive(header.counter.blocks, header.counter.nonce);
+  if (header.kind >= FileKind::upload)
+    archive(header.counter.blocks, static_cast<Word>(header.counter.start));
+  if (header.kind >= FileKind::upload && version >= 2) archive(static_cast<Word>(header.counter.start >> 64));
   return stream.str();
 }
 
-Header decode_header(FileKind kind, const std::string& bytes, const std::string& origin) {
+Header decode_header(std::uint32_t version, FileKind kind, const std::string& bytes,
+                     const std::string& origin) {
   // cereal would also read a big-endian archive.
   if (!bytes.starts_with('\1')) fail_damaged(origin, "its header is not marked as little-endian");
   try {
-    return HeaderReader(bytes, origin).read(kind);
+    return HeaderReader(version, bytes, origin).read(kind);
   } catch (const cereal::Exception&) {
     fail_damaged(origin, "its header ends early");
   }

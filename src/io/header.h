@@ -78,7 +78,16 @@ struct Shard {
 struct Counter {
   /// Those that its key had encrypted before an upload; or that an upload key has so far.
   Word blocks = 0;
-  Word nonce = 0;
+  /// The counter of an upload's first block, of which the cipher takes as many low bits as a block has.
+  DoubleWord start = 0;
+};
+
+/// Where the rows of a table come from, so that none is stacked twice.
+struct Origins {
+  /// The content ids of the tables that were encrypted. With none, the table is its own origin.
+  std::vector<Digest> rows;
+  /// Those of tables of one row that went into a single row together. Each may have been a constant.
+  std::vector<Digest> rows_or_constants;
 };
 
 struct Header {
@@ -94,12 +103,11 @@ struct Header {
   /// Some step went ahead under --unchecked.
   bool unchecked = false;
   std::vector<StoredColumn> columns;
-  /// Of a table that was stacked: the content ids of its parts, so that none is stacked twice.
-  std::vector<Digest> stacked;
+  Origins origins;
   /// Each is only for its kinds of file.
   Shard shard;
   Counter counter;
-  /// Of a secret key that a passphrase protects.
+  /// Of a secret key or an upload key that a passphrase protects.
   std::optional<KeyDerivation> protection;
 
   [[nodiscard]] std::uint64_t rows() const { return row_layout.rows(); }
@@ -107,10 +115,14 @@ struct Header {
   [[nodiscard]] std::size_t row_bits() const;
 };
 
-/// Everything but the kind, in cereal's portable binary archive.
+/// The lowest version that can hold it, and so the one that it is written in.
+[[nodiscard]] std::uint32_t format_version_of(const Header& header);
+
+/// Everything but the version and the kind, in cereal's portable binary archive.
 [[nodiscard]] std::string encode_header(const Header& header);
 /// Checks every length and field before it is used.
-[[nodiscard]] Header decode_header(FileKind kind, const std::string& bytes, const std::string& origin);
+[[nodiscard]] Header decode_header(std::uint32_t version, FileKind kind, const std::string& bytes,
+                                   const std::string& origin);
 
 /// Throws: the file is damaged in this way.
 [[noreturn]] void fail_damaged(const std::string& origin, const std::string& problem);

@@ -19,7 +19,8 @@ constexpr std::size_t kHeadBytes = std::size_t{1} << 20;
 Descriptor open_input(const std::string& path) {
   const bool standard = path == kStandardStream;
   const std::string name = standard ? "standard input" : path;
-  const int number = standard ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int number =
+      standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (number < 0) fail_system(name, "open it");
   return {number, name};
 }

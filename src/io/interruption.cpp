@@ -28,11 +28,15 @@ void remove_path(const std::string& path) {
   if (!path.empty() && unlink(path.c_str()) != 0) rmdir(path.c_str());
 }
 
+void remove_temporary_paths() {
+  if (paths_to_remove != nullptr)
+    for (const std::string& path : *paths_to_remove) remove_path(path);
+}
+
 void clean_up_and_stop(int signal) {
   waiting_signal = signal;
   if (!take_turn(Turn::handler)) return;
-  if (paths_to_remove != nullptr)
-    for (const std::string& path : *paths_to_remove) remove_path(path);
+  remove_temporary_paths();
 
   std::signal(signal, SIG_DFL);
   sigset_t own;
@@ -55,6 +59,12 @@ void handle_interruptions() {
     if (sigaction(signal, nullptr, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
       sigaction(signal, &action, nullptr);
   }
+}
+
+void exit_at_once(int status) {
+  const Uninterrupted step;
+  remove_temporary_paths();
+  _exit(status);
 }
 
 Uninterrupted::Uninterrupted() {

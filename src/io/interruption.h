@@ -9,6 +9,9 @@ namespace hetool::io {
 /// A signal that was ignored, as under nohup, stays ignored.
 void handle_interruptions();
 
+/// For a failure that cannot be thrown: removes the temporary files, and exits with this status.
+[[noreturn]] void exit_at_once(int status);
+
 /// Makes a few quick changes to files one step: while it lives, an interruption waits. It may nest, and
 /// threads take turns.
 class Uninterrupted {

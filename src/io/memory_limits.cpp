@@ -11,6 +11,7 @@
 #include "base/decimal.h"
 #include "base/error.h"
 #include "io/byte_size.h"
+#include "io/cgroups.h"
 
 namespace hetool::io {
 namespace {
@@ -45,7 +46,6 @@ std::uint64_t left_of(std::uint64_t limit, std::uint64_t used) { return limit - 
 
 /// The names in a cgroup's folder.
 struct CgroupFiles {
-  const char* mount;
   const char* limit;
   const char* usage;
   const char* swap_limit;
@@ -58,11 +58,14 @@ struct CgroupFiles {
 
 void add_cgroup(const std::filesystem::path& folder, const CgroupFiles& files, std::uint64_t resident,
                 std::uint64_t free_swap, std::vector<MemoryLimit>& limits) {
-  const std::uint64_t limit = read_figure(folder / files.limit, kNoMemoryLimit);
+  Figures statistics = read_figures(folder / "memory.stat");
+  std::uint64_t limit = read_figure(folder / files.limit, kNoMemoryLimit);
+  // Under version 1 this tells the limit of a parent whose folder a container does not show.
+  if (const auto inherited = statistics.find("hierarchical_memory_limit"); inherited != statistics.end())
+    limit = std::min(limit, inherited->second);
   if (limit == kNoMemoryLimit) return;
   const std::uint64_t usage = read_figure(folder / files.usage, 0);
   std::uint64_t taken = usage;
-  Figures statistics = read_figures(folder / "memory.stat");
   for (const char* name : files.reclaimable) taken = left_of(taken, statistics[name]);
   std::uint64_t swap = left_of(read_figure(folder / files.swap_limit, kNoMemoryLimit),
                                read_figure(folder / files.swap_usage, 0));
@@ -83,32 +86,20 @@ std::vector<MemoryLimit> read_memory_limits(const std::filesystem::path& root) {
     limits.push_back({"what is free on this machine", "end other programs or use a larger machine",
                       machine["MemAvailable:"] + resident, resident, free_swap});
 
-  const CgroupFiles version_1{"sys/fs/cgroup/memory",
-                              "memory.limit_in_bytes",
+  const CgroupFiles version_1{"memory.limit_in_bytes",
                               "memory.usage_in_bytes",
                               "memory.memsw.limit_in_bytes",
                               "memory.memsw.usage_in_bytes",
                               true,
                               {"total_active_file", "total_inactive_file"}};
-  const CgroupFiles version_2{"sys/fs/cgroup",
-                              "memory.max",
+  const CgroupFiles version_2{"memory.max",
                               "memory.current",
                               "memory.swap.max",
                               "memory.swap.current",
                               false,
                               {"active_file", "inactive_file", "slab_reclaimable"}};
-  std::ifstream groups(root / "proc/self/cgroup");
-  for (std::string number, controllers, group; std::getline(groups, number, ':') &&
-                                               std::getline(groups, controllers, ':') &&
-                                               std::getline(groups, group);) {
-    if (!controllers.empty() && ("," + controllers + ",").find(",memory,") == std::string::npos) continue;
-    const CgroupFiles& files = controllers.empty() ? version_2 : version_1;
-    // Every ancestor's limit holds. In a container only the top folder may be there, and is its own.
-    std::filesystem::path folder = root / files.mount;
-    add_cgroup(folder, files, resident, free_swap, limits);
-    for (const std::filesystem::path& name : std::filesystem::path(group).relative_path())
-      add_cgroup(folder /= name, files, resident, free_swap, limits);
-  }
+  for (const auto& [folder, is_version_1] : cgroups_of("memory", root))
+    add_cgroup(folder, is_version_1 ? version_1 : version_2, resident, free_swap, limits);
   return limits;
 }
 
@@ -132,6 +123,13 @@ void fail_memory(const std::string& job, std::uint64_t bytes, const MemoryLimit&
               fmt::format("{} needs at least {} of memory, but {} allows {}", job, format_bytes(bytes),
                           limit.source, format_bytes(limit.bytes + limit.swap)),
               limit.remedy + "; --max-memory unlimited tries anyway");
+}
+
+std::uint64_t spare_memory() {
+  std::uint64_t spare = kNoMemoryLimit;
+  for (const MemoryLimit& limit : memory_limits())
+    spare = std::min(spare, left_of(limit.bytes + limit.swap, limit.held));
+  return spare;
 }
 
 void require_memory(const std::string& job, std::uint64_t more_bytes) {

@@ -36,5 +36,7 @@ void set_max_memory(std::optional<std::uint64_t> bytes);
 
 /// Refuses a job that would take `more_bytes` beyond what the process holds.
 void require_memory(const std::string& job, std::uint64_t more_bytes);
+/// The most that it would allow.
+[[nodiscard]] std::uint64_t spare_memory();
 
 }  // namespace hetool::io

@@ -23,35 +23,30 @@ fs::path temporary_beside(const fs::path& target) {
   return target.parent_path() / (".hetool-" + to_hex(public_seed()).substr(0, 16));
 }
 
-/// Renaming over a link would replace the link, not the file that it stands for.
-fs::path follow_links(fs::path path) {
-  std::error_code ignored;
-  for (int hops = 0; hops < 40 && fs::is_symlink(path, ignored); ++hops)
-    path = path.parent_path() / fs::read_symlink(path);
-  return fs::absolute(path);
-}
-
 constexpr std::string_view kWriteElsewhere = "write to another disk";
+constexpr fs::perms kReadAndWrite = fs::perms::owner_read | fs::perms::owner_write;
 
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path, Access access)
-    : name_(is_standard_output(path) ? "standard output" : path) {
+    : name_(path), most_rights_(access == Access::owner_only ? kReadAndWrite : fs::perms::all) {
   if (path.empty()) throw Error(ExitCode::bad_input, "the output's name is empty");
-  std::error_code ignored;
-  const bool standard = is_standard_output(path);
-  if (standard || (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored))) {
-    const int number = standard ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
-    if (number < 0) fail_system(name_, "write");
-    stream_ = {number, name_};
+  stream_ = open_stream(path);
+  if (stream_.is_open()) {
+    name_ = stream_.name();
     return;
   }
+  // Renaming over a link would replace the link, not the file that it stands for.
   target_ = follow_links(path);
-  create_beside_target(access);
+  create_beside_target();
 }
 
-void OutputFile::create_beside_target(Access access) {
-  const mode_t mode = access == Access::owner_only ? 0600 : 0666;
+void OutputFile::take_rights_of_target() const {
+  inherit_rights(file_, target_, most_rights_, kReadAndWrite);
+}
+
+void OutputFile::create_beside_target() {
+  const mode_t mode = 0666 & static_cast<mode_t>(most_rights_);
   int number = -1;
   if (::access("/proc/self/fd", X_OK) == 0)
     number = open(target_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
@@ -63,6 +58,7 @@ void OutputFile::create_beside_target(Access access) {
     removal_.emplace(temporary_);
   }
   file_ = {number, name_};
+  take_rights_of_target();
 }
 
 bool OutputFile::open_partial(bool resumes) {
@@ -84,6 +80,7 @@ bool OutputFile::open_partial(bool resumes) {
   if (!resumes && ftruncate(number, 0) != 0) fail_system(path, "write");
   temporary_ = path;
   file_ = std::move(file);
+  take_rights_of_target();
   is_partial_ = true;
   is_kept_ = resumes;
   return true;
@@ -135,6 +132,7 @@ void OutputFile::commit() {
 }
 
 void OutputFile::commit_as(const fs::path& path) {
+  inherit_rights(file_, target_, most_rights_);
   if (access(path.c_str(), F_OK) == 0) flush();
   // A network file system may tell of a full disk only when a descriptor is closed.
   if (close(dup(file_.number())) != 0 && errno != EBADF) fail_system(name_, "write");

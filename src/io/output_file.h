@@ -5,17 +5,20 @@
 
 #include "io/descriptor.h"
 #include "io/interruption.h"
+#include "io/output_path.h"
 
 namespace hetool::io {
 
-[[nodiscard]] inline bool is_standard_output(const std::string& path) {
-  return path == kStandardStream || path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1";
+/// Where an `eval` keeps its work for this output.
+[[nodiscard]] inline std::filesystem::path partial_path(const std::filesystem::path& output) {
+  return follow_links(output).string() + ".hetool-partial";
 }
 
 /// A file that appears whole under its name, or not at all. Until `commit`, an older one stays as it was.
 ///
-/// Standard output, a pipe or a device cannot be replaced. Text that is appended goes straight to them;
-/// what is written at offsets waits in a temporary file until `commit`.
+/// One that replaces another has no more rights than that had. An open file, a pipe or a device cannot be
+/// replaced. Text that is appended goes straight to them; what is written at offsets waits in a temporary
+/// file until `commit`.
 class OutputFile {
  public:
   enum class Access { everyone, owner_only };
@@ -33,7 +36,7 @@ class OutputFile {
   /// `resumes`, it keeps what that file has, and keeps the file after an error or Ctrl-C as well. A stream
   /// has none, and gives false.
   [[nodiscard]] bool open_partial(bool resumes);
-  [[nodiscard]] std::filesystem::path partial() const { return target_.string() + ".hetool-partial"; }
+  [[nodiscard]] std::filesystem::path partial() const { return partial_path(target_); }
   /// A partial file may be read, and written past its reserved size. `commit` cuts that off.
   [[nodiscard]] const Descriptor& descriptor() const { return file_; }
   /// Makes `commit` leave the target as it is.
@@ -54,15 +57,18 @@ class OutputFile {
   void commit_as(const std::filesystem::path& path);
 
  private:
-  void create_beside_target(Access access);
+  void create_beside_target();
+  /// Until `commit` its owner can always write it.
+  void take_rights_of_target() const;
   void copy_to_stream() const;
 
+  Descriptor stream_;
   std::string name_;
+  std::filesystem::perms most_rights_;
   std::filesystem::path target_;
   /// Empty while the file has no name, in which case not even a kill leaves it behind.
   std::filesystem::path temporary_;
   Descriptor file_;
-  Descriptor stream_;
   /// Of the temporary file. It goes before the descriptor does, and with that a partial file's lock.
   std::optional<Removal> removal_;
   std::uint64_t size_ = 0;

@@ -231,11 +231,15 @@ Json parse_json(std::string_view text, const std::string& origin) {
 }  // namespace
 
 void check_format_version(std::uint64_t version, const std::string& origin) {
-  if (version != kFormatVersion)
+  if (version < 1 || version > kFormatVersion)
     throw Error(ExitCode::bad_input,
-                fmt::format("{}: has format version {}, but this hetool reads version {}", origin, version,
-                            kFormatVersion),
+                fmt::format("{}: has format version {}, but this hetool reads versions 1 to {}", origin,
+                            version, kFormatVersion),
                 "it is damaged, or needs a later release");
+}
+
+std::uint32_t format_version_of(const ParameterSpec& spec) {
+  return spec.first_row_padding || spec.no_sharing ? 2 : 1;
 }
 
 Json columns_to_json(const std::vector<ColumnSpec>& columns) {
@@ -247,7 +251,7 @@ Json columns_to_json(const std::vector<ColumnSpec>& columns) {
 
 Json parameters_to_json(const Parameters& parameters) {
   const ParameterSpec& spec = parameters.spec();
-  Json json{{"format_version", kFormatVersion},
+  Json json{{"format_version", format_version_of(spec)},
             {"scheme", spec.scheme()},
             {"cyclotomic_index", spec.cyclotomic_index},
             {"ring_dimension", parameters.shape().dimension},
@@ -265,6 +269,8 @@ Json parameters_to_json(const Parameters& parameters) {
             {"circuits", spec.circuits},
             {"settings", spec.settings},
             {"inputs", columns_to_json(spec.inputs)}};
+  if (format_version_of(spec) >= 2)
+    json.update({{"first_row_padding", spec.first_row_padding}, {"no_sharing", spec.no_sharing}});
   if (!spec.reals) {
     if (!spec.transcipher.empty()) json["transcipher"] = spec.transcipher;
     if (exact::is_fv(spec.variant)) json["multiplier"] = exact::name_of(spec.variant);
@@ -290,9 +296,15 @@ Json parameters_to_json(const Parameters& parameters) {
 Parameters parse_parameters(std::string_view text, const std::string& origin) {
   const Json json = parse_json(text, origin);
   const Field root(json, "the whole file", origin);
-  check_format_version(root["format_version"].count(), origin);
-
+  const Word version = root["format_version"].count();
+  check_format_version(version, origin);
+  std::set<std::string> known{"comment", "checksums"};
   ParameterSpec spec;
+  if (version >= 2) {
+    spec.first_row_padding = root["first_row_padding"].flag();
+    spec.no_sharing = root["no_sharing"].flag();
+    known.insert({"first_row_padding", "no_sharing"});
+  }
   read_scheme(root, spec);
   spec.cyclotomic_index = root["cyclotomic_index"].count();
   spec.plain_moduli = root["plain_moduli"].decimals();
@@ -323,7 +335,7 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
 
   if (root.has("checksums"))
     for (const char* part : {"purpose", "rest"}) std::ignore = root["checksums"][part].text();
-  std::set<std::string> known{"comment", "checksums"};
+
   for (const auto& [key, has_parts] : kReports) {
     root.check_report(key, has_parts);
     known.insert(key);

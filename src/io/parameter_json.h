@@ -9,12 +9,15 @@ namespace hetool::io {
 
 using Json = nlohmann::ordered_json;
 
-/// Of parameter files and of the container alike.
-constexpr std::uint32_t kFormatVersion = 1;
+/// The latest, of parameter files and of the container alike.
+constexpr std::uint32_t kFormatVersion = 2;
 constexpr std::size_t kMaxParameterBytes = std::size_t{4} << 20;
 
 /// Refuses a version that this release cannot read.
 void check_format_version(std::uint64_t version, const std::string& origin);
+
+/// The lowest that can hold them.
+[[nodiscard]] std::uint32_t format_version_of(const ParameterSpec& spec);
 
 /// The parameters, with the figures that follow from them alone.
 [[nodiscard]] Json parameters_to_json(const Parameters& parameters);

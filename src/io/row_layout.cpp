@@ -16,6 +16,8 @@ RowLayout::RowLayout(const std::vector<std::uint64_t>& segments, std::size_t slo
     starts_.push_back({starts_.back().row + rows, starts_.back().batch + divide_rounding_up(rows, slots)});
 }
 
+std::size_t RowLayout::most_rows_in_batch() const { return std::min(slots_, std::ranges::max(segments_)); }
+
 RowLayout::Batch RowLayout::batch(std::size_t index) const {
   ensure(index < batches(), "the table has such a batch");
   const auto next = std::ranges::upper_bound(starts_, index, {}, &Start::batch);

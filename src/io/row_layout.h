@@ -25,6 +25,7 @@ class RowLayout {
   [[nodiscard]] std::size_t batches() const { return starts_.back().batch; }
   [[nodiscard]] std::uint64_t unused_slots() const { return batches() * slots_ - rows(); }
   [[nodiscard]] Batch batch(std::size_t index) const;
+  [[nodiscard]] std::size_t most_rows_in_batch() const;
 
  private:
   struct Start {

@@ -37,6 +37,8 @@ class Assessment {
     for (const Job& job : workload.work().jobs) add(job);
     choice_.surplus_bits = choice_.budget_bits - workload.budget_bits();
     if (workload.is_general() && workload.work().sums_slots) add_final_total();
+    if (workload.is_general() && !workload.pads_with_first_row() && !workload.request().no_sharing)
+      add_final_mask();
   }
 
   /// The most primes of a rotation key that any step uses.
@@ -92,6 +94,16 @@ class Assessment {
         make_schedule(circuit, {choice_.noisiest}, model_,
                       {batches, std::min(batches, workload_.request().shards.value_or(1))});
     // The further bit is for a sum of two values.
+    choice_.surplus_bits = std::min(choice_.surplus_bits, schedule.budget_bits - exact::kMinBudgetBits - 1);
+  }
+
+  /// Or for a mask on that result, where its unused slots would show something.
+  void add_final_mask() {
+    const ColumnSpec column{"x", {}};
+    Circuit circuit("mask");
+    const Wire rows = circuit.add_input(column)[0];
+    circuit.add_output({column, {circuit.add_product(rows, circuit.add_input({"mask", {}})[0])}});
+    const Schedule schedule = make_schedule(circuit, {choice_.noisiest, std::nullopt}, model_, {1});
     choice_.surplus_bits = std::min(choice_.surplus_bits, schedule.budget_bits - exact::kMinBudgetBits - 1);
   }
 

@@ -20,8 +20,8 @@ constexpr int kMaxPrecision = 100;
 struct Precision {
   /// Errors are at most 2^-bits. With none, they are at most 2^-kDefaultPrecision of each result's own unit.
   std::optional<int> bits;
-  /// They are so even after the noise that `decrypt --for-sharing` adds.
-  bool for_sharing = false;
+  /// They are so even after the noise that `decrypt` adds.
+  bool for_sharing = true;
 
   bool operator==(const Precision&) const = default;
 };
@@ -61,6 +61,12 @@ struct ParameterSpec {
 
   /// The cipher that tables may be uploaded in, or empty.
   std::string transcipher;
+  /// The slots of a fresh table that hold no row repeat the first row of their batch, and so show nothing in
+  /// a result but that row. Otherwise they hold 0, or under CKKS the lowest value, which makes totals
+  /// cheaper.
+  bool first_row_padding = false;
+  /// One owner has every input and keeps the results, so nothing is flooded or masked.
+  bool no_sharing = false;
 
   /// What they were made for: circuits to run one after another, and the columns that those read.
   std::vector<std::string> circuits;

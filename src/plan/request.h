@@ -33,6 +33,8 @@ struct Request {
   /// CKKS, whether or not the work has reals.
   bool approximate = false;
   Precision precision;
+  /// As in ParameterSpec.
+  bool no_sharing = false;
   /// In place of a search.
   std::optional<ParameterSpec> preset;
 

@@ -55,6 +55,11 @@ class Chain {
     Known fresh{spec, modulus_ == 2
                           ? Encoding{}
                           : Encoding::usual(spec.type, target_.bit_columns.contains(fold_name(name)))};
+    // An input may be wider than a modulus that is given, as in mod(x). Its bits always fit.
+    if (!work_.exact_bits && overflow_of(fresh.encoding.widest_wire(spec.type), modulus_)) {
+      fresh.encoding = {Form::bits};
+      wanted_bits_.insert({fold_name(name), fold_name(without_label(name))});
+    }
     make_room(fresh.spec, fresh.encoding);
     return columns_[fold_name(name)] = std::move(fresh);
   }

@@ -167,7 +167,16 @@ ParameterSpec Workload::purpose(const Trial& trial) const {
   purpose.secret = request_->secret;
   purpose.sigma = request_->sigma;
   purpose.settings = request_->settings;
+  purpose.no_sharing = request_->no_sharing;
+  purpose.first_row_padding = pads_with_first_row();
   return purpose;
+}
+
+bool Workload::pads_with_first_row() const {
+  // With zeros, general parameters need room for a total or for a mask, and not for both.
+  if (request_->no_sharing || (is_general() && work_->sums_slots)) return false;
+  // A summary has no unused slots of its own.
+  return std::ranges::any_of(work_->jobs, [](const Job& job) { return job.circuit.summary_rows() == 0; });
 }
 
 double Workload::budget_bits() const {

@@ -37,6 +37,9 @@ class Workload {
   /// The sets of plaintext moduli that are worth trying on a ring.
   [[nodiscard]] std::vector<std::vector<Word>> plaintext_choices(const ring::RingShape& shape) const;
 
+  /// As in ParameterSpec.
+  [[nodiscard]] bool pads_with_first_row() const;
+
  private:
   Workload(const Request& request, std::shared_ptr<const Work> work, exact::Variant variant);
 

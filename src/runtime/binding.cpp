@@ -57,14 +57,12 @@ Error wrong_type(const Source& source, const ColumnSpec& wanted, const ColumnTyp
       "run the circuit that the table was made for"};
 }
 
-/// A table that was cut down to one row is still not one row for all.
-bool pairs_with_every_row(const Source& source) { return source.rows == 1 && !source.rows_skipped; }
-
 void require_pair(const Source& a, const Source& b) {
   if (a.rows_skipped || b.rows_skipped)
     throw Error(ExitCode::bad_input,
-                fmt::format("{} and {} cannot be paired: rows of {} were dropped by --skip-missing", a.file,
-                            b.file, b.rows_skipped ? b.file : a.file),
+                fmt::format("{} and {} cannot be paired: rows of {} were dropped, by --skip-missing or for "
+                            "holding only separators",
+                            a.file, b.file, b.rows_skipped ? b.file : a.file),
                 "put the columns in one table, or fill in the missing cells");
   if (a.rows != b.rows)
     throw Error(ExitCode::bad_input,
@@ -80,13 +78,16 @@ void require_pair(const Source& a, const Source& b) {
 
 void pair_rows(Binding& binding, std::set<std::size_t> used, const std::vector<Source>& sources) {
   for (const KeptColumn& column : binding.kept) used.insert(column.origin.source);
-  // A program such as count() reads no column, and is about the rows of all.
-  if (used.empty())
-    while (used.size() < sources.size()) used.insert(used.size());
+  // Where the columns that are read leave the rows open, all tables count. Otherwise count() and sum() would
+  // change with the other outputs of a program.
+  const bool reads_nothing = used.empty();
+  if (std::ranges::all_of(used, [&](std::size_t index) { return sources[index].pairs_with_every_row(); }))
+    for (std::size_t index = 0; index < sources.size(); ++index)
+      if (reads_nothing || !sources[index].pairs_with_every_row()) used.insert(index);
   const Source* leader = nullptr;
   for (const std::size_t index : used) {
     const Source& source = sources[index];
-    if (pairs_with_every_row(source)) continue;
+    if (source.pairs_with_every_row()) continue;
     if (leader != nullptr) require_pair(*leader, source);
     if (leader == nullptr || leader->segments.empty()) leader = &source;
   }
@@ -97,11 +98,18 @@ void pair_rows(Binding& binding, std::set<std::size_t> used, const std::vector<S
   }
   if (binding.segments.empty()) binding.segments = {binding.rows};
   for (std::size_t index = 0; index < sources.size(); ++index) {
+    const Source& source = sources[index];
     if (!used.contains(index))
-      spdlog::info("{}: none of its columns is used", sources[index].file);
-    else if (binding.rows > 1 && pairs_with_every_row(sources[index]))
-      spdlog::info("{}: its one row pairs with each of {} rows", sources[index].file, binding.rows);
+      binding.notices.push_back(source.file + ": none of its columns is used");
+    else if (binding.rows > 1 && source.pairs_with_every_row())
+      binding.notices.push_back(
+          fmt::format("{}: its one row pairs with each of {} rows", source.file, binding.rows));
+    else if (binding.rows > 1 && &source != leader)
+      binding.notices.push_back(
+          fmt::format("{}: its {} rows pair with those of {} by position, so both need the same order",
+                      source.file, binding.rows, leader->file));
   }
+  binding.sources = std::move(used);
 }
 
 std::vector<KeptColumn> find_kept(const std::vector<std::string>& names, const std::vector<Source>& sources) {
@@ -133,6 +141,10 @@ void require_room(const std::vector<KeptColumn>& kept, std::vector<ColumnSpec> o
 
 }  // namespace
 
+void Binding::announce() const {
+  for (const std::string& notice : notices) spdlog::info("{}", notice);
+}
+
 Binding bind_circuit(const Circuit& circuit, const std::vector<std::string>& kept,
                      const std::vector<Source>& sources) {
   Binding binding{.kept = find_kept(kept, sources)};
@@ -155,18 +167,20 @@ BoundProgram bind_program(const program::Program& program, const std::vector<std
   std::vector<std::string> names = program.undeclared_names();
   for (const program::Declaration& declaration : program.declarations) names.push_back(declaration.name);
   std::vector<std::string> numbers;
+  Binding binding;
   for (const Source& source : program.statistics ? std::span(sources) : std::span<const Source>())
     for (const program::InputColumn& column : source.columns) {
       if (column.spec.type.is_number())
         names.push_back(numbers.emplace_back(full_name(source, column.spec)));
       else
-        spdlog::info("{}: left out \"{}\", which is no number", source.file, column.spec.name);
+        binding.notices.push_back(
+            fmt::format("{}: left out \"{}\", which is no number", source.file, column.spec.name));
     }
   std::set<std::size_t> used;
   for (const std::string& name : names)
     if (!matching_columns(name, sources).empty())
       used.insert(find_column(name, sources, "the program").source);
-  Binding binding{.kept = find_kept(kept, sources)};
+  binding.kept = find_kept(kept, sources);
   pair_rows(binding, used, sources);
 
   const auto find = [&](const std::string& name, const std::optional<ColumnType>& declared) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "circuit/circuit.h"
 #include "circuit/program/analysis.h"
 
@@ -15,6 +17,9 @@ struct Source {
   std::vector<program::InputColumn> columns;
   /// As in io::RowLayout; none for a table in the clear.
   std::vector<std::uint64_t> segments;
+
+  /// A table that was cut down to one row is still not one row for all.
+  [[nodiscard]] bool pairs_with_every_row() const { return rows == 1 && !rows_skipped; }
 };
 
 struct ColumnRef {
@@ -35,6 +40,12 @@ struct Binding {
   std::size_t rows = 1;
   bool rows_skipped = false;
   std::vector<std::uint64_t> segments;
+  /// Those that take part.
+  std::set<std::size_t> sources;
+  /// What the user should know of how the tables were brought together.
+  std::vector<std::string> notices;
+
+  void announce() const;
 };
 
 struct BoundProgram {

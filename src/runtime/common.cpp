@@ -82,11 +82,10 @@ io::Header result_header(const io::Header& key, std::size_t summary_rows, const 
   return header;
 }
 
-void warn_if_weak(const io::ContainerReader& key) {
-  if (key.header().parameters.is_ntru())
-    spdlog::warn("{}: this key is for yashe, which is broken", key.name());
-  else if (key.header().parameters.security_bits() < security::kRequiredBits)
-    spdlog::warn("{}: this key has less than {} bits of security", key.name(), security::kRequiredBits);
+std::optional<std::string> weakness_of(const io::ContainerReader& key) {
+  if (key.header().parameters.is_ntru()) return key.name() + ": this key is for yashe, which is broken";
+  if (key.header().parameters.security_bits() >= security::kRequiredBits) return std::nullopt;
+  return fmt::format("{}: this key has less than {} bits of security", key.name(), security::kRequiredBits);
 }
 
 exact::Estimate read_estimate(const io::ContainerReader& table, std::size_t column) {

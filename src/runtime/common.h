@@ -16,13 +16,20 @@ struct Options {
   bool unchecked = false;
   /// For `eval` on reals: the bits that its results need, in place of those of the parameters.
   std::optional<int> precision;
-  /// For `decrypt`: reals get noise that hides their own.
-  bool for_sharing = false;
+  /// Whether others may see the result, in place of what the parameters say. Then `eval` leaves nothing in
+  /// unused slots, and `decrypt` gives reals noise that hides their own.
+  std::optional<bool> sharing;
+  /// For `merge`: tables may come from the same rows.
+  bool allow_repeats = false;
   /// For `eval`: only its index and its count matter.
   std::optional<io::Shard> shard;
   /// For `eval`: go on from where an earlier run stopped.
   bool resume = false;
   Progress progress = [](double /*share*/) {};
+
+  [[nodiscard]] bool shares(const Parameters& parameters) const {
+    return sharing.value_or(!parameters.spec().no_sharing);
+  }
 };
 
 /// Refuses a file that is none of `kinds`. `role` says where it was given, as in "decrypt --key".
@@ -43,8 +50,8 @@ void doubt(const std::string& problem, const std::string& hint, const Options& o
 [[nodiscard]] io::Header result_header(const io::Header& key, std::size_t summary_rows,
                                        const io::RowLayout& rows, bool rows_skipped);
 
-/// Warns if the key's parameters are weak.
-void warn_if_weak(const io::ContainerReader& key);
+/// Why the key's parameters are weak, or nothing.
+[[nodiscard]] std::optional<std::string> weakness_of(const io::ContainerReader& key);
 
 /// Between the container's opaque fields and what the schemes for integers make of them.
 [[nodiscard]] exact::Estimate read_estimate(const io::ContainerReader& table, std::size_t column);

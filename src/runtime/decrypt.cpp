@@ -11,6 +11,7 @@
 #include "runtime/memory_needs.h"
 #include "runtime/packing.h"
 #include "runtime/real/decrypt.h"
+#include "runtime/real/stored.h"
 #include "schemes/exact/decryption.h"
 #include "schemes/variants.h"
 
@@ -130,9 +131,14 @@ Decrypted decrypt_table(const io::ContainerReader& key, const io::ContainerReade
                         const Options& options) {
   require_kind(file, {io::FileKind::table}, "decryption");
   require_usable(file, key, options);
+  const Parameters& parameters = key.header().parameters;
+  const std::optional<Error> lack =
+      parameters.is_real() && options.shares(parameters) ? reals::problem_with_flooding(file) : std::nullopt;
+  if (lack && !options.unchecked) throw Error(*lack);
   const MemoryFit memory("decrypt", decrypt_memory(file.header()));
-  Decrypted result = key.header().parameters.is_real() ? reals::decrypt_table(key, file, options)
-                                                       : decrypt_integers(key, file, options);
+  Decrypted result =
+      parameters.is_real() ? reals::decrypt_table(key, file, options) : decrypt_integers(key, file, options);
+  if (lack) result.doubt = lack;
   refuse_doubt(result.doubt, options);
   return result;
 }

@@ -29,6 +29,25 @@ bool is_finished(const io::OutputFile& output, const io::Header& header) try {
   return false;
 }
 
+/// A file of the partial file's name may be the user's own. One that is whole is only taken up as this very
+/// result.
+bool may_use_partial(const io::OutputFile& output, const std::string& sealed, bool resumes) {
+  namespace fs = std::filesystem;
+  if (output.target().empty()) return false;
+  const std::string path = output.partial();
+  std::error_code absent;
+  const fs::file_status status = fs::symlink_status(path, absent);
+  if (!fs::exists(status)) return true;
+  if (fs::is_regular_file(status) && fs::hard_link_count(path, absent) == 1 &&
+      ((resumes && io::InputFile(path).read_start(sealed.size()) == sealed) || io::is_unfinished_table(path)))
+    return true;
+  if (resumes)
+    throw Error(ExitCode::bad_input, path + " is not the unfinished work of an eval, and would be lost",
+                "move it away, or choose another name for the output");
+  spdlog::info("{} is not the unfinished work of an eval, so it stays, and this one cannot be resumed", path);
+  return false;
+}
+
 }  // namespace
 
 std::size_t busy_shards(const Options& options, std::size_t batches) {
@@ -58,8 +77,9 @@ Destination::Destination(io::OutputFile& output, io::Header header, std::size_t 
   }
 
   const bool has_stops = batches_.size() * header_.parameters.passes() > 1 || sections.size() > 2;
-  const bool is_partial = has_stops && output.open_partial(resumes_);
   const std::string sealed = io::seal(header_);
+  const bool is_partial =
+      has_stops && may_use_partial(output, sealed, resumes_) && output.open_partial(resumes_);
   if (is_partial && resumes_ && io::starts_as_another(output.descriptor(), sealed))
     throw Error(ExitCode::mismatch,
                 fmt::format("--resume: {} is from an eval of other inputs, keys, circuits or flags",

@@ -110,10 +110,13 @@ io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table
                     public_seed(),
                     {{table.rows()}, parameters.slots()},
                     table.rows_skipped()};
+  const bool pads_with_first = parameters.spec().first_row_padding;
+  // Under CKKS the lowest value is known from the noise, and leaving it unsaid keeps the file in version 1.
+  const Padding fixed = parameters.is_real() ? Padding::unknown : Padding::zero;
   for (const ColumnSpec& spec : table.columns()) {
     io::StoredColumn& column = header.columns.emplace_back(
         describe_fresh_column(spec, choose_encoding(spec, bit_columns, parameters), seeded, parameters));
-    column.encoding.zero_padded = table.rows() > 1 && !parameters.is_real();
+    if (table.rows() > 1) column.encoding.padding = pads_with_first ? Padding::first_row : fixed;
   }
 
   const MemoryFit memory("encrypt", encrypt_memory(header));
@@ -128,7 +131,7 @@ io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table
     const auto [first_row, rows] = header.row_layout.batch(place.batch);
     const Column block = table.read(first_row / table.block_rows(), place.column,
                                     encoding.form == Form::bits ? std::optional(place.wire) : std::nullopt);
-    const ClearInput batch{&block, rows, first_row % table.block_rows(), table.rows() == 1};
+    const ClearInput batch{&block, rows, first_row % table.block_rows(), table.rows() == 1, pads_with_first};
     rlwe::Ciphertext ciphertext = encryptor->encrypt_zero();
     add_rows(ciphertext, batch, encoding, place);
     writer.write_ciphertext(position, ciphertext);

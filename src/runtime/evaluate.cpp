@@ -7,6 +7,8 @@
 #include "plan/planner.h"
 #include "plan/splitting.h"
 #include "runtime/memory_needs.h"
+#include "runtime/origins.h"
+#include "runtime/padding.h"
 #include "runtime/public_values.h"
 #include "runtime/real/evaluate.h"
 #include "runtime/runner.h"
@@ -18,7 +20,7 @@ namespace {
 bool decrypts(const Job& job) { return job.schedule.budget_bits >= exact::kMinBudgetBits; }
 
 /// The fastest whose result decrypts, or else the last.
-Job choose_job(std::vector<Wiring> wirings, const Parameters& parameters, const Options& options) {
+Job fastest_job(std::vector<Wiring> wirings, const Parameters& parameters, const Options& options) {
   const exact::NoiseModel model(parameters.setting());
   const auto cost = [&parameters](const Job& job) { return job.forecast.cost(parameters.shape().dimension); };
   std::optional<Job> best;
@@ -32,6 +34,22 @@ Job choose_job(std::vector<Wiring> wirings, const Parameters& parameters, const 
     if (!best || !decrypts(*best) || (decrypts(job) && cost(job) < cost(*best))) best = std::move(job);
   }
   return std::move(best).value();
+}
+
+/// Parameters without room for a mask on the outputs may still have it where the values are quiet.
+Job choose_job(std::vector<Wiring> wirings, const Parameters& parameters, const Options& options) {
+  if (!options.shares(parameters) || std::ranges::none_of(wirings, &Wiring::needs_row_mask))
+    return fastest_job(std::move(wirings), parameters, options);
+  const auto masked_job = [&](MaskPlace place) {
+    std::vector<Wiring> masked;
+    masked.reserve(wirings.size());
+    for (const Wiring& wiring : wirings) masked.push_back(wiring.masked(place));
+    return fastest_job(std::move(masked), parameters, options);
+  };
+  Job late = masked_job(MaskPlace::outputs);
+  if (decrypts(late)) return late;
+  Job early = masked_job(MaskPlace::sources);
+  return early.schedule.budget_bits > late.schedule.budget_bits ? std::move(early) : std::move(late);
 }
 
 /// Depends on all that the output does.
@@ -70,10 +88,11 @@ void require_budget(const Job& job, const Options& options) {
                   circuit.name(), circuit.depth(), missing < 100 ? fmt::format("{} bits", missing) : "far"),
       fmt::format(
           "give paramgen a larger --depth{}, or one --circuit for each eval in the chain, then make keys and "
-          "encrypt again",
+          "encrypt again{}",
           !circuit.has_totals() ? ""
           : options.shard       ? ", --rows or --shards"
-                                : " or --rows"),
+                                : " or --rows",
+          job.wiring.has_row_mask ? kMaskHint : ""),
       options);
 }
 
@@ -107,13 +126,14 @@ LoadedWires loaded_wires(const Job& job) {
 io::Header describe_result(const Job& job, const io::Header& key) {
   const Circuit& circuit = job.wiring.circuit;
   io::Header header =
-      result_header(key, circuit.summary_rows(), job.wiring.row_layout, job.wiring.rows_skipped);
+      result_header(key, circuit.summary_rows(), job.wiring.row_layout, job.wiring.binding.rows_skipped);
+  const std::vector<PaddingFacts> padding = padding_of_outputs(circuit, job.wiring.input_padding());
   for (std::size_t index = 0; index < circuit.outputs().size(); ++index) {
     const Port& port = circuit.outputs()[index];
     header.columns.push_back(
         describe_column(port.spec, port.encoding, job.schedule.outputs[index], key.parameters));
-    // A single row fills all the slots of its batch.
-    if (header.rows() == 1 || circuit.summary_rows() > 0) header.columns.back().encoding.zero_padded = false;
+    header.columns.back().encoding.padding = stored_padding(
+        circuit.summary_rows() > 0 ? PaddingFacts::of(Padding::first_row) : padding[index], header);
   }
   return header;
 }
@@ -141,6 +161,7 @@ io::Header evaluate(const Computation& computation, const std::vector<std::strin
 
   io::Header header = describe_result(job, key.header());
   header.content_id = identify_job(job.wiring, key, inputs);
+  header.origins = origins_of_result(job.wiring.binding, inputs, header.content_id);
   header.unchecked = options.unchecked;
   const MemoryFit memory(
       "eval", eval_memory(job.forecast, parameters, PublicValues::bytes(job.wiring, parameters.slots())));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "runtime/padding.h"
 
 namespace hetool::runtime {
 
@@ -20,7 +21,9 @@ std::vector<Source> sources_of(const std::vector<Input>& inputs) {
       source.rows_skipped = file->header().rows_skipped;
       source.segments = file->header().row_layout.segments();
       for (const io::StoredColumn& column : file->header().columns)
-        source.columns.push_back({column.spec, column.encoding});
+        source.columns.push_back({.spec = column.spec,
+                                  .encoding = column.encoding,
+                                  .padding = padding_of(*file, source.columns.size())});
       continue;
     }
     const auto& table = std::get<Table>(input.content);

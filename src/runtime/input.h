@@ -17,6 +17,8 @@ struct Input {
   /// From NAME=FILE, or empty.
   std::string label;
   std::variant<io::ContainerReader, Table> content;
+  /// From --public. Under --clear, any other table stands for an encrypted one.
+  bool is_public = false;
 
   /// Null if it is in the clear.
   [[nodiscard]] const io::ContainerReader* encrypted() const {

@@ -26,15 +26,18 @@ exact::Keys make_keys(const ring::Ring& ring, const Parameters& parameters) {
 io::KeyId generate_keys(const Parameters& parameters, const std::filesystem::path& folder, bool replace,
                         const Options& options, const Passphrase& passphrase) {
   const KeyFolder claimed(folder, replace);
-  const MemoryFit memory("keygen", keygen_memory(parameters));
+  const MemoryFit memory("keygen", keygen_memory(parameters, !passphrase.empty()));
   std::array<io::OutputFile, 3> files{
       io::OutputFile(folder / kSecretKeyName, io::OutputFile::Access::owner_only),
       io::OutputFile(folder / kPublicKeyName), io::OutputFile(folder / kEvalKeyName)};
   io::KeyId key_id;
   std::copy_n(public_seed().begin(), key_id.size(), key_id.begin());
-  io::Header secret_header{io::FileKind::secret_key, parameters, key_id, public_seed()};
-  if (!passphrase.empty()) secret_header.protection = KeyDerivation::with_fresh_salt();
-  const io::ContainerWriter secret_file(files[0], secret_header);
+  const auto secret_header = [&](io::FileKind kind) {
+    io::Header header{kind, parameters, key_id, public_seed()};
+    if (!passphrase.empty()) header.protection = KeyDerivation::with_fresh_salt();
+    return header;
+  };
+  const io::ContainerWriter secret_file(files[0], secret_header(io::FileKind::secret_key));
   const io::ContainerWriter public_file(files[1],
                                         {io::FileKind::public_key, parameters, key_id, public_seed()});
   const io::ContainerWriter eval_file(files[2], {io::FileKind::eval_key, parameters, key_id, public_seed()});
@@ -62,8 +65,7 @@ io::KeyId generate_keys(const Parameters& parameters, const std::filesystem::pat
   if (!spec.transcipher.empty()) {
     upload_file.emplace(folder / kUploadKeyName, io::OutputFile::Access::owner_only);
     write_upload_key(parameters, *exact::make_cipher(*ring, parameters.setting()), secret,
-                     {*upload_file, {io::FileKind::upload_key, parameters, key_id, public_seed()}},
-                     eval_file);
+                     {*upload_file, secret_header(io::FileKind::upload_key)}, passphrase, eval_file);
     finished.push_back(&*upload_file);
   }
   options.progress(1);

@@ -50,7 +50,7 @@ struct Widest {
 
 }  // namespace
 
-MemoryNeed keygen_memory(const Parameters& parameters) {
+MemoryNeed keygen_memory(const Parameters& parameters, bool is_protected) {
   const Scale scale(parameters);
   const KeyLayout& keys = parameters.keys();
   const std::size_t primes = keys.basis.size();
@@ -59,7 +59,8 @@ MemoryNeed keygen_memory(const Parameters& parameters) {
   const std::size_t rotation_key =
       keys.rotations.empty() ? 0 : (2 * keys.rotation_rows.size() + 1) * keys.rotation_basis.size();
   const std::size_t upload_key_bit = parameters.spec().transcipher.empty() ? 0 : keys.parts * primes;
-  return shared_and_own((product_key + rotation_key + primes) * scale.limb + 2 * primes * scale.operand_limb,
+  return shared_and_own((product_key + rotation_key + primes) * scale.limb + 2 * primes * scale.operand_limb +
+                            (is_protected ? KeyDerivation().memory_bytes() : 0),
                         primes * scale.operand_limb + upload_key_bit * scale.limb + scale.loose);
 }
 
@@ -74,12 +75,14 @@ MemoryNeed encrypt_memory(const io::Header& table) {
   return {(1 + key_parts) * primes * scale.operand_limb + scale.slot_tables + std::max(own, stored_key), own};
 }
 
-MemoryNeed upload_memory(const io::Header& upload) {
+MemoryNeed upload_memory(const io::Header& upload, const std::optional<KeyDerivation>& protection) {
   // A chunk grows by doubling beside its column. The cipher has a few thousand gates of 256 bytes each.
   constexpr std::uint64_t kCipherBytes = std::uint64_t{8} << 20;
   const std::uint64_t chunk =
       upload.row_bits() * std::min<std::uint64_t>(upload.rows(), io::kUploadChunkRows) / 8;
-  return shared_and_own(0, 3 * chunk + kCipherBytes);
+  const std::uint64_t own = 3 * chunk + kCipherBytes;
+  // The key is locked again before any chunk is made.
+  return {std::max(own, protection ? protection->memory_bytes() : 0), own};
 }
 
 MemoryNeed decrypt_memory(const io::Header& table) {

@@ -8,10 +8,11 @@
 /// tests/cli/resources.sh compares them with measured peaks.
 namespace hetool::runtime {
 
-[[nodiscard]] MemoryNeed keygen_memory(const Parameters& parameters);
+[[nodiscard]] MemoryNeed keygen_memory(const Parameters& parameters, bool is_protected);
 /// Each takes the header of the encrypted table.
 [[nodiscard]] MemoryNeed encrypt_memory(const io::Header& table);
-[[nodiscard]] MemoryNeed upload_memory(const io::Header& upload);
+[[nodiscard]] MemoryNeed upload_memory(const io::Header& upload,
+                                       const std::optional<KeyDerivation>& protection);
 [[nodiscard]] MemoryNeed decrypt_memory(const io::Header& table);
 [[nodiscard]] MemoryNeed merge_memory(const io::Header& table);
 /// `public_bytes` are those of the values in the clear for one batch.

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "circuit/table.h"
 #include "rns/arithmetic.h"
 #include "runtime/memory_needs.h"
+#include "runtime/origins.h"
+#include "runtime/padding.h"
 #include "runtime/real/stored.h"
 #include "schemes/exact/cipher.h"
 
@@ -15,23 +16,6 @@ namespace hetool::runtime {
 namespace {
 
 using Tables = std::vector<io::ContainerReader>;
-
-/// The ids of the tables that were encrypted or computed, and not themselves stacked.
-std::vector<Digest> list_parts(const Tables& tables) {
-  std::vector<Digest> parts;
-  std::map<Digest, const io::ContainerReader*> holders;
-  for (const io::ContainerReader& table : tables)
-    for (const Digest& part :
-         table.header().stacked.empty() ? std::vector{table.header().content_id} : table.header().stacked) {
-      if (const auto [holder, is_new] = holders.emplace(part, &table); !is_new)
-        throw Error(ExitCode::bad_input,
-                    fmt::format("{} and {} hold the same encrypted rows, which would count twice",
-                                holder->second->name(), table.name()),
-                    "give each table once");
-      parts.push_back(part);
-    }
-  return parts;
-}
 
 /// For each column of `first`, its position in `table`.
 std::vector<std::size_t> match_columns(const io::ContainerReader& first, const io::ContainerReader& table) {
@@ -109,7 +93,6 @@ io::StoredColumn join_column(const Tables& tables, const std::vector<std::vector
     estimate = {std::max(estimate.level, own.level), estimate.noise.max(own.noise)};
     encoding.narrow(type, encoding.range(type).joined(column.encoding.range(type)));
     encoding.denominator = encoding.denominator.joined(column.encoding.denominator);
-    encoding.zero_padded = encoding.zero_padded && column.encoding.zero_padded;
     seeded = seeded && column.seeded && column.limbs == first.limbs && column.parts == first.parts;
   }
   io::StoredColumn joined = describe_column(first.spec, encoding, estimate, tables[0].header().parameters);
@@ -123,7 +106,7 @@ io::Header describe_stack(const Tables& tables, const std::vector<std::vector<st
   io::Header header{.kind = io::FileKind::table,
                     .parameters = first.parameters,
                     .key_id = first.key_id,
-                    .stacked = list_parts(tables)};
+                    .origins = origins_of_stack(tables, options.allow_repeats)};
   Hasher hasher;
   std::vector<std::uint64_t> segments;
   for (const io::ContainerReader& table : tables) {
@@ -131,7 +114,7 @@ io::Header describe_stack(const Tables& tables, const std::vector<std::vector<st
     std::ranges::copy(table.header().row_layout.segments(), std::back_inserter(segments));
     header.rows_skipped = header.rows_skipped || table.header().rows_skipped;
     header.unchecked = header.unchecked || table.header().unchecked;
-    if (std::max(segments.size(), header.stacked.size()) > io::kMaxSegments)
+    if (std::max(segments.size(), header.origins.rows.size()) > io::kMaxSegments)
       throw Error(ExitCode::bad_input,
                   fmt::format("a table is stacked from at most {} parts", io::kMaxSegments),
                   "stack them in groups, add up each group with eval, and stack the sums");
@@ -142,11 +125,14 @@ io::Header describe_stack(const Tables& tables, const std::vector<std::vector<st
     throw Error(ExitCode::bad_input, fmt::format("a table has at most {} rows", kMaxRows));
 
   for (std::size_t index = 0; index < first.columns.size(); ++index) {
-    if (first.parameters.is_real()) {
-      header.columns.push_back(join_real_column(tables, positions, index));
-      continue;
-    }
-    const io::StoredColumn& column = header.columns.emplace_back(join_column(tables, positions, index));
+    const bool is_real = first.parameters.is_real();
+    io::StoredColumn& column =
+        header.columns.emplace_back((is_real ? join_real_column : join_column)(tables, positions, index));
+    PaddingFacts padding;
+    for (std::size_t table = 0; table < tables.size(); ++table)
+      padding = padding.shared_with(padding_of(tables[table], positions[table][index]));
+    column.encoding.padding = stored_padding(padding, header);
+    if (is_real) continue;
     const auto overflow =
         overflow_of(column.encoding.widest_wire(column.spec.type), first.parameters.capacity());
     if (!overflow) continue;

@@ -18,7 +18,7 @@ class Packing {
   [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
 
   /// One wire of the rows of a batch, under the plaintext modulus at `pass`. Slots past the last row hold
-  /// zero.
+  /// its padding.
   [[nodiscard]] ring::Slots::Values wire_values(const ClearInput& batch, Form form, std::size_t wire,
                                                 std::size_t pass) const;
 

@@ -72,7 +72,7 @@ std::vector<Column> read_uploads(const Wiring& wiring, const io::RowLayout::Batc
     const io::RowLayout::Batch own = repeats ? io::RowLayout::Batch{0, 1} : batch;
     columns.push_back(is_counter ? counters_of(file->header(), index, own.first_row, own.rows)
                                  : read_column(*file, index, own));
-    clear[port] = {&columns.back(), own.rows, 0, repeats};
+    clear[port] = {&columns.back(), own.rows, 0, repeats, wiring.public_padding == Padding::first_row};
   }
   return columns;
 }

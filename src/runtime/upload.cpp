@@ -42,17 +42,16 @@ std::vector<std::size_t> column_order(const std::vector<ColumnSpec>& columns,
   return order;
 }
 
-/// Replaces the key's file with one that has counted the upload's blocks, which it gives their counters.
-KeyWords claim_blocks(const std::filesystem::path& path, io::Header& upload) {
+/// Replaces the key's file with one that has counted the upload's blocks. Returns those that it had before.
+Word claim_blocks(const io::ContainerReader& opened, const KeyWords& key, const Passphrase& passphrase,
+                  const io::Header& upload) {
+  const std::filesystem::path path = opened.name();
   const io::Descriptor lock = io::lock_folder(std::filesystem::canonical(path).parent_path());
-  const io::ContainerReader file{io::InputFile(path)};
-  if (file.header().kind != io::FileKind::upload_key || file.header().key_id != upload.key_id)
+  // Another upload may have counted since.
+  io::Header header = io::ContainerReader(io::InputFile(path)).header();
+  if (header.kind != io::FileKind::upload_key || header.key_id != upload.key_id ||
+      header.protection.has_value() != opened.header().protection.has_value())
     throw Error(ExitCode::mismatch, path.string() + " was replaced while the table was read", "run it again");
-  KeyWords key(kKeyWords);
-  file.read_bytes(0, io::bytes_of(key.data(), key.size()));
-  mark_secret(key);
-
-  io::Header header = file.header();
   const simon::Variant& cipher = cipher_of(header);
   const Word limit = Word{1} << transcipher::limit_bits(cipher);
   const Word blocks = upload.rows() * blocks_per_row(upload);
@@ -65,29 +64,30 @@ KeyWords claim_blocks(const std::filesystem::path& path, io::Header& upload) {
                     header.parameters.spec().transcipher),
         cipher.block_bits == 64 ? "make new keys, or parameters with --transcipher simon128-128"
                                 : "make new keys");
-  upload.counter.blocks = std::exchange(header.counter.blocks, header.counter.blocks + blocks);
-  std::memcpy(&upload.counter.nonce, public_seed().data(), sizeof upload.counter.nonce);
-
+  const Word before = std::exchange(header.counter.blocks, header.counter.blocks + blocks);
   header.content_id = public_seed();
+  // The nonce of GCM is fixed, so no salt may lock the key under a second header.
+  if (header.protection) header.protection->salt = public_seed();
   try {
     io::OutputFile output(path, io::OutputFile::Access::owner_only);
-    io::ContainerWriter(output, header).write_bytes(0, io::bytes_of(key.data(), key.size()));
+    io::ContainerWriter(output, header).write_key(io::bytes_of(key.data(), key.size()), passphrase);
     output.commit();
     io::flush_folder(lock.name());
   } catch (const Error& error) {
     throw Error(error.code(), error.what(),
                 "an upload key counts its blocks, so its folder has to be writable");
   }
-  return key;
+  return before;
 }
 
 }  // namespace
 
 void write_upload_key(const Parameters& parameters, const exact::Cipher& cipher, const rns::SmallPoly& secret,
-                      const io::ContainerWriter& upload_key, const io::ContainerWriter& eval_key) {
+                      const io::ContainerWriter& upload_key, const Passphrase& passphrase,
+                      const io::ContainerWriter& eval_key) {
   KeyWords key(kKeyWords);
   fill_secret_random(key);
-  upload_key.write_bytes(0, io::bytes_of(key.data(), key.size()));
+  upload_key.write_key(io::bytes_of(key.data(), key.size()), passphrase);
 
   const Packing packing(parameters, cipher.ring().arithmetic().backend());
   const std::unique_ptr<rlwe::ZeroEncryptor> encryptor = cipher.secret_encryptor(secret);
@@ -102,23 +102,22 @@ void write_upload_key(const Parameters& parameters, const exact::Cipher& cipher,
 
 Column counters_of(const io::Header& upload, std::size_t block, std::uint64_t first_row, std::size_t rows) {
   const simon::Variant& cipher = cipher_of(upload);
-  const std::size_t count_bits = transcipher::limit_bits(cipher);
   Column counters =
       std::move(blank_table({{"counter", {ColumnType::Kind::hex, cipher.block_bits}}}, rows).columns[0]);
   const std::size_t stride = blocks_per_row(upload);
   for (std::size_t row = 0; row < rows; ++row)
-    store_bits(counters, row, 0, count_bits, upload.counter.blocks + (first_row + row) * stride + block);
-  // The nonce keeps apart even the uploads of two copies of a key, which count by themselves.
-  const std::vector<Word> ones(plane_words(rows), ~Word{0});
-  for (std::size_t bit = 0; bit < 64 && count_bits + bit < cipher.block_bits; ++bit)
-    if ((upload.counter.nonce >> bit & 1) != 0) store_rows(counters.planes[count_bits + bit], rows, 0, ones);
+    store_bits(counters, row, 0, cipher.block_bits,
+               upload.counter.start + DoubleWord{first_row + row} * stride + block);
   return counters;
 }
 
-io::Header upload_table(const std::filesystem::path& key, const TableSpool& table, io::OutputFile& output,
-                        const Options& options) {
-  io::Header header = io::ContainerReader(io::InputFile(key)).header();
+io::Header upload_table(const io::ContainerReader& key, const Passphrase& passphrase, const TableSpool& table,
+                        io::OutputFile& output, const Options& options) {
+  io::Header header = key.header();
   header.kind = io::FileKind::upload;
+  header.protection.reset();
+  // Copies of a key cannot count together, so only chance keeps their uploads apart.
+  std::memcpy(&header.counter.start, public_seed().data(), sizeof header.counter.start);
   header.content_id = public_seed();
   header.row_layout = {{table.rows()}, header.parameters.slots()};
   header.rows_skipped = table.rows_skipped();
@@ -130,9 +129,12 @@ io::Header upload_table(const std::filesystem::path& key, const TableSpool& tabl
   }
 
   // A refusal should use up no blocks.
-  const MemoryFit memory("encrypt", upload_memory(header));
+  const MemoryFit memory("encrypt", upload_memory(header, key.header().protection));
   output.reserve(io::container_bytes(header));
-  const KeyWords key_words = claim_blocks(key, header);
+  KeyWords key_words(kKeyWords);
+  key.read_key(io::bytes_of(key_words.data(), key_words.size()));
+  mark_secret(key_words);
+  header.counter.blocks = claim_blocks(key, key_words, passphrase, header);
   Table key_row = blank_table({{"key", {ColumnType::Kind::hex, transcipher::kKeyBits}}}, 1);
   for (std::size_t word = 0; word < kKeyWords; ++word)
     store_bits(key_row.columns[0], 0, 64 * word, 64, key_words[word]);

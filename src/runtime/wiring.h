@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "circuit/computation.h"
+#include "circuit/row_mask.h"
 #include "plan/dataflow.h"
 #include "runtime/input.h"
 
@@ -25,15 +26,24 @@ struct UploadInput {
 /// the others.
 struct Wiring {
   Circuit circuit;
+  Binding binding;
   /// Of the inputs.
   io::RowLayout row_layout;
-  bool rows_skipped = false;
+  /// What public columns and uploads have in the slots that hold no row.
+  Padding public_padding = Padding::zero;
   std::vector<ClearInput> clear;
   std::vector<EncryptedInput> encrypted;
   plan::InputEstimates estimates;
   /// Public columns that a program computes from others.
-  std::vector<std::unique_ptr<Column>> derived;
+  std::vector<std::shared_ptr<const Column>> derived;
   std::vector<UploadInput> uploads;
+  bool has_row_mask = false;
+
+  /// For each input port.
+  [[nodiscard]] std::vector<PaddingFacts> input_padding() const;
+  /// Whether the slots that hold no row would show something in the result.
+  [[nodiscard]] bool needs_row_mask() const;
+  [[nodiscard]] Wiring masked(MaskPlace place) const;
 };
 
 /// The circuits that may do the computation on these inputs, to which they keep pointers. There are several

@@ -1,3 +1,5 @@
+#include <openssl/evp.h>
+
 #include <atomic>
 #include <cmath>
 #include <cstdint>
@@ -8,6 +10,7 @@
 #include "base/constant_time.h"
 #include "base/digest.h"
 #include "base/parallel.h"
+#include "base/passphrase.h"
 #include "base/random.h"
 #include "base/secret.h"
 #include "support/catch.h"
@@ -76,4 +79,11 @@ TEST_CASE("nested parallel loops visit every index and pass errors on") {
     };
     CHECK(test::refusal_of([&] { parallel_for(20, fail); }).code == ExitCode::mismatch);
   });
+}
+
+TEST_CASE("where OpenSSL has no scrypt, a passphrase says so") {
+  REQUIRE(EVP_default_properties_enable_fips(nullptr, 1) == 1);
+  const test::Refusal refusal = test::refusal_of([] { return PassphraseLock({'a'}, {}); });
+  EVP_default_properties_enable_fips(nullptr, 0);
+  CHECK((refusal.mentions("FIPS") && !refusal.mentions("memory")));
 }

@@ -4,11 +4,10 @@
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
 exec 2> >(grep -v 'bits of security\|broken' >&2)
 
-reader() { python3 -B "$HETOOL_ROOT/tests/golden/reader" "$@"; }
 
 # decrypts_to FILE EXPECTED, in a folder of golden files.
 decrypts_to() {
-  hetool decrypt --quiet --key secret.key "${unlock[@]}" "$1" >decrypted
+  hetool decrypt --quiet --no-sharing --key secret.key "${unlock[@]}" "$1" >decrypted
   if [[ $folder == ckks* ]]; then near 2**-6 decrypted "$2"; else same decrypted "$2"; fi
 }
 
@@ -36,22 +35,22 @@ for folder in "${folders[@]}"; do
   [[ -f eval.key && $folder != upload && $folder != passphrase ]] || continue
 
   computes x.ct y.ct
-  hetool encrypt --quiet --key public.key y.csv -o y.new
+  hetool encrypt --quiet --allow-weak --key public.key y.csv -o y.new
   computes x.ct y.new
-  hetool encrypt --quiet --key secret.key x.csv -o x.new
+  hetool encrypt --quiet --allow-weak --key secret.key x.csv -o x.new
   computes x.new y.ct
   if [[ -f out.1.shard ]]; then
     hetool merge --quiet out.*.shard -o merged.new
     decrypts_to merged.new out.csv
   fi
 
-  # What this release writes is version 1 as well.
+  # What this release writes for the same parameters follows the page as well.
   mkdir "$WORK_DIR/$folder"
   cp parameters.json x.csv y.csv out.csv program.he "$WORK_DIR/$folder"
   cd "$WORK_DIR/$folder"
   hetool keygen --quiet --params parameters.json --allow-weak -o .
-  hetool encrypt --quiet --key public.key x.csv -o x.ct
-  hetool encrypt --quiet --key secret.key y.csv -o y.ct
+  hetool encrypt --quiet --allow-weak --key public.key x.csv -o x.ct
+  hetool encrypt --quiet --allow-weak --key secret.key y.csv -o y.ct
   hetool eval --quiet program.he --key eval.key x.ct y.ct -o out.ct
   rewritten+=("$PWD")
 done
@@ -63,7 +62,7 @@ jq -s . ./*.json | holds 'all(.format_version == 1) and (map(.kind) | unique ==
 
 folder=passphrase unlock=(--passphrase-file passphrase)
 cd "$WORK_DIR/v1/$folder"
-hetool encrypt --quiet --key secret.key "${unlock[@]}" x.csv -o x.new
+hetool encrypt --quiet --allow-weak --key secret.key "${unlock[@]}" x.csv -o x.new
 computes x.new y.ct
 
 folder=upload unlock=()
@@ -73,7 +72,7 @@ if ! is_sanitized; then
   hetool eval --quiet -e 'output x' --key eval.key few.up -o out.new
   decrypts_to out.new few.csv
 fi
-hetool encrypt --quiet --key upload.key y.csv -o y.up
+hetool encrypt --quiet --allow-weak --key upload.key y.csv -o y.up
 rm eval.key
 reader .
 
@@ -91,7 +90,7 @@ for index in 65535 65537; do
   printf '%s\n' x 1 0 0 1 1 0 1 0 1 1 1 0 >x.csv
   hetool paramgen --quiet -e 'output x' --column x:bool --cyclotomic "$index" -o parameters.json
   hetool keygen --quiet --params parameters.json -o .
-  hetool encrypt --quiet --key secret.key x.csv -o x.ct
+  hetool encrypt --quiet --allow-weak --key secret.key x.csv -o x.ct
   rm public.key
   reader .
 done
@@ -99,8 +98,8 @@ done
 # A later version may differ in all but its number, so nothing else is looked at.
 cd "$WORK_DIR/v1/upload"
 cp ../bfv-types/out.1.shard .
-later() { { head -c 8 "$1" && printf '\2\0\0\0' && printf '%040d' 0; } >later; }
-versions='has format version 2, but this hetool reads version 1'
+later() { { head -c 8 "$1" && printf '\3\0\0\0' && printf '%040d' 0; } >later; }
+versions='has format version 3, but this hetool reads versions 1 to 2'
 while read -r file command; do
   later "$file"
   refused 2 "$versions" inspect later
@@ -116,7 +115,7 @@ x.ct decrypt --key secret.key later
 out.1.shard merge out.1.shard later -o new
 few.up eval ../yashe/program.he --key ../yashe/eval.key later -o new
 USES
-echo '{"scheme": "later", "moduli": {}, "format_version": 2}' >later
+echo '{"scheme": "later", "moduli": {}, "format_version": 3}' >later
 refused 2 "$versions" keygen --params later -o new
 refused 2 "$versions" estimate later
 refused 2 "$versions" inspect later

@@ -8,6 +8,9 @@ enter_work_dir
 
 hetool() { "$HETOOL" "$@"; }
 
+# The second reader of the formats.
+reader() { python3 -B "$HETOOL_ROOT/tests/golden/reader" "$@"; }
+
 is_sanitized() { grep -qaE '__[at]san_init' "$HETOOL"; }
 
 fail() { die "line ${BASH_LINENO[-2]}: $*"; }
@@ -39,10 +42,16 @@ make_keys() {
   hetool keygen --params "$1.json" -o "$1" --force
 }
 
-# encrypt_all FOLDER NAME... encrypts each NAME.csv to NAME.ct.
+# weak_keys PARAMGEN_ARGUMENT... is make_keys for keys/, without the warnings about a toy ring.
+weak_keys() {
+  hetool paramgen --quiet "$@" -o keys.json 2> >(grep -v 'warning: ' >&2)
+  hetool keygen --params keys.json -o keys --force --allow-weak 2> >(grep -v 'warning: ' >&2)
+}
+
+# encrypt_all FOLDER NAME... encrypts each NAME.csv to NAME.ct, under a toy key too.
 encrypt_all() {
   local name
-  for name in "${@:2}"; do hetool encrypt --key "$1/public.key" "$name.csv" -o "$name.ct"; done
+  for name in "${@:2}"; do hetool encrypt --allow-weak --key "$1/public.key" "$name.csv" -o "$name.ct"; done
 }
 
 # evaluates_to EXPECTED EVAL_ARGUMENT... uses keys/ and leaves out.ct.

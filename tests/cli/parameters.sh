@@ -52,7 +52,7 @@ printf 'id,a,b\n1,-2147483648,4294967295\n2,2147483647,7\n' >t.csv
 printf 'y,id\n-9223372034707292159,1\n15032385530,2\n' >expected.csv
 hetool encrypt --key keys/public.key --column id:u8 --column a:i32 --column b:u32 t.csv -o t.ct
 evaluates_to expected.csv -e 'y = a * b + 1' --keep id t.ct
-refused 4 '--type i67' eval -e 'y = 8 * a * b' --key keys/eval.key t.ct -o new.ct
+refused 4 '--type i72' eval -e 'y = 256 * a * b' --key keys/eval.key t.ct -o new.ct
 refused 4 '--type u100' encrypt --key keys/public.key --type u100 x.csv -o new.ct
 refused 2 'one plaintext modulus' encrypt --key keys/public.key --type mod x.csv -o new.ct
 refused 2 '-e:1:9: the program needs a column "c"' eval -e 'y = a + c' --key keys/eval.key t.ct -o new.ct

@@ -52,3 +52,28 @@ hetool keygen --params params.json -o bare
 hetool inspect bare/secret.key --json | holds '.passphrase_protected == false'
 hetool encrypt --key bare/secret.key --passphrase-file right x.csv -o bare.ct 2>stderr
 grep -q 'has no passphrase' stderr || fail "no warning of an unprotected key"
+
+# scrypt's memory is part of each forecast.
+refused 1 'its passphrase needs at least' decrypt --key keys/secret.key --passphrase-file right y.ct --max-memory 100M
+refused 1 'keygen needs at least' keygen --params params.json -o other --passphrase-file right --max-memory 100M
+
+# The upload key has the passphrase too, under a fresh salt whenever it is written. The second reader opens it.
+mkdir upload && cd upload
+exec 2> >(grep -v 'bits of security' >&2)
+cp "$HETOOL_ROOT"/tests/golden/v1/upload/{parameters.json,x.csv,y.csv} .
+cp ../right passphrase
+hetool keygen --params parameters.json --allow-weak --passphrase-file passphrase -o .
+rm eval.key
+upload=(encrypt --allow-weak --key upload.key)
+refused 3 'wrong passphrase' "${upload[@]}" --passphrase-file ../wrong x.csv -o x.up
+for name in x y; do
+  cp upload.key "../before-$name"
+  hetool "${upload[@]}" --passphrase-file passphrase $name.csv -o $name.up
+done
+hetool inspect upload.key --json | holds '.passphrase_protected and .blocks_used == 22 and .format_version == 2'
+PYTHONPATH=$HETOOL_ROOT/tests/golden/reader python3 -B -c '
+import sys
+from container import Container
+assert len({Container(open(name, "rb").read()).salt for name in sys.argv[1:]}) == 4, "a salt serves twice"' \
+  ../before-{x,y} upload.key secret.key
+reader .

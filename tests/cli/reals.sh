@@ -6,7 +6,7 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
 # grid LOW HIGH writes x.csv, and encrypts it.
 grid() {
   awk -v a="$1" -v b="$2" 'BEGIN { print "x"; for (i = 0; i <= 500; i++) printf "%.6f\n", a + (b - a) * i / 500 }' >x.csv
-  hetool encrypt --key keys/public.key --type "real[$1,$2]" x.csv -o x.ct
+  hetool encrypt --allow-weak --key keys/public.key --type "real[$1,$2]" x.csv -o x.ct
 }
 
 while read -r bits low high name formula; do
@@ -30,6 +30,8 @@ refused 2 'the nearest that works is --precision' paramgen -e 'y = sqrt(x)' --ty
 refused 2 'the nearest that works is --precision' paramgen -e 'y = x * x' --type 'real[0,1]' --precision 100 -o new.json
 refused 2 'pole at 0' paramgen -e 'y = 1 / x' --type 'real[-1,1]' -o new.json
 refused 2 'needs CKKS' paramgen -e 'y = x / 2' --type u8 --scheme bfv -o new.json
+refused 2 'a degree above 1023' paramgen -e 'y = exp(-x)' --type 'real[0,86400]' -o new.json
+refused 2 'a degree above 1023' paramgen -e 'y = 1 / x' --type 'real[1,1e12]' -o new.json
 
 for cell in 10.01 nan inf -Infinity 1e999; do
   printf 'x\n1\n%s\n' $cell >bad.csv
@@ -42,6 +44,17 @@ grid 0 1
 awk '{ print NR == 1 ? "y" : sprintf("%.12f", $1 ^ 16) }' x.csv >expected.csv
 evaluates_near 2**-16 expected.csv -e 'y = pow(x, 16)' x.ct
 hetool paramgen --quiet -e 'y = pow(x, 256)' --type 'real[0,1]' --json | holds '.depth == 8'
+
+# A result that is far smaller than its precision says so.
+printf 'x\n0.00000001\n' | hetool encrypt --key keys/public.key --type 'real[0,1]' - -o small.ct
+hetool decrypt --key keys/secret.key small.ct 2>&1 >/dev/null | grep -q 'three significant digits' || fail "no warning"
+
+# Fitted ranges come from a ladder, and hold 0 unless the program has a pole there.
+printf 'a,b,c\n52000,52000,-0.031\n52040,52040,-0.03\n' >t.csv
+hetool paramgen --quiet -e 'y = log(a) + b / 1e5 + c' --columns-from t.csv --fit-ranges --json |
+  holds '[.inputs[].type] == ["real[50000,100000]", "real[0,100000]", "real[-0.05,0]"]'
+hetool encrypt --quiet --key keys/public.key --fit-ranges t.csv -o t.ct --json | holds '.columns[0].type == "real[0,100000]"'
+hetool eval --quiet --clear -e 'y = 1 / a' --fit-ranges t.csv | near 1e-9 - <(printf 'y\n0.000019231\n0.000019216\n')
 
 # Decimal marks.
 reads() { printf %b "$1" | hetool eval -e 'y = x' --clear --fit-ranges - "${@:3}" 2>&1 | xargs | grep -qF -- "$2" || fail "$1 does not give $2"; }
@@ -73,26 +86,18 @@ printf 'dose\n2\n3\n-1\n0.5\n' >doses.csv
 printf 'y,id,kind\n48.5,4294967295,a\n-92.5,7,c\n-192,8,a\n7.5,9,b\n' >expected.csv
 evaluates_near 2**-20 expected.csv -e 'y = dose * weight - mean(weight)' t.ct --public doses.csv --fit-ranges --keep id --keep kind
 
-# Sharing adds noise each time, and the parameters leave room for it.
-make_keys keys -e 'y = x * x' --type 'real[-1,1]' --for-sharing
-grid -1 0.987654
-awk '{ print NR == 1 ? "y" : sprintf("%.12f", $1 * $1) }' x.csv >expected.csv
-evaluates_near 2**-50 expected.csv -e 'y = x * x' x.ct
-for copy in 1 2; do hetool decrypt --for-sharing --key keys/secret.key out.ct >$copy.csv; done
-near 2**-20 1.csv expected.csv
-! cmp -s 1.csv 2.csv || fail "two shared results are the same"
 
 # A modulus of over 1,024 bits, and wide primes: fresh, and then one eval after another.
-hetool paramgen --quiet --preset ckks-l15 --rows 1 -o preset.json
+hetool paramgen --quiet --preset ckks-l15 --no-sharing --rows 1 -o preset.json
 refused 5 'below 128 bits' keygen --params preset.json -o new
 jq '.moduli += .special_moduli[:4] | .special_moduli |= .[4:] | .depth = 19 | .key_row_primes = 10' preset.json >long.json
 holds '[.moduli[] | tonumber | log2] | add > 1024' <long.json
 hetool keygen --params long.json -o keys --force --allow-weak
 grid -1 0.987654
+awk '{ print NR == 1 ? "y" : sprintf("%.12f", $1 * $1) }' x.csv >expected.csv
 hetool decrypt --key keys/secret.key x.ct | near 2**-30 - x.csv
 hetool eval -e 'x = x * x' --key keys/eval.key x.ct -o squares.ct
 evaluates_near 2**-30 expected.csv -e 'y = x' squares.ct
-hetool decrypt --for-sharing --key keys/secret.key out.ct 2>&1 >/dev/null | grep -q 'three significant digits' || fail "no warning"
 refused 2 'has only 5 levels' paramgen --preset ckks-l5 -e 'y = pow(x, 64)' --type 'real[-1,1]' -o new.json
 hetool paramgen --list-presets --json | holds '[.presets[] | select(.scheme == "ckks").name] == ["ckks-l5", "ckks-l10", "ckks-l15"]'
 hetool bench ckks --ring-dim 1024 --primes 3 --json | holds '[.results[] | select(.seconds > 0).name] | index("multiply_relin")'

@@ -91,5 +91,6 @@ hetool paramgen --quiet --circuit simon32-64 --set rounds=20 --cyclotomic 65535 
   jq '.cyclotomic_index = 4369 | .ring_dimension = 4096 | .slots = 256' >weak.json
 refused 5 'ring dimension 4096 allows a modulus of 10' keygen --params weak.json -o new
 hetool keygen --params weak.json --allow-weak -o weak 2>/dev/null
-hetool encrypt --quiet --key weak/public.key key.csv -o weak.ct 2>stderr
+for key in public secret; do refused 5 'less than 128 bits' encrypt --key weak/$key.key key.csv -o weak.ct; done
+hetool encrypt --quiet --allow-weak --key weak/public.key key.csv -o weak.ct 2>stderr
 grep -q 'less than 128 bits' stderr || fail "a weak key gives no warning"

@@ -51,3 +51,27 @@ refused 1 'but --max-memory allows 20.0 MB' "${evaluate[@]}" --max-memory 20MB
 (ulimit -d 30000 && refused 1 'but ulimit -d allows' "${evaluate[@]}" --threads 1)
 refused 2 'expected a size' "${evaluate[@]}" --max-memory lots
 refused 1 'reading this table' eval --clear -e y=x --type u64 - --max-memory 32M < <(echo x && yes 1)
+
+# A table in the clear is refused before it passes the limit, however much more room its values take than their text.
+for type in u64 u4096 'real[0,1]'; do
+  "$gnu_time" -f %M -o peak "$HETOOL" eval --clear -e y=x --type "$type" - --max-memory 100M < <(echo x && yes 1) 2>stderr || true
+  grep -q 'reading this table' stderr || fail "$type: $(<stderr)"
+  peak=$(($(tail -n 1 peak) / 1024))
+  ((peak <= 100 && peak >= 60)) || fail "$type: refused at $peak of 100 MiB"
+done
+
+# Memory may also run out within GMP, through which no exception can pass.
+python3 -c 'print("input x: u4000;", *(f"let y{i}=x+{i};" for i in range(45000)), "z = bool(x)")' >wide.he
+printf 'x\n1\n' >x.csv
+for megabytes in 30 45 60 75; do
+  (ulimit -d $((megabytes * 1000)) && refused 1 'out of memory' eval --clear wide.he x.csv --threads 1 --max-memory unlimited)
+done
+
+# The system may allow no further thread, from the start or later on.
+for when in 1+ 4+; do
+  status=0
+  strace -f -o /dev/null -e "inject=?clone,?clone3:error=EAGAIN:when=$when" "$HETOOL" keygen --params params.json -o few \
+    --force --threads 4 2>stderr || status=$?
+  [[ $when:$status:$(<stderr) == 1+:0:*'using 1 of 4 threads'* || $when:$status:$(<stderr) == 4+:1:*'try --threads 1'* ]] ||
+    fail "without threads from $when on: exit $status: $(<stderr)"
+done

@@ -3,10 +3,6 @@
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
 
-weak_keys() {
-  hetool paramgen --quiet "$@" -o keys.json 2>/dev/null
-  hetool keygen --params keys.json -o keys --force --allow-weak 2>/dev/null
-}
 
 simon random block 32 130 >blocks.csv
 simon random key 64 1 >key.csv
@@ -18,7 +14,7 @@ short_simon() {
   holds "$1" <keys.json
   {
     encrypt_all keys blocks
-    hetool encrypt --key keys/secret.key key.csv -o key.ct
+    hetool encrypt --allow-weak --key keys/secret.key key.csv -o key.ct
     evaluates_to rounds.csv simon32-64 blocks.ct key.ct
   } 2> >(grep -v 'warning: ' >&2)
 }
@@ -45,8 +41,8 @@ for method in 'multiplier behz' 'multiplier hpr' 'scheme bgv' 'scheme yashe'; do
   # shellcheck disable=SC2086  # A flag and its value.
   weak_keys --depth 2 --type i24 --$method
   {
-    hetool encrypt --key keys/public.key --type i8 x.csv -o x.ct
-    hetool encrypt --key keys/secret.key --type i8 more.csv -o more.ct
+    hetool encrypt --allow-weak --key keys/public.key --type i8 x.csv -o x.ct
+    hetool encrypt --allow-weak --key keys/secret.key --type i8 more.csv -o more.ct
     hetool eval --key keys/eval.key -e 'a = a * b; b = b' x.ct -o first.ct
     hetool eval --key keys/eval.key -e 'a = a * 128 - b; b = b' more.ct -o second.ct
     hetool merge first.ct second.ct -o both.ct
@@ -61,6 +57,8 @@ done
 hetool paramgen --scheme yashe --depth 1 --ring-dim 16384 -o yashe.json 2>notes
 grep -q 'yashe is broken' notes || fail "paramgen does not warn of yashe"
 refused 5 'instance of NTRU' keygen --params yashe.json -o never
+weak_keys --scheme yashe --depth 1 --ring-dim 16384
+refused 5 'is for yashe' encrypt --key keys/public.key --type i8 x.csv -o never.ct
 
 # Each preset is valid, states the depth that its bound allows, and takes the other schemes.
 hetool paramgen --list-presets --json >presets.json

@@ -16,8 +16,8 @@ for name, part in ("one", range(1)), ("few", range(1, 40)), ("rest", range(40, 3
 moments = [f(list(map(Fraction, column))) for column in (*zip(*rows), labels) for f in (statistics.mean, statistics.pvariance)]
 print("mass_mean,mass_var,density_mean,density_var,ill_mean,ill_var\n" + ",".join(str(Decimal(m.numerator) / m.denominator) for m in moments), file=open("stats.expected", "w"))
 
-# Three of Nesterov's steps, on the ranges [100, 500] and [0.99, 1.01].
-xs = [(1, (float(mass) - 300) / 200, (float(density) - 1) / 0.01) for mass, density in rows]
+# Three of Nesterov's steps, on the ranges [0, 500] and [0.99, 1.01].
+xs = [(1, (float(mass) - 250) / 250, (float(density) - 1) / 0.01) for mass, density in rows]
 weights = ahead = [0.0] * 3
 momentum = 1.0
 for _ in range(3):
@@ -27,9 +27,9 @@ for _ in range(3):
     following = (1 + (1 + 4 * momentum**2) ** 0.5) / 2
     ahead = [new + (momentum - 1) / following * (new - old) for new, old in zip(stepped, weights)]
     weights, momentum = stepped, following
-print(f"intercept,mass,density\n{weights[0] - 1.5 * weights[1] - 100 * weights[2]},{weights[1] / 200},{weights[2] * 100}", file=open("logreg.expected", "w"))
+print(f"intercept,mass,density\n{weights[0] - weights[1] - 100 * weights[2]},{weights[1] / 250},{weights[2] * 100}", file=open("logreg.expected", "w"))
 PYTHON
-tables=(--columns-from one.csv --columns-from few.csv --columns-from rest.csv --fit-ranges)
+tables=(--columns-from one.csv --columns-from few.csv --columns-from rest.csv --fit-ranges --column 'density:real[0.99,1.01]')
 { cat one.csv && tail -q -n +2 few.csv rest.csv; } >all.csv
 
 # stacked PARAMGEN_ARGUMENT... leaves all.ct.
@@ -39,13 +39,13 @@ stacked() {
   hetool merge one.ct few.ct rest.ct -o all.ct
 }
 
-stacked --circuit stats --precision 40
+stacked --circuit stats --precision 40 --no-sharing
 evaluates_near 2**-40 stats.expected stats all.ct
 hetool eval stats --clear --fit-ranges all.csv | near 2**-40 - stats.expected
 
 stacked --circuit logreg --set label=ill --set iterations=3 --rows 300 --precision 12
 evaluates_near 2**-12 logreg.expected logreg all.ct
-hetool eval logreg --clear --fit-ranges --set label=ill --set iterations=3 all.csv | near 1e-10 - logreg.expected
+hetool eval logreg --clear "${tables[@]: -3}" --set label=ill --set iterations=3 all.csv | near 1e-10 - logreg.expected
 refused 2 'checked only when it is decrypted' eval -e 'y = mass' --key keys/eval.key out.ct -o new.ct
 
 # Steps that are too long take the sigmoid's argument out of its interval.

@@ -60,4 +60,4 @@ sed '1s/.*/old.block/' blocks.csv | paste -d , expected.csv - >kept.csv
 evaluates_to kept.csv simon32-64 old=blocks.ct key.ct --keep old.block
 
 hetool inspect --json SIMON-64/128 | holds '.kind == "circuit" and .multiplications == 1408 and .depth == 44'
-hetool inspect --json keys.json | holds '.kind == "parameters" and .format_version == 1 and .security.modern_bits >= 128'
+hetool inspect --json keys.json | holds '.kind == "parameters" and .format_version == 2 and .security.modern_bits >= 128'

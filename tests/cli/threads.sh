@@ -12,12 +12,12 @@ for folder in bfv-tensor bfv-negacyclic bfv-types bfv-behz-words bfv-hpr bgv-sum
   cd "$WORK_DIR/$folder"
   cp "$HETOOL_ROOT/tests/golden/v1/$folder"/{parameters.json,program.he,x.csv,y.csv,out.csv} .
   many keygen --params parameters.json --allow-weak -o .
-  many encrypt --key public.key x.csv -o x.ct
-  many encrypt --key secret.key y.csv -o y.ct
+  many encrypt --allow-weak --key public.key x.csv -o x.ct
+  many encrypt --allow-weak --key secret.key y.csv -o y.ct
   many eval program.he --key eval.key x.ct y.ct -o many.ct
   one eval program.he --key eval.key x.ct y.ct -o one.ct
   same many.ct one.ct
-  many decrypt --key secret.key many.ct >many.csv
+  many decrypt --no-sharing --key secret.key many.ct >many.csv
   if [[ $folder == ckks ]]; then near 2**-6 many.csv out.csv; else same many.csv out.csv; fi
 done
 
@@ -35,7 +35,7 @@ many keygen --params many.json --allow-weak -o keys
 simon random block 32 20 --seed 1 >blocks.csv
 simon random key 64 1 --seed 2 >key.csv
 simon apply 32-64 blocks.csv key.csv --rounds 5 >expected.csv
-many encrypt --key keys/public.key blocks.csv -o blocks.ct
+many encrypt --allow-weak --key keys/public.key blocks.csv -o blocks.ct
 many eval "${circuit[@]}" --key keys/eval.key blocks.ct --public key.csv -o out.ct
 many decrypt --key keys/secret.key out.ct | same - expected.csv
 many eval "${circuit[@]}" --clear blocks.csv key.csv | same - expected.csv
@@ -43,6 +43,6 @@ printf 'damage' | dd of=blocks.ct bs=1 seek=$(($(wc -c <blocks.ct) / 2)) conv=no
 refused 2 checksum eval "${circuit[@]}" --key keys/eval.key blocks.ct --public key.csv -o new.ct --threads 5
 
 cp "$HETOOL_ROOT"/tests/golden/v1/upload/{upload.key,x.csv} .
-many encrypt --key upload.key x.csv -o x.up
+many encrypt --allow-weak --key upload.key x.csv -o x.up
 many inspect --json x.up | holds '.rows == 11'
 many estimate --json one.json | same - <(one estimate --json one.json)

@@ -4,12 +4,9 @@
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
 exec 2> >(grep -v 'bits of security' >&2)
 
-weak_keys() {
-  hetool paramgen --quiet --ring-dim 2048 --security 1 "$@" -o keys.json
-  hetool keygen --params keys.json -o keys --force --allow-weak
-}
+toy_keys() { weak_keys --ring-dim 2048 --security 1 "$@"; }
 
-upload() { hetool encrypt --key keys/upload.key "$1.csv" -o "$1.up" "${@:2}"; }
+upload() { hetool encrypt --allow-weak --key keys/upload.key "$1.csv" -o "$1.up" "${@:2}"; }
 
 # table ROWS prints two columns of 16 bits, with their extremes first.
 table() {
@@ -26,7 +23,7 @@ input b: u16
 output less = a < b
 output total = a + b
 END
-weak_keys --circuit program.he --transcipher SIMON-64/128
+toy_keys --circuit program.he --transcipher SIMON-64/128
 holds '.transcipher == "simon64-128" and .plain_moduli == ["2"]' <keys.json
 [[ $(stat -c %a keys/upload.key) == 600 ]] || fail "others can read upload.key"
 
@@ -49,10 +46,10 @@ python3 - "$HETOOL_ROOT/scripts" <<'END'
 import csv, subprocess, sys
 key, upload = open("keys/upload.key", "rb").read(), open("large.up", "rb").read()
 start = 24 + int.from_bytes(upload[16:24], "little")
-first, nonce = (int.from_bytes(upload[at : at + 8], "little") for at in (start - 16, start - 8))
+first = int.from_bytes(upload[start - 16 : start], "little")
 rows = (0, 65535, 65536, 69999)
 open("key.csv", "w").write(f"key\n{key[-48:-32][::-1].hex()}\n")
-open("counters.csv", "w").write("block\n" + "".join(f"{(nonce << 24 | first + row) % 2**64:016x}\n" for row in rows))
+open("counters.csv", "w").write("block\n" + "".join(f"{(first + row) % 2**64:016x}\n" for row in rows))
 streams = subprocess.check_output([sys.executable, sys.argv[1] + "/simon.py", "apply", "64-128", "counters.csv", "key.csv"])
 table = list(csv.DictReader(open("large.csv")))
 for row, stream in zip(rows, streams.split()[1:], strict=True):
@@ -65,29 +62,35 @@ END
 # Shard 513 is the first batch of the second chunk, which is all that it reads.
 hetool eval --quiet program.he --key keys/eval.key large.up --shard 513/547 -o shard.ct
 
-# Copies of a key count by themselves, and still share no counter. Many at once lose no count.
+# Many at once lose no count. Each starts anywhere among the counters, so that copies of a key keep apart too.
 cp keys/upload.key copy.key
-seq 4 | xargs -P 4 -I @ "$HETOOL" encrypt --quiet --key copy.key x.csv -o @.up
+seq 4 | xargs -P 4 -I @ "$HETOOL" encrypt --quiet --allow-weak --key copy.key x.csv -o @.up
 hetool inspect copy.key --json | holds '.blocks_used == 70260 + 4 * 130'
+PYTHONPATH=$HETOOL_ROOT/tests/golden/reader python3 -B - <<'END'
+from container import Container
+starts = [Container(open(f"{name}.up", "rb").read()).start for name in (1, 2, 3, 4, "x", "y")]
+for shift in range(0, 128, 16):
+    assert len({start >> shift & 0xFFFF for start in starts}) > 3, "some bits of the first counter are not random"
+END
 
 refused 2 'is an upload' decrypt --key keys/secret.key x.up
 refused 2 'is an upload key' eval program.he --key keys/upload.key x.up -o never.ct
-refused 2 'is a key' encrypt --key keys/public.key x.csv -o keys/upload.key
-refused 2 'regular file' encrypt --key - x.csv -o never.up <keys/upload.key
+refused 2 'is a key' encrypt --allow-weak --key keys/public.key x.csv -o keys/upload.key
+refused 2 'regular file' encrypt --allow-weak --key - x.csv -o never.up <keys/upload.key
 # A key that has used all but one of its blocks.
 python3 - <<'END'
 from hashlib import sha256
 key = open("copy.key", "rb").read()
 end = 24 + int.from_bytes(key[16:24], "little")
-header = key[: end - 16] + (2**24 - 1).to_bytes(8, "little") + key[end - 8 : end]
+header = key[: end - 24] + (2**24 - 1).to_bytes(8, "little") + key[end - 16 : end]
 digest, chunk = sha256(header).digest(), key[end + 32 : -32]
 open("copy.key", "wb").write(header + digest + chunk + sha256(digest + chunk).digest())
 END
-refused 2 'birthday bound' encrypt --key copy.key x.csv -o never.up
+refused 2 'birthday bound' encrypt --allow-weak --key copy.key x.csv -o never.up
 
 # Rows of two blocks of the larger cipher, an upload of one row, and an ordinary table.
 program=(-e 'y = wide ^ mask; z = a + c' --column wide:hex160 --column mask:hex160 --column a:i5 --column c:u4)
-weak_keys "${program[@]}" --transcipher simon128-128
+toy_keys "${program[@]}" --transcipher simon128-128
 paste -d , <(simon random wide 160 3) <(printf 'a\n-16\n15\n0\n') >rows.csv
 simon random mask 160 1 >mask.csv
 printf 'c\n1\n15\n7\n' >c.csv
@@ -99,7 +102,7 @@ evaluates_to expected.csv "${program[@]:0:2}" rows.up mask.up c.ct
 refused 3 'other parameters' eval program.he --key keys/eval.key x.up -o never.ct
 
 # General parameters; and keys without a cipher leave no upload key behind.
-weak_keys --depth 2 --transcipher simon64-128
+toy_keys --depth 2 --transcipher simon64-128
 upload c --type u4
 printf 'y\n0\n1\n0\n' >expected.csv
 evaluates_to expected.csv -e 'y = c == 15' c.up

@@ -42,5 +42,18 @@ check() {
 }
 
 check parallel.sh
+
+# A stand-in for GNU parallel shows its options, and one for that of moreutils is refused.
+mkdir bin
+stand_in() {
+  printf '#!/bin/sh\n%s\n' "$1" >bin/parallel && chmod +x bin/parallel
+  PATH=$PWD/bin:$PATH "$HETOOL_ROOT/scripts/cluster/parallel.sh" --threads 3 2 never.ct simon32-64 2>&1 || true
+}
+# shellcheck disable=SC2016  # For the stand-in to expand.
+[[ $(stand_in 'echo "GNU parallel $PARALLEL"') == *'--jobs 33.3333%'* ]] || fail "jobs of 3 threads get more than a third of the CPUs"
+[[ $(stand_in 'echo "parallel [OPTIONS] command -- arguments"') == *'GNU parallel is missing'* ]] || fail "moreutils passes for GNU"
+rm -r never.ct.shards
+
 start_slurm
-check slurm.sh
+# With such a filter, squeue would show no job while it runs.
+SQUEUE_STATES=SUSPENDED check slurm.sh

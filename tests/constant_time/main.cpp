@@ -43,7 +43,7 @@ void encrypt_secret_table(const fs::path& key_path, const Table& table, const fs
   spool.append(table);
   io::OutputFile output(target);
   if (uploads)
-    runtime::upload_table(key_path, spool, output, {});
+    runtime::upload_table(key, {}, spool, output, {});
   else
     runtime::encrypt_table(key, spool, {}, output, {});
   output.commit();
@@ -52,7 +52,7 @@ void encrypt_secret_table(const fs::path& key_path, const Table& table, const fs
 void decrypt_to_text(const fs::path& key, const fs::path& file, bool for_sharing, const fs::path& target) {
   const test::WipingWatch watch;
   const runtime::Decrypted result =
-      runtime::decrypt_table(open_container(key), open_container(file), {.for_sharing = for_sharing});
+      runtime::decrypt_table(open_container(key), open_container(file), {.sharing = for_sharing});
   require_tracked(std::span(&result.measured_budget_bits, 1));
   for (const Column& column : result.table.columns) {
     if (!column.spec.type.is_real()) require_tracked(column.planes[0]);

@@ -44,7 +44,7 @@ add_case fermat bits -e 'y = a & b' --type bool --plain-modulus 2 --cyclotomic 3
 add_case barrett bits "${on_bits[@]}" --cyclotomic 771 --reduction barrett
 add_case montgomery bits "${on_bits[@]}" --cyclotomic 771 --reduction montgomery
 add_case one-slot bytes -e 'y = a * b' --column a:u8 --column b:i8 --cyclotomic 771 --reduction sparse
-add_case ckks reals "${on_reals[@]}" --for-sharing
+add_case ckks reals "${on_reals[@]}"
 add_case upload bits -e 'y = a & b' --type bool --cyclotomic 85 --transcipher simon64-128
 
 memcheck "${cases[@]}" --transforms || fail "see valgrind's report above"

@@ -24,8 +24,8 @@ HETOOL, CASES, SKIPPED = sys.argv[1], int(sys.argv[2]), sys.argv[3:]
 SECONDS = 30
 DAMAGED, OUTPUT = Path("damaged").resolve(), Path("output").resolve()
 
-DECRYPT = "decrypt --key secret.key out.ct"
-ENCRYPT = "encrypt --key {} x.csv -o OUTPUT"
+DECRYPT = "decrypt --no-sharing --key secret.key out.ct"
+ENCRYPT = "encrypt --allow-weak --key {} x.csv -o OUTPUT"
 EVAL = "eval program.he --key eval.key x.ct y.ct -o OUTPUT"
 KEYGEN = "keygen --params parameters.json --allow-weak -o OUTPUT"
 SCHEMES = ("bfv-tensor", "bfv-types", "bfv-hpr", "bgv-summary", "yashe", "ckks")

@@ -44,8 +44,8 @@ finish() {
   local unlock=() modulus=()
   if [[ -f passphrase ]]; then unlock=(--passphrase-file passphrase); fi
   hetool keygen --quiet --params parameters.json --allow-weak "${unlock[@]}" -o .
-  hetool encrypt --quiet --key public.key x.csv -o x.ct
-  hetool encrypt --quiet --key secret.key "${unlock[@]}" y.csv -o y.ct
+  hetool encrypt --quiet --allow-weak --key public.key x.csv -o x.ct
+  hetool encrypt --quiet --allow-weak --key secret.key "${unlock[@]}" y.csv -o y.ct
   hetool eval --quiet program.he --key eval.key x.ct y.ct -o out.ct
   if grep -qw mod program.he; then modulus=(--plain-modulus "$(jq -r '.plain_moduli[0]' parameters.json)"); fi
   hetool eval --quiet --clear program.he "${modulus[@]}" x.csv y.csv >out.csv
@@ -96,7 +96,7 @@ plan --scheme bfv --cyclotomic 85
 finish
 shards 4
 head -n 4 x.csv >few.csv
-hetool encrypt --quiet --key secret.key few.csv -o few.ct
+hetool encrypt --quiet --allow-weak --key secret.key few.csv -o few.ct
 hetool merge --quiet few.ct x.ct -o stacked.ct
 tail -n +2 x.csv | cat few.csv - >stacked.csv
 
@@ -127,9 +127,9 @@ on_bits upload --cyclotomic 85 --transcipher simon64-128
 adjust '.key_row_primes = 3'
 finish
 table wide 11 'x=r % 4' 'id=7 ** (r + 14)'
-hetool encrypt --quiet --key upload.key --column id:u70 wide.csv -o wide.up
+hetool encrypt --quiet --allow-weak --key upload.key --column id:u70 wide.csv -o wide.up
 head -n 8 x.csv >few.csv
-hetool encrypt --quiet --key upload.key few.csv -o few.up
+hetool encrypt --quiet --allow-weak --key upload.key few.csv -o few.up
 
 begin ckks 'input x: real[-1.5,20]; input y: bool; output m = mean(x) by y'
 table x 5 'x=4.75 * r - 1.125'
@@ -146,7 +146,7 @@ columns=(--column 'x:real[0,1]' --column y:bool)
 hetool paramgen --quiet --security 1 --circuit logreg "${settings[@]}" --columns-from x.csv "${columns[@]}" \
   --ring-dim 1024 --rows 6 --precision 10 -o parameters.json
 hetool keygen --quiet --params parameters.json --allow-weak -o .
-hetool encrypt --quiet --key secret.key x.csv -o x.ct
+hetool encrypt --quiet --allow-weak --key secret.key x.csv -o x.ct
 hetool eval --quiet logreg --key eval.key x.ct -o out.ct
 hetool eval --quiet --clear logreg "${settings[@]}" "${columns[@]}" x.csv >out.csv
 rm eval.key public.key x.ct x.csv

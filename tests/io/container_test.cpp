@@ -102,8 +102,8 @@ TEST_CASE("any truncation, flipped bit or misplaced chunk is refused") {
   CHECK(sample.refusal_of(with_first_chunk(sample.bytes, sample.first_chunk + sample.chunk_bytes))
             .mentions("out of place"));
   CHECK(sample.refusal_of(with_first_chunk(SampleFile().bytes, sample.first_chunk)).mentions("checksum"));
-  CHECK(sample.refusal_of(std::string(sample.bytes).replace(8, 1, "\x02"))
-            .mentions("version 2, but this hetool reads version 1"));
+  CHECK(sample.refusal_of(std::string(sample.bytes).replace(8, 1, "\x03"))
+            .mentions("version 3, but this hetool reads"));
 }
 
 TEST_CASE("a header that is wrong under a right checksum is still refused") {

@@ -36,7 +36,9 @@ TEST_CASE("the search keeps within the 2024 guidelines at every depth and level 
       CHECK(parameters.log2_key_modulus() <= limits.at(std::countr_zero(parameters.shape().dimension) - 10));
       CHECK(security::security_bits(parameters.problem()) >= security);
       CHECK(choice.budget_bits >= 9 + static_cast<double>(depth));
-      CHECK(choice.budget_bits < 30 + static_cast<double>(depth));
+      // The reserve for sums, or else that for a mask, whose embeddings may reach n t / 2.
+      const double mask_bits = std::log2(static_cast<double>(parameters.shape().dimension * t) / 2);
+      CHECK(choice.budget_bits < std::max(30 + static_cast<double>(depth), mask_bits + 5));
       CHECK(parameters.setting().can_multiply() == (depth > 0));
     }
 }

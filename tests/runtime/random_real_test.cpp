@@ -124,7 +124,7 @@ TEST_CASE("random programs on reals keep within their bounds, and the bounds are
       bench.evaluate(program, encrypted, clear, "out");
 
       const runtime::Decrypted result = bench.decrypt("out");
-      const double bound = runtime::reals::error_bound(bench.open("out"), 0);
+      const double bound = runtime::reals::error_bound(bench.open("out"), 0, true);
       CHECK(bound <= std::exp2(-precision));
       CHECK(largest_error(result.table, sample.expected) <= bound + 1e-15);
       CHECK(largest_error(runtime::evaluate_in_clear(program, {}, bench.inputs({}, sample.tables), 0),

@@ -1,12 +1,14 @@
 #include "command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <memory>
 
 #include "base/error.h"
 #include "completion.h"
 #include "flags.h"
 #include "help.h"
+#include "literal_words.h"
 
 namespace hetool::cli {
 namespace {
@@ -38,7 +40,12 @@ void add_attack_options(CLI::App& app, Arguments& arguments) {
 }
 
 void add_passphrase_option(CLI::App& app, std::optional<std::string>& file) {
-  add_text(app, "--passphrase-file", file, "FILE", "Holds the passphrase of secret.key (default: ask)");
+  add_text(app, "--passphrase-file", file, "FILE", "Holds the passphrase of the key (default: ask)");
+}
+
+CLI::Option* add_sharing_flag(CLI::App& app, std::optional<bool>& sharing, bool shares, const char* help) {
+  return app.add_flag_callback(
+      shares ? "--for-sharing" : "--no-sharing", [&sharing, shares] { sharing = shares; }, help);
 }
 
 void add_table_options(CLI::App& app, TableArguments& table) {
@@ -51,6 +58,7 @@ void add_table_options(CLI::App& app, TableArguments& table) {
   add_text(app, "--header", table.header, "LINE|none", "The line that holds the names");
   add_text(app, "--decimal", table.decimal_mark, "point|comma",
            "The decimal mark, where the table leaves it open");
+  add_text(app, "--encoding", table.encoding, "NAME", "Of a file with no byte-order mark (default utf-8)");
   app.add_flag("--skip-missing", table.skip_missing, "Drop rows with an empty or NA cell");
 }
 
@@ -73,7 +81,10 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
   add_text(app, "--transcipher", arguments.transcipher, "simon64-128|simon128-128",
            "Tables are uploaded in this cipher");
   add_text(app, "--precision", arguments.precision, "BITS", "Real results are within 2^-BITS (default 20)");
-  app.add_flag("--for-sharing", arguments.for_sharing, "They are so even after decrypt --for-sharing");
+  CLI::Option* shared =
+      add_sharing_flag(app, arguments.sharing, true, "Leave room to make results safe to show (default)");
+  add_sharing_flag(app, arguments.sharing, false, "Or: one owner has all inputs, and keeps the results")
+      ->excludes(shared);
   add_text(app, "--preset", arguments.preset, "PRESET", "Take a set from a paper, in place of a search")
       ->excludes(depth);
   app.add_flag("--list-presets", arguments.list_presets, "Show those sets");
@@ -131,7 +142,7 @@ void describe(CLI::App& app, KeygenArguments& arguments) {
   app.add_flag("--allow-weak", arguments.allow_weak, "Accept less than 128 bits of security, or yashe");
   app.add_flag("--force", arguments.force, "Replace the keys that are there");
   CLI::Option* prompt = app.add_flag("--passphrase", arguments.prompt_for_passphrase,
-                                     "Ask for a passphrase, and protect secret.key with it");
+                                     "Ask for a passphrase, and protect the secret keys with it");
   add_text(app, "--passphrase-file", arguments.passphrase_file, "FILE",
            "Or: take it from this file's first line")
       ->excludes(prompt);
@@ -149,6 +160,8 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
       ->required();
   add_repeated(app, "--bits", arguments.bit_columns, "COLUMN",
                "Encrypt it bit by bit, so that it can be compared under general parameters");
+  app.add_flag("--allow-weak", arguments.allow_weak,
+               "Accept a key of less than 128 bits of security, or for yashe");
   add_passphrase_option(app, arguments.passphrase_file);
   add_table_options(app, arguments.reading);
 }
@@ -177,6 +190,8 @@ void describe(CLI::App& app, EvalArguments& arguments) {
       ->excludes(clear);
   app.add_flag("--resume", arguments.resume, "Go on from the last batch that an earlier run finished")
       ->excludes(clear);
+  add_sharing_flag(app, arguments.sharing, false, "One owner has all inputs: mask no unused slots")
+      ->excludes(clear);
   app.add_flag("--unchecked", arguments.unchecked, "Go on even if the result may be wrong, and mark it so");
   app.add_option("-o,--output", arguments.output, "The table to write")->type_name("FILE");
   add_table_options(app, arguments.reading);
@@ -187,8 +202,10 @@ void describe(CLI::App& app, DecryptArguments& arguments) {
   app.add_option("--key", arguments.key, "secret.key")->type_name("KEY")->required();
   app.add_option("-o,--output", arguments.output, "The CSV file to write (default: standard output)")
       ->type_name("TABLE");
-  app.add_flag("--for-sharing", arguments.for_sharing,
-               "Add noise to reals, so that they keep the key secret");
+  CLI::Option* shared = add_sharing_flag(app, arguments.sharing, true,
+                                         "Add noise to reals, so that they keep the key secret (default)");
+  add_sharing_flag(app, arguments.sharing, false, "Or: no one sees them who has seen the ciphertext")
+      ->excludes(shared);
   app.add_flag("--unchecked", arguments.unchecked, "Print it even if it may be wrong");
   add_passphrase_option(app, arguments.passphrase_file);
 }
@@ -201,6 +218,7 @@ void describe(CLI::App& app, MergeArguments& arguments) {
   app.add_option("-o,--output", arguments.output, "The encrypted table to write")
       ->type_name("FILE")
       ->required();
+  app.add_flag("--allow-repeats", arguments.allow_repeats, "Accept tables that come from the same rows");
   app.add_flag("--unchecked", arguments.unchecked, "Accept tables that may be wrong, and mark the result");
 }
 
@@ -249,6 +267,9 @@ void add_common_options(CLI::App& app, CommonArguments& common) {
   app.add_flag("--quiet", common.quiet, "Show only warnings and errors");
   app.add_flag("--verbose", common.verbose, "Show more of what is done");
   app.set_help_flag("-h,--help", "Show the flags, and an example");
+  // These flags come last, so the command has all its options now.
+  for (CLI::Option* option : app.get_options())
+    if (option->get_expected_min() > 0) option->transform(without_mark);
 }
 
 std::vector<FlagUsage> flags_of(const CLI::App& app) {
@@ -271,8 +292,11 @@ class Grammar {
   [[nodiscard]] const Usage& usage() const { return usage_; }
 
   void parse(int argc, const char* const* argv) {
+    std::vector<std::string> words = mark_literals(std::span(argv, argc).subspan(std::min(argc, 1)), usage_);
+    // CLI11 takes them from the end.
+    std::ranges::reverse(words);
     try {
-      root_.parse(argc, argv);
+      root_.parse(words);
     } catch (const CLI::CallForHelp&) {
       return print_help(usage_, chosen());
     } catch (const CLI::Success& request) {
@@ -280,7 +304,7 @@ class Grammar {
       return;
     } catch (const CLI::ParseError& error) {
       const std::string& name = chosen().name;
-      throw Error(ExitCode::bad_input, error.what(),
+      throw Error(ExitCode::bad_input, without_marks(error.what()),
                   "see hetool " + name + (name.empty() ? "" : " ") + "--help");
     }
     if (!invocation_.command) throw Error(ExitCode::bad_input, "expected a subcommand", "see hetool --help");

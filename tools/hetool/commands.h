@@ -21,6 +21,7 @@ struct TableArguments {
   std::optional<std::string> type;
   std::optional<std::string> header;
   std::optional<std::string> decimal_mark;
+  std::optional<std::string> encoding;
   bool fit_ranges = false;
   bool skip_missing = false;
 };
@@ -39,7 +40,7 @@ struct ParamgenArguments {
   std::optional<std::string> depth;
   std::optional<std::string> plain_modulus;
   std::optional<std::string> precision;
-  bool for_sharing = false;
+  std::optional<bool> sharing;
   std::optional<std::string> slots;
   std::optional<std::string> scheme;
   std::optional<std::string> security;
@@ -94,6 +95,7 @@ struct EncryptArguments {
   std::string table;
   TableArguments reading;
   std::vector<std::string> bit_columns;
+  bool allow_weak = false;
   std::string output;
 };
 
@@ -111,6 +113,7 @@ struct EvalArguments {
   TableArguments reading;
   std::optional<std::string> shard;
   bool resume = false;
+  std::optional<bool> sharing;
   bool unchecked = false;
   std::optional<std::string> output;
 };
@@ -120,12 +123,13 @@ struct DecryptArguments {
   std::optional<std::string> passphrase_file;
   std::string file;
   bool unchecked = false;
-  bool for_sharing = false;
+  std::optional<bool> sharing;
   std::string output = "-";
 };
 
 struct MergeArguments {
   std::vector<std::string> files;
+  bool allow_repeats = false;
   bool unchecked = false;
   std::string output;
 };

@@ -24,23 +24,21 @@ std::uint64_t least_text_bytes(const io::Header& table) {
 void run(const DecryptArguments& arguments, const CommonArguments& common) {
   forbid_core_dumps();
   check_paths({arguments.key, arguments.file, arguments.passphrase_file.value_or("")}, arguments.output);
-  const io::ContainerReader key =
-      open_key(arguments.key, {io::FileKind::secret_key}, "decrypt", arguments.passphrase_file);
+  const io::ContainerReader key = open_secret_key(arguments.key, "decrypt", arguments.passphrase_file);
   const io::ContainerReader file{io::InputFile(arguments.file)};
   io::OutputFile output = open_table_file(arguments.output);
   if (file.header().kind == io::FileKind::table) output.require_room(least_text_bytes(file.header()));
 
   ProgressLine progress("decrypt", common);
-  const runtime::Decrypted result = runtime::decrypt_table(key, file,
-                                                           {.unchecked = arguments.unchecked,
-                                                            .for_sharing = arguments.for_sharing,
-                                                            .progress = progress.callback()});
+  const runtime::Decrypted result = runtime::decrypt_table(
+      key, file,
+      {.unchecked = arguments.unchecked, .sharing = arguments.sharing, .progress = progress.callback()});
   if (result.doubt) spdlog::warn("{}", result.doubt->what());
   if (!result.coarse.empty())
     spdlog::warn(
         "fewer than three significant digits survive in {}; for more, make parameters with a higher "
-        "--precision{}",
-        short_list(result.coarse), arguments.for_sharing ? " and --for-sharing" : "");
+        "--precision",
+        short_list(result.coarse));
   write_table_file(result.table, output, common.json);
 }
 

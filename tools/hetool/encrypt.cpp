@@ -12,14 +12,15 @@ namespace hetool::cli {
 void run(const EncryptArguments& arguments, const CommonArguments& common) {
   forbid_core_dumps();
   check_paths({arguments.key, arguments.table, arguments.passphrase_file.value_or("")}, arguments.output);
-  const io::ContainerReader key =
+  io::ContainerReader key =
       open_key(arguments.key, {io::FileKind::public_key, io::FileKind::secret_key, io::FileKind::upload_key},
-               "encrypt", arguments.passphrase_file);
+               "encrypt", arguments.allow_weak);
   const bool uploads = key.header().kind == io::FileKind::upload_key;
   if (uploads && (arguments.key == io::kStandardStream || !std::filesystem::is_regular_file(arguments.key)))
     throw Error(ExitCode::bad_input,
                 "an upload key counts the blocks that it encrypts, so it has to be a regular file",
                 "give its path");
+  const Passphrase passphrase = unlock_key(key, arguments.passphrase_file);
   const ParameterSpec& parameters = key.header().parameters.spec();
   TableOptions options = table_options(arguments.reading, parameters.inputs, parameters.residue_modulus());
   options.declared_in_parameters =
@@ -32,7 +33,7 @@ void run(const EncryptArguments& arguments, const CommonArguments& common) {
   io::OutputFile output(arguments.output);
   ProgressLine progress("encrypt", common);
   const runtime::Options how{.progress = progress.callback()};
-  const io::Header header = uploads ? runtime::upload_table(arguments.key, table, output, how)
+  const io::Header header = uploads ? runtime::upload_table(key, passphrase, table, output, how)
                                     : runtime::encrypt_table(key, table, arguments.bit_columns, output, how);
   output.commit();
   report_written(header, arguments.output, common);

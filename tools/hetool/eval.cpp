@@ -9,6 +9,7 @@
 #include "circuits.h"
 #include "files.h"
 #include "flags.h"
+#include "io/table/range_fitter.h"
 #include "plan/request.h"
 #include "report.h"
 #include "runtime/clear_evaluation.h"
@@ -20,10 +21,11 @@ namespace {
 struct InputName {
   std::string label;
   std::string path;
+  bool is_public = false;
 };
 
 /// NAME=FILE, unless a file has that very name.
-std::vector<InputName> split_labels(const std::vector<std::string>& arguments) {
+std::vector<InputName> split_labels(const std::vector<std::string>& arguments, bool are_public) {
   std::vector<InputName> names;
   for (const std::string& argument : arguments) {
     const std::string label = argument.substr(0, argument.find('='));
@@ -33,6 +35,7 @@ std::vector<InputName> split_labels(const std::vector<std::string>& arguments) {
     std::error_code absent;
     const bool labelled = is_name && label != argument && !std::filesystem::exists(argument, absent);
     names.push_back(labelled ? InputName{label, argument.substr(label.size() + 1)} : InputName{"", argument});
+    names.back().is_public = are_public;
   }
   return names;
 }
@@ -46,6 +49,24 @@ Computation read_computation(const EvalArguments& arguments, const Settings& set
   if (arguments.program) return parse_inline(*arguments.program);
   require_builtin_for(settings, {arguments.words.front()});
   return open_circuit(arguments.words.front(), settings);
+}
+
+/// As `paramgen` does, so that `logreg` gives the same weights in the clear.
+void fit_ranges(std::vector<runtime::Input>& inputs, const Computation& computation,
+                const std::vector<std::string>& kept, Word residue_modulus) {
+  RangeFitter fitter;
+  std::vector<ColumnSpec*> columns;
+  for (runtime::Input& input : inputs)
+    if (auto* table = std::get_if<Table>(&input.content)) {
+      fitter.observe(*table);
+      for (Column& column : table->columns) columns.push_back(&column.spec);
+    }
+  fitter.fit(columns, [&] {
+    const auto* program = std::get_if<program::Program>(&computation);
+    return program == nullptr || succeeds([&] {
+             return runtime::bind_program(*program, kept, runtime::sources_of(inputs), residue_modulus);
+           });
+  });
 }
 
 /// `recorded` are the inputs that the parameters were made for, which give their types to those that have
@@ -71,9 +92,10 @@ void read_clear_inputs(const std::vector<InputName>& names, const Computation& c
       for (std::string& column : *columns) column = without_label(column, name.label);
     Table table = read_table_file(name.path, options);
     for (const Column& column : table.columns) found.push_back(column.spec);
-    inputs.push_back({name.path, name.label, std::move(table)});
+    inputs.push_back({name.path, name.label, std::move(table), name.is_public});
   }
   require_declared_columns(wanted, found);
+  fit_ranges(inputs, computation, arguments.kept, residue_modulus);
 }
 
 /// What the parameters record is the default for the circuits that they were made for.
@@ -131,6 +153,7 @@ void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>&
   ProgressLine progress("eval", common);
   const runtime::Options options{.unchecked = arguments.unchecked,
                                  .precision = read_precision(arguments.precision),
+                                 .sharing = arguments.sharing,
                                  .shard = shard,
                                  .resume = arguments.resume,
                                  .progress = progress.callback()};
@@ -140,7 +163,7 @@ void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>&
     runtime::require_kind(file, {io::FileKind::table, io::FileKind::upload}, "an input of eval");
     inputs.push_back({input.path, input.label, std::move(file)});
   }
-  read_clear_inputs(split_labels(arguments.public_tables), computation, arguments,
+  read_clear_inputs(split_labels(arguments.public_tables, true), computation, arguments,
                     parameters.residue_modulus(), parameters.inputs, inputs);
 
   io::OutputFile output(path);
@@ -161,9 +184,9 @@ void run(const EvalArguments& arguments, const CommonArguments& common) {
   if (!arguments.program && arguments.words.empty())
     throw Error(ExitCode::bad_input, "eval needs a circuit, or a program after -e", "see hetool eval --help");
   const std::vector<InputName> files =
-      split_labels({arguments.words.begin() + (arguments.program ? 0 : 1), arguments.words.end()});
+      split_labels({arguments.words.begin() + (arguments.program ? 0 : 1), arguments.words.end()}, false);
   std::vector<InputName> tables = files;
-  for (const InputName& name : split_labels(arguments.public_tables)) tables.push_back(name);
+  for (const InputName& name : split_labels(arguments.public_tables, true)) tables.push_back(name);
   if (tables.empty())
     throw Error(ExitCode::bad_input, "eval needs at least one input table", "see hetool eval --help");
 
@@ -172,6 +195,7 @@ void run(const EvalArguments& arguments, const CommonArguments& common) {
   if (!arguments.program && !names_builtin(arguments.words.front())) paths.push_back(arguments.words.front());
   for (const InputName& name : tables) paths.push_back(name.path);
   check_paths(paths, output);
+  if (!arguments.clear) require_no_input_at(paths, io::partial_path(output));
 
   if (arguments.clear)
     run_in_clear(arguments, tables, output, common.json);

@@ -18,6 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// What OpenSSL loads beside scrypt's own table.
+constexpr std::uint64_t kScryptCodeBytes = std::uint64_t{2} << 20;
+
 /// Reads through a descriptor, so that files and pipes fail alike and the text is wiped afterwards.
 class DescriptorBuffer final : public std::streambuf {
  public:
@@ -25,18 +28,12 @@ class DescriptorBuffer final : public std::streambuf {
 
  private:
   int_type underflow() override {
-    // A table's size shows only as it is read.
-    if (++blocks_ % kBlocksPerCheck == 0)
-      io::require_memory(source_.name() + ": reading this table", 4 * kBlocksPerCheck * block_.size());
     const std::size_t count = source_.read({reinterpret_cast<std::uint8_t*>(block_.data()), block_.size()});
     setg(block_.data(), block_.data(), block_.data() + count);
     return count == 0 ? traits_type::eof() : traits_type::to_int_type(block_[0]);
   }
 
-  static constexpr std::size_t kBlocksPerCheck = 16;
-
   const io::Descriptor& source_;
-  std::size_t blocks_ = 0;
   SecretVector<char> block_ = SecretVector<char>(std::size_t{1} << 16);
 };
 
@@ -71,45 +68,72 @@ void read_blocks(const std::string& path, const TableOptions& options, std::size
   });
 }
 
-void fit_publicly(std::vector<ColumnSpec>& columns, const RangeFitter& fitter) {
-  std::vector<std::string> revealed;
+void fit_publicly(std::vector<ColumnSpec>& columns, const RangeFitter& fitter,
+                  const std::function<bool()>& is_usable = {}) {
+  std::vector<ColumnSpec*> fitted;
   for (ColumnSpec& column : columns)
-    if (column.type.is_unfitted())
-      revealed.push_back(
-          fmt::format("{}:{}", column.name, (column.type = fitter.fitted(column)).to_string()));
-  if (!revealed.empty())
-    spdlog::warn("--fit-ranges reveals these ranges, which are rounded from the values: {}",
-                 fmt::join(revealed, ", "));
+    if (column.type.is_unfitted()) fitted.push_back(&column);
+  if (fitted.empty()) return;
+  fitter.fit(fitted, is_usable);
+  std::vector<std::string> ranges;
+  ranges.reserve(fitted.size());
+  for (const ColumnSpec* column : fitted) ranges.push_back(column->name + ":" + column->type.to_string());
+  spdlog::info("--fit-ranges gives these ranges, which are public: {}", fmt::join(ranges, ", "));
 }
 
 }  // namespace
+
+void require_no_input_at(const std::vector<std::string>& inputs, const std::string& written) {
+  std::error_code absent;
+  for (const std::string& input : inputs)
+    if (fs::equivalent(input == io::kStandardStream ? "/dev/stdin" : input, written, absent))
+      throw Error(ExitCode::bad_input, written + " is an input of this command, and would be lost",
+                  "choose another name for the output");
+}
 
 void check_paths(const std::vector<std::string>& inputs, const std::string& output) {
   if (std::ranges::count(inputs, io::kStandardStream) > 1)
     throw Error(ExitCode::bad_input, "standard input is named twice", "give all but one input as files");
   std::error_code absent;
   if (output == io::kStandardStream || !fs::is_regular_file(output, absent)) return;
-  for (const std::string& input : inputs)
-    if (fs::equivalent(input == io::kStandardStream ? "/dev/stdin" : input, output, absent))
-      throw Error(ExitCode::bad_input, output + " is an input of this command, and would be lost",
-                  "choose another name for the output");
+  require_no_input_at(inputs, output);
   if (io::InputFile existing(output); io::is_key_file(existing))
     throw Error(ExitCode::bad_input, output + " is a key, and would be lost",
                 "choose another name for the output");
 }
 
 io::ContainerReader open_key(const std::string& path, const std::vector<io::FileKind>& kinds,
-                             std::string_view command, const std::optional<std::string>& passphrase_file) {
+                             std::string_view command, bool allow_weak) {
   io::ContainerReader key{io::InputFile(path)};
   runtime::require_kind(key, kinds, fmt::format("{} --key", command));
-  runtime::warn_if_weak(key);
-  if (key.header().protection) {
-    // Nobody should type a passphrase for a damaged key.
-    key.verify(0);
-    key.unlock(passphrase_file ? read_passphrase_file(*passphrase_file) : ask_for_passphrase(key.name()));
-  } else if (passphrase_file) {
-    spdlog::warn("{} has no passphrase, so --passphrase-file is not used", key.name());
+  if (const std::optional<std::string> weakness = runtime::weakness_of(key)) {
+    if (!allow_weak)
+      throw Error(ExitCode::too_weak, *weakness,
+                  "ask its maker for a secure one, or pass --allow-weak for an experiment");
+    spdlog::warn("{}", *weakness);
   }
+  return key;
+}
+
+Passphrase unlock_key(io::ContainerReader& key, const std::optional<std::string>& passphrase_file) {
+  if (!key.header().protection) {
+    if (passphrase_file) spdlog::warn("{} has no passphrase, so --passphrase-file is not used", key.name());
+    return {};
+  }
+  // Nobody should type a passphrase for a key that cannot be opened.
+  key.verify(0);
+  io::require_memory(key.name() + ": its passphrase",
+                     key.header().protection->memory_bytes() + kScryptCodeBytes);
+  Passphrase passphrase =
+      passphrase_file ? read_passphrase_file(*passphrase_file) : ask_for_passphrase(key.name());
+  key.unlock(passphrase);
+  return passphrase;
+}
+
+io::ContainerReader open_secret_key(const std::string& path, std::string_view command,
+                                    const std::optional<std::string>& passphrase_file) {
+  io::ContainerReader key = open_key(path, {io::FileKind::secret_key}, command);
+  unlock_key(key, passphrase_file);
   return key;
 }
 
@@ -122,16 +146,13 @@ TableOptions table_options(const TableArguments& arguments, const std::vector<Co
   if (arguments.fit_ranges) options.default_type = ColumnType::unfitted();
   if (arguments.decimal_mark) options.decimal_mark = parse_decimal_mark(*arguments.decimal_mark);
   if (arguments.header) options.header_line = parse_header_line(*arguments.header);
+  if (arguments.encoding) options.encoding = *arguments.encoding;
   return options;
 }
 
 Table read_table_file(const std::string& path, const TableOptions& options) {
-  Table table = with_text(
+  return with_text(
       path, [&](std::istream& text, const std::string& name) { return read_table(text, name, options); });
-  RangeFitter fitter;
-  fitter.observe(table);
-  for (Column& column : table.columns) column.spec.type = fitter.fitted(column.spec);
-  return table;
 }
 
 void spool_table_file(const std::string& path, const TableOptions& options, TableSpool& spool) {
@@ -146,7 +167,9 @@ void spool_table_file(const std::string& path, const TableOptions& options, Tabl
     spool.set_type(column, columns[column].type);
 }
 
-std::vector<ColumnSpec> columns_of_files(const std::vector<std::string>& paths, const TableOptions& options) {
+std::vector<ColumnSpec> columns_of_files(
+    const std::vector<std::string>& paths, const TableOptions& options,
+    const std::function<bool(const std::vector<ColumnSpec>&)>& is_usable) {
   constexpr std::size_t kBlockRows = 4096;
   RangeFitter fitter;
   std::vector<ColumnSpec> columns;
@@ -158,8 +181,8 @@ std::vector<ColumnSpec> columns_of_files(const std::vector<std::string>& paths, 
                 columns, [&](const ColumnSpec& known) { return names_match(known.name, column.spec.name); }))
           columns.push_back(column.spec);
     });
-  fit_publicly(columns, fitter);
   require_declared_columns(options, columns);
+  fit_publicly(columns, fitter, [&] { return is_usable(columns); });
   return columns;
 }
 

@@ -9,14 +9,19 @@
 /// How the subcommands open what the command line names.
 namespace hetool::cli {
 
+/// Refuses to write where one of the inputs is.
+void require_no_input_at(const std::vector<std::string>& inputs, const std::string& written);
 /// Refuses standard input twice over, and an output that would replace a key or one of the inputs.
 void check_paths(const std::vector<std::string>& inputs, const std::string& output);
 
-/// Opens a key of one of `kinds`, and warns if it is weak. It unlocks a protected one, and asks for the
-/// passphrase unless a file is named.
+/// Opens a key of one of `kinds`. A weak one gets a warning, or is refused.
 [[nodiscard]] io::ContainerReader open_key(const std::string& path, const std::vector<io::FileKind>& kinds,
-                                           std::string_view command,
-                                           const std::optional<std::string>& passphrase_file = {});
+                                           std::string_view command, bool allow_weak = true);
+/// Unlocks a key if it is protected, and returns its passphrase. It asks for that unless a file is named.
+Passphrase unlock_key(io::ContainerReader& key, const std::optional<std::string>& passphrase_file);
+/// Both, for a secret key.
+[[nodiscard]] io::ContainerReader open_secret_key(const std::string& path, std::string_view command,
+                                                  const std::optional<std::string>& passphrase_file);
 
 /// `expected` are the inputs of the circuit. The modulus is that of the type `mod`, or 0.
 [[nodiscard]] TableOptions table_options(const TableArguments& arguments,
@@ -24,12 +29,14 @@ void check_paths(const std::vector<std::string>& inputs, const std::string& outp
 /// Asks for the columns that a computation reads.
 void want_inputs(TableOptions& options, const Computation& computation, Word residue_modulus);
 
-/// These three fit the ranges that --fit-ranges leaves open. The last two say that those become public.
+/// It leaves the ranges of --fit-ranges open.
 [[nodiscard]] Table read_table_file(const std::string& path, const TableOptions& options);
+/// These two fit those ranges, and say that they become public.
 void spool_table_file(const std::string& path, const TableOptions& options, TableSpool& spool);
-/// Those of all the tables, each once.
-[[nodiscard]] std::vector<ColumnSpec> columns_of_files(const std::vector<std::string>& paths,
-                                                       const TableOptions& options);
+/// Those of all the tables, each once. `is_usable` tells whether the circuits can bear some types.
+[[nodiscard]] std::vector<ColumnSpec> columns_of_files(
+    const std::vector<std::string>& paths, const TableOptions& options,
+    const std::function<bool(const std::vector<ColumnSpec>&)>& is_usable);
 
 /// Refuses a column that a flag names, and that is not among `found`.
 void require_column(std::string_view flag, const std::string& name, const std::vector<ColumnSpec>& found);

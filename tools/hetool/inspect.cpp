@@ -21,22 +21,25 @@ io::Json describe_parameters(const Parameters& parameters) {
 io::Json describe_container(const io::ContainerReader& file, const InspectArguments& arguments,
                             const CommonArguments& common) {
   io::Json report = describe_header(file.header());
+  // It may be of an older version than it would be written in.
+  report.update({{"format_version", file.version()}, {"bytes", file.bytes()}});
   const bool is_table = file.header().kind == io::FileKind::table;
   if (is_table) report["predicted_budget_bits"] = in_tenths(runtime::predicted_budget_bits(file));
+  const bool is_flooded =
+      is_table && file.header().parameters.is_real() && runtime::reals::is_flooded_by_default(file);
 
   for (std::size_t column = 0, shown = 0; column < file.header().columns.size(); ++column) {
     const io::StoredColumn& stored = file.header().columns[column];
     if (stored.guard != 0) continue;
     if (is_table && stored.spec.type.is_real())
-      report["columns"][shown]["error_bound"] = runtime::reals::error_bound(file, column);
+      report["columns"][shown]["error_bound"] = runtime::reals::error_bound(file, column, is_flooded);
     ++shown;
   }
 
   ProgressLine progress("inspect", common);
   if (arguments.key) {
-    const io::ContainerReader key =
-        open_key(*arguments.key, {io::FileKind::secret_key}, "inspect", arguments.passphrase_file);
-    const runtime::Options options{.unchecked = true, .progress = progress.callback()};
+    const io::ContainerReader key = open_secret_key(*arguments.key, "inspect", arguments.passphrase_file);
+    const runtime::Options options{.unchecked = true, .sharing = false, .progress = progress.callback()};
     if (is_table) {
       report["measured_budget_bits"] =
           in_tenths(runtime::decrypt_table(key, file, options).measured_budget_bits);

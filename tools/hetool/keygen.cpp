@@ -62,8 +62,6 @@ void run(const KeygenArguments& arguments, const CommonArguments& common) {
   ProgressLine progress("keygen", common);
   const io::KeyId key_id = runtime::generate_keys(parameters, arguments.folder, arguments.force,
                                                   {.progress = progress.callback()}, passphrase);
-  if (!passphrase.empty() && !parameters.spec().transcipher.empty())
-    spdlog::warn("the passphrase protects secret.key, and not upload.key, which opens all that it uploads");
   spdlog::debug("wrote the key {} to {}", to_hex(key_id), arguments.folder);
   if (common.json) print_report({{"key_id", to_hex(key_id)}}, true);
 }

@@ -4,10 +4,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <exception>
 #include <iostream>
 #include <system_error>
+
+#include "io/cgroups.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -59,6 +63,44 @@ int fail(ExitCode code, const char* message, const char* hint = "") {
   return static_cast<int>(code);
 }
 
+int fail_for_memory() {
+  return fail(ExitCode::system_failure, "out of memory", "allow it more, or try --threads 1");
+}
+
+/// Reports the exception that is being handled, and returns its exit status.
+int fail_for_exception() {
+  try {
+    throw;
+  } catch (const hetool::Error& error) {
+    return fail(error.code(), error.what(), error.hint().c_str());
+  } catch (const std::bad_alloc&) {
+    return fail_for_memory();
+  } catch (const std::system_error& error) {
+    return fail(ExitCode::system_failure, error.what());
+  } catch (const std::exception& error) {
+    // oneTBB has no type of its own for this.
+    const bool lacks_threads = std::string_view(error.what()).starts_with("pthread_create");
+    return fail(ExitCode::system_failure, error.what(),
+                lacks_threads ? "the system allows no more threads; try --threads 1"
+                              : "this is a fault in hetool, which expected that to hold; please report it");
+  }
+}
+
+/// One worker of oneTBB starts the next, and nothing can catch its failure to do so.
+[[noreturn]] void end_for_uncaught_exception() {
+  if (std::current_exception() == nullptr) std::abort();
+  hetool::io::exit_at_once(fail_for_exception());
+}
+
+std::size_t choose_threads(const std::optional<std::size_t>& asked) {
+  const std::size_t cpus = hetool::available_threads();
+  const std::size_t wanted = asked ? *asked : std::min(cpus, hetool::io::cpu_quota("/").value_or(cpus));
+  const std::size_t threads = hetool::startable_threads(wanted);
+  if (threads < wanted)
+    spdlog::info("using {} of {} threads, since the system allows no more", threads, wanted);
+  return threads;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -68,7 +110,8 @@ int main(int argc, char** argv) {
   hetool::io::handle_interruptions();
   occupy_closed_streams();
   tune_malloc();
-  hetool::wipe_released_integers();
+  hetool::wipe_released_integers([] { hetool::io::exit_at_once(fail_for_memory()); });
+  std::set_terminate(end_for_uncaught_exception);
   try {
     const hetool::cli::Invocation invocation = hetool::cli::parse_command_line(argc, argv);
     if (!std::cout.flush()) hetool::io::fail_system("standard output", "write");
@@ -76,17 +119,10 @@ int main(int argc, char** argv) {
     if (const std::optional<std::string>& size = invocation.common.max_memory)
       hetool::io::set_max_memory(hetool::cli::read_max_memory(*size));
     set_up_logging(invocation.common);
-    hetool::with_threads(invocation.common.threads.value_or(hetool::available_threads()),
+    hetool::with_threads(choose_threads(invocation.common.threads),
                          [&] { invocation.command(invocation.common); });
     return 0;
-  } catch (const hetool::Error& error) {
-    return fail(error.code(), error.what(), error.hint().c_str());
-  } catch (const std::bad_alloc&) {
-    return fail(ExitCode::system_failure, "out of memory", "allow it more, or try --threads 1");
-  } catch (const std::system_error& error) {
-    return fail(ExitCode::system_failure, error.what());
-  } catch (const std::exception& error) {
-    return fail(ExitCode::system_failure, error.what(),
-                "this is a fault in hetool, which expected that to hold; please report it");
+  } catch (const std::exception&) {
+    return fail_for_exception();
   }
 }

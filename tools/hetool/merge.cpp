@@ -29,8 +29,11 @@ void run(const MergeArguments& arguments, const CommonArguments& common) {
   io::OutputFile output(arguments.output);
   ProgressLine progress("merge", common);
   const bool joins = tables[0].header().kind == io::FileKind::shard;
-  const io::Header header = (joins ? runtime::join_shards : runtime::stack_tables)(
-      tables, output, {.unchecked = arguments.unchecked, .progress = progress.callback()});
+  const io::Header header =
+      (joins ? runtime::join_shards : runtime::stack_tables)(tables, output,
+                                                             {.unchecked = arguments.unchecked,
+                                                              .allow_repeats = arguments.allow_repeats,
+                                                              .progress = progress.callback()});
   output.commit();
   report_written(header, arguments.output, common);
 }

@@ -14,6 +14,7 @@
 #include "plan/method.h"
 #include "plan/preset.h"
 #include "plan/real/search.h"
+#include "plan/real/work.h"
 #include "plan/search.h"
 #include "presets.h"
 #include "report.h"
@@ -34,7 +35,11 @@ void read_columns(const ParamgenArguments& arguments, plan::Request& request) {
     return;
   }
   for (const Computation& computation : request.circuits) want_inputs(options, computation, residue_modulus);
-  request.columns = columns_of_files(arguments.tables, options);
+  request.columns =
+      columns_of_files(arguments.tables, options, [&request](const std::vector<ColumnSpec>& columns) {
+        request.columns = columns;
+        return succeeds([&] { return plan::reals::work_for(request); });
+      });
   if (const auto label = request.settings.find("label"); label != request.settings.end())
     require_column("--set label", label->second, request.columns);
 }
@@ -77,7 +82,6 @@ void read_methods(const ParamgenArguments& arguments, plan::Request& request) {
 }
 
 void read_scheme(const ParamgenArguments& arguments, plan::Request& request) {
-  request.precision = {read_precision(arguments.precision), arguments.for_sharing};
   request.approximate =
       arguments.scheme == "ckks" || (arguments.depth && arguments.precision && !request.type);
   if (arguments.preset) {
@@ -136,6 +140,9 @@ void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
   if (arguments.plain_modulus)
     request.plain_modulus =
         read_count("--plain-modulus", *arguments.plain_modulus, "give a prime, such as 2 or 65537");
+  request.no_sharing = arguments.sharing == false;
+  // The papers' sets were not made with room for flooding.
+  request.precision = {read_precision(arguments.precision), arguments.sharing.value_or(!arguments.preset)};
   read_columns(arguments, request);
   read_scheme(arguments, request);
 }

@@ -107,6 +107,8 @@ void summarise(const plan::Choice& choice, const plan::Request& request, const i
       counted(expected["threads"], "thread"), format_bytes(expected["memory_bytes"]));
   if (!spec.reals && choice.budget_bits < exact::kMinBudgetBits)
     spdlog::warn("the bound on noise does not cover this work on this preset, so eval needs --unchecked");
+  if (spec.reals && !spec.reals->precision.for_sharing && !spec.no_sharing)
+    spdlog::warn("this preset has no room set aside for sharing, so decrypt may need --no-sharing");
   if (parameters.is_ntru())
     spdlog::warn("{}; keygen needs --allow-weak", describe_ntru_break(parameters));
   else if (modern_bits < security::kRequiredBits)

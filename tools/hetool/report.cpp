@@ -46,16 +46,18 @@ std::string describe_ntru_break(const Parameters& parameters) {
 io::Json describe_header(const io::Header& header) {
   const io::Json parameters = io::parameters_to_json(header.parameters);
   io::Json report{{"kind", io::kind_name(header.kind)},
-                  {"format_version", io::kFormatVersion},
+                  {"format_version", io::format_version_of(header)},
                   {"key_id", to_hex(header.key_id)},
                   {"bytes", io::container_bytes(header)}};
   for (const char* key : {"scheme", "cyclotomic_index", "ring_dimension", "slots", "plain_moduli", "log2_qp",
                           "circuits", "settings"})
     report[key] = parameters[key];
   report["security"] = describe_security(header.parameters);
+  report["no_sharing"] = header.parameters.spec().no_sharing;
   if (const std::string& cipher = header.parameters.spec().transcipher; !cipher.empty())
     report["transcipher"] = cipher;
-  if (header.kind == io::FileKind::secret_key) report["passphrase_protected"] = header.protection.has_value();
+  if (header.kind == io::FileKind::secret_key || header.kind == io::FileKind::upload_key)
+    report["passphrase_protected"] = header.protection.has_value();
   if (header.kind == io::FileKind::upload_key) report["blocks_used"] = header.counter.blocks;
   if (header.kind == io::FileKind::upload) report["first_block"] = header.counter.blocks;
   if (header.kind == io::FileKind::shard)

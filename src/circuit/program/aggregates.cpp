@@ -9,7 +9,8 @@ NodeId Aggregates::total(NodeId value) const {
 
 NodeId Aggregates::common_denominator(const Value& operand) const {
   const NodeId denominator = operators_.denominator_of(operand);
-  if ((*graph_)[denominator].per_row)
+  // The total of a single row is that row, whose denominator has no other to differ from.
+  if ((*graph_)[denominator].per_row && (*graph_)[graph_->count()].range.highest > 1)
     throw graph_->error("these fractions cannot be added up, since their denominators differ from row to row",
                         "compute it from the original columns, in one program");
   return denominator;

@@ -14,6 +14,7 @@ struct InputColumn {
   bool encrypted = true;
   /// Of a public real that is the same in every row.
   std::optional<Real> constant;
+  PaddingFacts padding;
 };
 
 /// What a program runs on.

@@ -35,7 +35,7 @@ ColumnType real_type(const Analysis& analysis, const OutputColumn& column, const
 
 Value Analysis::add_input(InputColumn column) {
   const std::size_t index = inputs.size();
-  const auto& [spec, encoding, encrypted, constant] = inputs.emplace_back(std::move(column));
+  const auto& [spec, encoding, encrypted, constant, padding] = inputs.emplace_back(std::move(column));
   Value value;
   if (encoding.form == Form::whole && encoding.wires(spec.type) == 2)
     value.denominator = graph.input(index, 1, encoding.denominator, 0, encrypted);

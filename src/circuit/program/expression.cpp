@@ -84,7 +84,7 @@ class Evaluation {
 
   /// Nothing if the result is no real. The operators on integers then refuse any real among the operands.
   std::optional<Value> apply_to_reals(const Expression& expression, const std::vector<Value>& operands) try {
-    if (expression.kind == ExpressionKind::decimal) return reals_.constant(expression.decimal.value());
+    if (expression.kind == ExpressionKind::decimal) return reals_.constant(expression.decimal.exact_value());
     const std::vector<std::string>& signs = expression.operators;
     const std::optional<real::Function> function =
         expression.kind == ExpressionKind::call ? real::find_function(expression.name) : std::nullopt;

@@ -43,7 +43,7 @@ std::vector<Affine> GateBuilder::add_input(const ColumnSpec& spec, const Encodin
   std::vector<Affine> values;
   for (const Wire wire : circuit_.add_input(spec, encoding)) {
     values.push_back(alone(wire));
-    facts_.push_back({0, encoding.zero_padded ? std::optional<mpz_class>(0) : std::nullopt});
+    facts_.push_back({0, encoding.padding == Padding::zero ? std::optional<mpz_class>(0) : std::nullopt});
   }
   return values;
 }

@@ -43,9 +43,9 @@ void add_output(const Analysis& analysis, const OutputColumn& output, const Targ
       values.push_back(nodes.whole(node));
     if (type.is_fraction()) values.push_back(nodes.whole(output.denominators[row]));
   }
-  port.encoding.zero_padded = target.unused_slots && std::ranges::all_of(values, [&](const Affine& value) {
-                                return builder.padding(value) == 0;
-                              });
+  if (target.unused_slots &&
+      std::ranges::all_of(values, [&](const Affine& value) { return builder.padding(value) == 0; }))
+    port.encoding.padding = Padding::zero;
   for (const Affine& value : values) port.wires.push_back(builder.wire_of(value));
   builder.circuit().add_output(std::move(port));
 }

@@ -18,6 +18,8 @@ struct Target {
   /// the same for every row. Without them, the circuit is at least as noisy as any that tables could give.
   std::optional<std::size_t> unused_slots;
   std::function<mpz_class(NodeId)> scalar;
+  /// What public columns have in those slots.
+  Padding public_padding = Padding::zero;
 };
 
 /// Where an input port's values come from: an encrypted input of the analysis, or else a public node.

@@ -48,8 +48,10 @@ NodeLowering::NodeLowering(const Analysis& analysis, const Target& target, GateB
 
 std::vector<Affine> NodeLowering::add_public_port(NodeId id, Form form) {
   result_->sources.push_back({.node = id});
+  // The port of the constant 1 is the mask of the rows.
+  const Padding padding = id == graph_->one() ? Padding::zero : target_->public_padding;
   return builder_->add_input({fmt::format("public {}", id), (*graph_)[id].range.type()},
-                             {.form = form, .zero_padded = target_->unused_slots.has_value()});
+                             {.form = form, .padding = target_->unused_slots ? padding : Padding::unknown});
 }
 
 Affine NodeLowering::whole(NodeId id) {

@@ -8,6 +8,7 @@ namespace hetool::program {
 
 real::Id RealOperators::node_of(NodeId integer) const {
   const Node& node = (*graph_)[integer];
+  if (node.is_constant()) return reals_->constant(node.constant);
   return reals_->leaf({.kind = real::Node::Kind::integer,
                        .source = integer,
                        .range = Interval::of(node.range),
@@ -18,7 +19,8 @@ real::Id RealOperators::node_of(NodeId integer) const {
 Value RealOperators::quotient(real::Id numerator, NodeId denominator, const Interval& range) const {
   const Node& divisor = (*graph_)[denominator];
   if (divisor.is_constant() && divisor.constant != 0) {
-    const real::Id node = reals_->narrowed(reals_->linear({{numerator, 1 / Real(divisor.constant)}}), range);
+    const real::Id node =
+        reals_->narrowed(reals_->linear({{numerator, 1 / mpq_class(divisor.constant)}}), range);
     return {.real = Value::Approximate{node, (*reals_)[node].range}};
   }
   return {
@@ -26,8 +28,8 @@ Value RealOperators::quotient(real::Id numerator, NodeId denominator, const Inte
       .real = Value::Approximate{reals_->narrowed(numerator, range * Interval::of(divisor.range)), range}};
 }
 
-Value RealOperators::constant(const Real& value) const {
-  return quotient(reals_->constant(value), graph_->one(), {value, value});
+Value RealOperators::constant(const mpq_class& value) const {
+  return quotient(reals_->constant(value), graph_->one(), Interval::around(value));
 }
 
 Value RealOperators::as_real(const Value& operand) const {
@@ -51,7 +53,7 @@ Value RealOperators::add(const std::vector<std::string>& signs, const std::vecto
   std::vector<real::Term> terms;
   Interval range;
   for (const Value& operand : operands) {
-    const Real sign = !terms.empty() && signs[terms.size() - 1] == "-" ? -1 : 1;
+    const int sign = !terms.empty() && signs[terms.size() - 1] == "-" ? -1 : 1;
     const real::Id missing = node_of(product_without(denominator_of(operand)));
     terms.push_back({reals_->product({numerator_of(operand), missing}), sign});
     range = range + range_of(operand) * sign;
@@ -123,8 +125,7 @@ Value RealOperators::mean(const Value& operand) const {
 }
 
 Value RealOperators::variance(const Value& operand) const {
-  const real::Id value = numerator_of(operand);
-  const real::Id centred = reals_->linear({{value}}, -(*reals_)[value].range.centre());
+  const real::Id centred = reals_->centred(numerator_of(operand));
   const NodeId rows = graph_->total(condition_);
   const real::Id sum = total(centred);
   const real::Id numerator = reals_->linear(

@@ -12,7 +12,7 @@ class RealOperators {
   RealOperators(Graph& graph, real::Graph& reals, NodeId condition)
       : graph_(&graph), reals_(&reals), operators_(graph), condition_(condition) {}
 
-  [[nodiscard]] Value constant(const Real& value) const;
+  [[nodiscard]] Value constant(const mpq_class& value) const;
   /// The same value as a real. Only one that is divided by an encrypted count keeps a denominator.
   [[nodiscard]] Value as_real(const Value& operand) const;
   [[nodiscard]] real::Id node_of(NodeId integer) const;

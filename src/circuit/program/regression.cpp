@@ -19,15 +19,19 @@ constexpr double kFeaturesAtFullRate = 9;
 /// By default a weight's error moves the sigmoid's argument by at most 2^-10.
 constexpr double kErrorUnit = 0x1p10;
 
+struct Weighted {
+  Id node = 0;
+  Real weight = 1;
+};
+
 class Regression {
  public:
   Regression(Analysis& analysis, const Statistics& settings, const std::vector<Id>& columns)
-      : analysis_(analysis), reals_(analysis.reals), label_(reals_.linear({{columns[0]}}, -0.5)) {
+      : analysis_(analysis), reals_(analysis.reals), label_(sum({{columns[0]}}, -0.5)) {
     features_.push_back(reals_.constant(1));
     for (std::size_t index = 1; index < columns.size(); ++index) {
       const Interval& range = ranges_.emplace_back(reals_[columns[index]].range);
-      features_.push_back(
-          reals_.linear({{columns[index], 1 / range.radius()}}, -range.centre() / range.radius()));
+      features_.push_back(sum({{columns[index], 1 / range.radius()}}, -range.centre() / range.radius()));
     }
     const Real curvature = 1 + kFeatureShare * Real(ranges_.size());
     rate_ = settings.rate ? settings.rate->value()
@@ -39,27 +43,27 @@ class Regression {
   void iterate(std::uint8_t number) {
     const Real next = (1 + (1 + 4 * momentum_ * momentum_).apply(mpfr_sqrt)) / 2;
     const Real pull = (1 - std::exchange(momentum_, next)) / next;
-    std::vector<real::Term> terms;
+    std::vector<Weighted> terms;
     for (std::size_t j = 0; j < features_.size(); ++j) {
-      const Id stepped = reals_.linear({{step({{j, 1}}), 1 - pull}, {weights_[j], pull}});
+      const Id stepped = sum({{step({{j, 1}}), 1 - pull}, {weights_[j], pull}});
       // The gradient then has one user, and shares its rescaling with the sum.
       const Id whole = reals_.assumed(stepped, reals_[stepped].range);
-      analysis_.add_summary(fmt::format("guard {} {}", number, j),
-                            reals_.linear({{whole, 1 / kSigmoidReach}}), std::nullopt, number);
+      analysis_.add_summary(fmt::format("guard {} {}", number, j), sum({{whole, 1 / kSigmoidReach}}),
+                            std::nullopt, number);
       ahead_[j] = reals_.assumed(whole, {-kSigmoidReach, kSigmoidReach});
-      weights_[j] = reals_.linear({{ahead_[j], 1 / (1 - pull)}, {weights_[j], -pull / (1 - pull)}});
+      weights_[j] = sum({{ahead_[j], 1 / (1 - pull)}, {weights_[j], -pull / (1 - pull)}});
       terms.push_back({reals_.product({ahead_[j], features_[j]})});
     }
-    argument_ = reals_.assumed(reals_.linear(terms), {-kSigmoidReach, kSigmoidReach});
+    argument_ = reals_.assumed(sum(terms), {-kSigmoidReach, kSigmoidReach});
   }
 
   /// The last step, straight into the columns' own units.
   void finish() {
-    std::vector<real::Term> intercept{{0, 1}};
+    std::vector<Weighted> intercept{{0, 1}};
     for (const Interval& range : ranges_)
       intercept.push_back({intercept.size(), -range.centre() / range.radius()});
     Real reach;
-    for (const real::Term& term : intercept) reach = std::max(reach, abs(term.weight));
+    for (const Weighted& term : intercept) reach = std::max(reach, abs(term.weight));
     analysis_.add_summary("intercept", step(intercept), kErrorUnit * reach.to_double());
     for (std::size_t j = 1; j < features_.size(); ++j) {
       const Real factor = 1 / ranges_[j - 1].radius();
@@ -69,10 +73,16 @@ class Regression {
   }
 
  private:
-  /// A weighted sum of the weights after a step from `ahead_`. Its terms name positions, not nodes.
-  Id step(const std::vector<real::Term>& mixture) {
+  Id sum(const std::vector<Weighted>& weighted, const Real& constant = 0) {
     std::vector<real::Term> terms;
-    std::vector<real::Term> features;
+    terms.reserve(weighted.size());
+    for (const auto& [node, weight] : weighted) terms.push_back({node, weight.to_fraction()});
+    return reals_.linear(terms, constant.to_fraction());
+  }
+  /// A weighted sum of the weights after a step from `ahead_`. Its terms name positions, not nodes.
+  Id step(const std::vector<Weighted>& mixture) {
+    std::vector<Weighted> terms;
+    std::vector<Weighted> features;
     for (const auto& [j, factor] : mixture) {
       const Real share = factor * rate_ * (j == 0 ? 1 : kFeatureShare);
       terms.push_back({ahead_[j], factor});
@@ -81,11 +91,10 @@ class Regression {
     }
     if (argument_) {
       const Id square = reals_.power(*argument_, 2);
-      const Id secant = reals_.linear({{square, -kBend / (kSigmoidReach * kSigmoidReach)}}, kSlope);
-      terms.push_back(
-          {reals_.mean(reals_.product({*argument_, reals_.linear(features), secant})), -1 / kSigmoidReach});
+      const Id secant = sum({{square, -kBend / (kSigmoidReach * kSigmoidReach)}}, kSlope);
+      terms.push_back({reals_.mean(reals_.product({*argument_, sum(features), secant})), -1 / kSigmoidReach});
     }
-    return reals_.linear(terms);
+    return sum(terms);
   }
 
   Analysis& analysis_;

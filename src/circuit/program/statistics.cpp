@@ -40,8 +40,9 @@ void add_moments(Analysis& analysis, const std::string& name, real::Id column) {
   real::Graph& reals = analysis.reals;
   const Real radius = reals[column].range.radius();
   const real::Id mean = reals.mean(column);
-  const real::Id square = reals.power(reals.linear({{column}}, -reals[column].range.centre()), 2);
-  const real::Id shift = reals.power(reals.linear({{mean}}, -reals[column].range.centre()), 2);
+  const mpq_class centre = reals[column].range.centre().to_fraction();
+  const real::Id square = reals.power(reals.linear({{column}}, -centre), 2);
+  const real::Id shift = reals.power(reals.linear({{mean}}, -centre), 2);
   const real::Id variance =
       reals.narrowed(reals.linear({{reals.mean(square)}, {shift, -1}}), {0, radius * radius});
   analysis.add_summary(name + "_mean", mean, radius.to_double());

@@ -12,6 +12,10 @@ namespace {
 constexpr std::size_t kMaxGates = std::size_t{1} << 16;
 /// What roundings in binary leave of a difference that is exactly zero.
 constexpr double kTrace = 0x1p-160;
+/// What the roundings of a sum may lose of its largest constant, and the share of a value that no scale
+/// shows.
+constexpr double kConstantRounding = 0x1p-184;
+constexpr double kUnnoticed = 0x1p-120;
 
 Pending in_range(Wire wire, const Interval& range) {
   return {.terms = {{{wire}, range.radius()}}, .constant = range.centre(), .range = range};
@@ -50,8 +54,10 @@ Wire Builder::add_gate(Gate gate, Sharing sharing) {
     gate.masked = gate.per_row && gate.constant == 0 &&
                   std::ranges::all_of(gate.terms, [this](const auto& term) { return is_masked(term.first); });
     gate.depth = depth(gate.terms);
+    gate.padding = padding_of(gate);
+  } else if (gate.is_public()) {
+    gate.padding = gate.masked ? PaddingFacts::of(Padding::zero) : PaddingFacts::of_constant(false);
   }
-  gate.masked = gate.masked || gate.is_public();
   gates.push_back(std::move(gate));
   return wire;
 }
@@ -69,11 +75,13 @@ Pending Builder::sum(const std::vector<Term>& terms, const Real& constant) {
   };
   const bool per_row = std::ranges::any_of(terms, has_rows);
   Pending total{.constant = constant, .range = {constant, constant}};
+  Real largest_constant = abs(constant);
   for (const Term& term : terms) {
     // A mean has to be whole before any row can use it.
     const Pending value = per_row && !has_rows(term) ? settled(*term.value) : *term.value;
     for (const auto& [monomial, weight] : value.terms) total.terms[monomial] += term.weight * weight;
     total.constant += term.weight * value.constant;
+    largest_constant = std::max(largest_constant, abs(term.weight * value.constant));
     total.slack += abs(term.weight) * value.slack;
     total.range = total.range + value.range * term.weight;
   }
@@ -81,6 +89,12 @@ Pending Builder::sum(const std::vector<Term>& terms, const Real& constant) {
   std::erase_if(total.terms, [&trace](const auto& term) { return abs(term.second) <= trace; });
   Real reach = total.slack;
   for (const auto& term : total.terms) reach += abs(term.second);
+  // Constants that dwarf the terms leave too few bits for them.
+  if (const Real lost = largest_constant * kConstantRounding;
+      !total.terms.empty() && lost > reach * kUnnoticed) {
+    total.slack += lost;
+    reach += lost;
+  }
   total.range = total.range.within({total.constant - reach, total.constant + reach});
   return total;
 }

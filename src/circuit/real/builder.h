@@ -39,6 +39,8 @@ class Builder {
 
   /// Once it is a gate.
   [[nodiscard]] std::size_t depth(const Pending& value) const;
+  /// The same rows, and 0 in the slots that hold none.
+  [[nodiscard]] Wire masked(Wire wire) { return masked(wire, gate(wire).depth); }
 
  private:
   enum class Sharing { allowed, none };
@@ -49,6 +51,7 @@ class Builder {
   [[nodiscard]] std::size_t factor_depth(const Monomial& term) const;
   [[nodiscard]] bool is_per_row(const Monomial& term) const;
   [[nodiscard]] bool is_masked(const Monomial& term) const;
+  [[nodiscard]] PaddingFacts padding_of(const Gate& sum) const;
 
   /// These multiply by the mask, and put it where it leaves the factors within `depth`, if anywhere does.
   [[nodiscard]] Monomial masked(const Monomial& term, std::size_t depth);

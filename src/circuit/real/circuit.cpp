@@ -52,7 +52,10 @@ std::size_t Circuit::depth() const {
 Digest Circuit::digest() const {
   Hasher hasher;
   for (const Gate& gate : gates) {
-    hasher.add_number(static_cast<Word>(gate.kind)).add_number(gate.source).add_number(gate.wire);
+    hasher.add_number(static_cast<Word>(gate.kind))
+        .add_number(gate.source)
+        .add_number(gate.wire)
+        .add_number(gate.masked ? 1 : 0);
     hasher.add_text(gate.constant.to_string()).add_number(gate.terms.size());
     for (const auto& [term, weight] : gate.terms) {
       hasher.add_number(term.left)

@@ -32,8 +32,9 @@ struct Gate {
   Interval range;
 
   bool per_row = true;
-  /// Its exact value is 0 in the slots that hold no row.
+  /// Its exact value is 0 in the slots that hold no row. A clear gate otherwise has its first row there.
   bool masked = false;
+  PaddingFacts padding;
   /// The rescalings that it is likely to have behind it.
   std::size_t depth = 0;
 
@@ -49,6 +50,7 @@ struct Output {
   /// As in program::OutputColumn.
   std::optional<double> unit;
   std::uint8_t guard = 0;
+  PaddingFacts padding;
 };
 
 struct Circuit {
@@ -57,6 +59,8 @@ struct Circuit {
   std::vector<Output> outputs;
   /// 0 if the result has a row for each row of the inputs.
   std::size_t summary_rows = 0;
+  /// An output is multiplied by the mask, since the slots that hold no row would show something.
+  bool masks_outputs = false;
 
   /// For each gate, how many terms and outputs need it.
   [[nodiscard]] std::vector<std::size_t> count_uses() const;

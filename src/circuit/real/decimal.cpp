@@ -15,8 +15,7 @@ namespace {
 
 constexpr int kExponentBits = 16;
 constexpr int kMissing = std::numeric_limits<std::int16_t>::min();
-/// Anything smaller is zero, and anything larger is outside every range.
-constexpr int kFurthestExponent = 400;
+constexpr int kFurthestExponent = Decimal::kFurthestExponent;
 constexpr int kMostPlainDecimals = 24;
 constexpr int kMostPlainZeros = 15;
 
@@ -97,6 +96,13 @@ DoubleWord Decimal::pack() const {
 }
 
 Real Decimal::value() const { return shifted(Real::scaled(digits), exponent); }
+
+mpq_class Decimal::exact_value() const {
+  mpz_class power;
+  mpz_ui_pow_ui(power.get_mpz_t(), 10, std::abs(exponent));
+  const mpq_class whole = Real::scaled(digits).rounded();
+  return exponent >= 0 ? mpq_class(whole * power) : mpq_class(whole / power);
+}
 
 Decimal Decimal::shortest() const {
   if (digits == 0) return {};

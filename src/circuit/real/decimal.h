@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gmpxx.h>
+
 #include <array>
 #include <optional>
 #include <string>
@@ -14,6 +16,8 @@ class Real;
 /// `digits` times 10^exponent: a real number as a table has it, trailing zeros included.
 struct Decimal {
   static constexpr int kMaxDigits = 33;
+  /// Anything smaller is zero, and anything larger is outside every range.
+  static constexpr int kFurthestExponent = 400;
   enum class Rounding { nearest, down, up };
   using Text = std::array<char, 64>;
 
@@ -32,6 +36,7 @@ struct Decimal {
   [[nodiscard]] DoubleWord pack() const;
 
   [[nodiscard]] Real value() const;
+  [[nodiscard]] mpq_class exact_value() const;
   /// The one spelling of its value.
   [[nodiscard]] Decimal shortest() const;
   /// A zero that stands for an unknown digit is not written: 12e2.

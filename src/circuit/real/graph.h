@@ -12,9 +12,12 @@ using Id = std::size_t;
 
 struct Term {
   Id node = 0;
-  Real weight = 1;
+  mpq_class weight = 1;
 
-  auto operator<=>(const Term&) const = default;
+  bool operator==(const Term&) const = default;
+  std::strong_ordering operator<=>(const Term& other) const {
+    return node != other.node ? node <=> other.node : cmp(weight, other.weight) <=> 0;
+  }
 };
 
 struct Node {
@@ -35,7 +38,7 @@ struct Node {
 
   Kind kind = Kind::linear;
   std::vector<Term> terms;
-  Real constant;
+  mpq_class constant;
   std::size_t source = 0;
   Function function = Function::inv;
 
@@ -47,16 +50,17 @@ struct Node {
 };
 
 /// Operations on real numbers, each after its operands and each once. Making one folds what is constant, and
-/// refuses a range that is too large or that holds a pole.
+/// refuses a range that is too large or that holds a pole. Weights and constants are fractions, so no folding
+/// changes a value.
 class Graph {
  public:
   [[nodiscard]] const Node& operator[](Id id) const { return nodes_[id]; }
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
 
-  Id constant(const Real& value) { return linear({}, value); }
+  Id constant(const mpq_class& value) { return linear({}, value); }
   /// An input or an integer, with all its facts.
   Id leaf(Node node) { return add(std::move(node)); }
-  Id linear(const std::vector<Term>& terms, const Real& constant = 0);
+  Id linear(const std::vector<Term>& terms, const mpq_class& constant = 0);
   Id product(const std::vector<Id>& factors);
   Id power(Id base, mpz_class exponent);
   Id mean(Id value);
@@ -65,6 +69,8 @@ class Graph {
   Id assumed(Id value, const Interval& range);
   /// Records what is known of a value's range besides.
   Id narrowed(Id value, const Interval& range);
+  /// Less the centre of its range, or a fraction near that.
+  Id centred(Id value);
 
  private:
   struct ByOperation {
@@ -73,7 +79,9 @@ class Graph {
 
   Id add(Node node);
   void take_steps(std::size_t steps);
-  [[nodiscard]] Interval range_of_sum(const std::vector<Term>& terms, const Real& constant) const;
+  [[nodiscard]] Interval range_of_sum(const std::vector<Term>& terms, const mpq_class& constant) const;
+  /// Adds a multiple of a sum term by term, unless that would make too many terms or too long a fraction.
+  bool merge(const Term& term, std::map<Id, mpq_class>& weights, mpq_class& constant);
 
   /// References to them stay valid as it grows.
   std::deque<Node> nodes_;

@@ -3,8 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 namespace hetool {
+namespace {
+
+/// What a few roundings can leave of a number, as a share of its size.
+constexpr double kRoundingTrace = 0x1p-184;
+
+}  // namespace
 
 Interval Interval::of(const ColumnType& type) {
   return type.is_real() ? Interval{type.lowest.value(), type.highest.value()} : of(Range::of(type));
@@ -18,7 +25,8 @@ Interval Interval::of_wire(const ColumnType& type, const Encoding& encoding, std
 
 ColumnType Interval::type(int digits) const {
   // A single value gets a range too, as wide as its last digit.
-  const Real width = std::max({is_single() ? (lowest == 0 ? Real(1) : abs(lowest)) : highest - lowest,
+  const bool is_one_value = highest - lowest <= magnitude() * kRoundingTrace;
+  const Real width = std::max({is_one_value ? (lowest == 0 ? Real(1) : abs(lowest)) : highest - lowest,
                                magnitude() * 1e-24, Real(1 / kLargestReal)});
   const int exponent = decimal_exponent_above(width * (1 + 0x1p-50)) - digits;
   const auto rounded = [&](const Real& end, Decimal::Rounding rounding) {
@@ -38,18 +46,30 @@ std::string Interval::to_string() const {
 }
 
 Interval Interval::operator+(const Interval& other) const {
-  return {lowest + other.lowest, highest + other.highest};
+  Interval sum{Real::apply(mpfr_add, lowest, other.lowest, MPFR_RNDD),
+               Real::apply(mpfr_add, highest, other.highest, MPFR_RNDU)};
+  // 0.1 x - 0.1 starts at 0 for x from 1 on, and not just below, where sqrt has no value.
+  const auto is_trace = [&sum](const Real& end, const Real& term) {
+    return abs(end) <= abs(term) * kRoundingTrace && abs(end) < (sum.highest - sum.lowest) * 0x1p-160;
+  };
+  if (sum.lowest < 0 && is_trace(sum.lowest, lowest)) sum.lowest = 0;
+  if (sum.highest > 0 && is_trace(sum.highest, highest)) sum.highest = 0;
+  return sum;
 }
 
 Interval Interval::operator*(const Interval& other) const {
-  const auto [least, greatest] = std::minmax(
-      {lowest * other.lowest, lowest * other.highest, highest * other.lowest, highest * other.highest});
-  return {least, greatest};
+  const auto corners = [&](mpfr_rnd_t rounding) {
+    return std::array{Real::apply(mpfr_mul, lowest, other.lowest, rounding),
+                      Real::apply(mpfr_mul, lowest, other.highest, rounding),
+                      Real::apply(mpfr_mul, highest, other.lowest, rounding),
+                      Real::apply(mpfr_mul, highest, other.highest, rounding)};
+  };
+  return {std::ranges::min(corners(MPFR_RNDD)), std::ranges::max(corners(MPFR_RNDU))};
 }
 
 Interval Interval::squared() const {
   const Real nearest = holds(0) ? Real(0) : std::min(abs(lowest), abs(highest));
-  return {nearest * nearest, magnitude() * magnitude()};
+  return {nearest.apply(mpfr_sqr, MPFR_RNDD), magnitude().apply(mpfr_sqr, MPFR_RNDU)};
 }
 
 Interval Interval::joined(const Interval& other) const {

@@ -5,12 +5,17 @@
 
 namespace hetool {
 
-/// Public bounds on a real number, both included.
+/// Public bounds on a real number, both included. Arithmetic rounds them outward, so a single one is exact.
 struct Interval {
   Real lowest;
   Real highest;
 
-  [[nodiscard]] static Interval of(const Range& range) { return {Real(range.lowest), Real(range.highest)}; }
+  [[nodiscard]] static Interval of(const Range& range) {
+    return {{range.lowest, MPFR_RNDD}, {range.highest, MPFR_RNDU}};
+  }
+  [[nodiscard]] static Interval around(const mpq_class& value) {
+    return {{value, MPFR_RNDD}, {value, MPFR_RNDU}};
+  }
   /// Of a real or an integer.
   [[nodiscard]] static Interval of(const ColumnType& type);
   [[nodiscard]] static Interval of_wire(const ColumnType& type, const Encoding& encoding, std::size_t wire);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "circuit/real/approximation.h"
 #include "circuit/real/series.h"
 
 namespace hetool::real {
@@ -9,6 +10,15 @@ namespace {
 
 using Kind = Node::Kind;
 using IntegerKind = program::Node::Kind;
+
+/// A value that is always smaller than 2^this counts as 0, since a scale for it could overflow.
+constexpr long kNegligibleExponent = -100000;
+
+bool is_negligible(const Node& node) {
+  return !node.is_constant() && node.range.magnitude() < Real::scaled(1, kNegligibleExponent);
+}
+
+Real nearest(const mpq_class& fraction) { return {fraction, MPFR_RNDN}; }
 
 class Lowering {
  public:
@@ -24,10 +34,15 @@ class Lowering {
     for (const program::OutputColumn& output : analysis_.outputs)
       for (const Id id : output.reals) ++uses_[id];
     for (Id id = uses_.size(); id-- > 0;)
-      if (uses_[id] > 0 && analysis_.reals[id].encrypted)
+      if (uses_[id] > 0 && analysis_.reals[id].encrypted && !is_negligible(analysis_.reals[id]))
         for (const Term& term : analysis_.reals[id].terms) ++uses_[term.node];
     for (Id id = 0; id < uses_.size(); ++id) {
       if (uses_[id] == 0) continue;
+      if (is_negligible(analysis_.reals[id])) {
+        const Real most = Real::scaled(1, kNegligibleExponent);
+        values_[id] = {.slack = most, .range = {-most, most}};
+        continue;
+      }
       values_[id] = make(id);
       values_[id].range = values_[id].range.within(analysis_.reals[id].range);
       if (uses_[id] > 1) values_[id] = builder_.settled(values_[id]);
@@ -42,7 +57,7 @@ class Lowering {
     if (!node.encrypted) return public_value(id);
     std::vector<Builder::Term> terms;
     terms.reserve(node.terms.size());
-    for (const Term& term : node.terms) terms.push_back({&values_[term.node], term.weight});
+    for (const Term& term : node.terms) terms.push_back({&values_[term.node], nearest(term.weight)});
     switch (node.kind) {
       case Kind::input:
         return input_wire(node.source, 0);
@@ -55,15 +70,19 @@ class Lowering {
       case Kind::function:
         return function(node.function, *terms[0].value);
       default:
-        return builder_.sum(terms, node.constant);
+        return builder_.sum(terms, nearest(node.constant));
     }
   }
 
   Pending public_value(Id id) {
     const Node& node = analysis_.reals[id];
-    if (node.is_constant()) return builder_.sum({}, node.constant);
-    if (!node.per_row) return builder_.sum({}, target_.scalar(id));
-    return builder_.leaf({.kind = Gate::Kind::clear, .source = id, .range = node.range});
+    if (node.is_constant()) return builder_.sum({}, nearest(node.constant));
+    // Before there are tables, only a function of constants is public, and its range is as narrow as can be.
+    if (!node.per_row) return builder_.sum({}, target_.scalar ? target_.scalar(id) : node.range.centre());
+    return builder_.leaf({.kind = Gate::Kind::clear,
+                          .source = id,
+                          .range = node.range,
+                          .masked = target_.public_padding == Padding::zero});
   }
 
   const Pending& input_wire(std::size_t column, std::size_t wire) {
@@ -73,7 +92,8 @@ class Lowering {
       entry->second = builder_.leaf({.kind = Gate::Kind::input,
                                      .source = column,
                                      .wire = wire,
-                                     .range = Interval::of_wire(input.spec.type, input.encoding, wire)});
+                                     .range = Interval::of_wire(input.spec.type, input.encoding, wire),
+                                     .padding = input.padding});
     return entry->second;
   }
 
@@ -92,7 +112,7 @@ class Lowering {
 
   Pending function(Function function, const Pending& argument) {
     const Interval values = image(function, argument.range);
-    if (argument.range.is_single()) return builder_.sum({}, values.lowest);
+    if (values.is_single()) return builder_.sum({}, values.lowest);
     const Approximation approximation =
         approximate(function, argument.range, values.radius() * Real::scaled(1, -target_.function_bits));
     Pending result =
@@ -202,6 +222,22 @@ class Lowering {
       for (const Pending* value : wires[wire])
         gates.push_back(builder_.wire_of(*value, Interval::of_wire(type, output.encoding, wire)));
     }
+    if (circuit_.summary_rows == 0) settle_padding(output);
+  }
+
+  void settle_padding(Output& output) {
+    const auto padding = [&] {
+      PaddingFacts facts;
+      for (const std::vector<Wire>& gates : output.wires)
+        facts = facts.shared_with(circuit_.gates[gates[0]].padding);
+      return facts;
+    };
+    if (target_.hides_padding && !padding().is_harmless()) {
+      circuit_.masks_outputs = true;
+      for (std::vector<Wire>& gates : output.wires)
+        if (!circuit_.gates[gates[0]].padding.is_public) gates[0] = builder_.masked(gates[0]);
+    }
+    output.padding = padding();
   }
 
   const program::Analysis& analysis_;

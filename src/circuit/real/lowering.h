@@ -12,6 +12,10 @@ struct Target {
   int function_bits = 0;
   /// The value of a public node that is the same for every row. Only an analysis with public inputs needs it.
   std::function<Real(Id)> scalar;
+  /// What public columns have in the slots that hold no row.
+  Padding public_padding = Padding::zero;
+  /// An output is masked where those slots would show something.
+  bool hides_padding = false;
 };
 
 /// The program as polynomials, its integers included. It refuses what only bits can do.

@@ -16,6 +16,12 @@ Real::Real() {
 
 Real::Real(const mpz_class& integer) : Real() { mpfr_set_z(value_, integer.get_mpz_t(), MPFR_RNDN); }
 
+Real::Real(const mpq_class& fraction, mpfr_rnd_t rounding) : Real() {
+  mpfr_set_q(value_, fraction.get_mpq_t(), rounding);
+}
+
+Real::Real(mpfr_srcptr number) : Real() { mpfr_set(value_, number, MPFR_RNDN); }
+
 Real& Real::operator=(const Real& other) {
   if (this != &other) mpfr_set(value_, other.value_, MPFR_RNDN);
   return *this;
@@ -82,16 +88,16 @@ SignedDoubleWord Real::to_fixed(long exponent) const {
   return SignedDoubleWord{high} << 64 | mpfr_get_ui(rest.value_, MPFR_RNDN);
 }
 
-Real Real::apply(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) const {
+Real Real::apply(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t), mpfr_rnd_t rounding) const {
   Real result;
-  function(result.value_, value_, MPFR_RNDN);
+  function(result.value_, value_, rounding);
   return result;
 }
 
 Real Real::apply(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t), const Real& a,
-                 const Real& b) {
+                 const Real& b, mpfr_rnd_t rounding) {
   Real result;
-  function(result.value_, a.value_, b.value_, MPFR_RNDN);
+  function(result.value_, a.value_, b.value_, rounding);
   return result;
 }
 

@@ -23,6 +23,8 @@ class Real {
     assign(static_cast<long double>(number));
   }
   explicit Real(const mpz_class& integer);
+  Real(const mpq_class& fraction, mpfr_rnd_t rounding);
+  explicit Real(mpfr_srcptr number);
   Real(const Real& other) : Real() { *this = other; }
   Real& operator=(const Real& other);
   ~Real() = default;
@@ -41,7 +43,11 @@ class Real {
   [[nodiscard]] SignedDoubleWord to_fixed(long exponent = 0) const;
 
   /// One of MPFR's functions, such as `mpfr_exp`.
-  [[nodiscard]] Real apply(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) const;
+  [[nodiscard]] Real apply(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t),
+                           mpfr_rnd_t rounding = MPFR_RNDN) const;
+  [[nodiscard]] static Real apply(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t),
+                                  const Real& a, const Real& b, mpfr_rnd_t rounding = MPFR_RNDN);
+  [[nodiscard]] mpfr_srcptr get() const { return value_; }
 
   friend Real operator+(const Real& a, const Real& b) { return apply(mpfr_add, a, b); }
   friend Real operator-(const Real& a, const Real& b) { return apply(mpfr_sub, a, b); }
@@ -57,8 +63,6 @@ class Real {
   friend std::strong_ordering operator<=>(const Real& a, const Real& b) { return a.compare(b) <=> 0; }
 
  private:
-  [[nodiscard]] static Real apply(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t),
-                                  const Real& a, const Real& b);
   void assign(long double number);
   [[nodiscard]] int compare(const Real& other) const;
 

@@ -21,7 +21,7 @@ constexpr std::size_t kDigitsPerWord = 19;
 constexpr std::size_t kExactDoubleDigits = 15;
 constexpr std::string_view kDigits = "0123456789";
 constexpr auto kMissingMarkers = std::to_array<std::string_view>(
-    {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", ".", "..."});
+    {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\u2013", ".", "...", "?"});
 /// From twelve digits on, a spreadsheet turns to scientific notation by itself, and rounds.
 constexpr std::size_t kMostScientificDigits = 11;
 
@@ -60,6 +60,12 @@ bool is_scientific(std::string_view text) {
          text.find_first_not_of("0123456789+-", mark + 1) == std::string_view::npos && is_digit(text.back());
 }
 
+/// Whether the digits that such a number leaves out are zeros, and were not rounded away. R writes 1e+05 and
+/// 2.5e+07 because they are shorter. A format that rounds shows more digits, or pads them with zeros.
+bool is_round_number(std::string_view number, const SecretVector<char>& mantissa, std::size_t exponent) {
+  return mantissa.size() == 1 || (mantissa.size() == 2 && mantissa[1] != '0' && number.size() <= exponent);
+}
+
 /// The digits of 1e+05 or 3.40E1, which R and spreadsheets write for whole numbers; none for anything else.
 /// With neither a point nor a sign it could be hex.
 SecretVector<char> digits_of_scientific(std::string_view number) {
@@ -67,10 +73,11 @@ SecretVector<char> digits_of_scientific(std::string_view number) {
   const std::size_t mark = number.find_first_of("eE");
   std::string_view power = number.substr(mark + 1);
   take_prefix(power, "+");
-  const std::size_t exponent = hetool::parse_decimal(power).value_or(kMostScientificDigits);
+  const std::size_t exponent = parse_decimal(power).value_or(kMostScientificDigits);
   SecretVector<char> digits(number.begin(), number.begin() + mark);
   if (mark > 1 && digits[1] != '.' && digits[1] != ',') return {};
   if (mark > 1) digits.erase(digits.begin() + 1);
+  if (digits.size() <= exponent && !is_round_number(number, digits, exponent)) return {};
   while (digits.size() > 1 && digits.back() == '0') digits.pop_back();
   if (exponent >= kMostScientificDigits || digits.size() > exponent + 1 ||
       !std::ranges::all_of(digits, is_digit))
@@ -122,9 +129,10 @@ bool load_decimal(std::string_view digits, std::span<Word> value) {
 
 CellProblem bad_character(std::string_view cell, const char* culprit, const std::string& expected) {
   if (is_scientific(cell))
-    return {fmt::format("expected {}, found a number in scientific notation", expected),
-            "a spreadsheet has probably rounded the value: format the column as text and fill it again from "
-            "the original data"};
+    return {
+        fmt::format("expected {}, found a number in scientific notation", expected),
+        "a spreadsheet or a script has probably rounded the value: write all its digits, from the original "
+        "data and in a column formatted as text"};
   if (is_decimal_fraction(cell))
     return {fmt::format("expected {}, found a decimal fraction or a thousands separator", expected),
             "write whole numbers without separators, or give the column a type real[LOW,HIGH]"};
@@ -189,7 +197,7 @@ Outcome parse_unsigned_hex(std::string_view cell, const ColumnType& type, std::s
   return out_of_range(cell, type);
 }
 
-Outcome parse_decimal(std::string_view cell, const ColumnType& type, std::span<Word> value) {
+Outcome parse_integer(std::string_view cell, const ColumnType& type, std::span<Word> value) {
   std::string_view digits = cell;
   bool negative = take_prefix(digits, "-") || take_prefix(digits, kMinusSign);
   if (!negative) take_prefix(digits, "+");
@@ -212,9 +220,11 @@ Outcome parse_decimal(std::string_view cell, const ColumnType& type, std::span<W
 
 Outcome parse_bool(std::string_view cell, std::span<Word> value) {
   cell = without_zero_fraction(cell);
-  value[0] = cell == "1" || names_match(cell, "true") ? 1 : 0;
-  if (value[0] == 1 || cell == "0" || names_match(cell, "false")) return std::nullopt;
-  return CellProblem{"expected 0 or 1 for bool, found something else", "write 0, 1, false or true"};
+  value[0] = cell == "1" || names_match(cell, "true") || names_match(cell, "yes") ? 1 : 0;
+  if (value[0] == 1 || cell == "0" || names_match(cell, "false") || names_match(cell, "no"))
+    return std::nullopt;
+  return CellProblem{"expected 0 or 1 for bool, found something else",
+                     "write 0 or 1, false or true, or no or yes"};
 }
 
 Outcome parse_word(std::string_view cell, const ColumnType& type, std::span<Word> value) {
@@ -252,7 +262,7 @@ Outcome parse_cell(std::string_view cell, const ColumnType& type, std::span<Word
   if (type.kind == Kind::boolean) return parse_bool(cell, value);
   if (std::string_view digits = cell; type.kind == Kind::unsigned_integer && take_hex_prefix(digits))
     return parse_unsigned_hex(cell, type, value);
-  return parse_decimal(cell, type, value);
+  return parse_integer(cell, type, value);
 }
 
 bool is_value_of(std::string_view cell, const ColumnType& type) {

@@ -24,6 +24,21 @@ std::string label_of(std::string_view name, std::size_t index) {
   return fmt::format("\"{}\"", name);
 }
 
+std::string ascii_letters_of(std::string name) {
+  std::erase_if(name, [](unsigned char byte) { return byte >= 0x80; });
+  return name;
+}
+
+/// Whether a name with bad bytes could be one that is asked for, in its right encoding.
+bool may_be_wanted(const std::string& name, const TableOptions& options) {
+  std::vector<std::string> wanted = options.input_names();
+  wanted.insert(wanted.end(), options.kept.begin(), options.kept.end());
+  for (const ColumnSpec& spec : options.declared) wanted.push_back(spec.name);
+  return std::ranges::any_of(wanted, [letters = ascii_letters_of(name)](const std::string& other) {
+    return names_match(letters, ascii_letters_of(other)) && letters.size() < other.size();
+  });
+}
+
 Error no_wanted_column(const ColumnSelection& selection, const Record& first, const LineReader& lines,
                        const TableOptions& options) {
   std::vector<std::string> wanted = options.input_names();
@@ -32,7 +47,8 @@ Error no_wanted_column(const ColumnSelection& selection, const Record& first, co
       first.line(),
       fmt::format("expected one of the circuit's inputs ({}), found {}", short_list(wanted),
                   short_list(selection.left_out)),
-      options.header_line == std::size_t{0}
+      std::ranges::any_of(selection.left_out, has_bad_bytes) ? kEncodingHint
+      : options.header_line == std::size_t{0}
           ? "add a first line with the circuit's names, and leave out --header none"
           : "name the columns as the circuit does, with commas, semicolons, tabs or | between them; if the "
             "names are on another line, pass --header LINE");
@@ -44,7 +60,7 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
                                const std::set<std::size_t>& text_columns) {
   const bool has_header = options.header_line != std::size_t{0};
   const bool has_circuit = !options.input_names().empty() && !options.takes_numbers;
-  ColumnSelection selection{first.width()};
+  ColumnSelection selection{first.width(), first.cell_count()};
   for (std::size_t index = 0; index < selection.width; ++index) {
     const std::string name = has_header ? name_in(first[index]) : fmt::format("c{}", index + 1);
     if (name.empty()) {
@@ -52,6 +68,12 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
       continue;
     }
     const std::optional<ColumnRequest> request = find_request(name, options);
+    const bool is_used = request || (!has_circuit && !text_columns.contains(index));
+    if (has_bad_bytes(name) && (is_used || may_be_wanted(name, options)))
+      throw lines.error_at(
+          first.line(),
+          fmt::format("column {}: expected a name, found bytes that are no text in this encoding", index + 1),
+          kEncodingHint);
     if (!request && has_circuit) {
       selection.left_out.push_back(label_of(name, index));
       continue;

@@ -18,6 +18,8 @@ struct UsedColumn {
 struct ColumnSelection {
   /// The number of cells in a full row.
   std::size_t width = 0;
+  /// The same with the empty ones at the end of the header.
+  std::size_t cell_count = 0;
   std::vector<UsedColumn> used;
   /// Columns that the circuit does not use, as messages name them.
   std::vector<std::string> left_out;

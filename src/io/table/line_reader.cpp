@@ -19,7 +19,8 @@ constexpr auto is_control = [](char letter) {
 
 }  // namespace
 
-LineReader::LineReader(std::istream& input, const std::string& name) : name_(name), decoder_(input, name) {}
+LineReader::LineReader(std::istream& input, const std::string& name, const std::string& encoding)
+    : name_(name), decoder_(input, name, encoding) {}
 
 std::optional<std::string_view> LineReader::next() {
   if (!ahead_.empty()) {
@@ -71,7 +72,9 @@ bool LineReader::read_line() {
       break;
     }
   }
-  make_utf8();
+  // Files that were joined have a mark in their middle too.
+  if (view_of(line_).starts_with(kByteOrderMark))
+    line_.erase(line_.begin(), line_.begin() + kByteOrderMark.size());
   return true;
 }
 
@@ -90,15 +93,7 @@ void LineReader::take_line_end() {
     return;
   }
   if (take(kDosEndOfFile) && !has_text()) return;
-  throw error_at(lines_read_, "expected a table in text, found binary data",
-                 "save the table as CSV in UTF-8");
-}
-
-// Deciding line by line needs no second pass over the stream.
-void LineReader::make_utf8() {
-  if (view_of(line_).starts_with(kByteOrderMark))
-    line_.erase(line_.begin(), line_.begin() + kByteOrderMark.size());
-  if (!is_utf8(view_of(line_))) line_ = windows_1252_to_utf8(view_of(line_));
+  throw error_at(lines_read_, "expected a table in text, found binary data", kEncodingHint);
 }
 
 }  // namespace hetool

@@ -18,7 +18,7 @@ constexpr std::size_t kLookAheadLines = 100;
 /// Cuts a text stream into lines of UTF-8, whatever its encoding and line ends.
 class LineReader {
  public:
-  LineReader(std::istream& input, const std::string& name);
+  LineReader(std::istream& input, const std::string& name, const std::string& encoding);
 
   /// The next line without its end, valid until the next call.
   [[nodiscard]] std::optional<std::string_view> next();
@@ -34,7 +34,6 @@ class LineReader {
   [[nodiscard]] bool read_line();
   [[nodiscard]] bool has_text();
   void take_line_end();
-  void make_utf8();
 
   std::string name_;
   TextDecoder decoder_;

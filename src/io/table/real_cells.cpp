@@ -8,6 +8,8 @@ namespace hetool {
 namespace {
 
 constexpr std::string_view kMarks = ".,";
+/// A range is rounded outward, and still has to keep below `kLargestReal`.
+constexpr Decimal kLargestFitted{1, 59};
 
 const char* name_of(char mark) { return mark == ',' ? "comma" : "point"; }
 
@@ -16,6 +18,29 @@ bool may_part_thousands(std::string_view cell, std::size_t at) {
   const std::size_t first = cell.find_first_of("0123456789");
   return first < at && at - first <= 3 && cell[first] != '0' && cell.size() == at + 4 &&
          cell.find_first_of("eE") == std::string_view::npos;
+}
+
+char other_mark(char mark) { return mark == ',' ? '.' : ','; }
+
+/// The decimal mark that a number shows, as 3,5 and 1.234,56 and 1.000.000 show the comma. It may have a
+/// short unit or currency on either side.
+std::optional<char> mark_shown_by(std::string_view cell) {
+  constexpr std::string_view kFigures = "0123456789";
+  constexpr std::size_t kLongestUnit = 5;
+  const std::size_t first = cell.find_first_of(kFigures);
+  if (first > kLongestUnit || cell.size() - cell.find_last_of(kFigures) > kLongestUnit + 1)
+    return std::nullopt;
+  cell = cell.substr(first, cell.find_last_of(kFigures) + 1 - first);
+  const std::size_t last = cell.find_last_of(kMarks);
+  if (last == std::string_view::npos || cell.find_first_not_of("0123456789.,") != std::string_view::npos)
+    return std::nullopt;
+  const std::size_t lead = cell.find_first_of(kMarks);
+  if (lead == last) return may_part_thousands(cell, last) ? std::nullopt : std::optional(cell[last]);
+  // Dates and addresses have several points too, but not every fourth place.
+  for (std::size_t at = lead; at < last; at += 4)
+    if (cell[at] != cell[lead] || cell.find_first_of(kMarks, at + 1) != at + 4) return std::nullopt;
+  if (cell[last] != cell[lead]) return cell[last];
+  return cell.size() == last + 4 ? std::optional(other_mark(cell[last])) : std::nullopt;
 }
 
 CellProblem not_a_number(std::string_view cell) {
@@ -59,10 +84,10 @@ std::optional<CellProblem> RealCells::parse(std::string_view cell, const ColumnT
           "write all numbers with one decimal mark, and without thousands separators"};
     is_certain_ = is_certain_ || !may_part_thousands(cell, at);
   }
-  if (type.is_unfitted() ? abs(number->value()) > kLargestReal / 10 : !range.holds(number->value()))
+  if (type.is_unfitted() ? abs(number->value()) > kLargestFitted.value() : !range.holds(number->value()))
     return CellProblem{
         fmt::format("{} {}", cell.size() <= kLongestEcho ? cell : "the number",
-                    type.is_unfitted() ? fmt::format("is past the limit of {}", kLargestReal / 10)
+                    type.is_unfitted() ? "is past the limit of " + kLargestFitted.to_string()
                                        : "does not fit " + type.to_string()),
         "correct the value, or give the column a wider range; if the parameters have its range, make them "
         "again"};
@@ -72,9 +97,23 @@ std::optional<CellProblem> RealCells::parse(std::string_view cell, const ColumnT
   return std::nullopt;
 }
 
+void RealCells::observe(std::string_view cell, std::size_t line) {
+  if (const std::optional<char> mark = mark_shown_by(cell)) shown_elsewhere_.try_emplace(*mark, line);
+}
+
 std::optional<RealCells::Ambiguity> RealCells::ambiguity() const {
+  if (!wants_evidence() || !seen_) return std::nullopt;
+  if (const auto shown = shown_elsewhere_.find(other_mark(*seen_)); shown != shown_elsewhere_.end())
+    return Ambiguity{
+        first_line_,
+        {fmt::format(
+             "every {} among the numbers may part thousands, since another cell on line {} has a decimal {}",
+             name_of(*seen_), shown->second, name_of(shown->first)),
+         fmt::format(
+             "write the numbers without thousands separators, or pass --decimal {} if it is the decimal mark",
+             name_of(*seen_))}};
   // Semicolons go with decimal commas, and other separators with points.
-  if (stated_ || !seen_ || is_certain_ || (*seen_ == ',') == (separator_ == ';')) return std::nullopt;
+  if ((*seen_ == ',') == (separator_ == ';')) return std::nullopt;
   return Ambiguity{
       first_line_,
       {fmt::format("every {} among the numbers has three digits after it, so it may part thousands",

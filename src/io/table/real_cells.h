@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "circuit/real/interval.h"
 #include "io/table/cell_value.h"
 
@@ -16,11 +18,17 @@ class RealCells {
                                                  const Interval& range, std::size_t line,
                                                  std::span<Word> value);
 
+  /// Whether a mark so far may have parted thousands, or none has come yet.
+  [[nodiscard]] bool wants_evidence() const { return !stated_ && !is_certain_; }
+  /// A cell that is not read as a real may still show the table's decimal mark.
+  void observe(std::string_view cell, std::size_t line);
+
   struct Ambiguity {
     std::size_t line = 0;
     CellProblem problem;
   };
-  /// After the last row: if every mark could have parted thousands, and the separator does not settle it.
+  /// After the last row: if every mark could have parted thousands, and the separator or another column
+  /// speaks for that.
   [[nodiscard]] std::optional<Ambiguity> ambiguity() const;
 
  private:
@@ -30,6 +38,8 @@ class RealCells {
   std::size_t first_line_ = 0;
   /// Some cell has had it where no thousands separator can stand.
   bool is_certain_ = false;
+  /// For a point and for a comma: the first line on which another cell shows it as the decimal mark.
+  std::map<char, std::size_t> shown_elsewhere_;
 };
 
 /// With either mark, and whatever its size.

@@ -35,6 +35,7 @@ void Record::start(std::string_view line) {
   cell_index_ = 0;
   cell_offset_ = 0;
   has_quotes_ = false;
+  starts_with_quote_ = line.starts_with('"');
   flaw_ = Flaw::none;
   split(line, false);
 }

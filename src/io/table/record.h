@@ -31,6 +31,9 @@ class Record {
   [[nodiscard]] Flaw flaw() const { return flaw_; }
   /// The number of cells up to the last one that is not empty; 0 for a blank row.
   [[nodiscard]] std::size_t width() const { return cells_.size(); }
+  /// With the empty ones at the end.
+  [[nodiscard]] std::size_t cell_count() const { return cell_index_; }
+  [[nodiscard]] bool starts_with_quote() const { return starts_with_quote_; }
   [[nodiscard]] bool has_quotes() const { return has_quotes_; }
   /// Cells past `width()` are empty.
   [[nodiscard]] std::string_view operator[](std::size_t index) const {
@@ -57,6 +60,7 @@ class Record {
   std::size_t cell_offset_ = 0;
   std::size_t line_ = 0;
   bool has_quotes_ = false;
+  bool starts_with_quote_ = false;
   Flaw flaw_ = Flaw::none;
 };
 

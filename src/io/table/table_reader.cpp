@@ -11,7 +11,10 @@
 #include "io/table/cell_value.h"
 #include "io/table/column_names.h"
 #include "io/table/column_selection.h"
+#include "io/table/column_sums.h"
+#include "io/table/extra_cells.h"
 #include "io/table/real_cells.h"
+#include "io/table/table_growth.h"
 #include "io/table/table_layout.h"
 
 namespace hetool {
@@ -33,35 +36,40 @@ class TableBuilder {
         block_rows_(block_rows),
         take_(take),
         real_cells_(options.decimal_mark, layout.separator),
+        extra_cells_(selection_, layout.separator),
+        sums_(selection_.used),
         groups_(selection_.used.size()) {
     for (const UsedColumn& used : selection_.used)
       ranges_.push_back(used.spec.type.is_real() ? Interval::of(used.spec.type) : Interval{});
+    has_reals_ =
+        std::ranges::any_of(selection_.used, [](const UsedColumn& used) { return used.spec.type.is_real(); });
     start_block();
   }
 
   void add(const Record& record) {
     if (record.width() == 0) {
-      if (!is_one_column()) return;
+      if (!is_one_column()) {
+        empty_rows_ += record.cell_count() > 1 ? 1 : 0;
+        return;
+      }
       // A data frame writes a lone missing value as "", so that counts even on the last line.
       if (!record.has_quotes()) {
         if (blank_lines_++ == 0) first_blank_line_ = record.line();
         return;
       }
     }
-    if (blank_lines_ > 0)
-      drop_rows(std::exchange(blank_lines_, 0), first_blank_line_, selection_.used.front(), "a blank line");
-    if (record.width() > selection_.width) throw too_wide(record);
-    for (const UsedColumn& used : selection_.used) {
-      if (!is_missing(record[used.index]) || used.spec.type.find_word(record[used.index])) continue;
-      drop_rows(1, record.line(), used,
-                record[used.index].empty() ? "an empty cell"
-                                           : fmt::format("a missing value ({})", record[used.index]));
-      return;
-    }
-    add_values(record);
+    if (total_row_) take_total_as_data();
+    if (record.width() > selection_.width) throw too_wide({record.line(), record.width()});
+    const bool is_labelled = rows_ + dropped_rows_ > 0 && has_total_label(record, selection_.used);
+    labelled_line_ = is_labelled ? record.line() : 0;
+    if (is_labelled && sums_.match(record) != ColumnSums::Match::none)
+      total_row_ = record;
+    else
+      add_data(record);
   }
 
   void finish() && {
+    if (const std::optional<ExtraCells::Suspect> suspect = extra_cells_.ambiguous()) throw too_wide(*suspect);
     if (rows_ == 0)
       throw Error(ExitCode::bad_input,
                   fmt::format("{}: expected at least one row of values, found none", lines_.name()),
@@ -71,13 +79,43 @@ class TableBuilder {
     if (const std::optional<RealCells::Ambiguity> ambiguity = real_cells_.ambiguity())
       throw lines_.error_at(ambiguity->line, ambiguity->problem.message, ambiguity->problem.hint);
     if (table_.rows % kGroupRows != 0) flush_groups();
-    table_.rows_skipped = dropped_rows_ > 0;
+    table_.rows_skipped = dropped_rows_ > 0 || follows_empty_row_;
     report();
     take_(std::move(table_));
   }
 
  private:
   [[nodiscard]] bool is_one_column() const { return selection_.width - selection_.unnamed.size() == 1; }
+
+  /// Only the last row is left out as a total.
+  void take_total_as_data() {
+    const Record record = std::exchange(total_row_, std::nullopt).value();
+    if (sums_.match(record) == ColumnSums::Match::certain)
+      throw lines_.error_at(
+          record.line(), "this row is labelled as a total and equals the sums above it, but more rows follow",
+          "remove the rows of totals and whatever else is no data; if it is data, change its label");
+    add_data(record);
+  }
+
+  void add_data(const Record& record) {
+    if (blank_lines_ > 0)
+      drop_rows(std::exchange(blank_lines_, 0), first_blank_line_, selection_.used.front(), "a blank line");
+    follows_empty_row_ = empty_rows_ > 0;
+    extra_cells_.observe(record);
+    if (const std::optional<ExtraCells::Suspect> suspect = extra_cells_.irregular()) throw too_wide(*suspect);
+    if (has_reals_ && real_cells_.wants_evidence())
+      for (std::size_t index = 0; index < record.width(); ++index)
+        real_cells_.observe(record[index], record.line());
+    for (const UsedColumn& used : selection_.used) {
+      if (!is_missing(record[used.index]) || used.spec.type.find_word(record[used.index])) continue;
+      drop_rows(1, record.line(), used,
+                record[used.index].empty() ? "an empty cell"
+                                           : fmt::format("a missing value ({})", record[used.index]));
+      sums_.add_dropped(record);
+      return;
+    }
+    add_values(record);
+  }
 
   void start_block() {
     table_ = {};
@@ -102,11 +140,16 @@ class TableBuilder {
       if (auto problem = used.spec.type.is_real()
                              ? real_cells_.parse(cell, used.spec.type, ranges_[column], record.line(), value)
                              : parse_cell(cell, used.spec.type, value)) {
+        if (has_bad_bytes(cell))
+          throw cell_error(
+              record.line(), used,
+              {"expected a value, found bytes that are no text in this encoding", kEncodingHint});
         if (problem->wider) problem->hint = widening_hint(used.spec, *problem->wider);
         if (rows_ == 0 && layout_.header_guessed && !resembles_value(cell))
           problem->hint += fmt::format("; if this line holds the names, pass --header {}", record.line());
         throw cell_error(record.line(), used, *problem);
       }
+      sums_.add(column, value);
     }
     for (const std::size_t index : selection_.unnamed)
       if (!record[index].empty()) unnamed_with_values_.insert(index);
@@ -123,6 +166,7 @@ class TableBuilder {
   }
 
   void flush_groups() {
+    make_room_for_group(table_, lines_.name());
     for (std::size_t column = 0; column < groups_.size(); ++column) {
       append_group(table_.columns[column], groups_[column]);
       groups_[column].clear();
@@ -143,13 +187,20 @@ class TableBuilder {
                            problem.hint);
   }
 
-  [[nodiscard]] Error too_wide(const Record& record) const {
+  [[nodiscard]] Error too_wide(const ExtraCells::Suspect& row) const {
+    const bool ends_empty = row.cells > selection_.cell_count;
     return lines_.error_at(
-        record.line(),
-        fmt::format("expected {} as in the {}, found {}", counted(selection_.width, "cell"),
-                    layout_.has_header ? "header" : "first row", record.width()),
-        "name every column, quote cells that hold the separator, and write numbers without "
-        "thousands separators; if the names are on another line, pass --header LINE");
+        row.line,
+        fmt::format("expected {} as in the {}, found {}",
+                    counted(ends_empty ? selection_.cell_count : selection_.width, "cell"),
+                    layout_.has_header ? "header" : "first row", row.cells),
+        row.may_name_rows
+            ? "if the first cell names the row, as R writes it, begin the header with a separator; if every "
+              "row "
+              "just ends with one, end the header so too"
+            : "name every column, quote cells that hold the separator, write numbers without thousands "
+              "separators, and end each row as the header ends; if the names are on another line, pass "
+              "--header LINE");
   }
 
   void report() const {
@@ -166,6 +217,17 @@ class TableBuilder {
       spdlog::info("{}: left out column {}, which has no name", name, index + 1);
     if (dropped_rows_ > 0)
       spdlog::info("{}: dropped {} with missing cells", name, counted(dropped_rows_, "row"));
+    if (empty_rows_ > 0)
+      spdlog::info("{}: skipped {} of only separators{}", name, counted(empty_rows_, "row"),
+                   follows_empty_row_ ? ", so it does not pair by position" : "");
+    if (total_row_)
+      spdlog::warn("{}:{}: left out this row, which is labelled as a total and equals the sums above it",
+                   name, total_row_->line());
+    else if (labelled_line_ != 0)
+      spdlog::warn(
+          "{}:{}: this last row is labelled as a total, but differs from the sums above it, so it is read as "
+          "data",
+          name, labelled_line_);
   }
 
   ColumnSelection selection_;
@@ -175,6 +237,13 @@ class TableBuilder {
   std::size_t block_rows_;
   const std::function<void(Table)>& take_;
   RealCells real_cells_;
+  bool has_reals_ = false;
+  ExtraCells extra_cells_;
+  ColumnSums sums_;
+  /// A row of totals waits here, until it shows whether it is the last.
+  std::optional<Record> total_row_;
+  /// Of the latest row, if that is labelled as a total.
+  std::size_t labelled_line_ = 0;
   /// For each used column that is real.
   std::vector<Interval> ranges_;
   /// For each used column, the values that are not yet in its planes.
@@ -184,6 +253,9 @@ class TableBuilder {
   std::size_t rows_ = 0;
   std::set<std::size_t> unnamed_with_values_;
   std::size_t dropped_rows_ = 0;
+  /// Rows of only separators move those that follow them.
+  std::size_t empty_rows_ = 0;
+  bool follows_empty_row_ = false;
   /// Blank lines in a one-column table are missing values only if a row follows them.
   std::size_t blank_lines_ = 0;
   std::size_t first_blank_line_ = 0;
@@ -199,7 +271,7 @@ Table read_table(std::istream& input, const std::string& name, const TableOption
 
 void read_table_in_blocks(std::istream& input, const std::string& name, const TableOptions& options,
                           std::size_t block_rows, const std::function<void(Table)>& take) {
-  LineReader lines(input, name);
+  LineReader lines(input, name, options.encoding);
   const TableLayout layout = find_layout(lines, options);
   Record record(layout.separator);
   while (record.width() == 0)

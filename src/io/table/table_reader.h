@@ -26,6 +26,8 @@ struct TableOptions {
   bool skip_missing = false;
   /// From `--decimal`: a point or a comma.
   std::optional<char> decimal_mark;
+  /// From `--encoding`: that of a file with no byte-order mark.
+  std::string encoding = "utf-8";
   /// Every column of numbers is wanted, whatever the names above are. A column that would get `default_type`
   /// is left out if its first lines hold text and no number.
   bool takes_numbers = false;

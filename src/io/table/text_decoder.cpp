@@ -1,6 +1,8 @@
 #include "io/table/text_decoder.h"
 
 #include <fmt/format.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
 
 #include <algorithm>
 #include <array>
@@ -12,10 +14,8 @@
 namespace hetool {
 namespace {
 
-using namespace std::string_view_literals;
-
-// Even, so that a piece never ends inside a UTF-16 unit.
 constexpr std::size_t kPieceBytes = std::size_t{1} << 16;
+constexpr std::size_t kPivotUnits = 1024;
 
 struct ForeignFormat {
   std::string_view magic;
@@ -25,113 +25,93 @@ struct ForeignFormat {
 
 constexpr std::string_view kSaveAsCsv = "save the table as CSV in UTF-8";
 constexpr std::string_view kUnpack = "unpack it first; - reads a table from standard input";
-constexpr std::array<ForeignFormat, 10> kForeignFormats{{
+constexpr std::array<ForeignFormat, 8> kForeignFormats{{
     {"\x89hetool\n", "an encrypted file or key", "\"hetool inspect\" says what it holds"},
     {"PK\x03\x04", "a spreadsheet workbook or ZIP archive", kSaveAsCsv},
     {"\xd0\xcf\x11\xe0", "an Excel workbook or other Office document", kSaveAsCsv},
     {"%PDF-", "a PDF document", kSaveAsCsv},
     {"{\\rtf", "a rich text document", kSaveAsCsv},
-    {"\xff\xfe\0\0"sv, "UTF-32 text", kSaveAsCsv},
-    {"\0\0\xfe\xff"sv, "UTF-32 text", kSaveAsCsv},
     {"\x1f\x8b", "a gzip file", kUnpack},
     {"\x28\xb5\x2f\xfd", "a Zstandard file", kUnpack},
     {"\xfd\x37zXZ", "an xz file", kUnpack},
 }};
 
-// Bytes 0x80 to 0x9f; all others are their own code points.
-constexpr std::u16string_view kWindows1252 =
-    u"\u20ac\ufffd\u201a\u0192\u201e\u2026\u2020\u2021\u02c6\u2030\u0160\u2039\u0152\ufffd\u017d\ufffd"
-    u"\ufffd\u2018\u2019\u201c\u201d\u2022\u2013\u2014\u02dc\u2122\u0161\u203a\u0153\ufffd\u017e\u0178";
+/// ICU's own stand-in is a control character in some encodings.
+void mark_bad_bytes(const void* /*context*/, UConverterToUnicodeArgs* arguments, const char* /*bytes*/,
+                    std::int32_t /*length*/, UConverterCallbackReason reason, UErrorCode* status) {
+  if (reason > UCNV_IRREGULAR) return;
+  *status = U_ZERO_ERROR;
+  ucnv_cbToUWriteUChars(arguments, u"\ufffd", 1, 0, status);
+}
 
-void append_utf8(SecretText& text, char32_t point) {
-  if (point < 0x80) {
-    text.push_back(static_cast<char>(point));
-    return;
-  }
-  int following = 1;
-  if (point >= 0x800) following = point < 0x10000 ? 2 : 3;
-  text.push_back(static_cast<char>((0xff80U >> following) | (point >> (6 * following))));
-  while (following-- > 0) text.push_back(static_cast<char>(0x80 | ((point >> (6 * following)) & 0x3f)));
+/// Null if the text has no byte-order mark.
+const char* marked_encoding(std::string_view start) {
+  UErrorCode status = U_ZERO_ERROR;
+  return ucnv_detectUnicodeSignature(start.data(), static_cast<std::int32_t>(start.size()), nullptr, &status);
 }
 
 }  // namespace
 
-TextDecoder::TextDecoder(std::istream& input, std::string name)
-    : input_(input), name_(std::move(name)), bytes_(kPieceBytes) {}
+TextDecoder::TextDecoder(std::istream& input, std::string name, const std::string& encoding)
+    : input_(input),
+      name_(std::move(name)),
+      source_(open_converter(encoding)),
+      target_(open_converter("utf-8")),
+      bytes_(kPieceBytes),
+      pivot_(kPivotUnits),
+      decoded_(kPieceBytes) {}
 
-std::string_view TextDecoder::next() {
-  const std::string_view bytes = read_bytes();
-  if (encoding_ == Encoding::unknown) recognise(bytes);
-  if (encoding_ == Encoding::bytes) return bytes;
-  decode_utf16(bytes);
-  return view_of(decoded_);
+TextDecoder::Converter TextDecoder::open_converter(const std::string& encoding) {
+  UErrorCode status = U_ZERO_ERROR;
+  Converter converter(ucnv_open(encoding.c_str(), &status), ucnv_close);
+  if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
+  if (converter == nullptr || encoding.empty())
+    throw Error(ExitCode::bad_input,
+                fmt::format("--encoding: expected the name of an encoding, found \"{}\"", encoding),
+                "for example windows-1252, iso-8859-2, macintosh, shift_jis or utf-16le");
+  ucnv_setToUCallBack(converter.get(), mark_bad_bytes, nullptr, nullptr, nullptr, &status);
+  return converter;
 }
 
-std::string_view TextDecoder::read_bytes() {
-  if (input_.eof() && !input_.bad()) return {};
+std::string_view TextDecoder::next() {
+  char* end = decoded_.data();
+  while (end == decoded_.data() && !has_ended_) {
+    if (unconverted_.empty()) read_bytes();
+    if (!std::exchange(has_started_, true)) recognise();
+    const char* rest = unconverted_.data();
+    const bool is_last = input_.eof();
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_convertEx(target_.get(), source_.get(), &end, decoded_.data() + decoded_.size(), &rest,
+                   rest + unconverted_.size(), pivot_.data(), &pivot_source_, &pivot_target_,
+                   pivot_.data() + pivot_.size(), 0, is_last ? 1 : 0, &status);
+    unconverted_.remove_prefix(rest - unconverted_.data());
+    if (status == U_BUFFER_OVERFLOW_ERROR) break;
+    ensure(U_SUCCESS(status) != 0, "ICU converts any bytes");
+    has_ended_ = is_last;
+  }
+  return {decoded_.data(), end};
+}
+
+void TextDecoder::read_bytes() {
+  if (input_.eof() && !input_.bad()) return;
   input_.read(bytes_.data(), static_cast<std::streamsize>(bytes_.size()));
   if (input_.bad() || (input_.fail() && !input_.eof()))
     throw Error(ExitCode::system_failure, fmt::format("{}: reading failed", name_),
                 "check that it is a readable file and not a directory");
-  return {bytes_.data(), static_cast<std::size_t>(input_.gcount())};
+  unconverted_ = {bytes_.data(), static_cast<std::size_t>(input_.gcount())};
 }
 
-void TextDecoder::recognise(std::string_view start) {
+void TextDecoder::recognise() {
   for (const ForeignFormat& format : kForeignFormats)
-    if (start.starts_with(format.magic))
+    if (unconverted_.starts_with(format.magic))
       throw Error(ExitCode::bad_input, fmt::format("{}: this is {}, not a table", name_, format.description),
                   std::string(format.hint));
-
-  // Without a byte-order mark, ASCII in UTF-16 shows as a zero in every other byte.
-  const auto zeros_at = [start](std::size_t side) {
-    return start.size() >= 4 && start[side] == 0 && start[side + 2] == 0 && start[1 - side] != 0;
-  };
-  if (start.starts_with("\xff\xfe") || zeros_at(1)) {
-    encoding_ = Encoding::utf16_little;
-  } else if (start.starts_with("\xfe\xff") || zeros_at(0)) {
-    encoding_ = Encoding::utf16_big;
-  } else {
-    encoding_ = Encoding::bytes;
-  }
-}
-
-void TextDecoder::decode_utf16(std::string_view bytes) {
-  if (bytes.size() % 2 != 0) refuse_utf16();
-  decoded_.clear();
-  const std::size_t high = encoding_ == Encoding::utf16_little ? 1 : 0;
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    const auto unit = static_cast<char32_t>(static_cast<unsigned char>(bytes[at + high]) << 8 |
-                                            static_cast<unsigned char>(bytes[at + 1 - high]));
-    const bool ends_pair = (unit & 0xfc00) == 0xdc00;
-    if (ends_pair != (high_surrogate_ != 0)) refuse_utf16();
-    if (ends_pair) {
-      append_utf8(decoded_, 0x10000 + ((std::exchange(high_surrogate_, 0) & 0x3ff) << 10) + (unit & 0x3ff));
-    } else if ((unit & 0xfc00) == 0xd800) {
-      high_surrogate_ = unit;
-    } else {
-      append_utf8(decoded_, unit);
-    }
-  }
-  if (high_surrogate_ != 0 && decoded_.empty()) refuse_utf16();
-}
-
-void TextDecoder::refuse_utf16() const {
-  throw Error(ExitCode::bad_input, fmt::format("{}: expected UTF-16 text, found half a character", name_),
-              "the file is cut short, mixes encodings or is not text; save it again as CSV in UTF-8");
+  if (const char* encoding = marked_encoding(unconverted_)) source_ = open_converter(encoding);
 }
 
 bool starts_with_signature(std::string_view text) {
   const auto matches = [text](std::string_view magic) { return text.starts_with(magic); };
   return matches(kByteOrderMark) || std::ranges::any_of(kForeignFormats, matches, &ForeignFormat::magic);
-}
-
-SecretText windows_1252_to_utf8(std::string_view text) {
-  SecretText converted;
-  for (const char letter : text) {
-    const char32_t byte = static_cast<unsigned char>(letter);
-    append_utf8(converted, byte >= 0x80 && byte < 0xa0 ? kWindows1252[byte - 0x80] : byte);
-  }
-  return converted;
 }
 
 }  // namespace hetool

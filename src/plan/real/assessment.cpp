@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t kPlannedParts = 64;
 /// Where the polynomials alone are too far off, it is their weights that need a larger scale.
 constexpr double kUnknownShortfall = 4;
+/// The errors of the guards of one iteration, one for each input, may take this much of their bound of 1.
+constexpr double kGuardShare = 0x1p-6;
 
 class Assessment {
  public:
@@ -34,10 +36,14 @@ class Assessment {
  private:
   [[nodiscard]] const ckks::Setting& setting() const { return choice_.parameters.real_setting(); }
 
-  void require(const Deviation& deviation, const Interval& range, double allowed, bool is_shared) {
-    const std::size_t flood = is_shared ? setting().dimension() : 0;
-    const double fixed = wire_error({.approximation = deviation.approximation}, range, flood);
-    const double noise = wire_error(deviation, range, flood) - fixed;
+  /// `opened` is as for `real_error`, and nothing for an integer.
+  void require(const Deviation& deviation, const Interval& range, double allowed,
+               std::optional<std::size_t> opened = {}) {
+    const auto error_of = [&](const Deviation& part) {
+      return opened ? real_error(part, range, *opened) : wire_error(part, range);
+    };
+    const double fixed = error_of({.approximation = deviation.approximation});
+    const double noise = error_of(deviation) - fixed;
     choice_.surplus_bits = std::min(
         choice_.surplus_bits, fixed < allowed ? std::log2((allowed - fixed) / noise) : -kUnknownShortfall);
   }
@@ -48,7 +54,7 @@ class Assessment {
     const Estimate fresh = fresh_estimate(setting(), false);
     // An integer is encrypted whole only if that leaves it exact with room to spare.
     const bool is_whole = spec.type.is_integer() && spec.type.bits <= kMaxIntegerBits;
-    require(fresh.deviation, is_whole ? Interval::of(spec.type) : Interval{0, 1}, kIntegerError / 2, false);
+    require(fresh.deviation, is_whole ? Interval::of(spec.type) : Interval{0, 1}, kIntegerError / 2);
     return entry->second = ColumnEstimate(std::max(spec.type.bits, spec.type.words.size()), fresh);
   }
 
@@ -62,13 +68,18 @@ class Assessment {
       schedule = make_schedule(job.circuit, inputs, setting(),
                                {scenario.rows, batches, std::min(batches, request_.most_shards())});
 
+    // A table may have any number of rows, whatever an aggregate covers.
+    const std::size_t opened = !request_.precision.for_sharing ? 0
+                               : job.circuit.summary_rows > 0  ? 1
+                                                               : setting().slots();
+    const double guard_error = kGuardShare / static_cast<double>(job.inputs.size());
     for (std::size_t index = 0; index < schedule.outputs.size(); ++index) {
       const real::Output& output = job.circuit.outputs[index];
       const ColumnEstimate& wires = columns_[fold_name(output.spec.name)] = schedule.outputs[index];
       for (std::size_t wire = 0; wire < wires.size(); ++wire)
         require(wires[wire].deviation, Interval::of_wire(output.spec.type, output.encoding, wire),
-                allowed_error(output, wire, request_.precision),
-                request_.precision.for_sharing && output.spec.type.is_real() && wire == 0);
+                output.guard != 0 ? guard_error : allowed_error(output, wire, request_.precision),
+                output.spec.type.is_real() && wire == 0 ? std::optional(opened) : std::nullopt);
       if (output.guard == 0)
         choice_.spare_levels = std::min(choice_.spare_levels,
                                         (wires[0].level - setting().base_level()) / setting().level_primes());

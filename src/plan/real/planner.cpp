@@ -136,7 +136,8 @@ class Planner {
       if (!term.right && gate(term.left).is_public())
         recipe.items.push_back(
             {weight,
-             writer_.encode(term.left, recipe.scale * writer_.carried(weight, term.averaged), recipe.level),
+             writer_.encode(term.left, gate(term.left).masked,
+                            recipe.scale * writer_.carried(weight, term.averaged), recipe.level),
              std::nullopt, term.averaged});
     return writer_.write(recipe);
   }
@@ -172,7 +173,7 @@ class Planner {
 
   /// A free factor.
   Value at_scale(Wire wire, const Real& scale, std::size_t level) {
-    if (gate(wire).is_public()) return writer_.encode(wire, scale, level);
+    if (gate(wire).is_public()) return writer_.encode(wire, gate(wire).masked, scale, level);
     if (const std::optional<Value>& value = states_[wire].value) return rescaled(*value, scale, level);
     return make(wire, level + stride(), scale);
   }

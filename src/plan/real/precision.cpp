@@ -11,29 +11,36 @@ constexpr double kSharingBits = 40;
 constexpr double kSharedCiphertexts = 0x1p16;
 /// What decoding in fixed point may lose of a value in [-1, 1].
 constexpr double kDecodingError = 0x1p-102;
+/// What a cell's 33 digits may lose of its size.
+constexpr double kDecimalError = 1e-32;
 
 /// The largest error whose stated error is within `tolerance`.
 double error_within(double tolerance) {
   const double unit = std::pow(10.0, last_place(tolerance));
   double best = 0;
   for (const double place : {unit, unit / 10, unit / 100})
-    best = std::max(best, std::min(place, tolerance - place / 2));
+    best = std::max(best, std::min(place / 2, tolerance - place / 2));
   return best * (1 - 0x1p-20);
 }
 
 }  // namespace
 
-double flood_deviation(const Deviation& deviation, std::size_t dimension) {
-  return std::sqrt(24 * kSharedCiphertexts * static_cast<double>(dimension)) * std::exp2(kSharingBits / 2) *
+double flood_deviation(const Deviation& deviation, std::size_t opened) {
+  return std::sqrt(24 * kSharedCiphertexts * static_cast<double>(opened)) * std::exp2(kSharingBits / 2) *
          (deviation.noise() + kDecodingError);
 }
 
-double wire_error(const Deviation& deviation, const Interval& range, std::size_t flood) {
-  const double flooded = kFloodReach * flood_deviation(deviation, flood);
-  return (deviation.total() + kDecodingError + flooded) * range.radius().to_double();
+double wire_error(const Deviation& deviation, const Interval& range) {
+  return (deviation.total() + kDecodingError) * range.radius().to_double();
 }
 
-int last_place(double error) { return decimal_exponent_above(error); }
+double real_error(const Deviation& deviation, const Interval& range, std::size_t opened) {
+  return wire_error(deviation, range) +
+         kFloodReach * flood_deviation(deviation, opened) * range.radius().to_double() +
+         kDecimalError * range.magnitude().to_double();
+}
+
+int last_place(double error) { return decimal_exponent_above(2 * error); }
 
 double stated_error(double error) { return error + Decimal{5, last_place(error) - 1}.value().to_double(); }
 
@@ -45,6 +52,13 @@ double allowed_error(const real::Output& output, std::size_t wire,
   const double tolerance =
       precision->bits ? std::exp2(-*precision->bits) : std::exp2(-kDefaultPrecision) * *output.unit;
   return std::min(error_within(tolerance), meaningful);
+}
+
+double allowed_after_flooding(const ColumnType& type, const Precision& precision) {
+  const double meaningful = Interval::of(type).radius().to_double();
+  if (precision.for_sharing) return meaningful;
+  return std::min(meaningful, precision.bits ? std::exp2(-*precision.bits)
+                                             : std::exp2(-kDefaultPrecision) * std::min(1.0, meaningful));
 }
 
 std::vector<double> approximation_errors(const real::Circuit& circuit, const std::vector<double>& inputs) {

@@ -11,14 +11,17 @@ constexpr double kIntegerError = 0.25;
 /// No noise that is added for sharing is more than this many standard deviations.
 constexpr double kFloodReach = 9.5;
 
-/// The standard deviation of the noise that hides this one (Li, Micciancio, Schultz and Sorrell 2022).
-[[nodiscard]] double flood_deviation(const Deviation& deviation, std::size_t dimension);
+/// The standard deviation of the noise that hides this one (Li, Micciancio, Schultz and Sorrell 2022), where
+/// so many values of a ciphertext are shown.
+[[nodiscard]] double flood_deviation(const Deviation& deviation, std::size_t opened);
 
-/// The error of a wire once it is decoded, in its column's units. `flood` is the ring's dimension if it is a
-/// real that will be shared, and otherwise 0.
-[[nodiscard]] double wire_error(const Deviation& deviation, const Interval& range, std::size_t flood);
+/// The error of a wire once it is decoded, in its column's units.
+[[nodiscard]] double wire_error(const Deviation& deviation, const Interval& range);
+/// The same for a real, which is flooded for so many values unless `opened` is 0, and becomes a decimal.
+[[nodiscard]] double real_error(const Deviation& deviation, const Interval& range, std::size_t opened);
 
 /// A real with this error is printed to a multiple of 10^last_place, and is then within `stated_error`.
+/// That is at most one unit of its last digit.
 [[nodiscard]] int last_place(double error);
 [[nodiscard]] double stated_error(double error);
 
@@ -26,6 +29,10 @@ constexpr double kFloodReach = 9.5;
 /// something.
 [[nodiscard]] double allowed_error(const real::Output& output, std::size_t wire,
                                    const std::optional<Precision>& precision);
+
+/// The most error that flooding may leave in a real of this type. Parameters that were made with room for it
+/// have been judged by `eval`, and any others have to keep their precision.
+[[nodiscard]] double allowed_after_flooding(const ColumnType& type, const Precision& precision);
 
 /// For each output, what the polynomials alone lose of it, if they had lost `inputs` of each input column.
 [[nodiscard]] std::vector<double> approximation_errors(const real::Circuit& circuit,

@@ -151,6 +151,8 @@ Trial try_preset(const Work& work, const Request& request, const ParameterSpec& 
   spec.circuits = work.purpose.circuits;
   spec.settings = work.purpose.settings;
   spec.inputs = work.purpose.inputs;
+  spec.first_row_padding = work.purpose.first_row_padding;
+  spec.no_sharing = work.purpose.no_sharing;
   RealSpec& reals = spec.reals.value();
   reals.precision = request.precision;
   reals.product_key = work.purpose.reals.value().product_key;
@@ -211,6 +213,10 @@ std::optional<int> reachable_precision(Request request) {
   return working;
 }
 
+bool works_unshared(Request request) {
+  return std::exchange(request.precision.for_sharing, false) && succeeds([&] { return search(request); });
+}
+
 }  // namespace
 
 std::vector<Trial> run_trials(const Request& request) {
@@ -220,8 +226,10 @@ std::vector<Trial> run_trials(const Request& request) {
     return search(request);
   } catch (const real::OutOfReach& failure) {
     const std::optional<int> reachable = reachable_precision(request);
-    const std::string other =
+    std::string other =
         failure.hint().empty() ? "ask for less depth, fewer rows or narrower ranges" : failure.hint();
+    if (works_unshared(request))
+      other += "; --no-sharing reaches it, for results that no one sees who has seen a ciphertext";
     throw Error(
         ExitCode::bad_input,
         fmt::format("no parameters reach {}: {}",

@@ -40,12 +40,12 @@ void StepWriter::lacks_key(const char* operation) const {
               "make parameters for it with hetool paramgen --circuit, -e or --depth");
 }
 
-Value StepWriter::encode(Wire gate, const Real& scale, std::size_t level) {
+Value StepWriter::encode(Wire gate, bool masked, const Real& scale, std::size_t level) {
   const auto [entry, is_new] = plaintexts_.try_emplace({gate, scale, level}, steps_.size());
   if (is_new) add({op::Encode{gate, scale, level}});
   // It is not random, but by Parseval's identity it adds up over the slots as if it were.
   const double error = model_.encoding(size_of(scale)) / size_of(scale);
-  return {{level, scale, {.random = error, .spill = error}}, entry->second, true, true};
+  return {{level, scale, {.random = error, .spill = error}}, entry->second, true, masked};
 }
 
 Real StepWriter::carried(const Real& weight, bool averaged) const {

@@ -49,7 +49,7 @@ class StepWriter {
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   std::size_t add(Step step);
 
-  [[nodiscard]] Value encode(Wire gate, const Real& scale, std::size_t level);
+  [[nodiscard]] Value encode(Wire gate, bool masked, const Real& scale, std::size_t level);
   [[nodiscard]] Value write(const Recipe& recipe);
 
   /// The share of a term's weight that the ciphertext has to carry: a mean over slots is not one over rows.

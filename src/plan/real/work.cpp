@@ -100,6 +100,8 @@ Work work_for(const Request& request) {
                         .plain_moduli = {},
                         .secret = request.secret,
                         .sigma = request.sigma,
+                        .first_row_padding = true,
+                        .no_sharing = request.no_sharing,
                         .settings = request.settings},
             .is_general = request.circuits.empty()};
   RealSpec& reals = work.purpose.reals.value();

@@ -43,7 +43,7 @@ class TableDecryptor {
         ring_(ring::make_ring(parameters_.shape(), parameters_.backend(*options.backend))),
         secret_(*ring_, key.read_secret(), parameters_.chain(), parameters_.spec().sigma),
         encoder_(ring_->arithmetic()),
-        flood_(options.for_sharing ? parameters_.shape().dimension : 0),
+        opened_(options.shares(parameters_) ? file.header().row_layout.most_rows_in_batch() : 0),
         table_(blank_table(specs_of(file.header().columns), file.header().rows())),
         is_coarse_(table_.columns.size(), true) {
     for (std::size_t column = 0; column < table_.columns.size(); ++column)
@@ -86,7 +86,7 @@ class TableDecryptor {
   }
 
   [[nodiscard]] double error_of(std::size_t column) const {
-    return wire_error(estimates_[column][0].deviation, range_of(column, 0), flood_);
+    return plan::reals::real_error(estimates_[column][0].deviation, range_of(column, 0), opened_);
   }
 
   /// Exact values have no imaginary part, so those of all slots are a sample of the noise.
@@ -100,7 +100,7 @@ class TableDecryptor {
     ckks::Values values(file_.header().row_layout.batch(batch).rows);
     for (std::size_t row = 0; row < values.size(); ++row) values[row] = slots[row].real;
 
-    const double bound = wire_error(estimate.deviation, {-1, 1}, 0);
+    const double bound = wire_error(estimate.deviation, {-1, 1});
     const std::scoped_lock lock(mutex_);
     largest_imaginary_ = branchless::max(largest_imaginary_, imaginary);
     within_bounds_.require(imaginary <= bound);
@@ -113,7 +113,7 @@ class TableDecryptor {
     const ckks::Values slots = decode(batch, column, wire);
     {
       const std::scoped_lock lock(mutex_);
-      within_bounds_.require(wire_error(estimates_[column][wire].deviation, range, 0) <=
+      within_bounds_.require(wire_error(estimates_[column][wire].deviation, range) <=
                              plan::reals::kIntegerError);
     }
     return Normaliser(range).nearest_integers(slots);
@@ -123,9 +123,9 @@ class TableDecryptor {
     const Interval range = Interval::of(table_.columns[column].spec.type);
     ckks::Values slots = decode(batch, column, 0);
     const int shift =
-        flood_ == 0
+        opened_ == 0
             ? 0
-            : ckks::flood(slots, plan::reals::flood_deviation(estimates_[column][0].deviation, flood_));
+            : ckks::flood(slots, plan::reals::flood_deviation(estimates_[column][0].deviation, opened_));
     const bool is_divided = estimates_[column].size() == 2;
     const SecretVector<DoubleWord> denominators =
         is_divided ? decode_integers(batch, column, 1) : SecretVector<DoubleWord>();
@@ -163,7 +163,8 @@ class TableDecryptor {
   std::unique_ptr<ring::Ring> ring_;
   rlwe::SecretKey secret_;
   ckks::Encoder encoder_;
-  std::size_t flood_;
+  /// The values of a ciphertext that the flooding is sized for; 0 without it.
+  std::size_t opened_;
   std::vector<ColumnEstimate> estimates_;
 
   std::mutex mutex_;

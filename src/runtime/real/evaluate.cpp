@@ -10,6 +10,8 @@
 #include "plan/real/precision.h"
 #include "plan/splitting.h"
 #include "runtime/memory_needs.h"
+#include "runtime/origins.h"
+#include "runtime/padding.h"
 #include "runtime/real/runner.h"
 #include "runtime/real/stored.h"
 
@@ -25,29 +27,17 @@ void pass_through(BoundProgram& bound, const std::vector<Source>& sources) {
   }
 }
 
-real::Circuit lower_within(const program::Analysis& analysis, real::Target target,
-                           const Precision& precision) try {
-  target.function_bits = plan::reals::least_function_bits([&](int bits) {
-    const real::Circuit circuit = real::lower(analysis, {bits, target.scalar});
-    return plan::reals::share_taken(
-        circuit, plan::reals::approximation_errors(circuit, std::vector<double>(analysis.inputs.size())),
-        precision);
-  });
-  return real::lower(analysis, target);
-} catch (const real::OutOfReach& failure) {
-  throw Error(ExitCode::wrong_result, failure.what(), "give eval a lower --precision, or narrow the ranges");
-}
-
-void require_precision(const Job& job, const std::optional<Precision>& precision,
-                       const Parameters& parameters, const Options& options) {
+void require_precision(const Job& job, const std::optional<Precision>& precision, const Options& options) {
+  const std::size_t opened = job.circuit.summary_rows > 0 ? 1 : job.row_layout.most_rows_in_batch();
   for (std::size_t index = 0; index < job.circuit.outputs.size(); ++index) {
     const real::Output& output = job.circuit.outputs[index];
     for (std::size_t wire = 0; wire < output.wires.size(); ++wire) {
       const bool is_real = output.spec.type.is_real() && wire == 0;
       const bool is_shared = is_real && output.unit && precision && precision->for_sharing;
-      const double error = plan::reals::wire_error(job.schedule.outputs[index][wire].deviation,
-                                                   Interval::of_wire(output.spec.type, output.encoding, wire),
-                                                   is_shared ? parameters.shape().dimension : 0);
+      const plan::reals::Deviation& deviation = job.schedule.outputs[index][wire].deviation;
+      const Interval range = Interval::of_wire(output.spec.type, output.encoding, wire);
+      const double error = is_real ? plan::reals::real_error(deviation, range, is_shared ? opened : 0)
+                                   : plan::reals::wire_error(deviation, range);
       const double allowed = plan::reals::allowed_error(output, wire, precision);
       if (error <= allowed) continue;
       const double bits = std::floor(-std::log2(plan::reals::stated_error(error)));
@@ -55,12 +45,13 @@ void require_precision(const Job& job, const std::optional<Precision>& precision
                         error, is_real ? precision ? "its precision" : "its range" : "an exact integer",
                         allowed),
             fmt::format(
-                "make parameters with hetool paramgen --circuit for it and for all before it{}{}",
+                "make parameters with hetool paramgen --circuit for it and for all before it{}{}{}",
                 job.circuit.has_means()
                     ? fmt::format(", with --rows {}{}", job.row_layout.rows(),
                                   options.shard ? fmt::format(" --shards {}", options.shard->count) : "")
                     : "",
-                is_real && precision && bits >= 0 ? fmt::format("; or accept --precision {}", bits) : ""),
+                is_real && precision && bits >= 0 ? fmt::format("; or accept --precision {}", bits) : "",
+                job.circuit.masks_outputs ? kMaskHint : ""),
             options);
       return;
     }
@@ -87,6 +78,22 @@ Digest identify_job(const Job& job, const Binding& binding, const io::ContainerR
 
 }  // namespace
 
+real::Circuit lower_within(const program::Analysis& analysis, real::Target target,
+                           const Precision& precision) try {
+  const auto lower_to = [&](int bits) {
+    target.function_bits = bits;
+    return real::lower(analysis, target);
+  };
+  return lower_to(plan::reals::least_function_bits([&](int bits) {
+    const real::Circuit circuit = lower_to(bits);
+    return plan::reals::share_taken(
+        circuit, plan::reals::approximation_errors(circuit, std::vector<double>(analysis.inputs.size())),
+        precision);
+  }));
+} catch (const real::OutOfReach& failure) {
+  throw Error(ExitCode::wrong_result, failure.what(), "give eval a lower --precision, or narrow the ranges");
+}
+
 io::Header evaluate(const program::Program& program, const std::vector<std::string>& kept,
                     const io::ContainerReader& key, const std::vector<Input>& inputs, io::OutputFile& output,
                     const Options& options) {
@@ -95,6 +102,7 @@ io::Header evaluate(const program::Program& program, const std::vector<std::stri
   const std::vector<Source> sources = sources_with_constants(inputs);
   BoundProgram bound = bind_program(program, kept, sources, 0);
   const Binding& binding = bound.binding;
+  binding.announce();
   require_encrypted(binding, inputs);
   pass_through(bound, sources);
   bound.analysis.adopt_public_integers();
@@ -103,33 +111,42 @@ io::Header evaluate(const program::Program& program, const std::vector<std::stri
   // Parameters promise their precision only to the programs that they were made for.
   const bool is_planned = std::ranges::count(parameters.spec().circuits, name_of(program)) > 0;
   const Precision wanted{options.precision ? options.precision : spec.precision.bits,
-                         spec.precision.for_sharing};
+                         spec.precision.for_sharing && options.shares(parameters)};
+  const io::RowLayout row_layout(binding.segments, parameters.slots());
   const real::Target target{spec.function_bits,
-                            [&interpreter](real::Id id) { return interpreter.scalar(id); }};
+                            [&interpreter](real::Id id) { return interpreter.scalar(id); },
+                            public_padding(binding, sources, bound.analysis.summary_rows > 0),
+                            options.shares(parameters) && row_layout.unused_slots() > 0};
   Job job{.circuit = is_planned && !options.precision ? real::lower(bound.analysis, target)
                                                       : lower_within(bound.analysis, target, wanted),
-          .row_layout = {binding.segments, parameters.slots()}};
+          .row_layout = row_layout};
   std::vector<ColumnEstimate> estimates;
   for (const ColumnRef& ref : binding.inputs) {
     const io::ContainerReader* file = inputs[ref.source].encrypted();
     job.encrypted.push_back({file, ref.column});
     estimates.push_back(file != nullptr ? read_estimates(*file, ref.column) : ColumnEstimate());
   }
-  job.schedule = plan::reals::make_schedule(
-      job.circuit, estimates, parameters.real_setting(),
-      {binding.rows, job.row_layout.batches(), busy_shards(options, job.row_layout.batches())});
+  try {
+    job.schedule = plan::reals::make_schedule(
+        job.circuit, estimates, parameters.real_setting(),
+        {binding.rows, row_layout.batches(), busy_shards(options, row_layout.batches())});
+  } catch (const plan::reals::TooDeep& error) {
+    throw Error(error.code(), error.what(), error.hint() + (job.circuit.masks_outputs ? kMaskHint : ""));
+  }
   require_splittable(job.circuit.name, plan::problem_with_splitting(job.schedule), options);
-  require_precision(job, is_planned || options.precision ? std::optional(wanted) : std::nullopt, parameters,
-                    options);
+  require_precision(job, is_planned || options.precision ? std::optional(wanted) : std::nullopt, options);
 
   io::Header header =
       result_header(key.header(), job.circuit.summary_rows, job.row_layout, binding.rows_skipped);
   header.content_id = identify_job(job, binding, key, inputs);
+  header.origins = origins_of_result(binding, inputs, header.content_id);
   header.unchecked = options.unchecked;
   for (const real::Output& column : job.circuit.outputs) {
     header.columns.push_back(describe_column(column.spec, column.encoding,
                                              job.schedule.outputs[header.columns.size()], parameters));
     header.columns.back().guard = column.guard;
+    header.columns.back().encoding.padding = stored_padding(
+        job.circuit.summary_rows > 0 ? PaddingFacts::of(Padding::first_row) : column.padding, header);
   }
   job.forecast = plan::reals::forecast(job.schedule, parameters, job.row_layout.batches());
   const MemoryFit memory("eval",

@@ -1,8 +1,13 @@
 #pragma once
 
+#include "circuit/real/lowering.h"
 #include "runtime/evaluate.h"
 
 namespace hetool::runtime::reals {
+
+/// With functions that are just close enough for the precision.
+[[nodiscard]] real::Circuit lower_within(const program::Analysis& analysis, real::Target target,
+                                         const Precision& precision);
 
 /// For `runtime::evaluate`, once that has checked the files against the key.
 io::Header evaluate(const program::Program& program, const std::vector<std::string>& kept,

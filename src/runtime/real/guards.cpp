@@ -10,7 +10,8 @@
 namespace hetool::runtime::reals {
 
 std::optional<Error> remove_guards(Table& table, const std::vector<Guard>& guards) {
-  std::map<std::uint8_t, Real> sizes;
+  // The least and the most that the sizes of each guard may add up to.
+  std::map<std::uint8_t, Interval> sizes;
   std::vector<Column> shown;
   for (std::size_t index = 0; index < guards.size(); ++index) {
     Column& column = table.columns[index];
@@ -19,12 +20,13 @@ std::optional<Error> remove_guards(Table& table, const std::vector<Guard>& guard
       continue;
     }
     const Decimal cell = Decimal::unpack(ClearInput{&column, 1}.value(0));
-    sizes[guards[index].number] +=
-        (cell == Decimal::missing() ? Real(2) : abs(cell.value())) + guards[index].error;
+    const Real size = cell == Decimal::missing() ? Real(2) : abs(cell.value());
+    Interval& total = sizes[guards[index].number];
+    total = total + Interval{std::max<Real>(size - guards[index].error, 0), size + guards[index].error};
   }
   table.columns = std::move(shown);
   for (const auto& [number, size] : sizes)
-    if (size > 1)
+    if (size.lowest > 1)
       return Error(
           ExitCode::wrong_result,
           fmt::format(
@@ -32,6 +34,14 @@ std::optional<Error> remove_guards(Table& table, const std::vector<Guard>& guard
               "the weights are not right",
               number + 1, program::kSigmoidReach),
           fmt::format("train with a lower --set rate=R, or with --set iterations={}", number));
+  for (const auto& [number, size] : sizes)
+    if (size.highest > 1)
+      return Error(ExitCode::wrong_result,
+                   fmt::format("the weights of iteration {} of logreg are too imprecise to show that the "
+                               "sigmoid's argument stayed in its interval",
+                               number),
+                   "make parameters for it with hetool paramgen and a higher --precision, or see whether "
+                   "decrypt --no-sharing suits you");
   return std::nullopt;
 }
 

@@ -146,6 +146,9 @@ Batch make_batch(const Engine& engine, real::Interpreter& interpreter, const pla
     for (std::size_t at = 0; at < nodes.size(); ++at)
       (*columns[at].second)[row - rows.first_row] = columns[at].first.to_slot(interpreter[nodes[at]]);
   });
+  for (auto& [wire, values] : batch.public_values)
+    if (!engine.job.circuit.gates[wire].masked)
+      std::ranges::fill(std::span(values).subspan(rows.rows), ckks::Fixed{values[0]});
   return batch;
 }
 

@@ -46,7 +46,6 @@ io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encodin
                                  const ColumnEstimate& estimates, const Parameters& parameters) {
   io::StoredColumn stored{
       .spec = spec, .limbs = parameters.chain().prefix(estimates.at(0).level), .encoding = encoding};
-  stored.encoding.zero_padded = false;
   for (const auto& [level, scale, deviation] : estimates) {
     stored.scales.push_back(scale);
     stored.noise.insert(stored.noise.end(),
@@ -55,18 +54,47 @@ io::StoredColumn describe_column(const ColumnSpec& spec, const Encoding& encodin
   return stored;
 }
 
-double error_bound(const io::ContainerReader& table, std::size_t column) {
+double real_error(const io::ContainerReader& table, std::size_t column, bool is_flooded) {
   const io::StoredColumn& stored = table.header().columns[column];
-  return plan::reals::stated_error(
-      plan::reals::wire_error(read_estimates(table, column)[0].deviation,
-                              Interval::of_wire(stored.spec.type, stored.encoding, 0), 0));
+  return plan::reals::real_error(read_estimates(table, column)[0].deviation,
+                                 Interval::of_wire(stored.spec.type, stored.encoding, 0),
+                                 is_flooded ? table.header().row_layout.most_rows_in_batch() : 0);
+}
+
+std::optional<Error> problem_with_flooding(const io::ContainerReader& table) {
+  const io::Header& header = table.header();
+  for (std::size_t column = 0; column < header.columns.size(); ++column) {
+    const io::StoredColumn& stored = header.columns[column];
+    if (!stored.spec.type.is_real() || stored.guard != 0) continue;
+    const double error = real_error(table, column, true);
+    const double allowed = plan::reals::allowed_after_flooding(
+        stored.spec.type, header.parameters.spec().reals.value().precision);
+    if (error <= allowed) continue;
+    return Error(ExitCode::wrong_result,
+                 fmt::format("{}: these keys lack the room for the noise that keeps a real from giving the "
+                             "key away: \"{}\" may then be "
+                             "off by {:.2g}, where {:.2g} is allowed",
+                             table.name(), stored.spec.name, error, allowed),
+                 "make parameters for it with hetool paramgen; or use decrypt --no-sharing, and show the "
+                 "result to no one who has seen "
+                 "the ciphertext");
+  }
+  return std::nullopt;
+}
+
+bool is_flooded_by_default(const io::ContainerReader& table) {
+  return !table.header().parameters.spec().no_sharing && !problem_with_flooding(table);
+}
+
+double error_bound(const io::ContainerReader& table, std::size_t column, bool is_flooded) {
+  return plan::reals::stated_error(real_error(table, column, is_flooded));
 }
 
 double predicted_bits(const io::ContainerReader& table) {
   double largest = 0;
   for (std::size_t column = 0; column < table.header().columns.size(); ++column)
     for (const plan::reals::Estimate& wire : read_estimates(table, column))
-      largest = std::max(largest, plan::reals::wire_error(wire.deviation, {-1, 1}, 0));
+      largest = std::max(largest, plan::reals::wire_error(wire.deviation, {-1, 1}));
   return -std::log2(largest);
 }
 

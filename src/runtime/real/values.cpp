@@ -41,7 +41,8 @@ ckks::Values wire_values(const ClearInput& batch, const Encoding& encoding, std:
     }
   }
   mark_secret(values);
-  if (batch.repeats) std::ranges::fill(values, ckks::Fixed{values[0]});
+  if (batch.repeats || batch.pads_with_first)
+    std::ranges::fill(std::span(values).subspan(batch.rows), ckks::Fixed{values[0]});
   return values;
 }
 

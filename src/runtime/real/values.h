@@ -28,8 +28,8 @@ class Normaliser {
   Real inverse_;
 };
 
-/// One wire of a batch of rows. Slots without a row get the lowest value of its type, so that they are as
-/// much in range as any row.
+/// One wire of a batch of rows. Slots without a row get the first row or else the lowest value of its
+/// type, so that they are as much in range as any row.
 [[nodiscard]] ckks::Values wire_values(const ClearInput& batch, const Encoding& encoding, std::size_t wire,
                                        std::size_t slots);
 

@@ -21,7 +21,7 @@ struct Arrangement {
 /// The slots of each wire of a column. Those without a row hold the first row again, unless they are zero.
 std::vector<Numbers> encode(const Port& port, Numbers values) {
   const std::size_t rows = values.size();
-  values.resize(rows + kUnusedSlots, port.encoding.zero_padded ? 0 : values[0]);
+  values.resize(rows + kUnusedSlots, port.encoding.padding == Padding::zero ? 0 : values[0]);
   if (port.encoding.form == Form::whole) return {values};
   std::vector<Numbers> wires(port.wires.size());
   for (std::size_t wire = 0; wire < wires.size(); ++wire)
@@ -79,7 +79,7 @@ void check_sample(const test::Sample& sample, const Arrangement& arrangement) {
       const ColumnSpec& spec = sample.specs[found];
       Encoding encoding =
           arrangement.modulus == 2 ? Encoding{} : Encoding::usual(spec.type, bit_inputs.contains(found));
-      encoding.zero_padded = arrangement.zero_padded;
+      encoding.padding = arrangement.zero_padded ? Padding::zero : Padding::unknown;
       return program::InputColumn{spec, encoding, found++ != 2 || !arrangement.last_is_public};
     };
     const program::Analysis analysis = program::analyse(program, {find_column, {table.rows, table.rows}});

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "circuit/real/approximation.h"
 #include "circuit/real/interpreter.h"
 #include "circuit/real/lowering.h"
 #include "support/catch.h"

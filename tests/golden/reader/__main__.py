@@ -1,18 +1,22 @@
 """Usage: python3 tests/golden/reader FOLDER...
+       python3 tests/golden/reader --unused SECRET_KEY TABLE
 
-A second reader of format version 1, which shares no code with hetool and follows docs/formats.md. In each
+A second reader of both format versions, which shares no code with hetool and follows docs/formats.md. In each
 folder it verifies every container, checks each row of the keys against the secret, and compares what
 NAME.ct, NAME.up or NAME.*.shard decrypts to with NAME.csv. It is a test, and guards no secret.
+
+With --unused it prints, for each column, the different values in the slots that hold no row, as JSON.
 """
 
 import csv
+import json
 import sys
 from fractions import Fraction
 from pathlib import Path
 
 import slots
 import tables
-from ciphertexts import Secret, combine
+from ciphertexts import Secret, combine, unlocked
 from container import Container
 from parameters import Parameters, checksums
 
@@ -30,7 +34,7 @@ def check_key(secret, file, upload_key):
         assert max(map(abs, combine([1, -weight], [phase, source], modulus))) < SMALL, "a wrong row"
     for bit, payload in enumerate(file.payloads[len(rows) :]):
         plaintext = secret.plaintext(*secret.phase([payload], parameters.key_shape(parameters.moduli)), 2)
-        expected = upload_key.payloads[0][bit // 8] >> bit % 8 & 1
+        expected = upload_key.secret[bit // 8] >> bit % 8 & 1
         assert set(slots.of_integers(ring, 2, plaintext, parameters.slots)) == {expected}, "a wrong key bit"
 
 
@@ -65,6 +69,8 @@ def check_folder(folder):
 
     passphrase = (folder / "passphrase").read_bytes().splitlines()[0] if files["secret.key"].cost else None
     secret, upload_key, groups = Secret(files["secret.key"], passphrase), files.get("upload.key"), {}
+    if upload_key:
+        upload_key.secret = unlocked(upload_key, passphrase)
     for name, file in files.items():
         if file.kind in ("public_key", "eval_key"):
             check_key(secret, file, upload_key)
@@ -78,7 +84,19 @@ def check_folder(folder):
     print(f"{folder.resolve().name}: {len(files)} files verified, {len(groups)} tables decrypted")
 
 
+def print_unused(key, table):
+    key, table = (Container(Path(name).read_bytes()) for name in (key, table))
+    shown = {}
+    for column, values in tables.unused_values(Secret(key, None), table).items():
+        numbers = (value.value if column.type == "real" else value for value in values)
+        shown[column.name] = sorted({round(float(number), 2) for number in numbers})
+    print(json.dumps(shown))
+
+
 if not __debug__ or len(sys.argv) < 2:
     sys.exit(__doc__)
-for argument in sys.argv[1:]:
-    check_folder(Path(argument))
+if sys.argv[1] == "--unused":
+    print_unused(*sys.argv[2:])
+else:
+    for argument in sys.argv[1:]:
+        check_folder(Path(argument))

@@ -50,12 +50,21 @@ def combine(weights, elements, modulus):
     return [centred(a, modulus) for a in total]
 
 
+def unlocked(file, passphrase):
+    """The chunk of a secret key or an upload key."""
+    if not file.cost:
+        return file.payloads[0]
+    key = hashlib.scrypt(passphrase, salt=file.salt, n=2**file.cost, r=8, p=1, maxmem=2**30, dklen=32)
+    return openssl.open_gcm(key, bytes(12), file.digest, file.payloads[0])
+
+
 class Secret:
     def __init__(self, file, passphrase):
-        self.parameters, self.ring, payload = file.parameters, file.parameters.ring, file.payloads[0]
-        if file.cost:
-            key = hashlib.scrypt(passphrase, salt=file.salt, n=2**file.cost, r=8, p=1, maxmem=2**30, dklen=32)
-            payload = openssl.open_gcm(key, bytes(12), file.digest, payload)
+        self.parameters, self.ring, payload = (
+            file.parameters,
+            file.parameters.ring,
+            unlocked(file, passphrase),
+        )
         self.s = list(struct.unpack(f"<{self.ring.n}h", payload))
         # What the last part is multiplied by.
         self.factor = self.s

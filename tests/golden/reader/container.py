@@ -10,6 +10,7 @@ from parameters import Parameters, Shape
 MAGIC = bytes.fromhex("89 68 65 74 6f 6f 6c 0a")
 KINDS = ("secret_key", "public_key", "eval_key", "table", "shard", "upload", "upload_key")
 UPLOAD_CHUNK_ROWS = 65536
+PADDINGS = ("unknown", "zero", "public", "first_row")
 
 
 def divide_up(a, b):
@@ -52,7 +53,7 @@ class Column:
         self.scales = stream.items(stream.scale)
         self.noise = stream.items(lambda: struct.unpack("<d", stream.take(8))[0])
         self.form = stream.number(1)
-        self.zero_padded = stream.flag()
+        self.padding = PADDINGS[stream.number(1)]
         if stream.flag():
             self.range = stream.range()
         denominators = stream.range() if self.type in ("fraction", "real") else (1, 1)
@@ -87,7 +88,9 @@ class Container:
 
     def __init__(self, data):
         stream = Stream(data)
-        assert stream.take(8) == MAGIC and stream.number(4) == 1, "it is no container of version 1"
+        assert stream.take(8) == MAGIC, "it is no container"
+        self.version = stream.number(4)
+        assert self.version in (1, 2)
         self.kind = dict(enumerate(KINDS, 1))[stream.number(4)]
         header = stream.take(stream.number())
         self.digest = hashlib.sha256(data[: stream.tell()]).digest()
@@ -113,15 +116,21 @@ class Container:
         self.segments = stream.items(stream.number)
         self.rows_skipped, self.unchecked = stream.flag(), stream.flag()
         self.columns = stream.items(lambda: Column(stream, self.parameters))
-        self.stacked = stream.items(lambda: stream.take(32))
-        if self.kind == "secret_key":
+        assert self.version == 2 or all(column.padding in PADDINGS[:2] for column in self.columns)
+        self.origins = stream.items(lambda: stream.take(32))
+        self.rows_or_constants = stream.items(lambda: stream.take(32)) if self.version == 2 else []
+        self.cost = 0
+        if self.kind == "secret_key" or (self.kind == "upload_key" and self.version == 2):
             self.cost = stream.number(1)
             self.salt = stream.take(32 if self.cost else 0)
         if self.kind == "shard":
             self.index, self.count, self.input_batches = stream.number(), stream.number(), stream.number()
             self.is_summary = stream.flag()
         if self.kind in ("upload", "upload_key"):
-            self.blocks, self.nonce = stream.number(), stream.number()
+            self.blocks, self.start = stream.number(), stream.number(8 * self.version)
+            if self.version == 1:
+                size = 64 if self.parameters.keys["transcipher"] == "simon64-128" else 128
+                self.start = self.blocks + (self.start << 3 * size // 8)
         assert not stream.read(), "its header has stray bytes"
 
     def rows_by(self, size):
@@ -151,7 +160,7 @@ class Container:
         if self.kind == "secret_key":
             return [2 * self.parameters.ring.n + (16 if self.cost else 0)]
         if self.kind == "upload_key":
-            return [16]
+            return [16 + (16 if self.cost else 0)]
         if self.kind == "upload":
             row_bits = sum(column.width for column in self.columns)
             return [row_bits * divide_up(rows, 8) for rows in self.rows_by(UPLOAD_CHUNK_ROWS)]

@@ -58,7 +58,7 @@ def checksums(keys):
 class Parameters:
     def __init__(self, text):
         self.keys = keys = json.loads(text)
-        assert keys["format_version"] == 1
+        assert keys["format_version"] in (1, 2)
         assert keys.get("checksums", checksums(keys)) == checksums(keys)
         self.scheme = keys.get("multiplier", keys["scheme"])
         self.plain, self.moduli, self.special = (

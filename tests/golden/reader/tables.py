@@ -23,6 +23,10 @@ class Approximate(NamedTuple):
     error: float
 
 
+def is_same(a, b):
+    return abs(a.value - b.value) <= a.error + b.error if isinstance(a, Approximate) else a == b
+
+
 def value_of(column, wires):
     if column.form == 0:
         value = sum(bit << i for i, bit in enumerate(wires))
@@ -51,7 +55,6 @@ def integer_wire(secret, column, wire, chunks, wanted):
         total = [a + weight_of([t], moduli) * b for a, b in zip(total, residues, strict=True)]
     lowest, highest = column.wires[wire]
     values = [lowest + (a - lowest) % math.prod(moduli) for a in total]
-    assert max(values) <= highest, "a value past its range"
     return values
 
 
@@ -83,8 +86,17 @@ def decrypt(secret, files):
         for column, values in table.items():
             wanted = min(rows + 1, header.parameters.slots)
             wires = [read_wire(secret, column, wire, chunks, wanted) for wire in range(len(column.wires))]
-            if column.zero_padded and wanted > rows:
+            if read_wire is integer_wire:
+                ranges = zip(wires, column.wires, strict=True)
+                assert all(max(wire[:rows]) <= highest for wire, (_, highest) in ranges), (
+                    "a value past its range"
+                )
+            if column.padding == "zero" and wanted > rows:
                 assert not any(wire[rows] for wire in wires), "an unused slot is not 0"
+            if column.padding == "first_row" and wanted > rows:
+                assert all(is_same(wire[rows], wire[0]) for wire in wires), (
+                    "an unused slot is not the first row"
+                )
             values += [value_of(column, row) for row in list(zip(*wires, strict=True))[:rows]]
     for guard in {column.guard for column in table} - {0}:
         sizes = [
@@ -94,12 +106,24 @@ def decrypt(secret, files):
     return {column: values for column, values in table.items() if column.guard == 0}
 
 
+def unused_values(secret, table):
+    """For each column, what all the slots have that hold no row."""
+    chunks = ([payload] for payload in table.payloads)
+    read_wire = real_wire if table.parameters.scheme == "ckks" else integer_wire
+    count, found = table.parameters.slots, {column: [] for column in table.columns}
+    for rows in table.rows_by(count):
+        for column, values in found.items():
+            wires = [read_wire(secret, column, wire, chunks, count) for wire in range(len(column.wires))]
+            values += [value_of(column, slot) for slot in list(zip(*wires, strict=True))[rows:]]
+    return found
+
+
 def decrypt_upload(key, upload):
     cipher = simon.VARIANTS[upload.parameters.keys["transcipher"].removeprefix("simon")]
-    round_keys = cipher.round_keys(int.from_bytes(key.payloads[0], "little"), cipher.rounds)
+    round_keys = cipher.round_keys(int.from_bytes(key.secret, "little"), cipher.rounds)
     size, row_bits = cipher.block_bits, sum(column.width for column in upload.columns)
     blocks = divide_up(row_bits, size)
-    counter = upload.blocks + (upload.nonce << 3 * size // 8)
+    counter = upload.start
     table = {column: [] for column in upload.columns}
     for rows, payload in zip(upload.rows_by(UPLOAD_CHUNK_ROWS), upload.payloads, strict=True):
         stream = Stream(payload)

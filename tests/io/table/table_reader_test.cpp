@@ -90,15 +90,102 @@ TEST_CASE("a table reads the same however it is saved") {
   CHECK(tidied("key;\n19181110;\n") == "key\n19181110\n");
 }
 
-TEST_CASE("names come out in UTF-8") {
-  const TableOptions options = all_of_type("u8");
-  CHECK(tidied("caf\xe9 \x80\n1\n", options) == "café €\n1\n");
-  for (const bool big_endian : {false, true}) {
+TEST_CASE("text is UTF-8, unless a byte-order mark or a flag says otherwise") {
+  TableOptions options = all_of_type("u8");
+  check_refused("caf\xe9\n1\n", "--encoding", options);
+  check_refused(utf16(u"x\n1\n", false), "--encoding", options);
+  check_refused(utf16(u"\ufeffx\n1\n", false) + "2", "--encoding", options);
+  options.encoding = "windows-1252";
+  CHECK(tidied("caf\xe9 \x80\n1\xa0\n", options) == "café €\n1\n");
+  CHECK(tidied("\ufeffcafé\n1\n", options) == "café\n1\n");
+  for (const bool big_endian : {false, true})
     CHECK(tidied(utf16(u"\ufeffé€\U0001f511\tb\r\n1\t2\r\n", big_endian), options) ==
           "é€\U0001f511,b\n1,2\n");
-    CHECK(tidied(utf16(u"x\n1\n", big_endian), options) == "x\n1\n");
+  CHECK(tidied("\xff\xfe\0\0x\0\0\0\n\0\0\0\x31\0\0\0"s, options) == "x\n1\n");
+  options.encoding = "utf-16le";
+  CHECK(tidied(utf16(u"x\n1\n", false), options) == "x\n1\n");
+  options.encoding = "shift_jis";
+  CHECK(tidied("\x94\x4e\x97\xee\n1\n", options) == "年齢\n1\n");
+  options.encoding = "klingon";
+  check_refused("x\n1\n", "--encoding: expected the name", options);
+}
+
+TEST_CASE("characters may straddle the pieces in which a stream is read") {
+  const TableOptions options{.declared = {ColumnSpec::parse("x:enum[€€€€€,\U0001f511]")}};
+  std::string text = "x\n";
+  std::u16string wide = u"\ufeffx\n";
+  for (int row = 0; row < 15000; ++row) {
+    text += "€€€€€\n\U0001f511\n";
+    wide += u"€€€€€\n\U0001f511\n";
   }
-  check_refused(utf16(u"\ufeffx\n1\n", false) + "2", "half a character", options);
+  CHECK((tidied(text, options) == text));
+  CHECK((tidied(utf16(wide, false), options) == text));
+}
+
+TEST_CASE("bad bytes matter only where they are used") {
+  CHECK(tidied("Gr\xf6\xdf"
+               "e\n\nblock,n\xf6te\n00ab,caf\xe9\n") == "block\n00ab\n");
+  check_refused("x\ncaf\xe9\n", "--encoding", {.declared = {ColumnSpec::parse("x:enum[café,tea]")}});
+  check_refused(
+      "a,gr\xf6\xdf"
+      "e\n1,2\n",
+      "--encoding", {.expected = {ColumnSpec::parse("a:u8"), ColumnSpec::parse("größe:u8")}});
+}
+
+TEST_CASE("a cell too many is refused even if the last is empty") {
+  const TableOptions pay{.expected = {ColumnSpec::parse("salary:u20"), ColumnSpec::parse("bonus:u20")}};
+  check_refused("salary,bonus,note\n52,000,4100,\n950,80,\n",
+                "t.csv:2: expected 3 cells as in the header, found 4", pay);
+  check_refused("salary,bonus,note\n950,80,\n52,000,4100,\n", "t.csv:3: expected 3 cells", pay);
+  check_refused("salary,bonus,note\n52,000,4100,\n61,500,80,\n", "thousands", pay);
+  check_refused("salary,bonus,note,\n950,80,,\n52,000,4100,,\n", "t.csv:3: expected 4 cells", pay);
+  for (const char* rows : {"\"1\",50,6,\n\"2\",60,7,\n", "\"7\",50,6,\n\"3\",60,7,\n", "1,50,6,\n2,60,7,\n"})
+    check_refused("\"salary\",\"bonus\",\"note\"\n"s + rows, "as R writes it", pay);
+  check_refused("id,salary,note\nAnn,5,60,\nBob,6,70,\n", "as R writes it", pay);
+  CHECK(tidied("salary,bonus\n52000,4100,\n950,80,\n", pay) == "salary,bonus\n52000,4100\n950,80\n");
+  CHECK(tidied("\"\",\"salary\",\"note\"\n\"1\",50,\n", pay) == "salary\n50\n");
+}
+
+TEST_CASE("a mark that may part thousands is refused where another cell shows the other mark") {
+  TableOptions options{.expected = {ColumnSpec::parse("amount:real[0,1e4]")}};
+  for (const char* other : {"3,5", "12,00", "1.234,56", "1.000.000", "3,5 %", "€ 3,50"})
+    check_refused("amount\trate\n1.250\t"s + other + "\n950\t4\n", "may part thousands", options);
+  check_refused("amount;rate\n1,250;3.5\n", "may part thousands", options);
+  for (const char* other : {"3.5", "01.02.2024", "10.0.0.1", "Smith, J", "1,250"})
+    CHECK(tidied("amount\trate\n1.250\t"s + other + "\n", options) == "amount\n1.250\n");
+  CHECK(tidied("amount\trate\n1.250\t3,5\n2.5\t1\n", options) == "amount\n1.250\n2.5\n");
+  options.decimal_mark = '.';
+  CHECK(tidied("amount\trate\n1.250\t3,5\n", options) == "amount\n1.250\n");
+}
+
+TEST_CASE("a last row of totals is left out") {
+  TableOptions options{.expected = {ColumnSpec::parse("pay:i9"), ColumnSpec::parse("rate:real[0,10]")}};
+  const std::string rows = "name,pay,rate\nA,-50,1.3\nB,200,2.3\nC,250,3.3\n";
+  const std::string clean = "pay,rate\n-50,1.3\n200,2.3\n250,3.3\n";
+  for (const char* total :
+       {"Total,400,6.9", "Grand Total:,400,", "SUMME,400,2.3\n\n,,\n", "Total,,7.0", "合計,400,6.9"}) {
+    CAPTURE(total);
+    CHECK(tidied(rows + total, options) == clean);
+    CHECK_FALSE(read(rows + total, options).rows_skipped);
+    CHECK(notices_of(rows + total, options).find("t.csv:5: left out this row") != std::string::npos);
+  }
+  check_refused(rows + "Subtotal,400,6.9\nD,1,1\n", "t.csv:5: this row is labelled as a total", options);
+  CHECK(tidied(rows + "Total,7,1\n", options) == clean + "7,1\n");
+  CHECK(notices_of(rows + "Total,7,1\n", options).find("read as data") != std::string::npos);
+  CHECK(tidied("name,pay\nA,1\nB,2\nC,3\n", options) == "pay\n1\n2\n3\n");
+  CHECK(tidied("name,pay\nShell,5\nTotal,5\nEni,1\n", options) == "pay\n5\n5\n1\n");
+  options.skip_missing = true;
+  CHECK(tidied("name,pay,rate\nA,1,2\nB,2,\nC,4,2\nTotal,7,\n", options) == "pay,rate\n1,2\n4,2\n");
+  options.declared = {ColumnSpec::parse("name:enum[a,b,total]")};
+  CHECK(read("name,pay\na,1\nb,2\ntotal,3\n", options).rows == 3);
+}
+
+TEST_CASE("a row of only separators moves the rows after it") {
+  const TableOptions options = all_of_type("u8");
+  CHECK(tidied("a,b\n1,2\n,\n3,4\n", options) == "a,b\n1,2\n3,4\n");
+  CHECK(read("a,b\n1,2\n,\n3,4\n", options).rows_skipped);
+  CHECK(notices_of("a,b\n1,2\n,\n3,4\n", options).find("1 row of only separators") != std::string::npos);
+  CHECK_FALSE(read("a,b\n1,2\n\n3,4\n,\n,\n", options).rows_skipped);
 }
 
 TEST_CASE("line ends may straddle the pieces in which a stream is read") {
@@ -148,7 +235,7 @@ TEST_CASE("titles are told from the header by their shape") {
 TEST_CASE("integers are read exactly or refused") {
   CHECK(tidied("x\n+007\n-0\n0x0000007F\n12.0\n", all_of_type("u7")) == "x\n7\n0\n127\n12\n");
   CHECK(tidied("x\n-128\n127\n\u22125\n", all_of_type("i8")) == "x\n-128\n127\n-5\n");
-  CHECK(tidied("x\n0\n1\nTRUE\nfalse\n", all_of_type("bool")) == "x\n0\n1\n1\n0\n");
+  CHECK(tidied("x\n0\n1\nTRUE\nfalse\nYes\nno\n", all_of_type("bool")) == "x\n0\n1\n1\n0\n1\n0\n");
   check_refused("age\n130\n", "t.csv:2: column \"age\": 130 does not fit u7 (0 to 127)", all_of_type("u7"));
   for (const char* cell : {"-1", "18446744073709551616", "0x10000000000000000"})
     check_refused("x\n"s + cell, "does not fit u64", all_of_type("u64"));
@@ -221,13 +308,15 @@ TEST_CASE("a failed read is not the end of the table") {
 TEST_CASE("scientific notation is read where no spreadsheet has chosen it") {
   CHECK(tidied("x\n1e+05\n-3.40E1\n\"9,9999999999E+10\"\n0.00E+00\n", all_of_type("i64")) ==
         "x\n100000\n-34\n99999999999\n0\n");
-  check_refused("x\n1.23457E+11\n", "probably rounded", all_of_type("i64"));
+  CHECK(tidied("x\n2.5e+07\n1.23457e+05\n", all_of_type("i64")) == "x\n25000000\n123457\n");
+  for (const char* cell : {"1.23457E+11", "1.23457e+08", "1.2346e+10", "1.23E+08", "1.00E+05", "1.5e+03"})
+    check_refused("x\n"s + cell, "probably rounded", all_of_type("i64"));
 }
 
-TEST_CASE("a dash or a dot is a missing value, unless an enum has that word") {
+TEST_CASE("a dash, a dot or a question mark is a missing value, unless an enum has that word") {
   TableOptions options = all_of_type("u8");
   options.skip_missing = true;
-  CHECK(tidied("x;y\n1;-\n.;2\n3;4\n", options) == "x,y\n3,4\n");
+  CHECK(tidied("x;y\n1;-\n.;2\n?;2\n3;4\n", options) == "x,y\n3,4\n");
   CHECK(tidied("x\n-\n+\n", {.declared = {ColumnSpec::parse("x:enum[+,-]")}}) == "x\n'-\n'+\n");
 }
 
