@@ -306,6 +306,7 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
     known.insert({"first_row_padding", "no_sharing"});
   }
   read_scheme(root, spec);
+  if (spec.reals && format_version_of(spec) == 1) spec.reals->precision.last_digit_error = 1;
   spec.cyclotomic_index = root["cyclotomic_index"].count();
   spec.plain_moduli = root["plain_moduli"].decimals();
   spec.moduli = root["moduli"].decimals();

@@ -22,6 +22,9 @@ struct Precision {
   std::optional<int> bits;
   /// They are so even after the noise that `decrypt` adds.
   bool for_sharing = true;
+  /// How much of a unit of the last digit the error may be, before the rounding adds half a unit. Parameters
+  /// of format version 1 were sized for a whole unit, and would miss their precision with one digit fewer.
+  double last_digit_error = 0.5;
 
   bool operator==(const Precision&) const = default;
 };

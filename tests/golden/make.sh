@@ -137,6 +137,13 @@ table y 5 'y=r % 2'
 plan --ring-dim 1024 --rows 5 --precision 6
 finish
 
+# Its precision is met only with all the digits that its release prints.
+begin ckks-last-digit 'input x, y: real[1,3]; output p = y / x'
+table x 3 'x=1 + 0.875 * r'
+table y 3 'y=3 - r'
+plan --ring-dim 1024 --precision 12
+finish
+
 # A model alone, for its guards: its evaluation key would take more room than all the rest.
 begin ckks-guards ''
 rm program.he

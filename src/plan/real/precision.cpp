@@ -15,11 +15,11 @@ constexpr double kDecodingError = 0x1p-102;
 constexpr double kDecimalError = 1e-32;
 
 /// The largest error whose stated error is within `tolerance`.
-double error_within(double tolerance) {
-  const double unit = std::pow(10.0, last_place(tolerance));
+double error_within(double tolerance, const Precision& precision) {
+  const double unit = std::pow(10.0, last_place(tolerance, precision));
   double best = 0;
   for (const double place : {unit, unit / 10, unit / 100})
-    best = std::max(best, std::min(place / 2, tolerance - place / 2));
+    best = std::max(best, std::min(place * precision.last_digit_error, tolerance - place / 2));
   return best * (1 - 0x1p-20);
 }
 
@@ -40,9 +40,13 @@ double real_error(const Deviation& deviation, const Interval& range, std::size_t
          kDecimalError * range.magnitude().to_double();
 }
 
-int last_place(double error) { return decimal_exponent_above(2 * error); }
+int last_place(double error, const Precision& precision) {
+  return decimal_exponent_above(error / precision.last_digit_error);
+}
 
-double stated_error(double error) { return error + Decimal{5, last_place(error) - 1}.value().to_double(); }
+double stated_error(double error, const Precision& precision) {
+  return error + Decimal{5, last_place(error, precision) - 1}.value().to_double();
+}
 
 double allowed_error(const real::Output& output, std::size_t wire,
                      const std::optional<Precision>& precision) {
@@ -51,7 +55,7 @@ double allowed_error(const real::Output& output, std::size_t wire,
   if (!precision || !output.unit) return meaningful;
   const double tolerance =
       precision->bits ? std::exp2(-*precision->bits) : std::exp2(-kDefaultPrecision) * *output.unit;
-  return std::min(error_within(tolerance), meaningful);
+  return std::min(error_within(tolerance, *precision), meaningful);
 }
 
 double allowed_after_flooding(const ColumnType& type, const Precision& precision) {

@@ -21,9 +21,8 @@ constexpr double kFloodReach = 9.5;
 [[nodiscard]] double real_error(const Deviation& deviation, const Interval& range, std::size_t opened);
 
 /// A real with this error is printed to a multiple of 10^last_place, and is then within `stated_error`.
-/// That is at most one unit of its last digit.
-[[nodiscard]] int last_place(double error);
-[[nodiscard]] double stated_error(double error);
+[[nodiscard]] int last_place(double error, const Precision& precision);
+[[nodiscard]] double stated_error(double error, const Precision& precision);
 
 /// The most error that a wire may have, in its column's units. With no precision, it only has to mean
 /// something.

@@ -67,7 +67,8 @@ class TableDecryptor {
     std::vector<Guard> guards;
     for (const io::StoredColumn& column : file_.header().columns) {
       const std::size_t index = guards.size();
-      guards.push_back({column.guard, column.guard != 0 ? plan::reals::stated_error(error_of(index)) : 0});
+      guards.push_back(
+          {column.guard, column.guard != 0 ? plan::reals::stated_error(error_of(index), precision()) : 0});
       if (column.guard == 0 && column.spec.type.is_real() && is_coarse_[index])
         result.coarse.push_back(column.spec.name);
     }
@@ -84,6 +85,8 @@ class TableDecryptor {
     const io::StoredColumn& stored = file_.header().columns[column];
     return Interval::of_wire(stored.spec.type, stored.encoding, wire);
   }
+
+  [[nodiscard]] const Precision& precision() const { return parameters_.spec().reals.value().precision; }
 
   [[nodiscard]] double error_of(std::size_t column) const {
     return plan::reals::real_error(estimates_[column][0].deviation, range_of(column, 0), opened_);
@@ -130,7 +133,7 @@ class TableDecryptor {
     const SecretVector<DoubleWord> denominators =
         is_divided ? decode_integers(batch, column, 1) : SecretVector<DoubleWord>();
     const double error = error_of(column);
-    const int place = plan::reals::last_place(error);
+    const int place = plan::reals::last_place(error, precision());
 
     // MPFR makes decimals of these, and it branches on them. So any flooding has come first.
     exempt_from_check(slots);
@@ -144,7 +147,7 @@ class TableDecryptor {
         const Real denominator = Real::scaled(static_cast<SignedDoubleWord>(denominators[row]));
         if (denominator <= 0) continue;
         value = value / denominator;
-        own_place = plan::reals::last_place(error / denominator.to_double());
+        own_place = plan::reals::last_place(error / denominator.to_double(), precision());
       }
       cells[row] = Decimal::of(std::clamp(value, range.lowest, range.highest), own_place);
     }

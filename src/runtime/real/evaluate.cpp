@@ -40,7 +40,8 @@ void require_precision(const Job& job, const std::optional<Precision>& precision
                                    : plan::reals::wire_error(deviation, range);
       const double allowed = plan::reals::allowed_error(output, wire, precision);
       if (error <= allowed) continue;
-      const double bits = std::floor(-std::log2(plan::reals::stated_error(error)));
+      const double bits =
+          std::floor(-std::log2(plan::reals::stated_error(error, precision.value_or(Precision{}))));
       doubt(fmt::format("the result \"{}\" may be off by {:.2g}, where {} allows {:.2g}", output.spec.name,
                         error, is_real ? precision ? "its precision" : "its range" : "an exact integer",
                         allowed),
@@ -111,7 +112,8 @@ io::Header evaluate(const program::Program& program, const std::vector<std::stri
   // Parameters promise their precision only to the programs that they were made for.
   const bool is_planned = std::ranges::count(parameters.spec().circuits, name_of(program)) > 0;
   const Precision wanted{options.precision ? options.precision : spec.precision.bits,
-                         spec.precision.for_sharing && options.shares(parameters)};
+                         spec.precision.for_sharing && options.shares(parameters),
+                         spec.precision.last_digit_error};
   const io::RowLayout row_layout(binding.segments, parameters.slots());
   const real::Target target{spec.function_bits,
                             [&interpreter](real::Id id) { return interpreter.scalar(id); },

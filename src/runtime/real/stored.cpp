@@ -87,7 +87,8 @@ bool is_flooded_by_default(const io::ContainerReader& table) {
 }
 
 double error_bound(const io::ContainerReader& table, std::size_t column, bool is_flooded) {
-  return plan::reals::stated_error(real_error(table, column, is_flooded));
+  return plan::reals::stated_error(real_error(table, column, is_flooded),
+                                   table.header().parameters.spec().reals.value().precision);
 }
 
 double predicted_bits(const io::ContainerReader& table) {
