@@ -18,13 +18,15 @@ constexpr int kMaxPrecision = 100;
 
 /// What is asked of real results.
 struct Precision {
-  /// Errors are at most 2^-bits. With none, they are at most 2^-kDefaultPrecision of each result's own unit.
+  /// Errors are at most 2^-bits. With none, they are at most 2^-default_bits of each result's own unit.
   std::optional<int> bits;
   /// They are so even after the noise that `decrypt` adds.
   bool for_sharing = true;
   /// How much of a unit of the last digit the error may be, before the rounding adds half a unit. Parameters
   /// of format version 1 were sized for a whole unit, and would miss their precision with one digit fewer.
   double last_digit_error = 0.5;
+  /// It is not stored: `paramgen` may aim higher than `eval` demands.
+  int default_bits = kDefaultPrecision;
 
   bool operator==(const Precision&) const = default;
 };

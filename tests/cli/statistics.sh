@@ -53,10 +53,11 @@ hetool eval logreg --set rate=150 --precision 0 --key keys/eval.key all.ct -o ou
 refused 4 'may leave its interval' decrypt --key keys/secret.key out.ct
 refused 4 'may leave its interval' eval logreg --clear --fit-ranges --set label=ill --set rate=150 all.csv
 
-printf 'x\n1\n2\n3\n4\n5\n' >x.csv
+# Their fitted range is 0 to 5000.
+printf 'x\n2001\n2002\n2003\n2004\n2005\n' >x.csv
 make_keys keys --circuit stats --columns-from x.csv --fit-ranges
 encrypt_all keys x
-evaluates_near 1e-5 <(printf 'x_mean,x_var\n3,2\n') stats x.ct
+evaluates_near 1e-5 <(printf 'x_mean,x_var\n2003,2\n') stats x.ct
 
 refused 2 '--set label=NAME' paramgen --circuit logreg "${tables[@]}" -o new.json
 refused 2 'no table has a column "sick"' paramgen --quiet --circuit logreg --set label=sick "${tables[@]}" -o new.json

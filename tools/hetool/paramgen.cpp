@@ -22,6 +22,10 @@
 namespace hetool::cli {
 namespace {
 
+/// A fitted range holds 0, and so may be thousands of times as wide as the spread of its values, as for
+/// years.
+constexpr int kFittedStatsPrecision = 40;
+
 /// `--column` and `--type` alone, or together with what the tables hold.
 void read_columns(const ParamgenArguments& arguments, plan::Request& request) {
   const Word residue_modulus = request.plain_modulus.value_or(plan::kDefaultPlainModulus);
@@ -143,6 +147,9 @@ void read_purpose(const ParamgenArguments& arguments, plan::Request& request) {
   request.no_sharing = arguments.sharing == false;
   // The papers' sets were not made with room for flooding.
   request.precision = {read_precision(arguments.precision), arguments.sharing.value_or(!arguments.preset)};
+  if (arguments.reading.fit_ranges && !arguments.preset &&
+      arguments.circuits == std::vector<std::string>{"stats"})
+    request.precision.default_bits = kFittedStatsPrecision;
   read_columns(arguments, request);
   read_scheme(arguments, request);
 }

@@ -54,7 +54,7 @@ double allowed_error(const real::Output& output, std::size_t wire,
   const double meaningful = Interval::of(output.spec.type).radius().to_double();
   if (!precision || !output.unit) return meaningful;
   const double tolerance =
-      precision->bits ? std::exp2(-*precision->bits) : std::exp2(-kDefaultPrecision) * *output.unit;
+      precision->bits ? std::exp2(-*precision->bits) : std::exp2(-precision->default_bits) * *output.unit;
   return std::min(error_within(tolerance, *precision), meaningful);
 }
 
