@@ -23,7 +23,8 @@ input b: u16
 output less = a < b
 output total = a + b
 END
-toy_keys --circuit program.he --transcipher SIMON-64/128
+hetool paramgen --quiet --circuit program.he --transcipher SIMON-64/128 --ring-dim 2048 --security 1 -o keys.json
+hetool keygen --params keys.json -o keys --allow-weak
 holds '.transcipher == "simon64-128" and .plain_moduli == ["2"]' <keys.json
 [[ $(stat -c %a keys/upload.key) == 600 ]] || fail "others can read upload.key"
 
