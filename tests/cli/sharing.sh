@@ -10,7 +10,7 @@ bound_of() { hetool inspect --json "$1" | jq '.columns[0].error_bound'; }
 # sign of the noise. It prints in how many of 1,000 rows two decryptions agree.
 on_boundary() {
   local printed
-  printf 'x\n0.25\n0.25\n' >x.csv && yes 0.25 | head -n 998 >>x.csv || true
+  { echo x && seq 1000 | sed 's/.*/0.25/'; } >x.csv
   encrypt_all keys x
   printed=$(decrypt x.ct "$@" | tail -n 1)
   { echo x && yes "0.25$(printf "%0$((${#printed} - 4))d" 0)5" | head -n 1000; } >x.csv || true

@@ -93,7 +93,6 @@ std::string_view TextDecoder::next() {
 }
 
 void TextDecoder::read_bytes() {
-  if (input_.eof() && !input_.bad()) return;
   input_.read(bytes_.data(), static_cast<std::streamsize>(bytes_.size()));
   if (input_.bad() || (input_.fail() && !input_.eof()))
     throw Error(ExitCode::system_failure, fmt::format("{}: reading failed", name_),

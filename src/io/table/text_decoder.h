@@ -43,7 +43,7 @@ class TextDecoder {
   bool has_started_ = false;
   bool has_ended_ = false;
   SecretText bytes_;
-  std::string_view unconverted_{bytes_.data(), 0};
+  std::string_view unconverted_;
   /// ICU converts by way of UTF-16, and keeps its place there between calls.
   SecretVector<char16_t> pivot_;
   char16_t* pivot_source_ = pivot_.data();

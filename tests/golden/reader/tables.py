@@ -53,9 +53,8 @@ def integer_wire(secret, column, wire, chunks, wanted):
             assert squares <= 2 * (t * modulus * Fraction(2 ** column.noise[0])) ** 2, "noise past its bound"
         residues = slots.of_integers(secret.ring, t, secret.plaintext(phase, modulus, t), wanted)
         total = [a + weight_of([t], moduli) * b for a, b in zip(total, residues, strict=True)]
-    lowest, highest = column.wires[wire]
-    values = [lowest + (a - lowest) % math.prod(moduli) for a in total]
-    return values
+    lowest, _ = column.wires[wire]
+    return [lowest + (a - lowest) % math.prod(moduli) for a in total]
 
 
 def real_wire(secret, column, wire, chunks, wanted):
