@@ -15,14 +15,20 @@ constexpr auto kTotalLabels = std::to_array<std::string_view>(
      "insgesamt", "totaal", "totale",   "totalt", "totaux", "somme",   "suma",  "soma",   "summa",
      "razem",     "celkem", "Итого",    "Всего",  "合計",   "合计",    "总计",  "総計",   "Σ"});
 
+/// Every cell of text comes here, and its size rules out most labels.
+bool is_total_word(std::string_view word) {
+  return std::ranges::any_of(kTotalLabels, [word](std::string_view label) {
+    return word.size() == label.size() && names_match(word, label);
+  });
+}
+
 /// It may be one of two words, as in "Grand Total" or "Total 2024:".
 bool is_total_label(std::string_view cell) {
   if (cell.ends_with(':')) cell.remove_suffix(1);
   const std::size_t space = cell.find(' ');
-  if (space != cell.rfind(' ')) return false;
-  return std::ranges::any_of(kTotalLabels, [&](std::string_view label) {
-    return names_match(cell.substr(0, space), label) || names_match(cell.substr(space + 1), label);
-  });
+  if (space == std::string_view::npos) return is_total_word(cell);
+  return space == cell.rfind(' ') &&
+         (is_total_word(cell.substr(0, space)) || is_total_word(cell.substr(space + 1)));
 }
 
 long double approximately(const Decimal& number) {

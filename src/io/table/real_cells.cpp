@@ -84,7 +84,8 @@ std::optional<CellProblem> RealCells::parse(std::string_view cell, const ColumnT
           "write all numbers with one decimal mark, and without thousands separators"};
     is_certain_ = is_certain_ || !may_part_thousands(cell, at);
   }
-  if (type.is_unfitted() ? abs(number->value()) > kLargestFitted.value() : !range.holds(number->value()))
+  static const Real largest_fitted = kLargestFitted.value();
+  if (type.is_unfitted() ? abs(number->value()) > largest_fitted : !range.holds(number->value()))
     return CellProblem{
         fmt::format("{} {}", cell.size() <= kLongestEcho ? cell : "the number",
                     type.is_unfitted() ? "is past the limit of " + kLargestFitted.to_string()

@@ -196,8 +196,7 @@ class TableBuilder {
                     layout_.has_header ? "header" : "first row", row.cells),
         row.may_name_rows
             ? "if the first cell names the row, as R writes it, begin the header with a separator; if every "
-              "row "
-              "just ends with one, end the header so too"
+              "row just ends with one, end the header so too"
             : "name every column, quote cells that hold the separator, write numbers without thousands "
               "separators, and end each row as the header ends; if the names are on another line, pass "
               "--header LINE");
