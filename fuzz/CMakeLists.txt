@@ -35,12 +35,12 @@ hetool_fuzzer(aiger netlists.cpp hetool_circuit)
 hetool_fuzzer(blif netlists.cpp hetool_circuit)
 hetool_fuzzer(bristol netlists.cpp hetool_circuit)
 hetool_fuzzer(container container.cpp hetool_runtime spdlog::spdlog)
-hetool_fuzzer(csv csv.cpp hetool_io spdlog::spdlog)
-hetool_fuzzer(parameters parameters.cpp hetool_io)
-hetool_fuzzer(program program.cpp hetool_circuit)
+hetool_fuzzer(csv csv.cpp hetool_runtime spdlog::spdlog)
+hetool_fuzzer(parameters parameters.cpp hetool_runtime)
+hetool_fuzzer(program program.cpp hetool_runtime)
 
 # Only the layers that read input steer the search. Arithmetic would drown it in edges, and slow it down.
-foreach(layer base circuit plan io runtime)
+foreach(layer base os table csv circuit language params format compile runtime)
   target_compile_options(hetool_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   # A fix then rebuilds only a part of its layer.
   set_target_properties(hetool_${layer} PROPERTIES UNITY_BUILD_BATCH_SIZE 8)

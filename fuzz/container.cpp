@@ -1,4 +1,4 @@
-#include "io/container.h"
+#include "format/container.h"
 
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "base/parallel.h"
-#include "io/table/table_writer.h"
+#include "csv/table_writer.h"
 #include "properties.h"
 #include "runtime/decrypt.h"
 #include "runtime/evaluate.h"

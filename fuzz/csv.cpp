@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "io/table/range_fitter.h"
-#include "io/table/table_reader.h"
-#include "io/table/table_writer.h"
+#include "csv/range_fitter.h"
+#include "csv/table_reader.h"
+#include "csv/table_writer.h"
 #include "properties.h"
 #include "targets.h"
 

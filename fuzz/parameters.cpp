@@ -1,8 +1,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "io/container.h"
-#include "io/parameter_json.h"
+#include "format/container.h"
+#include "format/parameter_json.h"
 #include "properties.h"
 #include "targets.h"
 

@@ -1,6 +1,6 @@
-#include "circuit/program/lowering.h"
-#include "circuit/real/interpreter.h"
-#include "circuit/real/lowering.h"
+#include "drivers/ckks/lower/lowering.h"
+#include "drivers/exact/lower/lowering.h"
+#include "language/interpret/real_cells.h"
 #include "properties.h"
 #include "targets.h"
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "base/error.h"
-#include "io/input_file.h"
+#include "os/input_file.h"
 #include "targets.h"
 
 namespace {

@@ -29,7 +29,7 @@ target_link_libraries(hetool_test_backends PUBLIC hetool_kernels)
 
 add_library(hetool_test_programs STATIC support/random_programs.cpp)
 target_include_directories(hetool_test_programs PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(hetool_test_programs PUBLIC hetool_circuit)
+target_link_libraries(hetool_test_programs PUBLIC hetool_runtime)
 
 # An object, so that it always takes the place of OpenSSL's generator for secrets.
 add_library(hetool_test_secrets OBJECT support/secret_source.cpp)
@@ -44,8 +44,10 @@ hetool_test(rlwe hetool_test_secrets)
 hetool_test(schemes hetool_test_secrets)
 hetool_test(security)
 hetool_test(circuit hetool_test_programs)
-hetool_test(plan)
-hetool_test(io spdlog::spdlog)
+hetool_test(os)
+hetool_test(csv spdlog::spdlog)
+hetool_test(format)
+hetool_test(drivers hetool_test_programs)
 hetool_test(runtime hetool_test_backends hetool_test_programs)
 
 # hetool_script_test(NAME SCRIPT [arguments...]) runs a script on the built binary.
@@ -82,7 +84,7 @@ set_tests_properties(runtime cli_golden cli_transcipher PROPERTIES COST 100)
 
 # What scripts/sanitize.sh runs. These scripts use small rings, as a sanitized binary is a hundred times slower.
 if(HETOOL_SANITIZE STREQUAL "address")
-  set(programs base kernels rns ring rlwe schemes security circuit plan io runtime)
+  set(programs base kernels rns ring rlwe schemes security circuit os csv format drivers runtime)
   set_tests_properties(${programs} cli_corruption cli_golden PROPERTIES LABELS address)
   list(TRANSFORM programs APPEND _test)
   add_custom_target(sanitized_tests DEPENDS hetool fuzz_replay ${programs})

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/digest.h"
-#include "circuit/encoding.h"
+#include "table/encoding.h"
 
 namespace hetool {
 

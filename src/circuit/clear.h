@@ -3,7 +3,7 @@
 #include <span>
 
 #include "circuit/circuit.h"
-#include "circuit/table.h"
+#include "table/table.h"
 
 namespace hetool {
 

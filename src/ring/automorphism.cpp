@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "kernels/multiplier.h"
 #include "ring/catalogue.h"
-#include "ring/fermat_layout.h"
+#include "ring/fermat/fermat_layout.h"
 
 namespace hetool::ring {
 namespace {

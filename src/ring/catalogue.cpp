@@ -3,15 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "ring/bit_slots.h"
 #include "ring/constant_slot.h"
 #include "ring/cyclotomic.h"
-#include "ring/fermat_ring.h"
-#include "ring/idempotent_slots.h"
-#include "ring/montgomery_slots.h"
-#include "ring/padded_ring.h"
-#include "ring/power_of_two_ring.h"
-#include "ring/prime_slots.h"
+#include "ring/fermat/bit_slots.h"
+#include "ring/fermat/fermat_ring.h"
+#include "ring/padded/idempotent_slots.h"
+#include "ring/padded/montgomery_slots.h"
+#include "ring/padded/padded_ring.h"
+#include "ring/power_of_two/power_of_two_ring.h"
+#include "ring/power_of_two/prime_slots.h"
 #include "rns/primes.h"
 
 namespace hetool::ring {

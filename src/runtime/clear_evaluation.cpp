@@ -2,11 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
-#include "circuit/real/interpreter.h"
-#include "io/memory_limits.h"
+#include "language/interpret/real_cells.h"
+#include "os/memory_limits.h"
 #include "runtime/encryptability.h"
+#include "runtime/guards.h"
 #include "runtime/memory_needs.h"
-#include "runtime/real/guards.h"
 
 namespace hetool::runtime {
 namespace {

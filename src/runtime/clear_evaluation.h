@@ -1,7 +1,7 @@
 #pragma once
 
-#include "circuit/computation.h"
-#include "runtime/input.h"
+#include "compile/computation.h"
+#include "engine/input.h"
 
 namespace hetool::runtime {
 

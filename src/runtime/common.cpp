@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "base/parallel.h"
-#include "runtime/real/stored.h"
+#include "drivers/ckks/run/stored.h"
 #include "security/guidelines.h"
 
 namespace hetool::runtime {

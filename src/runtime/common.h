@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "io/container.h"
+#include "format/container.h"
 #include "schemes/exact/noise_model.h"
 
 namespace hetool::runtime {

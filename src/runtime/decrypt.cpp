@@ -7,13 +7,13 @@
 #include <mutex>
 
 #include "base/constant_time.h"
+#include "drivers/ckks/run/decrypt.h"
+#include "drivers/ckks/run/stored.h"
+#include "drivers/exact/run/packing.h"
 #include "ring/catalogue.h"
 #include "runtime/memory_needs.h"
-#include "runtime/packing.h"
-#include "runtime/real/decrypt.h"
-#include "runtime/real/stored.h"
 #include "schemes/exact/decryption.h"
-#include "schemes/variants.h"
+#include "schemes/exact/variants.h"
 
 namespace hetool::runtime {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "circuit/table.h"
 #include "runtime/common.h"
+#include "table/table.h"
 
 namespace hetool::runtime {
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "plan/real/precision.h"
+#include "drivers/ckks/run/values.h"
+#include "drivers/ckks/schedule/precision.h"
+#include "drivers/exact/run/packing.h"
 #include "ring/catalogue.h"
 #include "runtime/memory_needs.h"
-#include "runtime/packing.h"
-#include "runtime/real/values.h"
-#include "schemes/variants.h"
+#include "schemes/exact/variants.h"
 
 namespace hetool::runtime {
 namespace {

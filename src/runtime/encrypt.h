@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/table/table_spool.h"
+#include "csv/table_spool.h"
 #include "runtime/common.h"
 
 namespace hetool::runtime {

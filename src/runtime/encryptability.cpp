@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "circuit/program/lowering.h"
-#include "circuit/real/interpreter.h"
-#include "io/memory_limits.h"
-#include "runtime/real/evaluate.h"
+#include "drivers/ckks/run/evaluate.h"
+#include "drivers/exact/lower/lowering.h"
+#include "language/interpret/real_cells.h"
+#include "os/memory_limits.h"
 
 namespace hetool::runtime {
 namespace {

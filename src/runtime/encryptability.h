@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/input.h"
+#include "engine/input.h"
 
 namespace hetool::runtime {
 

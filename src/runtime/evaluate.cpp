@@ -4,15 +4,15 @@
 
 #include <cmath>
 
-#include "plan/planner.h"
-#include "plan/splitting.h"
+#include "compile/padding.h"
+#include "drivers/ckks/run/evaluate.h"
+#include "drivers/exact/run/public_values.h"
+#include "drivers/exact/run/runner.h"
+#include "drivers/exact/run/uploads.h"
+#include "drivers/exact/schedule/planner.h"
 #include "runtime/memory_needs.h"
 #include "runtime/origins.h"
-#include "runtime/padding.h"
-#include "runtime/public_values.h"
-#include "runtime/real/evaluate.h"
-#include "runtime/runner.h"
-#include "runtime/stripping.h"
+#include "schedule/splitting.h"
 
 namespace hetool::runtime {
 namespace {

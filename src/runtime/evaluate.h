@@ -1,8 +1,8 @@
 #pragma once
 
-#include "circuit/computation.h"
+#include "compile/computation.h"
+#include "engine/input.h"
 #include "runtime/common.h"
-#include "runtime/input.h"
 
 namespace hetool::runtime {
 

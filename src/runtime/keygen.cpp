@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "engine/key_file.h"
+#include "os/key_folder.h"
 #include "ring/catalogue.h"
 #include "rlwe/rotation.h"
 #include "rlwe/secret_spectrum.h"
-#include "runtime/key_file.h"
-#include "runtime/key_folder.h"
 #include "runtime/memory_needs.h"
 #include "runtime/upload.h"
-#include "schemes/variants.h"
+#include "schemes/exact/variants.h"
 
 namespace hetool::runtime {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/chunk_layout.h"
+#include "format/chunk_layout.h"
 
 namespace hetool::runtime {
 namespace {

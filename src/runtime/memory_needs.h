@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/header.h"
-#include "plan/forecast.h"
-#include "runtime/memory_fit.h"
+#include "format/header.h"
+#include "os/memory_fit.h"
+#include "schedule/forecast.h"
 
 /// The memory of each job. The figures count the polynomials that its code holds at once, and
 /// tests/cli/resources.sh compares them with measured peaks.

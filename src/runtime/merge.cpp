@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "circuit/table.h"
+#include "compile/padding.h"
+#include "drivers/ckks/run/stored.h"
 #include "rns/arithmetic.h"
 #include "runtime/memory_needs.h"
 #include "runtime/origins.h"
-#include "runtime/padding.h"
-#include "runtime/real/stored.h"
 #include "schemes/exact/cipher.h"
+#include "table/table.h"
 
 namespace hetool::runtime {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/input.h"
+#include "engine/input.h"
 
 /// Follows rows from `encrypt` through `eval` and `merge`, so that none is counted twice.
 namespace hetool::runtime {

@@ -5,10 +5,10 @@
 
 #include "base/digest.h"
 #include "base/parallel.h"
+#include "drivers/exact/run/packing.h"
 #include "ring/catalogue.h"
 #include "rlwe/cost.h"
 #include "rns/primes.h"
-#include "runtime/packing.h"
 #include "schemes/ckks/embedding.h"
 #include "security/estimate.h"
 

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "kernels/backend.h"
-#include "plan/trial.h"
+#include "search/trial.h"
 
 namespace hetool::runtime {
 

@@ -8,11 +8,11 @@
 
 #include "base/constant_time.h"
 #include "base/parallel.h"
+#include "circuit/ciphers/transcipher.h"
 #include "circuit/clear.h"
-#include "circuit/transcipher.h"
-#include "plan/inputs.h"
+#include "drivers/exact/run/packing.h"
 #include "runtime/memory_needs.h"
-#include "runtime/packing.h"
+#include "search/chain.h"
 
 namespace hetool::runtime {
 namespace {

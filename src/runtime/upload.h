@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "io/table/table_spool.h"
+#include "csv/table_spool.h"
 #include "runtime/common.h"
 #include "schemes/exact/cipher.h"
 

@@ -1,5 +1,5 @@
-#include "circuit/builtins.h"
 #include "circuit/clear.h"
+#include "compile/builtins.h"
 #include "support/catch.h"
 #include "support/refusal.h"
 

@@ -1,6 +1,6 @@
-#include "ring/bit_slots.h"
+#include "ring/fermat/bit_slots.h"
 
-#include "ring/fermat_ring.h"
+#include "ring/fermat/fermat_ring.h"
 #include "rns/primes.h"
 #include "support/catch.h"
 #include "support/polys.h"

@@ -1,4 +1,4 @@
-#include "ring/fermat_ring.h"
+#include "ring/fermat/fermat_ring.h"
 
 #include <complex>
 #include <numbers>

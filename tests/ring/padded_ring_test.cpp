@@ -3,7 +3,7 @@
 #include "long_division.h"
 #include "ring/catalogue.h"
 #include "ring/fourier.h"
-#include "ring/sparse_multiple.h"
+#include "ring/padded/sparse_multiple.h"
 #include "rns/primes.h"
 #include "support/backends.h"
 #include "support/catch.h"

@@ -1,4 +1,4 @@
-#include "ring/power_of_two_ring.h"
+#include "ring/power_of_two/power_of_two_ring.h"
 
 #include "ring/catalogue.h"
 #include "ring/fourier.h"

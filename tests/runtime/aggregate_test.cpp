@@ -1,5 +1,5 @@
+#include "drivers/exact/run/packing.h"
 #include "ring/catalogue.h"
-#include "runtime/packing.h"
 #include "runtime/workbench.h"
 #include "schemes/exact/decryption.h"
 #include "support/catch.h"

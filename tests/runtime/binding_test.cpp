@@ -1,4 +1,4 @@
-#include "runtime/binding.h"
+#include "compile/binding.h"
 
 #include "support/catch.h"
 #include "support/circuits.h"

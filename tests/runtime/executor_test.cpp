@@ -1,4 +1,4 @@
-#include "runtime/executor.h"
+#include "engine/executor.h"
 
 #include <atomic>
 

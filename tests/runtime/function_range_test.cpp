@@ -3,10 +3,10 @@
 #include <cmath>
 #include <sstream>
 
-#include "circuit/real/approximation.h"
-#include "io/table/table_reader.h"
+#include "csv/table_reader.h"
+#include "drivers/ckks/lower/approximation.h"
+#include "drivers/ckks/run/stored.h"
 #include "runtime/clear_evaluation.h"
-#include "runtime/real/stored.h"
 #include "runtime/workbench.h"
 #include "support/catch.h"
 

@@ -4,12 +4,12 @@
 #include <numeric>
 
 #include "base/parallel.h"
-#include "circuit/real/interval.h"
+#include "drivers/ckks/run/stored.h"
 #include "runtime/clear_evaluation.h"
-#include "runtime/real/stored.h"
 #include "runtime/workbench.h"
 #include "support/backends.h"
 #include "support/catch.h"
+#include "table/numbers/interval.h"
 
 using namespace hetool;
 

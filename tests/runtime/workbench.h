@@ -1,7 +1,7 @@
 #pragma once
 
 #include "circuit/clear.h"
-#include "plan/search.h"
+#include "drivers/exact/search/search.h"
 #include "runtime/decrypt.h"
 #include "runtime/encrypt.h"
 #include "runtime/evaluate.h"

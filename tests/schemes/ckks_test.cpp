@@ -1,7 +1,7 @@
 #include <complex>
 #include <numbers>
 
-#include "ring/power_of_two_ring.h"
+#include "ring/power_of_two/power_of_two_ring.h"
 #include "rlwe/secret_spectrum.h"
 #include "rns/primes.h"
 #include "schemes/ckks/encoder.h"

@@ -5,7 +5,7 @@
 #include "ring/catalogue.h"
 #include "rns/primes.h"
 #include "schemes/exact/decryption.h"
-#include "schemes/variants.h"
+#include "schemes/exact/variants.h"
 #include "support/catch.h"
 #include "support/polys.h"
 #include "support/schoolbook_ring.h"

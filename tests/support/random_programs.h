@@ -5,7 +5,7 @@
 #include <optional>
 #include <random>
 
-#include "circuit/table.h"
+#include "table/table.h"
 
 namespace hetool::test {
 

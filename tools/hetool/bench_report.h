@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/parameter_json.h"
-#include "runtime/bench/timing.h"
+#include "bench/timing.h"
+#include "format/parameter_json.h"
 
 /// What `bench` prints.
 namespace hetool::cli {

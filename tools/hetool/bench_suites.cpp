@@ -5,18 +5,18 @@
 
 #include <cmath>
 
-#include "circuit/builtins.h"
-#include "circuit/program/statistics.h"
+#include "bench/base_extension.h"
+#include "bench/ckks.h"
+#include "bench/integers.h"
+#include "bench/reductions.h"
+#include "bench/simon.h"
+#include "bench/transforms.h"
+#include "compile/builtins.h"
+#include "drivers/exact/search/preset.h"
 #include "flags.h"
-#include "io/parameter_json.h"
-#include "plan/preset.h"
+#include "format/parameter_json.h"
+#include "language/builtins/statistics.h"
 #include "presets.h"
-#include "runtime/bench/base_extension.h"
-#include "runtime/bench/ckks.h"
-#include "runtime/bench/integers.h"
-#include "runtime/bench/reductions.h"
-#include "runtime/bench/simon.h"
-#include "runtime/bench/transforms.h"
 #include "security/estimate.h"
 #include "security/guidelines.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bench/timing.h"
 #include "commands.h"
-#include "runtime/bench/timing.h"
 
 /// From the command line of `bench` to the suites that it runs.
 namespace hetool::cli {

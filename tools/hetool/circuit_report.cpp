@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "plan/dataflow.h"
-#include "plan/real/work.h"
-#include "plan/work.h"
+#include "drivers/ckks/search/workload.h"
+#include "drivers/exact/schedule/dataflow.h"
+#include "drivers/exact/search/workloads.h"
 
 namespace hetool::cli {
 namespace {

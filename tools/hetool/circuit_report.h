@@ -1,7 +1,7 @@
 #pragma once
 
-#include "circuit/computation.h"
-#include "io/parameter_json.h"
+#include "compile/computation.h"
+#include "format/parameter_json.h"
 
 namespace hetool::cli {
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "circuit/netlist/netlist.h"
-#include "io/container.h"
+#include "format/container.h"
 
 namespace hetool::cli {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "circuit/builtins.h"
-#include "circuit/computation.h"
-#include "io/input_file.h"
+#include "compile/builtins.h"
+#include "compile/computation.h"
+#include "os/input_file.h"
 
 /// How the subcommands find the circuit that the command line names.
 namespace hetool::cli {

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "bench_suites.h"
-#include "circuit/program/statistics.h"
-#include "circuit/simon.h"
-#include "io/output_file.h"
+#include "circuit/ciphers/simon.h"
+#include "language/builtins/statistics.h"
+#include "os/output_file.h"
 #include "presets.h"
 
 namespace hetool::cli {

@@ -3,8 +3,8 @@
 #include <spdlog/spdlog.h>
 
 #include "base/core_dumps.h"
+#include "csv/column_names.h"
 #include "files.h"
-#include "io/table/column_names.h"
 #include "report.h"
 
 namespace hetool::cli {

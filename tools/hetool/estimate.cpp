@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "estimate/answer.h"
-#include "io/output_file.h"
+#include "os/output_file.h"
 #include "report.h"
 
 namespace hetool::cli {

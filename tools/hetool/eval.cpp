@@ -7,13 +7,13 @@
 #include "base/core_dumps.h"
 #include "base/decimal.h"
 #include "circuits.h"
+#include "csv/range_fitter.h"
 #include "files.h"
 #include "flags.h"
-#include "io/table/range_fitter.h"
-#include "plan/request.h"
 #include "report.h"
 #include "runtime/clear_evaluation.h"
 #include "runtime/evaluate.h"
+#include "search/request.h"
 
 namespace hetool::cli {
 namespace {

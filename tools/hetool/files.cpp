@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "base/decimal.h"
-#include "io/memory_limits.h"
-#include "io/table/range_fitter.h"
-#include "io/table/table_writer.h"
+#include "csv/range_fitter.h"
+#include "csv/table_writer.h"
+#include "os/memory_limits.h"
 #include "passphrase_input.h"
 #include "runtime/common.h"
 

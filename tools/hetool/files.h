@@ -1,10 +1,10 @@
 #pragma once
 
-#include "circuit/computation.h"
 #include "commands.h"
-#include "io/container.h"
-#include "io/table/table_reader.h"
-#include "io/table/table_spool.h"
+#include "compile/computation.h"
+#include "csv/table_reader.h"
+#include "csv/table_spool.h"
+#include "format/container.h"
 
 /// How the subcommands open what the command line names.
 namespace hetool::cli {

@@ -4,10 +4,10 @@
 
 #include <cmath>
 
+#include "base/byte_size.h"
 #include "base/decimal.h"
 #include "base/error.h"
-#include "io/byte_size.h"
-#include "plan/parameters.h"
+#include "params/parameters.h"
 
 namespace hetool::cli {
 namespace {

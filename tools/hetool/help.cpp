@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "io/output_file.h"
+#include "os/output_file.h"
 
 namespace hetool::cli {
 namespace {

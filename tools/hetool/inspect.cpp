@@ -3,10 +3,10 @@
 #include "base/core_dumps.h"
 #include "circuit_report.h"
 #include "circuits.h"
+#include "drivers/ckks/run/stored.h"
 #include "files.h"
 #include "report.h"
 #include "runtime/decrypt.h"
-#include "runtime/real/stored.h"
 
 namespace hetool::cli {
 namespace {

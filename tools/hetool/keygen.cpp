@@ -7,7 +7,7 @@
 
 #include "base/core_dumps.h"
 #include "files.h"
-#include "io/parameter_checksums.h"
+#include "format/parameter_checksums.h"
 #include "passphrase_input.h"
 #include "report.h"
 #include "security/estimate.h"

@@ -11,7 +11,7 @@
 #include <iostream>
 #include <system_error>
 
-#include "io/cgroups.h"
+#include "os/cgroups.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -19,12 +19,12 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "circuit/wiped_integers.h"
 #include "command_line.h"
 #include "flags.h"
-#include "io/descriptor.h"
-#include "io/interruption.h"
-#include "io/memory_limits.h"
+#include "os/descriptor.h"
+#include "os/interruption.h"
+#include "os/memory_limits.h"
+#include "table/numbers/wiped_integers.h"
 
 namespace {
 

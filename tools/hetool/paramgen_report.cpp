@@ -7,10 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/parallel.h"
-#include "io/parameter_checksums.h"
-#include "plan/method.h"
-#include "plan/refusal.h"
-#include "plan/search.h"
+#include "drivers/exact/search/refusal.h"
+#include "drivers/exact/search/search.h"
+#include "format/parameter_checksums.h"
+#include "params/rings.h"
 #include "report.h"
 #include "runtime/speed.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/parameter_json.h"
-#include "plan/request.h"
-#include "plan/trial.h"
+#include "format/parameter_json.h"
+#include "search/request.h"
+#include "search/trial.h"
 
 /// What `paramgen` says about its search and its choice.
 namespace hetool::cli {

@@ -9,7 +9,7 @@
 #include <csignal>
 
 #include "base/error.h"
-#include "io/input_file.h"
+#include "os/input_file.h"
 
 namespace hetool::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/parameters.h"
+#include "params/parameters.h"
 
 /// The parameter sets from papers that are built in.
 namespace hetool::cli {

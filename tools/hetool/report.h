@@ -3,10 +3,10 @@
 #include <chrono>
 #include <cmath>
 
+#include "base/byte_size.h"
 #include "commands.h"
-#include "io/byte_size.h"
-#include "io/header.h"
-#include "io/parameter_json.h"
+#include "format/header.h"
+#include "format/parameter_json.h"
 #include "runtime/common.h"
 
 /// What the subcommands tell people and scripts.

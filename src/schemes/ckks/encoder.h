@@ -1,7 +1,7 @@
 #pragma once
 
+#include "schemes/ckks/context.h"
 #include "schemes/ckks/embedding.h"
-#include "schemes/ckks/setting.h"
 
 namespace hetool::ckks {
 

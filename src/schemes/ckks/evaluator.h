@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "rlwe/rotation.h"
-#include "schemes/ckks/setting.h"
+#include "schemes/ckks/context.h"
 
 namespace hetool::ckks {
 

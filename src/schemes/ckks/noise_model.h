@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schemes/ckks/setting.h"
+#include "schemes/ckks/context.h"
 
 namespace hetool::ckks {
 

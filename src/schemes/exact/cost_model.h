@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schemes/exact/setting.h"
+#include "schemes/exact/context.h"
 
 /// The time of the operations that all variants share, as in rlwe::cost.
 namespace hetool::exact::cost {

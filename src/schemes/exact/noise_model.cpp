@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "ring/catalogue.h"
-#include "schemes/variants.h"
+#include "schemes/exact/variants.h"
 
 namespace hetool::exact {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "rlwe/noise.h"
-#include "schemes/exact/setting.h"
+#include "schemes/exact/context.h"
 
 namespace hetool::exact {
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "estimate/input.h"
-#include "io/parameter_json.h"
+#include "format/parameter_json.h"
 #include "security/estimate.h"
 
 /// The questions that `estimate` answers. Each refuses the flags that mean nothing to it.

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "io/container.h"
-#include "io/parameter_json.h"
+#include "format/container.h"
+#include "format/parameter_json.h"
 #include "ring/cyclotomic.h"
 #include "security/estimate.h"
 

@@ -1,0 +1,205 @@
+#include "compile/binding.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <set>
+
+#include "compile/computation.h"
+
+namespace hetool::runtime {
+namespace {
+
+constexpr std::size_t kLongestList = 200;
+
+std::string full_name(const Source& source, const ColumnSpec& column) {
+  return source.label.empty() ? column.name : source.label + "." + column.name;
+}
+
+std::vector<ColumnRef> matching_columns(const std::string& name, const std::vector<Source>& sources) {
+  std::vector<ColumnRef> matches;
+  for (std::size_t source = 0; source < sources.size(); ++source)
+    for (std::size_t column = 0; column < sources[source].columns.size(); ++column) {
+      const ColumnSpec& spec = sources[source].columns[column].spec;
+      if (names_match(name, spec.name) || names_match(name, full_name(sources[source], spec)))
+        matches.push_back({source, column});
+    }
+  return matches;
+}
+
+ColumnRef find_column(const std::string& name, const std::vector<Source>& sources, const std::string& user) {
+  const std::vector<ColumnRef> matches = matching_columns(name, sources);
+  if (matches.size() == 1) return matches[0];
+  if (matches.size() > 1)
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("{} takes one column \"{}\", but {} and {} both have it", user, name,
+                    sources[matches[0].source].file, sources[matches[1].source].file),
+        fmt::format("give each column once. To put the rows together, use hetool merge; to tell the files "
+                    "apart, give them as a=FILE and b=FILE, and write a.{0} and b.{0}",
+                    name));
+  std::string offered;
+  for (const Source& source : sources)
+    for (const program::InputColumn& column : source.columns)
+      if (offered.size() < kLongestList)
+        offered += fmt::format("{}\"{}\"", offered.empty() ? "" : ", ", full_name(source, column.spec));
+  throw Error(ExitCode::bad_input,
+              fmt::format("{} needs a column \"{}\", but the inputs have only {}", user, name, offered),
+              "add the table that holds it");
+}
+
+Error wrong_type(const Source& source, const ColumnSpec& wanted, const ColumnType& found,
+                 const std::string& user) {
+  return {
+      ExitCode::bad_input,
+      fmt::format("{}: column \"{}\": {} takes {}, found {}", source.file, wanted.name, user,
+                  wanted.type.to_string().substr(0, kLongestList), found.to_string().substr(0, kLongestList)),
+      "run the circuit that the table was made for"};
+}
+
+void require_pair(const Source& a, const Source& b) {
+  if (a.rows_skipped || b.rows_skipped)
+    throw Error(ExitCode::bad_input,
+                fmt::format("{} and {} cannot be paired: rows of {} were dropped, by --skip-missing or for "
+                            "holding only separators",
+                            a.file, b.file, b.rows_skipped ? b.file : a.file),
+                "put the columns in one table, or fill in the missing cells");
+  if (a.rows != b.rows)
+    throw Error(ExitCode::bad_input,
+                fmt::format("{} has {} rows, but {} has {}", a.file, a.rows, b.file, b.rows),
+                "tables must have the same number of rows, or one row to pair with all");
+  if (!a.segments.empty() && !b.segments.empty() && a.segments != b.segments)
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("{} and {} cannot be paired: they were stacked from tables of different lengths", a.file,
+                    b.file),
+        "stack both from parts with the same row counts, or run eval on each part and stack the results");
+}
+
+void pair_rows(Binding& binding, std::set<std::size_t> used, const std::vector<Source>& sources) {
+  for (const KeptColumn& column : binding.kept) used.insert(column.origin.source);
+  // Where the columns that are read leave the rows open, all tables count. Otherwise count() and sum() would
+  // change with the other outputs of a program.
+  const bool reads_nothing = used.empty();
+  if (std::ranges::all_of(used, [&](std::size_t index) { return sources[index].pairs_with_every_row(); }))
+    for (std::size_t index = 0; index < sources.size(); ++index)
+      if (reads_nothing || !sources[index].pairs_with_every_row()) used.insert(index);
+  const Source* leader = nullptr;
+  for (const std::size_t index : used) {
+    const Source& source = sources[index];
+    if (source.pairs_with_every_row()) continue;
+    if (leader != nullptr) require_pair(*leader, source);
+    if (leader == nullptr || leader->segments.empty()) leader = &source;
+  }
+  if (leader != nullptr) {
+    binding.rows = leader->rows;
+    binding.rows_skipped = leader->rows_skipped;
+    binding.segments = leader->segments;
+  }
+  if (binding.segments.empty()) binding.segments = {binding.rows};
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    const Source& source = sources[index];
+    if (!used.contains(index))
+      binding.notices.push_back(source.file + ": none of its columns is used");
+    else if (binding.rows > 1 && source.pairs_with_every_row())
+      binding.notices.push_back(
+          fmt::format("{}: its one row pairs with each of {} rows", source.file, binding.rows));
+    else if (binding.rows > 1 && &source != leader)
+      binding.notices.push_back(
+          fmt::format("{}: its {} rows pair with those of {} by position, so both need the same order",
+                      source.file, binding.rows, leader->file));
+  }
+  binding.sources = std::move(used);
+}
+
+std::vector<KeptColumn> find_kept(const std::vector<std::string>& names, const std::vector<Source>& sources) {
+  std::vector<KeptColumn> kept;
+  for (const std::string& name : names) {
+    const ColumnRef ref = find_column(name, sources, "--keep");
+    const ColumnSpec& stored = sources[ref.source].columns[ref.column].spec;
+    kept.push_back(
+        {{names_match(name, stored.name) ? stored.name : full_name(sources[ref.source], stored), stored.type},
+         ref});
+  }
+  return kept;
+}
+
+void require_room(const std::vector<KeptColumn>& kept, std::vector<ColumnSpec> outputs) {
+  for (const KeptColumn& column : kept) {
+    const std::string& name = column.spec.name;
+    if (std::ranges::any_of(outputs,
+                            [&name](const ColumnSpec& output) { return names_match(output.name, name); }))
+      throw Error(ExitCode::bad_input, fmt::format("--keep: the output has a column \"{}\" already", name),
+                  fmt::format("give its file as NAME=FILE, and keep NAME.{}", name));
+    if (name.size() > kMaxNameBytes || outputs.size() == kMaxColumns)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("--keep: a table has at most {} columns, with names of at most {} bytes",
+                              kMaxColumns, kMaxNameBytes));
+    outputs.push_back(column.spec);
+  }
+}
+
+}  // namespace
+
+void Binding::announce() const {
+  for (const std::string& notice : notices) spdlog::info("{}", notice);
+}
+
+Binding bind_circuit(const Circuit& circuit, const std::vector<std::string>& kept,
+                     const std::vector<Source>& sources) {
+  Binding binding{.kept = find_kept(kept, sources)};
+  require_room(binding.kept, specs_of(circuit.outputs()));
+  std::set<std::size_t> used;
+  for (const Port& port : circuit.inputs()) {
+    const ColumnRef ref = binding.inputs.emplace_back(find_column(port.spec.name, sources, circuit.name()));
+    const ColumnType& found = sources[ref.source].columns[ref.column].spec.type;
+    if (!circuit_accepts(port.spec.type, found))
+      throw wrong_type(sources[ref.source], port.spec, found, circuit.name());
+    used.insert(ref.source);
+  }
+  pair_rows(binding, used, sources);
+  return binding;
+}
+
+BoundProgram bind_program(const program::Program& program, const std::vector<std::string>& kept,
+                          const std::vector<Source>& sources, Word modulus) {
+  // The ranges of aggregates depend on the rows, so those come first. The analysis refuses any other name.
+  std::vector<std::string> names = program.undeclared_names();
+  for (const program::Declaration& declaration : program.declarations) names.push_back(declaration.name);
+  std::vector<std::string> numbers;
+  Binding binding;
+  for (const Source& source : program.statistics ? std::span(sources) : std::span<const Source>())
+    for (const program::InputColumn& column : source.columns) {
+      if (column.spec.type.is_number())
+        names.push_back(numbers.emplace_back(full_name(source, column.spec)));
+      else
+        binding.notices.push_back(
+            fmt::format("{}: left out \"{}\", which is no number", source.file, column.spec.name));
+    }
+  std::set<std::size_t> used;
+  for (const std::string& name : names)
+    if (!matching_columns(name, sources).empty())
+      used.insert(find_column(name, sources, "the program").source);
+  binding.kept = find_kept(kept, sources);
+  pair_rows(binding, used, sources);
+
+  const auto find = [&](const std::string& name, const std::optional<ColumnType>& declared) {
+    const ColumnRef ref = binding.inputs.emplace_back(find_column(name, sources, "the program"));
+    program::InputColumn found = sources[ref.source].columns[ref.column];
+    if (program.statistics) found.spec.name = name;
+    const Range range = found.encrypted ? found.encoding.range(found.spec.type) : Range::of(found.spec.type);
+    if (declared && !program_accepts(*declared, found.spec.type, range))
+      throw wrong_type(sources[ref.source], {name, *declared}, found.spec.type, "the program");
+    return found;
+  };
+  program::Analysis analysis =
+      program::analyse(program, {find, {binding.rows, binding.rows}, modulus, numbers});
+  if (analysis.summary_rows > 0 && !kept.empty())
+    throw Error(
+        ExitCode::bad_input, "--keep: a column has a value for each row, but this program gives a summary",
+        "leave out --keep; a statement that ends in \"by COLUMN\" names each group in the first column");
+  require_room(binding.kept, specs_of(analysis.outputs));
+  return {std::move(binding), std::move(analysis)};
+}
+
+}  // namespace hetool::runtime

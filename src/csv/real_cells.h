@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+
+#include "csv/cell_value.h"
+#include "table/numbers/interval.h"
+
+namespace hetool {
+
+/// Reads the reals of one table, and works out whether its decimal mark is a point or a comma.
+class RealCells {
+ public:
+  /// `mark` is from `--decimal`.
+  RealCells(std::optional<char> mark, char separator) : stated_(mark), separator_(separator) {}
+
+  /// Into two words. `range` is that of the type.
+  [[nodiscard]] std::optional<CellProblem> parse(std::string_view cell, const ColumnType& type,
+                                                 const Interval& range, std::size_t line,
+                                                 std::span<Word> value);
+
+  /// Whether a mark so far may have parted thousands, or none has come yet.
+  [[nodiscard]] bool wants_evidence() const { return !stated_ && !is_certain_; }
+  /// A cell that is not read as a real may still show the table's decimal mark.
+  void observe(std::string_view cell, std::size_t line);
+
+  struct Ambiguity {
+    std::size_t line = 0;
+    CellProblem problem;
+  };
+  /// After the last row: if every mark could have parted thousands, and the separator or another column
+  /// speaks for that.
+  [[nodiscard]] std::optional<Ambiguity> ambiguity() const;
+
+ private:
+  std::optional<char> stated_;
+  char separator_;
+  std::optional<char> seen_;
+  std::size_t first_line_ = 0;
+  /// Some cell has had it where no thousands separator can stand.
+  bool is_certain_ = false;
+  /// For a point and for a comma: the first line on which another cell shows it as the decimal mark.
+  std::map<char, std::size_t> shown_elsewhere_;
+};
+
+/// With either mark, and whatever its size.
+[[nodiscard]] std::optional<Decimal> parse_any_real(std::string_view cell);
+
+}  // namespace hetool

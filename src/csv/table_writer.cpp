@@ -1,0 +1,154 @@
+#include "csv/table_writer.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "csv/bit_slicing.h"
+#include "csv/cell_value.h"
+#include "csv/column_names.h"
+#include "csv/fraction_text.h"
+
+namespace hetool {
+namespace {
+
+constexpr std::size_t kFlushBytes = std::size_t{1} << 16;
+
+/// The text around the values of a row.
+struct RowFormat {
+  std::vector<std::string> before_value;
+  std::string_view after_row;
+  std::string_view between_rows;
+  std::string (*spell_word)(std::string_view) = nullptr;
+};
+
+void append_hex(SecretText& text, std::span<const Word> value, std::size_t digits) {
+  text.resize(text.size() + digits);
+  const std::span<char> out = std::span(text).last(digits);
+  for (std::size_t place = 0; place < digits; ++place)
+    out[digits - 1 - place] = "0123456789abcdef"[(value[place / 16] >> (place % 16 * 4)) & 15];
+}
+
+/// Divides `value` in place and returns the remainder.
+Word divide(std::span<Word> value, Word divisor) {
+  Word remainder = 0;
+  for (std::size_t index = value.size(); index-- > 0;) {
+    const DoubleWord dividend = DoubleWord{remainder} << 64 | value[index];
+    value[index] = static_cast<Word>(dividend / divisor);
+    remainder = static_cast<Word>(dividend % divisor);
+  }
+  return remainder;
+}
+
+/// Uses up `value`.
+void append_decimal(SecretText& text, std::span<Word> value) {
+  constexpr int kChunkDigits = 19;
+  constexpr Word kChunk = 10'000'000'000'000'000'000U;
+  const auto start = static_cast<std::ptrdiff_t>(text.size());
+  while (value.size() > 1) {
+    if (value.back() == 0) {
+      value = value.first(value.size() - 1);
+      continue;
+    }
+    Word chunk = divide(value, kChunk);
+    for (int digit = 0; digit < kChunkDigits; ++digit, chunk /= 10)
+      text.push_back(static_cast<char>('0' + chunk % 10));
+  }
+  Word rest = value[0];
+  do {
+    text.push_back(static_cast<char>('0' + rest % 10));
+    rest /= 10;
+  } while (rest != 0);
+  std::reverse(text.begin() + start, text.end());
+}
+
+/// `words` are those of an enumeration, as they are written.
+void append_value(SecretText& text, std::span<Word> value, const ColumnType& type,
+                  const std::vector<std::string>& words) {
+  if (type.kind == ColumnType::Kind::hex) return append_hex(text, value, hex_digits(type));
+  if (type.is_real()) {
+    Decimal::Text room;
+    append(text, Decimal::unpack(DoubleWord{value[1]} << 64 | value[0]).print(room));
+    return wipe_bytes(room.data(), room.size());
+  }
+  if (type.is_fraction()) return append_fraction(text, value);
+  // Only a table that was computed with --unchecked has a position past the last word.
+  if (!words.empty()) return append(text, value[0] < words.size() ? words[value[0]] : std::string_view("NA"));
+  if (type.is_signed() && value.back() >> (type.bits - 1) % 64 != 0) {
+    text.push_back('-');
+    negate(value, type.bits);
+  }
+  append_decimal(text, value);
+}
+
+void ensure_complete(const Table& table) {
+  ensure(!table.columns.empty(), "a table has a column");
+  for (const Column& column : table.columns) {
+    ensure(column.planes.size() == column.spec.type.bits, "a column has a plane for each bit");
+    for (const BitPlane& plane : column.planes)
+      ensure(plane.size() >= plane_words(table.rows), "a plane holds every row");
+  }
+}
+
+void write_rows(const Table& table, const RowFormat& format, const TextSink& sink) {
+  std::vector<SecretVector<Word>> groups(table.columns.size());
+  std::vector<std::vector<std::string>> spelled(groups.size());
+  for (std::size_t index = 0; index < groups.size(); ++index)
+    for (const std::string& word : table.columns[index].spec.type.words)
+      spelled[index].push_back(format.spell_word(word));
+  SecretText text;
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    if (row > 0) append(text, format.between_rows);
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+      const Column& column = table.columns[index];
+      if (row % kGroupRows == 0) extract_group(column, row / kGroupRows, groups[index]);
+      const std::size_t words = value_words(column.spec.type);
+      append(text, format.before_value[index]);
+      append_value(text, std::span(groups[index]).subspan(row % kGroupRows * words, words), column.spec.type,
+                   spelled[index]);
+    }
+    append(text, format.after_row);
+    if (text.size() >= kFlushBytes || row + 1 == table.rows) {
+      sink(view_of(text));
+      text.clear();
+    }
+  }
+}
+
+/// Without its quotes.
+std::string json_text(std::string_view text) {
+  const std::string quoted =
+      nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+}  // namespace
+
+void write_csv(const Table& table, const TextSink& sink) {
+  ensure_complete(table);
+  RowFormat format{{}, "\n", "", cell_of};
+  std::string header;
+  for (const Column& column : table.columns) {
+    format.before_value.emplace_back(format.before_value.empty() ? "" : ",");
+    header += format.before_value.back() + cell_of(column.spec.name);
+  }
+  sink(header + "\n");
+  write_rows(table, format, sink);
+}
+
+void write_json_rows(const Table& table, const TextSink& sink) {
+  ensure_complete(table);
+  RowFormat format{{}, "\"}", ",", json_text};
+  for (const Column& column : table.columns) {
+    const char* opening = format.before_value.empty() ? "\n  {\"" : "\", \"";
+    format.before_value.push_back(opening + json_text(column.spec.name) + "\": \"");
+  }
+  sink("[");
+  write_rows(table, format, sink);
+  sink("\n]\n");
+}
+
+}  // namespace hetool

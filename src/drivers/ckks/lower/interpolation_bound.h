@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "language/graph/real_functions.h"
+
+namespace hetool::real {
+
+/// Bounds how far the polynomial through N Chebyshev points is from a function, anywhere in a range. It takes
+/// no samples, so it cannot miss a feature that lies between them.
+///
+/// Let the function be analytic, and within M of some constant, in the ellipse whose foci are the ends of the
+/// range and whose half axes add up to rho times its radius. Then its Chebyshev coefficient k is at most
+/// 2 M / rho^k (Bernstein 1912). At the N points, each T_k with k >= N equals 0 or one lower polynomial up to
+/// sign. So the interpolant misses by at most twice the sum of those coefficients.
+class InterpolationBound {
+ public:
+  InterpolationBound(Function function, const Interval& range);
+
+  [[nodiscard]] Real error(std::size_t points) const;
+
+ private:
+  struct Ellipse {
+    Real log_rho;
+    /// 4 M / (rho - 1).
+    Real factor;
+  };
+
+  Function function_;
+  Interval range_;
+  std::vector<Ellipse> ellipses_;
+};
+
+}  // namespace hetool::real

@@ -1,0 +1,260 @@
+#include "drivers/ckks/lower/lowering.h"
+
+#include <algorithm>
+
+#include "drivers/ckks/lower/approximation.h"
+#include "drivers/ckks/lower/series.h"
+
+namespace hetool::real {
+namespace {
+
+using Kind = Node::Kind;
+using IntegerKind = program::Node::Kind;
+
+/// A value that is always smaller than 2^this counts as 0, since a scale for it could overflow.
+constexpr long kNegligibleExponent = -100000;
+
+bool is_negligible(const Node& node) {
+  return !node.is_constant() && node.range.magnitude() < Real::scaled(1, kNegligibleExponent);
+}
+
+Real nearest(const mpq_class& fraction) { return {fraction, MPFR_RNDN}; }
+
+class Lowering {
+ public:
+  Lowering(const program::Analysis& analysis, const Target& target)
+      : analysis_(analysis),
+        target_(target),
+        circuit_{.name = analysis.graph.program().origin, .summary_rows = analysis.summary_rows},
+        builder_(circuit_),
+        uses_(analysis.reals.size()),
+        values_(analysis.reals.size()) {}
+
+  Circuit run() && {
+    for (const program::OutputColumn& output : analysis_.outputs)
+      for (const Id id : output.reals) ++uses_[id];
+    for (Id id = uses_.size(); id-- > 0;)
+      if (uses_[id] > 0 && analysis_.reals[id].encrypted && !is_negligible(analysis_.reals[id]))
+        for (const Term& term : analysis_.reals[id].terms) ++uses_[term.node];
+    for (Id id = 0; id < uses_.size(); ++id) {
+      if (uses_[id] == 0) continue;
+      if (is_negligible(analysis_.reals[id])) {
+        const Real most = Real::scaled(1, kNegligibleExponent);
+        values_[id] = {.slack = most, .range = {-most, most}};
+        continue;
+      }
+      values_[id] = make(id);
+      values_[id].range = values_[id].range.within(analysis_.reals[id].range);
+      if (uses_[id] > 1) values_[id] = builder_.settled(values_[id]);
+    }
+    for (const program::OutputColumn& output : analysis_.outputs) add_output(output);
+    return std::move(circuit_);
+  }
+
+ private:
+  Pending make(Id id) {
+    const Node& node = analysis_.reals[id];
+    if (!node.encrypted) return public_value(id);
+    std::vector<Builder::Term> terms;
+    terms.reserve(node.terms.size());
+    for (const Term& term : node.terms) terms.push_back({&values_[term.node], nearest(term.weight)});
+    switch (node.kind) {
+      case Kind::input:
+        return input_wire(node.source, 0);
+      case Kind::integer:
+        return integer(node.source);
+      case Kind::product:
+        return multiply_all(terms);
+      case Kind::mean:
+        return builder_.mean(*terms[0].value);
+      case Kind::function:
+        return function(node.function, *terms[0].value);
+      default:
+        return builder_.sum(terms, nearest(node.constant));
+    }
+  }
+
+  Pending public_value(Id id) {
+    const Node& node = analysis_.reals[id];
+    if (node.is_constant()) return builder_.sum({}, nearest(node.constant));
+    // Before there are tables, only a function of constants is public, and its range is as narrow as can be.
+    if (!node.per_row) return builder_.sum({}, target_.scalar ? target_.scalar(id) : node.range.centre());
+    return builder_.leaf({.kind = Gate::Kind::clear,
+                          .source = id,
+                          .range = node.range,
+                          .masked = target_.public_padding == Padding::zero});
+  }
+
+  const Pending& input_wire(std::size_t column, std::size_t wire) {
+    const auto [entry, is_new] = inputs_.try_emplace({column, wire});
+    const program::InputColumn& input = analysis_.inputs[column];
+    if (is_new)
+      entry->second = builder_.leaf({.kind = Gate::Kind::input,
+                                     .source = column,
+                                     .wire = wire,
+                                     .range = Interval::of_wire(input.spec.type, input.encoding, wire),
+                                     .padding = input.padding});
+    return entry->second;
+  }
+
+  /// The two shallowest first, which gives the least depth.
+  Pending multiply_all(const std::vector<Builder::Term>& factors) {
+    std::multimap<std::size_t, Pending> by_depth;
+    const auto put = [&](const Pending& value) { by_depth.emplace(builder_.depth(value), value); };
+    const auto take = [&by_depth] { return std::move(by_depth.extract(by_depth.begin()).mapped()); };
+    for (const Builder::Term& factor : factors) put(*factor.value);
+    while (by_depth.size() > 1) {
+      const Pending first = take();
+      put(builder_.multiply(first, take()));
+    }
+    return take();
+  }
+
+  Pending function(Function function, const Pending& argument) {
+    const Interval values = image(function, argument.range);
+    if (values.is_single()) return builder_.sum({}, values.lowest);
+    const Approximation approximation =
+        approximate(function, argument.range, values.radius() * Real::scaled(1, -target_.function_bits));
+    Pending result =
+        chebyshev_series(builder_, builder_.normalised(argument, argument.range), approximation.coefficients);
+    result.slack += approximation.error;
+    result.range = values;
+    return result;
+  }
+
+  const Pending& integer(program::NodeId id) {
+    if (const auto known = integers_.find(id); known != integers_.end()) return known->second;
+    const program::Node& node = analysis_.graph[id];
+    Pending value = node.is_constant() ? builder_.sum({}, Real(node.constant))
+                    : node.encrypted   ? make_integer(node)
+                                       : public_value(analysis_.public_integers.at(id));
+    value.range = value.range.within(Interval::of(node.range));
+    return integers_[id] = builder_.settled(value);
+  }
+
+  Pending make_integer(const program::Node& node) {
+    if (node.kind == IntegerKind::input) return integer_input(node);
+    if (const std::optional<Pending> word = indicator(node)) return *word;
+    if (node.kind != IntegerKind::linear && node.kind != IntegerKind::product &&
+        node.kind != IntegerKind::total && node.kind != IntegerKind::select)
+      throw analysis_.graph.program().error_at(
+          node.place, "beside real numbers, an encrypted integer cannot be compared or taken apart into bits",
+          "put the condition into the table as a bool column, or compute it in a program of its own");
+    std::vector<Builder::Term> terms;
+    terms.reserve(node.terms.size());
+    for (const program::Term& term : node.terms) terms.push_back({&integer(term.node), Real(term.factor)});
+    if (node.kind == IntegerKind::linear) return builder_.sum(terms, Real(node.constant));
+    if (node.kind == IntegerKind::product) return integer_product(node);
+    if (node.kind == IntegerKind::total) {
+      const Pending mean = builder_.mean(*terms[0].value);
+      return builder_.sum({{&mean, Real(analysis_.graph[analysis_.graph.count()].range.highest)}});
+    }
+    const Pending gain = builder_.multiply(*terms[0].value, builder_.sum({terms[1], {terms[2].value, -1}}));
+    return builder_.sum({{&gain}, terms[2]});
+  }
+
+  Pending integer_product(const program::Node& node) {
+    std::deque<Pending> squares;
+    std::vector<Builder::Term> factors;
+    for (const program::Term& term : node.terms) {
+      const Pending* square = &integer(term.node);
+      for (mpz_class exponent = term.factor; exponent != 0; exponent >>= 1) {
+        if (mpz_odd_p(exponent.get_mpz_t()) != 0) factors.push_back({square});
+        if (exponent > 1) square = &squares.emplace_back(builder_.multiply(*square, *square));
+      }
+    }
+    return multiply_all(factors);
+  }
+
+  Pending integer_input(const program::Node& node) {
+    const program::InputColumn& input = analysis_.inputs[node.column];
+    if (input.encoding.form == Form::whole) return input_wire(node.column, node.position);
+    std::vector<Builder::Term> terms;
+    terms.reserve(input.encoding.wires(input.spec.type));
+    for (std::size_t wire = 0; wire < input.encoding.wires(input.spec.type); ++wire)
+      terms.push_back({&input_wire(node.column, wire), input.encoding.form == Form::bits
+                                                           ? Real::scaled(1, static_cast<long>(wire))
+                                                           : Real(wire + 1)});
+    if (input.spec.type.is_signed()) terms.back().weight = -terms.back().weight;
+    return builder_.sum(terms);
+  }
+
+  /// Of a node that asks whether an enumeration is one of its words.
+  std::optional<Pending> indicator(const program::Node& node) {
+    if (node.kind != IntegerKind::equal) return std::nullopt;
+    const program::Node& left = analysis_.graph[node.terms[0].node];
+    const program::Node& right = analysis_.graph[node.terms[1].node];
+    if (left.kind != IntegerKind::input || !right.is_constant()) return std::nullopt;
+    const program::InputColumn& input = analysis_.inputs[left.column];
+    if (input.encoding.form != Form::indicators) return std::nullopt;
+    if (right.constant != 0) return input_wire(left.column, right.constant.get_ui() - 1);
+    std::vector<Builder::Term> others;
+    while (others.size() < input.encoding.wires(input.spec.type))
+      others.push_back({&input_wire(left.column, others.size()), -1});
+    return builder_.sum(others, 1);
+  }
+
+  void add_output(const program::OutputColumn& column) {
+    Output& output = circuit_.outputs.emplace_back(
+        Output{.spec = column.spec, .encoding = {Form::whole}, .unit = column.unit, .guard = column.guard});
+    const ColumnType& type = output.spec.type;
+    std::vector<std::vector<const Pending*>> wires(1);
+    if (const program::InputColumn* passed = analysis_.passed_input(column);
+        passed != nullptr && passed->encoding.form != Form::whole) {
+      output.encoding = passed->encoding;
+      wires.resize(output.encoding.wires(type));
+      for (std::size_t wire = 0; wire < wires.size(); ++wire)
+        wires[wire] = {&input_wire(analysis_.graph[column.values[0]].column, wire)};
+    } else {
+      if (!type.is_real() && !type.is_fraction() && type.bits > kMaxIntegerBits)
+        throw analysis_.graph.too_large(type.bits, kMaxIntegerBits);
+      if (!type.is_real())
+        output.encoding.narrow(type, analysis_.range_of(column.values).within(Range::of(type)));
+      if (!column.denominators.empty()) output.encoding.denominator = analysis_.range_of(column.denominators);
+      for (const Id id : column.reals) wires[0].push_back(&values_[id]);
+      for (const program::NodeId id : column.values) wires[0].push_back(&integer(id));
+      wires.resize(output.encoding.wires(type));
+      if (wires.size() == 2)
+        for (const program::NodeId id : column.denominators) wires[1].push_back(&integer(id));
+    }
+    for (std::size_t wire = 0; wire < wires.size(); ++wire) {
+      std::vector<Wire>& gates = output.wires.emplace_back();
+      for (const Pending* value : wires[wire])
+        gates.push_back(builder_.wire_of(*value, Interval::of_wire(type, output.encoding, wire)));
+    }
+    if (circuit_.summary_rows == 0) settle_padding(output);
+  }
+
+  void settle_padding(Output& output) {
+    const auto padding = [&] {
+      PaddingFacts facts;
+      for (const std::vector<Wire>& gates : output.wires)
+        facts = facts.shared_with(circuit_.gates[gates[0]].padding);
+      return facts;
+    };
+    if (target_.hides_padding && !padding().is_harmless()) {
+      circuit_.masks_outputs = true;
+      for (std::vector<Wire>& gates : output.wires)
+        if (!circuit_.gates[gates[0]].padding.is_public) gates[0] = builder_.masked(gates[0]);
+    }
+    output.padding = padding();
+  }
+
+  const program::Analysis& analysis_;
+  const Target& target_;
+  Circuit circuit_;
+  Builder builder_;
+  /// By real node.
+  std::vector<std::size_t> uses_;
+  std::vector<Pending> values_;
+  std::map<program::NodeId, Pending> integers_;
+  std::map<std::pair<std::size_t, std::size_t>, Pending> inputs_;
+};
+
+}  // namespace
+
+Circuit lower(const program::Analysis& analysis, const Target& target) {
+  return Lowering(analysis, target).run();
+}
+
+}  // namespace hetool::real

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "drivers/ckks/lower/circuit.h"
+#include "language/analysis/analysis.h"
+
+namespace hetool::real {
+
+struct Target {
+  /// Each function is approximated to 2^-function_bits of the radius of its values.
+  int function_bits = 0;
+  /// The value of a public node that is the same for every row. Only an analysis with public inputs needs it.
+  std::function<Real(Id)> scalar;
+  /// What public columns have in the slots that hold no row.
+  Padding public_padding = Padding::zero;
+  /// An output is masked where those slots would show something.
+  bool hides_padding = false;
+};
+
+/// The program as polynomials, its integers included. It refuses what only bits can do.
+[[nodiscard]] Circuit lower(const program::Analysis& analysis, const Target& target);
+
+}  // namespace hetool::real

@@ -1,0 +1,28 @@
+#include "drivers/ckks/schedule/estimate.h"
+
+#include "schemes/ckks/noise_model.h"
+
+namespace hetool::plan::reals {
+
+Deviation Deviation::operator+(const Deviation& other) const {
+  return {random + other.random, systematic + other.systematic, approximation + other.approximation,
+          spill + other.spill};
+}
+
+Deviation Deviation::operator*(double factor) const {
+  return {random * factor, systematic * factor, approximation * factor, spill * factor};
+}
+
+Deviation Deviation::max(const Deviation& other) const {
+  return {std::max(random, other.random), std::max(systematic, other.systematic),
+          std::max(approximation, other.approximation), std::max(spill, other.spill)};
+}
+
+Estimate fresh_estimate(const ckks::Setting& setting, bool from_secret_key) {
+  const ckks::NoiseModel model(setting);
+  const double noise = from_secret_key ? model.fresh_from_secret_key() : model.fresh_from_public_key();
+  return {
+      setting.top_level(), Real(setting.usual_scale()), {.random = noise / setting.usual_scale().get_d()}};
+}
+
+}  // namespace hetool::plan::reals

@@ -1,0 +1,109 @@
+#include "drivers/ckks/schedule/precision.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hetool::plan::reals {
+namespace {
+
+/// The statistical security of shared results, and how many ciphertexts a key may decrypt for sharing.
+constexpr double kSharingBits = 40;
+constexpr double kSharedCiphertexts = 0x1p16;
+/// What decoding in fixed point may lose of a value in [-1, 1].
+constexpr double kDecodingError = 0x1p-102;
+/// What a cell's 33 digits may lose of its size.
+constexpr double kDecimalError = 1e-32;
+
+/// The largest error whose stated error is within `tolerance`.
+double error_within(double tolerance, const Precision& precision) {
+  const double unit = std::pow(10.0, last_place(tolerance, precision));
+  double best = 0;
+  for (const double place : {unit, unit / 10, unit / 100})
+    best = std::max(best, std::min(place * precision.last_digit_error, tolerance - place / 2));
+  return best * (1 - 0x1p-20);
+}
+
+}  // namespace
+
+double flood_deviation(const Deviation& deviation, std::size_t opened) {
+  return std::sqrt(24 * kSharedCiphertexts * static_cast<double>(opened)) * std::exp2(kSharingBits / 2) *
+         (deviation.noise() + kDecodingError);
+}
+
+double wire_error(const Deviation& deviation, const Interval& range) {
+  return (deviation.total() + kDecodingError) * range.radius().to_double();
+}
+
+double real_error(const Deviation& deviation, const Interval& range, std::size_t opened) {
+  return wire_error(deviation, range) +
+         kFloodReach * flood_deviation(deviation, opened) * range.radius().to_double() +
+         kDecimalError * range.magnitude().to_double();
+}
+
+int last_place(double error, const Precision& precision) {
+  return decimal_exponent_above(error / precision.last_digit_error);
+}
+
+double stated_error(double error, const Precision& precision) {
+  return error + Decimal{5, last_place(error, precision) - 1}.value().to_double();
+}
+
+double allowed_error(const real::Output& output, std::size_t wire,
+                     const std::optional<Precision>& precision) {
+  if (!output.spec.type.is_real() || wire == 1) return kIntegerError;
+  const double meaningful = Interval::of(output.spec.type).radius().to_double();
+  if (!precision || !output.unit) return meaningful;
+  const double tolerance =
+      precision->bits ? std::exp2(-*precision->bits) : std::exp2(-precision->default_bits) * *output.unit;
+  return std::min(error_within(tolerance, *precision), meaningful);
+}
+
+double allowed_after_flooding(const ColumnType& type, const Precision& precision) {
+  const double meaningful = Interval::of(type).radius().to_double();
+  if (precision.for_sharing) return meaningful;
+  return std::min(meaningful, precision.bits ? std::exp2(-*precision.bits)
+                                             : std::exp2(-kDefaultPrecision) * std::min(1.0, meaningful));
+}
+
+std::vector<double> approximation_errors(const real::Circuit& circuit, const std::vector<double>& inputs) {
+  std::vector<double> errors;
+  errors.reserve(circuit.gates.size());
+  for (const real::Gate& gate : circuit.gates) {
+    double error = gate.kind == real::Gate::Kind::input ? inputs[gate.source] : gate.slack;
+    for (const auto& [term, weight] : gate.terms) {
+      const double right = term.right ? errors[*term.right] : 0;
+      error += abs(weight).to_double() * (errors[term.left] * (1 + right) + right);
+    }
+    errors.push_back(std::min(error, 1e10));
+  }
+  std::vector<double> outputs;
+  for (const real::Output& output : circuit.outputs) {
+    double& largest = outputs.emplace_back();
+    for (const Wire wire : output.wires[0]) largest = std::max(largest, errors[wire]);
+  }
+  return outputs;
+}
+
+double share_taken(const real::Circuit& circuit, const std::vector<double>& errors,
+                   const Precision& precision) {
+  double share = 0;
+  for (std::size_t index = 0; index < errors.size(); ++index) {
+    const real::Output& output = circuit.outputs[index];
+    const double radius = Interval::of_wire(output.spec.type, output.encoding, 0).radius().to_double();
+    share = std::max(share, errors[index] * radius / allowed_error(output, 0, precision));
+  }
+  return share;
+}
+
+int least_function_bits(const std::function<double(int)>& share) {
+  constexpr int kLongestStep = 8;
+  for (int bits = 4; bits <= ckks::kMaxScaleBits;) {
+    const double excess = std::log2(2 * share(bits));
+    if (excess <= 0) return bits;
+    // A series may already be better than was asked, so the step errs short.
+    bits += std::clamp(static_cast<int>(std::min<double>(excess, kLongestStep)), 1, kLongestStep);
+  }
+  throw real::OutOfReach(ExitCode::bad_input, "its functions cannot be approximated that closely");
+}
+
+}  // namespace hetool::plan::reals

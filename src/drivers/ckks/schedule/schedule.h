@@ -1,0 +1,101 @@
+#pragma once
+
+#include <variant>
+
+#include "drivers/ckks/schedule/estimate.h"
+#include "drivers/exact/schedule/schedule.h"
+
+namespace hetool::plan::reals {
+
+namespace op {
+
+struct Load {
+  std::size_t input;
+  std::size_t wire;
+};
+/// Makes a plaintext of a clear gate or of the mask.
+struct Encode {
+  Wire gate;
+  Real scale;
+  std::size_t level;
+};
+/// Takes a ciphertext or a plaintext, and makes a factor.
+struct Prepare {
+  std::size_t level;
+  mpz_class weight = 1;
+};
+struct PrepareKey {
+  ckks::KeySwitch method;
+};
+/// Takes a term for each weight, two factors for each product, and a prepared key if it has a method.
+struct Combine {
+  std::size_t level;
+  std::size_t result_level;
+  std::vector<mpz_class> weights;
+  std::size_t products = 0;
+  mpz_class product_weight = 1;
+  /// At the scale of the result.
+  mpz_class constant;
+  std::optional<ckks::KeySwitch> method;
+};
+/// Takes a ciphertext. After the last batch, its result is the sum of what it gave for each.
+struct Accumulate {};
+/// Takes ciphertexts, and gives the mean of the slots of each.
+struct Average {
+  ckks::KeySwitch method;
+};
+/// Takes the result of an Average.
+struct Pick {
+  std::size_t index;
+  std::size_t level;
+};
+/// Takes a ciphertext.
+struct Store {
+  std::size_t output;
+  std::size_t wire;
+  /// Of a summary.
+  std::size_t row;
+  std::size_t level;
+  /// In a shard that leaves a constant to another.
+  bool is_zero = false;
+};
+
+}  // namespace op
+
+/// A step's result is named by its index.
+struct Step {
+  std::variant<op::Load, op::Encode, op::Prepare, op::PrepareKey, op::Combine, op::Accumulate, op::Average,
+               op::Pick, op::Store>
+      operation;
+  std::vector<std::size_t> inputs;
+
+  [[nodiscard]] bool accumulates() const { return std::holds_alternative<op::Accumulate>(operation); }
+  [[nodiscard]] bool prepares_key() const { return std::holds_alternative<op::PrepareKey>(operation); }
+};
+
+struct Schedule {
+  std::vector<Step> steps;
+  std::vector<Section> sections;
+  std::vector<ColumnEstimate> outputs;
+};
+
+/// The rows that a schedule is for, and the batches that hold them.
+struct Extent {
+  std::size_t rows = 1;
+  std::size_t batches = 1;
+  /// Those whose summaries are added up.
+  std::size_t shards = 1;
+};
+
+/// A circuit needs more levels than its inputs have.
+struct TooDeep : Error {
+  using Error::Error;
+};
+
+/// Chooses every level and scale, and bounds the errors. `inputs` has an entry for each input column of the
+/// analysis, which is empty for a public one. The schedule depends only on the arguments, never on the
+/// machine.
+[[nodiscard]] Schedule make_schedule(const real::Circuit& circuit, const std::vector<ColumnEstimate>& inputs,
+                                     const ckks::Setting& setting, Extent extent);
+
+}  // namespace hetool::plan::reals

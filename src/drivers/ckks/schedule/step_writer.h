@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cmath>
+#include <map>
+
+#include "drivers/ckks/schedule/schedule.h"
+#include "schemes/ckks/noise_model.h"
+
+namespace hetool::plan::reals {
+
+/// The result of a step.
+struct Value : Estimate {
+  std::size_t step = 0;
+  bool is_plain = false;
+  /// Its exact value is 0 in the slots that hold no row.
+  bool masked = false;
+  bool follows_mean = false;
+};
+
+/// A term of a gate, whose factors have their scales.
+struct Item {
+  Real weight;
+  Value left;
+  std::optional<Value> right;
+  bool averaged = false;
+};
+
+/// A gate, with all its choices made.
+struct Recipe {
+  std::vector<Item> items;
+  Real constant;
+  double slack = 0;
+  bool masked = false;
+
+  std::size_t level = 0;
+  std::size_t result_level = 0;
+  /// Before the rescaling.
+  Real scale;
+  /// An integer that the weights of all products are multiples of.
+  mpz_class product_weight = 1;
+};
+
+/// Writes the steps of gates, and bounds their errors. It keeps references to its arguments.
+class StepWriter {
+ public:
+  StepWriter(const ckks::Setting& setting, const std::string& name, Extent extent)
+      : setting_(&setting), name_(&name), model_(setting), extent_(extent) {}
+
+  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  std::size_t add(Step step);
+
+  [[nodiscard]] Value encode(Wire gate, bool masked, const Real& scale, std::size_t level);
+  [[nodiscard]] Value write(const Recipe& recipe);
+
+  /// The share of a term's weight that the ciphertext has to carry: a mean over slots is not one over rows.
+  [[nodiscard]] Real carried(const Real& weight, bool averaged) const;
+  /// The integer that a term would have to be multiplied by, at this scale of the sum.
+  [[nodiscard]] Real multiplier(const Item& item, const Real& scale) const;
+  /// Whether rounding those to integers loses less than a rescaling's noise does.
+  [[nodiscard]] bool rounds_well(const Recipe& recipe) const;
+  /// The product of the primes from one level up to another.
+  [[nodiscard]] Real divisor(std::size_t result_level, std::size_t level) const;
+
+ private:
+  [[nodiscard]] mpz_class integer_weight(const Item& item, const Recipe& recipe) const;
+  [[nodiscard]] double lost_by_rounding(const Item& item, const Recipe& recipe) const;
+  [[nodiscard]] Deviation deviation_of(const Item& item, const Recipe& recipe) const;
+
+  /// Of the items that are averaged, or of the others. Returns whether there is a part in s^2.
+  bool add_items(const Recipe& recipe, bool averaged, op::Combine& combine, std::vector<std::size_t>& inputs,
+                 Deviation& deviation);
+  /// Adds the key to a step, and returns the noise of the switch.
+  double add_key(Step& step, double allowed);
+  /// Returns the step that has the averaged items in every slot.
+  std::size_t write_mean(const Recipe& recipe, Deviation& deviation);
+  std::size_t prepare(const Value& value, std::size_t level, const mpz_class& weight);
+  /// What follows a mean is done by each shard, and their roundings are independent.
+  [[nodiscard]] double shard_gain() const { return std::sqrt(extent_.shards); }
+  [[noreturn]] void lacks_key(const char* operation) const;
+
+  const ckks::Setting* setting_;
+  const std::string* name_;
+  ckks::NoiseModel model_;
+  Extent extent_;
+
+  std::vector<Step> steps_;
+  std::map<std::tuple<std::size_t, std::size_t, mpz_class>, std::size_t> factors_;
+  std::map<std::tuple<Wire, Real, std::size_t>, std::size_t> plaintexts_;
+  std::map<ckks::KeySwitch, std::size_t> keys_;
+};
+
+}  // namespace hetool::plan::reals

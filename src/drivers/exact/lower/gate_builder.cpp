@@ -1,0 +1,151 @@
+#include "drivers/exact/lower/gate_builder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace hetool::program {
+namespace {
+
+/// A longer sum becomes a gate, or every sum that uses it would add up its terms again.
+constexpr std::size_t kMostLooseTerms = 8;
+
+Affine alone(Wire wire) { return {.terms = {{wire, 1}}}; }
+
+}  // namespace
+
+bool Affine::operator<(const Affine& other) const {
+  if (constant != other.constant) return constant < other.constant;
+  return std::ranges::lexicographical_compare(terms, other.terms, [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : a.second < b.second;
+  });
+}
+
+GateBuilder::GateBuilder(const std::string& name, const mpz_class& modulus)
+    : circuit_(name, modulus == 2 ? Circuit::Wires::bits : Circuit::Wires::integers), modulus_(modulus) {}
+
+void GateBuilder::require_room(std::size_t gates) const {
+  if (facts_.size() + gates > kMaxGates)
+    throw Error(ExitCode::bad_input, fmt::format("{} needs over {} gates", circuit_.name(), kMaxGates),
+                "give its columns narrower types, or split it");
+}
+
+Wire GateBuilder::add_gate(Gate gate, Facts facts) {
+  require_room(1);
+  facts_.push_back(std::move(facts));
+  return circuit_.add_gate(std::move(gate));
+}
+
+std::vector<Affine> GateBuilder::add_input(const ColumnSpec& spec, const Encoding& encoding) {
+  require_room(encoding.wires(spec.type));
+  std::vector<Affine> values;
+  for (const Wire wire : circuit_.add_input(spec, encoding)) {
+    values.push_back(alone(wire));
+    facts_.push_back({0, encoding.padding == Padding::zero ? std::optional<mpz_class>(0) : std::nullopt});
+  }
+  return values;
+}
+
+Affine GateBuilder::sum(const std::vector<Term>& terms, const mpz_class& constant) {
+  Affine total{.constant = constant};
+  for (const auto& [value, factor] : terms) {
+    total.constant += factor * value->constant;
+    for (const auto& [wire, weight] : value->terms) total.terms[wire] += factor * weight;
+  }
+  total.constant = least_residue(total.constant, modulus_);
+  for (auto& term : total.terms) term.second = least_residue(term.second, modulus_);
+  std::erase_if(total.terms, [](const auto& term) { return term.second == 0; });
+  if (total.terms.size() > kMostLooseTerms) total.terms = {core_of(total)};
+  return total;
+}
+
+std::pair<Wire, mpz_class> GateBuilder::core_of(const Affine& value) {
+  if (value.terms.size() == 1) return *value.terms.begin();
+  Affine core{value.terms};
+  const int sign = sgn(value.terms.begin()->second);
+  for (auto& term : core.terms) term.second *= sign;
+  return {wire_of(core), sign};
+}
+
+Wire GateBuilder::wire_of(const Affine& value) {
+  if (value.terms.size() == 1 && value.terms.begin()->second == 1 && value.constant == 0)
+    return value.terms.begin()->first;
+  if (const auto known = sums_.find(value); known != sums_.end()) return known->second;
+  Gate gate{.kind = Gate::Kind::sum, .constant = value.constant};
+  for (const auto& [wire, weight] : value.terms) gate.add_term(wire, weight);
+  return sums_[value] = add_gate(std::move(gate), {depth(value), padding(value)});
+}
+
+Wire GateBuilder::product_of(Wire left, Wire right) {
+  if (left == right && is_on_bits()) return left;
+  const std::pair<Wire, Wire> operands = std::minmax(left, right);
+  if (const auto known = products_.find(operands); known != products_.end()) return known->second;
+  const Facts& a = facts_[left];
+  const Facts& b = facts_[right];
+  Facts facts{std::max(a.depth, b.depth) + 1};
+  if (a.padding && b.padding)
+    facts.padding = least_residue(*a.padding * *b.padding, modulus_);
+  else if (a.padding == 0 || b.padding == 0)
+    facts.padding = 0;
+  return products_[operands] =
+             add_gate({Gate::Kind::product, {operands.first, operands.second}}, std::move(facts));
+}
+
+/// Constants and signs stay outside the gate, so that x y, (1 - x) y and (1 - x)(1 - y) are one product.
+Affine GateBuilder::multiply(const Affine& left, const Affine& right) {
+  if (left.is_constant()) return sum({{&right, left.constant}});
+  if (right.is_constant()) return sum({{&left, right.constant}});
+  const auto [left_wire, left_factor] = core_of(left);
+  const auto [right_wire, right_factor] = core_of(right);
+  const Affine core = alone(product_of(left_wire, right_wire));
+  return sum({{&core, left_factor * right_factor}, {&left, right.constant}, {&right, left.constant}},
+             -left.constant * right.constant);
+}
+
+Affine GateBuilder::total(const Affine& value) {
+  const Wire operand = wire_of(value);
+  const auto [entry, is_new] = totals_.try_emplace(operand);
+  if (is_new) entry->second = add_gate({Gate::Kind::total, {operand}}, {facts_[operand].depth});
+  return alone(entry->second);
+}
+
+Affine GateBuilder::masked(const Affine& value, const Affine& mask) {
+  const std::size_t deepest = depth(value);
+  Affine shallower{.constant = value.constant};
+  Affine result;
+  for (const auto& [wire, weight] : value.terms) {
+    if (facts_[wire].depth < deepest) {
+      shallower.terms[wire] = weight;
+      continue;
+    }
+    std::vector<Wire> factors = circuit_.gates()[wire].operands;
+    std::ranges::sort(factors, {}, [this](Wire factor) { return facts_[factor].depth; });
+    if (circuit_.gates()[wire].kind != Gate::Kind::product ||
+        facts_[factors[0]].depth == facts_[factors[1]].depth)
+      return multiply(value, mask);
+    const Affine term = multiply(multiply(alone(factors[0]), mask), alone(factors[1]));
+    result = sum({{&result}, {&term, weight}});
+  }
+  const Affine rest = multiply(shallower, mask);
+  return sum({{&result}, {&rest}});
+}
+
+std::size_t GateBuilder::depth(const Affine& value) const {
+  std::size_t depth = 0;
+  for (const auto& term : value.terms) depth = std::max(depth, facts_[term.first].depth);
+  return depth;
+}
+
+std::optional<mpz_class> GateBuilder::padding(const Affine& value) const {
+  mpz_class total = value.constant;
+  for (const auto& [wire, weight] : value.terms) {
+    const std::optional<mpz_class>& term = facts_[wire].padding;
+    if (!term) return std::nullopt;
+    total += weight * *term;
+  }
+  return least_residue(total, modulus_);
+}
+
+}  // namespace hetool::program

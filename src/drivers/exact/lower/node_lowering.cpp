@@ -1,0 +1,185 @@
+#include "drivers/exact/lower/node_lowering.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <queue>
+#include <utility>
+
+namespace hetool::program {
+namespace {
+
+using NodeKind = Node::Kind;
+
+/// How many factors of nested products are rebalanced together.
+constexpr std::size_t kMostRebalancedFactors = 64;
+
+std::size_t depth_of_product(const std::vector<Affine>& factors, const GateBuilder& builder) {
+  std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> depths;
+  for (const Affine& factor : factors)
+    if (!factor.is_constant()) depths.push(builder.depth(factor));
+  while (depths.size() > 1) {
+    depths.pop();
+    const std::size_t joined = depths.top() + 1;
+    depths.pop();
+    depths.push(joined);
+  }
+  return depths.empty() ? 0 : depths.top();
+}
+
+}  // namespace
+
+NodeLowering::NodeLowering(const Analysis& analysis, const Target& target, GateBuilder& builder,
+                           Lowered& result)
+    : analysis_(&analysis),
+      graph_(&analysis.graph),
+      target_(&target),
+      builder_(&builder),
+      logic_(builder),
+      result_(&result),
+      inputs_(analysis.inputs.size()) {
+  for (std::size_t index = 0; index < inputs_.size(); ++index) {
+    const InputColumn& input = analysis.inputs[index];
+    if (!input.encrypted) continue;
+    inputs_[index] = builder.add_input(input.spec, input.encoding);
+    result.sources.push_back({index});
+  }
+}
+
+std::vector<Affine> NodeLowering::add_public_port(NodeId id, Form form) {
+  result_->sources.push_back({.node = id});
+  // The port of the constant 1 is the mask of the rows.
+  const Padding padding = id == graph_->one() ? Padding::zero : target_->public_padding;
+  return builder_->add_input({fmt::format("public {}", id), (*graph_)[id].range.type()},
+                             {.form = form, .padding = target_->unused_slots ? padding : Padding::unknown});
+}
+
+Affine NodeLowering::whole(NodeId id) {
+  if (const auto known = wholes_.find(id); known != wholes_.end()) return known->second;
+  return wholes_.emplace(id, make_whole(id)).first->second;
+}
+
+Affine NodeLowering::make_whole(NodeId id) {
+  const Node& node = (*graph_)[id];
+  if (!node.encrypted) return public_whole(id);
+  switch (node.kind) {
+    case NodeKind::input:
+      return whole_input(node);
+    case NodeKind::linear: {
+      std::vector<Affine> values;
+      std::vector<GateBuilder::Term> terms;
+      values.reserve(node.terms.size());
+      terms.reserve(node.terms.size());
+      for (const Term& term : node.terms)
+        terms.push_back({&values.emplace_back(whole(term.node)), term.factor});
+      return builder_->sum(terms, node.constant);
+    }
+    case NodeKind::product:
+      return whole_product(node);
+    case NodeKind::total:
+      return whole_total(node);
+    case NodeKind::equal:
+      return whole_equal(node);
+    case NodeKind::select: {
+      const std::array<Affine, 3> values{whole(node.terms[0].node), whole(node.terms[1].node),
+                                         whole(node.terms[2].node)};
+      return logic_.choose(values[0], values[1], values[2]);
+    }
+    default:
+      return logic_.whole(bits(id));
+  }
+}
+
+Affine NodeLowering::public_whole(NodeId id) {
+  const Node& node = (*graph_)[id];
+  if (node.is_constant()) return builder_->constant(node.constant);
+  if (!node.per_row && target_->scalar) return builder_->constant(target_->scalar(id));
+  if (builder_->is_on_bits() || node.range.type().bits > kMaxIntegerBits) return logic_.whole(bits(id));
+  // While it is unknown, its largest size adds the most noise. A 1 would fold away, where a 0 and 1 might
+  // not.
+  if (!node.per_row && !node.range.is_boolean())
+    return builder_->constant(node.modulus != 0 ? node.modulus / 2 : node.range.magnitude());
+  return add_public_port(id, Form::whole)[0];
+}
+
+Affine NodeLowering::whole_input(const Node& node) {
+  const std::vector<Affine>& stored = inputs_[node.column];
+  if (form_of(node) == Form::whole) return stored[node.position];
+  if (form_of(node) == Form::bits) return logic_.whole(input_bits(node));
+  std::vector<GateBuilder::Term> terms;
+  terms.reserve(stored.size());
+  for (const Affine& indicator : stored) terms.push_back({&indicator, terms.size() + 1});
+  return builder_->sum(terms);
+}
+
+void NodeLowering::add_squares(Affine base, mpz_class exponent, std::vector<Affine>& factors) {
+  while (exponent != 0) {
+    if (mpz_odd_p(exponent.get_mpz_t()) != 0) factors.push_back(base);
+    exponent >>= 1;
+    if (exponent != 0) base = builder_->multiply(base, base);
+  }
+}
+
+Affine NodeLowering::multiply_all(const std::vector<Affine>& factors) {
+  return builder_->join_all(factors,
+                            [this](const Affine& a, const Affine& b) { return builder_->multiply(a, b); });
+}
+
+/// A factor that is itself a product may have other users, so it is taken apart only if that saves depth.
+Affine NodeLowering::whole_product(const Node& node) {
+  std::vector<Affine> direct;
+  for (const Term& term : node.terms) add_squares(whole(term.node), term.factor, direct);
+
+  std::vector<Affine> flat;
+  std::vector<Term> pending = node.terms;
+  for (std::size_t next = 0; next < pending.size(); ++next) {
+    const Term term = pending[next];
+    const Node& factor = (*graph_)[term.node];
+    if (factor.kind == NodeKind::product && factor.encrypted && term.factor == 1 &&
+        flat.size() + pending.size() - next + factor.terms.size() <= kMostRebalancedFactors)
+      pending.insert(pending.end(), factor.terms.begin(), factor.terms.end());
+    else
+      add_squares(whole(term.node), term.factor, flat);
+  }
+  return multiply_all(depth_of_product(flat, *builder_) < depth_of_product(direct, *builder_) ? flat
+                                                                                              : direct);
+}
+
+/// Where the value of the unused slots is public, they are taken off afterwards, which costs no noise.
+Affine NodeLowering::whole_total(const Node& node) {
+  Affine value = whole(node.terms[0].node);
+  const mpz_class constant = std::exchange(value.constant, 0) * (*graph_)[graph_->count()].range.highest;
+  if (value.is_constant()) return builder_->constant(constant);
+  const std::size_t unused = target_->unused_slots.value_or(1);
+  const std::optional<mpz_class> padding = unused == 0 ? 0 : builder_->padding(value);
+  if (!padding) {
+    if (!row_mask_)
+      row_mask_ = add_public_port(graph_->one(), builder_->is_on_bits() ? Form::bits : Form::whole)[0];
+    value = builder_->masked(value, *row_mask_);
+  }
+  const Affine total = builder_->total(value);
+  return builder_->sum({{&total}}, constant - unused * padding.value_or(0));
+}
+
+Affine NodeLowering::whole_equal(const Node& node) {
+  const Node& left = (*graph_)[node.terms[0].node];
+  const Node& right = (*graph_)[node.terms[1].node];
+  if (left.modulus != 0) {
+    // The right side is 0, and by Fermat's little theorem all else has the power 1.
+    std::vector<Affine> factors;
+    add_squares(whole(node.terms[0].node), left.modulus - 1, factors);
+    return logic_.opposite(multiply_all(factors));
+  }
+  if (left.kind == NodeKind::input && form_of(left) == Form::indicators && right.is_constant()) {
+    const std::vector<Affine>& indicators = inputs_[left.column];
+    if (right.constant != 0) return indicators.at(right.constant.get_ui() - 1);
+    std::vector<GateBuilder::Term> others;
+    others.reserve(indicators.size());
+    for (const Affine& indicator : indicators) others.push_back({&indicator, -1});
+    return builder_->sum(others, 1);
+  }
+  const Bits& first = bits(node.terms[0].node);
+  return logic_.equal(first, bits(node.terms[1].node));
+}
+
+}  // namespace hetool::program

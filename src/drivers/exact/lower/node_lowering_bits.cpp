@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+
+#include "drivers/exact/lower/bit_sum.h"
+#include "drivers/exact/lower/node_lowering.h"
+
+namespace hetool::program {
+
+using NodeKind = Node::Kind;
+
+const Bits& NodeLowering::bits(NodeId id) {
+  if (const auto known = bits_.find(id); known != bits_.end()) return known->second;
+  const ColumnType type = (*graph_)[id].range.type();
+  bits_held_ += type.bits;
+  if (bits_held_ > kMaxHeldBits)
+    throw graph_->program().error_at(
+        (*graph_)[id].place,
+        fmt::format("the program takes its values apart into over {} bits", kMaxHeldBits),
+        "give its columns narrower types, or split it");
+  return bits_.emplace(id, make_bits(id).slice(0, type)).first->second;
+}
+
+Bits NodeLowering::make_bits(NodeId id) {
+  const Node& node = (*graph_)[id];
+  const ColumnType type = node.range.type();
+  if (node.is_constant()) return Bits::of(node.constant);
+  if (!node.encrypted && !node.per_row && target_->scalar) return Bits::of(target_->scalar(id));
+  if (!node.encrypted) return {add_public_port(id, Form::bits), type.is_signed()};
+  if (node.kind == NodeKind::slice) {
+    const auto kind = node.is_signed ? ColumnType::Kind::signed_integer : ColumnType::Kind::unsigned_integer;
+    return bits(node.terms[0].node).slice(node.position, {kind, node.width});
+  }
+  const bool is_bitwise =
+      node.kind == NodeKind::bit_and || node.kind == NodeKind::bit_or || node.kind == NodeKind::bit_xor;
+  if (node.range.is_boolean() && !is_bitwise) return {{whole(id)}};
+  if (node.kind == NodeKind::input) return input_bits(node);
+  if (node.kind == NodeKind::product) return product_bits(node);
+  if (node.kind == NodeKind::total)
+    throw graph_->program().error_at(
+        node.place,
+        builder_->is_on_bits()
+            ? "integers cannot be added over rows modulo 2, the plaintext modulus here"
+            : "under encryption an aggregate can be added and multiplied, but not compared, cast or "
+              "taken apart into bits",
+        builder_->is_on_bits()
+            ? "let paramgen --circuit choose the modulus"
+            : "make it an output, decrypt it, and give it to a second program as a table of one row");
+  if (node.kind == NodeKind::linear) {
+    BitSum sum(logic_, type, node.constant);
+    for (const Term& term : node.terms) sum.add(bits(term.node), term.factor);
+    return std::move(sum).finish();
+  }
+  Bits result{.is_signed = type.is_signed()};
+  while (result.bits.size() < type.bits) result.bits.push_back(bit_at(node, result.bits.size()));
+  return result;
+}
+
+Affine NodeLowering::bit_at(const Node& node, std::size_t position) {
+  std::vector<Affine> operands;
+  operands.reserve(node.terms.size());
+  for (const Term& term : node.terms) operands.push_back(bits(term.node)[position]);
+  if (node.kind == NodeKind::select)
+    return logic_.choose(whole(node.terms[0].node), operands[1], operands[2]);
+  return builder_->join_all(operands, [&](const Affine& a, const Affine& b) {
+    if (node.kind == NodeKind::bit_and) return logic_.both(a, b);
+    return node.kind == NodeKind::bit_or ? logic_.either(a, b) : logic_.differ(a, b);
+  });
+}
+
+Bits NodeLowering::input_bits(const Node& node) {
+  const std::vector<Affine>& stored = inputs_[node.column];
+  if (form_of(node) == Form::bits)
+    return Bits{stored, analysis_->inputs[node.column].spec.type.is_signed()}.slice(0, node.range.type());
+  if (form_of(node) == Form::whole) {
+    result_->lacking_bits.insert(node.column);
+    return {std::vector(node.range.type().bits, stored[0])};
+  }
+  Bits result;
+  while (result.bits.size() < node.range.type().bits) {
+    std::vector<GateBuilder::Term> words;
+    for (std::size_t word = 1; word <= stored.size(); ++word)
+      if ((word >> result.bits.size() & 1) != 0) words.push_back({&stored[word - 1]});
+    result.bits.push_back(builder_->sum(words));
+  }
+  return result;
+}
+
+/// The two narrowest factors first, which keeps the tree balanced and the multipliers small.
+Bits NodeLowering::product_bits(const Node& node) {
+  struct Factor {
+    Bits bits;
+    Range range;
+  };
+  const auto multiply = [this](const Bits& left, const Bits& right, const Range& range) {
+    BitSum sum(logic_, range.type());
+    sum.add_product(left, right);
+    return Factor{std::move(sum).finish(), range};
+  };
+  std::multimap<std::size_t, Factor> by_width;
+  const auto put = [&by_width](const Factor& factor) { by_width.emplace(factor.bits.bits.size(), factor); };
+  const auto take = [&by_width] { return std::move(by_width.extract(by_width.begin()).mapped()); };
+  for (const Term& term : node.terms) {
+    Factor base{bits(term.node), (*graph_)[term.node].range};
+    for (mpz_class exponent = term.factor; exponent != 0;) {
+      if (mpz_odd_p(exponent.get_mpz_t()) != 0) put(base);
+      exponent >>= 1;
+      if (exponent != 0) base = multiply(base.bits, base.bits, base.range.power(2));
+    }
+  }
+  while (by_width.size() > 1) {
+    const Factor left = take();
+    const Factor right = take();
+    put(multiply(left.bits, right.bits, left.range * right.range));
+  }
+  return take().bits;
+}
+
+}  // namespace hetool::program

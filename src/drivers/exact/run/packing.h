@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "circuit/clear.h"
+#include "params/parameters.h"
+#include "ring/slots.h"
+
+namespace hetool::runtime {
+
+/// Between the rows of a column and the plaintexts of its wires. No value steers a branch or an address.
+class Packing {
+ public:
+  Packing(const Parameters& parameters, const kernels::Backend& backend);
+
+  /// Of the plaintext modulus at this position.
+  [[nodiscard]] const ring::Slots& slots(std::size_t modulus) const { return *slots_[modulus]; }
+  [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
+
+  /// One wire of the rows of a batch, under the plaintext modulus at `pass`. Slots past the last row hold
+  /// its padding.
+  [[nodiscard]] ring::Slots::Values wire_values(const ClearInput& batch, Form form, std::size_t wire,
+                                                std::size_t pass) const;
+
+  struct Joined {
+    /// Modulo 2^128.
+    SecretVector<DoubleWord> values;
+    bool in_range = false;
+  };
+  /// The values of a wire in the first `rows` slots, from their residues under each plaintext modulus.
+  [[nodiscard]] Joined join(const std::vector<ring::Slots::Values>& residues, const Range& range,
+                            std::size_t rows) const;
+
+ private:
+  const Parameters* parameters_;
+  std::vector<std::unique_ptr<ring::Slots>> slots_;
+};
+
+}  // namespace hetool::runtime

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "drivers/exact/lower/wiring.h"
+#include "drivers/exact/run/packing.h"
+
+namespace hetool::runtime {
+
+/// The wires that depend on no encrypted input, for the rows of one batch and one plaintext modulus.
+class PublicValues {
+ public:
+  /// `inputs` are the wiring's public columns, cut to the batch.
+  PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs, const Packing& packing,
+               std::size_t pass);
+
+  /// A gate on them that need not be the circuit's own, slot by slot.
+  [[nodiscard]] ring::Slots::Values evaluate(const Gate& gate) const;
+  /// The memory that one takes.
+  [[nodiscard]] static std::uint64_t bytes(const Wiring& wiring, std::size_t slots);
+
+ private:
+  std::size_t slots_;
+  Word modulus_;
+  /// Of a circuit on bits.
+  std::optional<WireValues> bits_;
+  /// Of a circuit on integers, by wire; empty for those that are encrypted.
+  std::vector<ring::Slots::Values> residues_;
+};
+
+}  // namespace hetool::runtime

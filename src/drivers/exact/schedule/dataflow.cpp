@@ -1,0 +1,189 @@
+#include "drivers/exact/schedule/dataflow.h"
+
+#include <algorithm>
+#include <map>
+
+namespace hetool::plan {
+namespace {
+
+class DataflowBuilder {
+ public:
+  DataflowBuilder(const Circuit& circuit, const InputEstimates& inputs)
+      : circuit_(circuit), live_(circuit.live_gates()), wires_(circuit.gates().size()) {
+    for (std::size_t port = 0; port < inputs.size(); ++port)
+      for (std::size_t bit = 0; bit < circuit.inputs()[port].wires.size(); ++bit)
+        wires_[circuit.inputs()[port].wires[bit]] = {
+            .encrypted = inputs[port].has_value(), .per_row = true, .input = {port, bit}};
+    for (Wire wire = 0; wire < wires_.size(); ++wire)
+      if (live_[wire]) classify(wires_[wire], circuit.gates()[wire]);
+  }
+
+  std::vector<Node> build() && {
+    const bool is_summary = circuit_.summary_rows() > 0;
+    for (std::size_t stage = 0; stage <= last_stage_; ++stage)
+      for (const bool each_batch : {false, true}) {
+        phase_ = {stage, each_batch};
+        add_phase(stage == last_stage_ && each_batch != is_summary);
+      }
+    return std::move(nodes_);
+  }
+
+ private:
+  struct WireState {
+    bool encrypted = false;
+    bool per_row = false;
+    /// The most totals on a path to it, itself included.
+    std::size_t stage = 0;
+    PortBit input;
+    std::optional<std::size_t> node;
+    /// Of a total: its running sum over the batches.
+    std::size_t accumulator = 0;
+  };
+
+  void classify(WireState& state, const Gate& gate) {
+    for (const Wire operand : gate.operands) {
+      state.encrypted = state.encrypted || wires_[operand].encrypted;
+      state.per_row = state.per_row || wires_[operand].per_row;
+      state.stage = std::max(state.stage, wires_[operand].stage);
+    }
+    if (gate.kind == Gate::Kind::total) state = {.encrypted = true, .stage = state.stage + 1};
+    last_stage_ = std::max(last_stage_, state.stage);
+  }
+
+  [[nodiscard]] bool accumulates_now(Wire wire) const {
+    return phase_.each_batch && circuit_.gates()[wire].kind == Gate::Kind::total &&
+           wires_[wire].stage == phase_.stage + 1;
+  }
+
+  /// The wires that this phase has to compute.
+  [[nodiscard]] std::vector<bool> needed_wires(bool with_outputs) const {
+    std::vector<bool> needed(wires_.size());
+    if (with_outputs)
+      for (const Port& port : circuit_.outputs())
+        for (const Wire wire : port.wires) needed[wire] = true;
+    for (auto wire = static_cast<Wire>(wires_.size()); wire-- > 0;) {
+      const WireState& state = wires_[wire];
+      const Gate& gate = circuit_.gates()[wire];
+      if (!state.per_row) needed[wire] = state.encrypted && !phase_.each_batch && state.stage == phase_.stage;
+      if (accumulates_now(wire) || (needed[wire] && gate.kind != Gate::Kind::total))
+        for (const Wire operand : gate.operands) needed[operand] = true;
+    }
+    return needed;
+  }
+
+  void add_phase(bool with_outputs) {
+    const std::vector<bool> needed = needed_wires(with_outputs);
+    for (Wire wire = 0; wire < wires_.size(); ++wire) {
+      const Gate& gate = circuit_.gates()[wire];
+      WireState& state = wires_[wire];
+      if (accumulates_now(wire))
+        state.accumulator = add_node({Node::Kind::accumulate, {node_of(gate.operands[0])}});
+      else if (needed[wire] && state.encrypted && gate.kind != Gate::Kind::input)
+        state.node = gate.kind == Gate::Kind::total ? add_node({Node::Kind::sum_slots, {state.accumulator}})
+                                                    : add_gate(gate);
+    }
+    if (with_outputs) add_outputs();
+    // What belongs to a batch is gone with it, and is computed again if a later phase needs it.
+    for (WireState& state : wires_)
+      if (state.per_row || !state.encrypted) state.node.reset();
+  }
+
+  void add_outputs() {
+    for (std::size_t port = 0; port < circuit_.outputs().size(); ++port)
+      for (std::size_t bit = 0; bit < circuit_.outputs()[port].wires.size(); ++bit) {
+        std::size_t node = node_of(circuit_.outputs()[port].wires[bit]);
+        // A value for all rows is stored once for each batch.
+        if (nodes_[node].phase.each_batch != phase_.each_batch) node = add_node({Node::Kind::sum, {node}});
+        nodes_[node].outputs.push_back({port, bit});
+      }
+  }
+
+  std::size_t add_gate(const Gate& gate) {
+    Node node{.kind = Node::Kind::sum};
+    if (gate.constant != 0) node.plain.constant = gate.constant;
+    for (std::size_t term = 0; term < gate.operands.size(); ++term) {
+      const Wire operand = gate.operands[term];
+      if (!wires_[operand].encrypted) {
+        node.plain.add_term(operand, gate.weight(term));
+        continue;
+      }
+      node.operands.push_back(node_of(operand));
+      if (!gate.weights.empty()) node.weights.push_back(gate.weights[term]);
+    }
+    if (gate.kind == Gate::Kind::product)
+      node.kind = node.plain.empty() ? Node::Kind::product : Node::Kind::plain_product;
+    const bool is_copy = node.operands.size() == 1 && node.weights.empty() && node.plain.empty();
+    return is_copy ? node.operands[0] : add_node(std::move(node));
+  }
+
+  /// A public wire becomes a ciphertext with no mask and no error.
+  std::size_t node_of(Wire wire) {
+    WireState& state = wires_[wire];
+    if (!state.node)
+      state.node =
+          add_node(state.encrypted ? Node{.input = state.input}
+                                   : Node{.kind = Node::Kind::sum, .plain = {Gate::Kind::sum, {wire}}});
+    return *state.node;
+  }
+
+  std::size_t add_node(Node node) {
+    for (const std::size_t operand : node.operands) node.depth = std::max(node.depth, nodes_[operand].depth);
+    if (node.kind == Node::Kind::product) ++node.depth;
+    node.phase = phase_;
+    nodes_.push_back(std::move(node));
+    return nodes_.size() - 1;
+  }
+
+  const Circuit& circuit_;
+  std::vector<bool> live_;
+  std::vector<WireState> wires_;
+  std::size_t last_stage_ = 0;
+  Phase phase_;
+  std::vector<Node> nodes_;
+};
+
+/// Two-colours, depth by depth, the graph whose edges are products. Only an odd cycle lifts a value twice.
+void assign_sides(std::vector<Node>& nodes) {
+  using Vertex = std::pair<std::size_t, std::size_t>;
+  std::map<Vertex, std::vector<Vertex>> partners;
+  for (const Node& node : nodes)
+    if (node.kind == Node::Kind::product)
+      for (std::size_t i = 0; i < 2; ++i)
+        partners[{node.depth, node.operands[i]}].emplace_back(node.depth, node.operands[1 - i]);
+
+  std::map<Vertex, bool> is_left;
+  for (const auto& entry : partners) {
+    std::vector<Vertex> pending;
+    if (is_left.emplace(entry.first, true).second) pending.push_back(entry.first);
+    while (!pending.empty()) {
+      const Vertex vertex = pending.back();
+      pending.pop_back();
+      for (const Vertex& partner : partners.at(vertex))
+        if (is_left.emplace(partner, !is_left.at(vertex)).second) pending.push_back(partner);
+    }
+  }
+  for (Node& node : nodes)
+    if (node.kind == Node::Kind::product && !is_left.at({node.depth, node.operands[0]}))
+      std::swap(node.operands[0], node.operands[1]);
+}
+
+}  // namespace
+
+std::vector<exact::NoiseModel::Term> weighted_terms(const Inputs<exact::Estimate>& estimates,
+                                                    const std::vector<mpz_class>& weights,
+                                                    const exact::NoiseModel& model) {
+  std::vector<exact::NoiseModel::Term> terms;
+  terms.reserve(estimates.size());
+  for (std::size_t term = 0; term < estimates.size(); ++term)
+    terms.push_back({estimates[term], weights.empty() ? 0 : model.weight_bits(weights[term])});
+  return terms;
+}
+
+std::vector<Node> build_dataflow(const Circuit& circuit, const InputEstimates& inputs) {
+  ensure(inputs.size() == circuit.inputs().size(), "each input port is described");
+  std::vector<Node> nodes = DataflowBuilder(circuit, inputs).build();
+  assign_sides(nodes);
+  return nodes;
+}
+
+}  // namespace hetool::plan

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "drivers/exact/search/search_space.h"
+#include "search/trial.h"
+
+namespace hetool::plan {
+
+/// Plans a workload just as evaluation will, on parameters that have all but their rotation keys. It gives
+/// them the smallest of those that serve.
+[[nodiscard]] Choice assess(const Workload& workload, ParameterSpec spec);
+
+}  // namespace hetool::plan

@@ -1,0 +1,81 @@
+#include "format/chunk_layout.h"
+
+#include <algorithm>
+
+#include "circuit/ciphers/transcipher.h"
+
+namespace hetool::io {
+
+ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.passes()) {
+  const Parameters& parameters = header.parameters;
+  const KeyLayout& keys = parameters.keys();
+  const std::size_t dimension = parameters.shape().length();
+  const ChunkShape key_row{parameters.key_basis(), keys.parts, keys.parts > 1};
+  const std::size_t tag_bytes = header.protection ? sizeof(PassphraseLock::Tag) : 0;
+  switch (header.kind) {
+    case FileKind::secret_key:
+      add_chunks({}, 1, parameters.shape().dimension * sizeof(std::int16_t) + tag_bytes);
+      break;
+    case FileKind::upload_key:
+      add_chunks({}, 1, transcipher::kKeyBits / 8 + tag_bytes);
+      break;
+    case FileKind::upload: {
+      const std::size_t rest = header.rows() % kUploadChunkRows;
+      add_chunks({}, header.rows() / kUploadChunkRows, header.row_bits() * kUploadChunkRows / 8);
+      add_chunks({}, rest > 0 ? 1 : 0, header.row_bits() * divide_rounding_up(rest, 8));
+      break;
+    }
+    case FileKind::public_key:
+      add_run(key_row, 1, dimension);
+      break;
+    case FileKind::eval_key:
+      add_run(key_row, keys.product_rows.empty() ? 0 : 1 + keys.product_rows.size(), dimension);
+      add_run({keys.rotation_basis, 2, true}, keys.rotations.size() * keys.rotation_rows.size(), dimension);
+      add_run({keys.chain, keys.parts, keys.parts > 1},
+              parameters.spec().transcipher.empty() ? 0 : transcipher::kKeyBits, dimension);
+      break;
+    case FileKind::table:
+    case FileKind::shard:
+      batches_ = header.batches();
+      if (const std::size_t own = header.shard.batches().size();
+          header.kind == FileKind::shard && (own == 0 || !header.shard.adds_up))
+        batches_ = own;
+      for (const StoredColumn& column : header.columns)
+        add_run({column.limbs, column.parts, column.seeded},
+                column.encoding.wires(column.spec.type) * passes_, dimension);
+      break;
+  }
+}
+
+void ChunkLayout::add_run(ChunkShape shape, std::size_t count, std::size_t dimension) {
+  std::uint64_t part_bytes = 0;
+  for (const rns::Modulus& prime : shape.limbs) part_bytes += prime.bits() * dimension / 8;
+  const std::uint64_t ciphertext_bytes =
+      (shape.seeded ? sizeof(Seed) : 0) + shape.stored_parts() * part_bytes;
+  add_chunks(std::move(shape), count, ciphertext_bytes);
+}
+
+void ChunkLayout::add_chunks(ChunkShape shape, std::uint64_t count, std::uint64_t payload_bytes) {
+  runs_.push_back({std::move(shape), payload_bytes, chunks_per_batch_, bytes_per_batch_});
+  chunks_per_batch_ += count;
+  bytes_per_batch_ += count * (payload_bytes + kChunkOverheadBytes);
+}
+
+std::uint64_t ChunkLayout::bytes() const {
+  return static_cast<std::uint64_t>(std::min(DoubleWord{bytes_per_batch_} * batches_, DoubleWord{1} << 62));
+}
+
+ChunkLayout::Place ChunkLayout::locate(std::uint64_t position) const {
+  ensure(position < chunks(), "the file has such a chunk");
+  const std::uint64_t within = position % chunks_per_batch_;
+  const std::size_t column =
+      std::ranges::upper_bound(runs_, within, {}, &Run::first_chunk) - runs_.begin() - 1;
+  const Run& run = runs_[column];
+  const std::size_t batch = position / chunks_per_batch_;
+  const std::size_t plane = within - run.first_chunk;
+  const std::uint64_t offset =
+      batch * bytes_per_batch_ + run.first_byte + plane * (run.payload_bytes + kChunkOverheadBytes);
+  return {&run.shape, offset, run.payload_bytes, batch, column, plane / passes_, plane % passes_};
+}
+
+}  // namespace hetool::io

@@ -1,0 +1,130 @@
+#pragma once
+
+#include "base/passphrase.h"
+#include "format/row_layout.h"
+#include "os/descriptor.h"
+#include "params/parameters.h"
+#include "table/numbers/real.h"
+
+namespace hetool::io {
+
+/// Stored in files.
+enum class FileKind : std::uint32_t {
+  secret_key = 1,
+  public_key = 2,
+  eval_key = 3,
+  table = 4,
+  shard = 5,
+  upload = 6,
+  upload_key = 7
+};
+constexpr std::uint32_t kFileKinds = 7;
+
+[[nodiscard]] constexpr bool has_rows(FileKind kind) {
+  return kind >= FileKind::table && kind <= FileKind::upload;
+}
+
+/// As in JSON reports, and as in a sentence.
+[[nodiscard]] std::string_view kind_name(FileKind kind);
+[[nodiscard]] std::string_view kind_phrase(FileKind kind);
+
+using KeyId = std::array<std::uint8_t, 16>;
+
+/// What all the ciphertexts of a column share. The container needs only `limbs`, `parts` and `seeded`; the
+/// rest is the scheme's to understand.
+struct StoredColumn {
+  ColumnSpec spec;
+  /// Any subset of the chain.
+  rns::Basis limbs;
+  std::uint8_t parts = 2;
+  /// The second half of the parts is stored as its seed.
+  bool seeded = false;
+  /// For each wire, where the scheme has scales.
+  std::vector<Real> scales;
+  std::vector<double> noise;
+  Encoding encoding;
+  /// As in program::OutputColumn.
+  std::uint8_t guard = 0;
+};
+
+constexpr std::size_t kMaxShards = std::size_t{1} << 16;
+
+/// From `first` to before `last`.
+struct BatchRange {
+  std::size_t first = 0;
+  std::size_t last = 0;
+
+  [[nodiscard]] std::size_t size() const { return last - first; }
+};
+
+/// One process's part of an evaluation. All else in its header is that of the whole result.
+struct Shard {
+  /// From 0.
+  std::uint64_t index = 0;
+  std::uint64_t count = 1;
+  /// Of the evaluation's inputs.
+  std::uint64_t input_batches = 0;
+  /// It holds a term of each row of a summary, and not some of the rows.
+  bool adds_up = false;
+
+  /// Of the inputs. The first shard always has one.
+  [[nodiscard]] BatchRange batches() const {
+    return {divide_rounding_up(index * input_batches, count),
+            divide_rounding_up((index + 1) * input_batches, count)};
+  }
+};
+
+/// Of counter mode.
+struct Counter {
+  /// Those that its key had encrypted before an upload; or that an upload key has so far.
+  Word blocks = 0;
+  /// The counter of an upload's first block, of which the cipher takes as many low bits as a block has.
+  DoubleWord start = 0;
+};
+
+/// Where the rows of a table come from, so that none is stacked twice.
+struct Origins {
+  /// The content ids of the tables that were encrypted. With none, the table is its own origin.
+  std::vector<Digest> rows;
+  /// Those of tables of one row that went into a single row together. Each may have been a constant.
+  std::vector<Digest> rows_or_constants;
+};
+
+struct Header {
+  FileKind kind;
+  Parameters parameters;
+  /// Drawn at random with the keys.
+  KeyId key_id{};
+  /// Differs between files with different contents, so that a chunk of one is refused in another.
+  Digest content_id{};
+
+  RowLayout row_layout;
+  bool rows_skipped = false;
+  /// Some step went ahead under --unchecked.
+  bool unchecked = false;
+  std::vector<StoredColumn> columns;
+  Origins origins;
+  /// Each is only for its kinds of file.
+  Shard shard;
+  Counter counter;
+  /// Of a secret key or an upload key that a passphrase protects.
+  std::optional<KeyDerivation> protection;
+
+  [[nodiscard]] std::uint64_t rows() const { return row_layout.rows(); }
+  [[nodiscard]] std::size_t batches() const { return row_layout.batches(); }
+  [[nodiscard]] std::size_t row_bits() const;
+};
+
+/// The lowest version that can hold it, and so the one that it is written in.
+[[nodiscard]] std::uint32_t format_version_of(const Header& header);
+
+/// Everything but the version and the kind, in cereal's portable binary archive.
+[[nodiscard]] std::string encode_header(const Header& header);
+/// Checks every length and field before it is used.
+[[nodiscard]] Header decode_header(std::uint32_t version, FileKind kind, const std::string& bytes,
+                                   const std::string& origin);
+
+/// Throws: the file is damaged in this way.
+[[noreturn]] void fail_damaged(const std::string& origin, const std::string& problem);
+
+}  // namespace hetool::io

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "language/analysis/analysis.h"
+
+namespace hetool::program {
+
+/// The sigmoid's stand-in holds on [-kSigmoidReach, kSigmoidReach].
+constexpr double kSigmoidReach = 8;
+
+/// Logistic regression by Nesterov's accelerated gradient, with a cubic for the sigmoid (Kim, Song, Kim, Lee
+/// and Cheon 2018). `columns` are the label and then the features.
+///
+/// Each feature is mapped from its range to [-1, 1]. So the sizes of the weights add up to the largest
+/// argument that any row could give the sigmoid, and each iteration's weights are a guard of the result.
+void add_regression(Analysis& analysis, const Statistics& settings, const std::vector<real::Id>& columns);
+
+}  // namespace hetool::program

@@ -1,0 +1,59 @@
+#include "language/graph/real_functions.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+namespace hetool::real {
+namespace {
+
+constexpr std::array<std::string_view, 6> kNames{"inv", "exp", "log", "sqrt", "sigmoid", "tanh"};
+
+}  // namespace
+
+std::optional<Function> find_function(std::string_view name) {
+  const auto* found = std::ranges::find(kNames, name);
+  return found == kNames.end() ? std::nullopt : std::optional(static_cast<Function>(found - kNames.begin()));
+}
+
+std::string_view name_of(Function function) { return kNames.at(static_cast<std::size_t>(function)); }
+
+Real apply(Function function, const Real& x, mpfr_rnd_t rounding) {
+  switch (function) {
+    case Function::inv:
+      return Real::apply(mpfr_div, 1, x, rounding);
+    case Function::exp:
+      return x.apply(mpfr_exp, rounding);
+    case Function::log:
+      return x.apply(mpfr_log, rounding);
+    case Function::sqrt:
+      // A rounding may take a variance just below 0.
+      return std::max(x, Real(0)).apply(mpfr_sqrt, rounding);
+    case Function::sigmoid: {
+      const mpfr_rnd_t opposite = rounding == MPFR_RNDD   ? MPFR_RNDU
+                                  : rounding == MPFR_RNDU ? MPFR_RNDD
+                                                          : rounding;
+      return Real::apply(mpfr_div, 1, Real::apply(mpfr_add, 1, (-x).apply(mpfr_exp, opposite), opposite),
+                         rounding);
+    }
+    default:
+      return x.apply(mpfr_tanh, rounding);
+  }
+}
+
+Interval image(Function function, const Interval& range) {
+  const char* problem = nullptr;
+  if (function == Function::inv && range.holds(0))
+    problem = "a divisor, or the argument of inv, has a pole at 0";
+  if (function == Function::log && range.lowest <= 0) problem = "log has a pole at 0, and no value below";
+  if (function == Function::sqrt && range.lowest < 0) problem = "sqrt has no value below 0";
+  if (problem != nullptr)
+    throw Unplaced(fmt::format("{}, and here the range is {}", problem, range.to_string()),
+                   "declare narrower ranges for the columns, or add a constant that keeps it away from 0");
+  const bool falls = function == Function::inv;
+  return {apply(function, falls ? range.highest : range.lowest, MPFR_RNDD),
+          apply(function, falls ? range.lowest : range.highest, MPFR_RNDU)};
+}
+
+}  // namespace hetool::real

@@ -1,0 +1,70 @@
+#include "language/query/query.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace hetool::program {
+namespace {
+
+/// How much of a long line is shown on each side of the caret.
+constexpr std::size_t kContextBytes = 60;
+
+bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) != 0x80; }
+
+void collect_inputs(const Expression& expression, std::set<std::string>& known,
+                    std::vector<std::string>& inputs) {
+  if (expression.kind == Expression::Kind::name && known.insert(fold_name(expression.name)).second)
+    inputs.push_back(expression.name);
+  for (const Expression& operand : expression.operands) collect_inputs(operand, known, inputs);
+}
+
+}  // namespace
+
+std::vector<ColumnSpec> Program::declared_inputs(Word modulus) const {
+  std::vector<ColumnSpec> specs;
+  for (const Declaration& declaration : declarations) try {
+      specs.push_back({declaration.name, ColumnType::parse(declaration.type, modulus)});
+    } catch (const Error& error) {
+      throw error_at(declaration.type_offset, error.what(), error.hint());
+    }
+  return specs;
+}
+
+std::vector<std::string> Program::undeclared_names() const {
+  if (inputs == Inputs::declared) return {};
+  std::set<std::string> known;
+  for (const Declaration& declaration : declarations) known.insert(fold_name(declaration.name));
+  std::vector<std::string> names;
+  for (const Statement& statement : statements) {
+    collect_inputs(statement.value, known, names);
+    if (statement.group) collect_inputs(*statement.group, known, names);
+    known.insert(fold_name(statement.name));
+  }
+  return names;
+}
+
+Error Program::error_at(std::size_t offset, const std::string& problem, std::string hint,
+                        ExitCode code) const {
+  if (statistics) return {code, fmt::format("{}: {}", origin, problem), std::move(hint)};
+  const std::string_view before = std::string_view(text).substr(0, offset);
+  const std::size_t line_start = before.rfind('\n') + 1;
+  std::size_t first = std::max(line_start, offset - std::min(offset, kContextBytes));
+  while (first > line_start && !starts_character(text[first])) --first;
+  std::size_t last = std::min({text.find_first_of("\r\n", offset), text.size(), offset + kContextBytes});
+  while (last < text.size() && !starts_character(text[last])) ++last;
+
+  std::string shown = text.substr(first, last - first);
+  std::ranges::replace_if(
+      shown, [](unsigned char byte) { return byte < ' '; }, ' ');
+  const auto characters_from = [before](std::size_t start) {
+    return std::ranges::count_if(before.substr(start), starts_character);
+  };
+  return {code,
+          fmt::format("{}:{}:{}: {}\n  {}\n  {:>{}}", origin, std::ranges::count(before, '\n') + 1,
+                      characters_from(line_start) + 1, problem, shown, '^', characters_from(first) + 1),
+          std::move(hint)};
+}
+
+}  // namespace hetool::program

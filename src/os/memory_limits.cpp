@@ -1,0 +1,140 @@
+#include "os/memory_limits.h"
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+#include "base/byte_size.h"
+#include "base/decimal.h"
+#include "base/error.h"
+#include "os/cgroups.h"
+
+namespace hetool::io {
+namespace {
+
+using Figures = std::map<std::string, std::uint64_t>;
+
+constexpr std::uint64_t kNoMemoryLimit = std::uint64_t{1} << 62;
+
+std::optional<std::uint64_t> chosen_max_memory = kNoMemoryLimit;
+
+/// Lines of a name and a number, in bytes. A file that is missing has none.
+Figures read_figures(const std::filesystem::path& path) {
+  Figures figures;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    std::istringstream words(line);
+    std::string name;
+    if (std::uint64_t number = 0; words >> name >> number)
+      figures[name] = line.ends_with(" kB") ? 1024 * number : number;
+  }
+  return figures;
+}
+
+/// A file of one number, which may also be missing or say "max".
+std::uint64_t read_figure(const std::filesystem::path& path, std::uint64_t otherwise) {
+  std::string word;
+  std::ifstream(path) >> word;
+  return std::min(parse_decimal(word).value_or(otherwise), kNoMemoryLimit);
+}
+
+std::uint64_t left_of(std::uint64_t limit, std::uint64_t used) { return limit - std::min(limit, used); }
+
+/// The names in a cgroup's folder.
+struct CgroupFiles {
+  const char* limit;
+  const char* usage;
+  const char* swap_limit;
+  const char* swap_usage;
+  /// The figures for swap count memory as well.
+  bool swap_is_joint;
+  /// In memory.stat: what the kernel takes back before it kills.
+  std::vector<const char*> reclaimable;
+};
+
+void add_cgroup(const std::filesystem::path& folder, const CgroupFiles& files, std::uint64_t resident,
+                std::uint64_t free_swap, std::vector<MemoryLimit>& limits) {
+  Figures statistics = read_figures(folder / "memory.stat");
+  std::uint64_t limit = read_figure(folder / files.limit, kNoMemoryLimit);
+  // Under version 1 this tells the limit of a parent whose folder a container does not show.
+  if (const auto inherited = statistics.find("hierarchical_memory_limit"); inherited != statistics.end())
+    limit = std::min(limit, inherited->second);
+  if (limit == kNoMemoryLimit) return;
+  const std::uint64_t usage = read_figure(folder / files.usage, 0);
+  std::uint64_t taken = usage;
+  for (const char* name : files.reclaimable) taken = left_of(taken, statistics[name]);
+  std::uint64_t swap = left_of(read_figure(folder / files.swap_limit, kNoMemoryLimit),
+                               read_figure(folder / files.swap_usage, 0));
+  if (files.swap_is_joint) swap = left_of(swap, left_of(limit, usage));
+  limits.push_back({fmt::format("a cgroup's limit of {}", format_bytes(limit)),
+                    "give the container or the job more memory", left_of(limit, left_of(taken, resident)),
+                    resident, std::min(swap, free_swap)});
+}
+
+}  // namespace
+
+std::vector<MemoryLimit> read_memory_limits(const std::filesystem::path& root) {
+  std::vector<MemoryLimit> limits;
+  const std::uint64_t resident = read_figures(root / "proc/self/status")["VmRSS:"];
+  Figures machine = read_figures(root / "proc/meminfo");
+  const std::uint64_t free_swap = machine["SwapFree:"];
+  if (machine.contains("MemAvailable:"))
+    limits.push_back({"what is free on this machine", "end other programs or use a larger machine",
+                      machine["MemAvailable:"] + resident, resident, free_swap});
+
+  const CgroupFiles version_1{"memory.limit_in_bytes",
+                              "memory.usage_in_bytes",
+                              "memory.memsw.limit_in_bytes",
+                              "memory.memsw.usage_in_bytes",
+                              true,
+                              {"total_active_file", "total_inactive_file"}};
+  const CgroupFiles version_2{"memory.max",
+                              "memory.current",
+                              "memory.swap.max",
+                              "memory.swap.current",
+                              false,
+                              {"active_file", "inactive_file", "slab_reclaimable"}};
+  for (const auto& [folder, is_version_1] : cgroups_of("memory", root))
+    add_cgroup(folder, is_version_1 ? version_1 : version_2, resident, free_swap, limits);
+  return limits;
+}
+
+void set_max_memory(std::optional<std::uint64_t> bytes) { chosen_max_memory = bytes; }
+
+std::vector<MemoryLimit> memory_limits() {
+  if (!chosen_max_memory) return {};
+  std::vector<MemoryLimit> limits = read_memory_limits("/");
+  Figures own = read_figures("/proc/self/status");
+  if (*chosen_max_memory != kNoMemoryLimit)
+    limits.insert(limits.begin(), {"--max-memory", "raise it", *chosen_max_memory, own["VmRSS:"]});
+  for (const auto& [resource, source, held] :
+       {std::tuple(RLIMIT_AS, "ulimit -v", "VmSize:"), std::tuple(RLIMIT_DATA, "ulimit -d", "VmData:")})
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur < kNoMemoryLimit)
+      limits.push_back({source, "raise that limit", limit.rlim_cur, own[held], 0, true});
+  return limits;
+}
+
+void fail_memory(const std::string& job, std::uint64_t bytes, const MemoryLimit& limit) {
+  throw Error(ExitCode::system_failure,
+              fmt::format("{} needs at least {} of memory, but {} allows {}", job, format_bytes(bytes),
+                          limit.source, format_bytes(limit.bytes + limit.swap)),
+              limit.remedy + "; --max-memory unlimited tries anyway");
+}
+
+std::uint64_t spare_memory() {
+  std::uint64_t spare = kNoMemoryLimit;
+  for (const MemoryLimit& limit : memory_limits())
+    spare = std::min(spare, left_of(limit.bytes + limit.swap, limit.held));
+  return spare;
+}
+
+void require_memory(const std::string& job, std::uint64_t more_bytes) {
+  for (const MemoryLimit& limit : memory_limits())
+    if (limit.held + more_bytes > limit.bytes + limit.swap) fail_memory(job, limit.held + more_bytes, limit);
+}
+
+}  // namespace hetool::io

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "schemes/exact/context.h"
+
+namespace hetool::bgv {
+
+/// A modulus of about `bits` in the fewest primes: a prefix of the chain, and primes that trim it to size.
+/// Where it can, the last of those makes the whole -1 modulo t, so that `product_factor` is just t.
+[[nodiscard]] exact::Tensor trim_to(const exact::Setting& setting, double bits);
+/// Whether `product_factor` is always t for such a modulus. Otherwise it may be up to t^2 / 2.
+[[nodiscard]] bool can_trim_factor(const exact::Setting& setting);
+
+}  // namespace hetool::bgv

@@ -1,0 +1,146 @@
+#include <cmath>
+
+#include "base/parallel.h"
+#include "ring/samplers.h"
+#include "rlwe/secret_spectrum.h"
+#include "schemes/exact/hpr/hpr.h"
+#include "schemes/exact/hpr/radix.h"
+
+namespace hetool::hpr {
+namespace {
+
+using namespace exact;
+
+/// Multiplies numbers by a small polynomial, and adds an error.
+class Sampler : public ZeroEncryptor {
+ public:
+  Sampler(const Ring& ring, const Setting& setting)
+      : ring_(&ring),
+        setting_(&setting),
+        radix_(ring.arithmetic(), setting),
+        wide_(radix_.wide(setting.expansion_bits() + std::log2(ring::kGaussianReach * setting.sigma()) + 2)) {
+  }
+
+ protected:
+  [[nodiscard]] const Ring& ring() const { return *ring_; }
+  [[nodiscard]] const Setting& setting() const { return *setting_; }
+  [[nodiscard]] const Basis& wide() const { return wide_; }
+
+  [[nodiscard]] std::vector<Operand> transform(DigitSpan digits) const {
+    std::vector<Operand> operands;
+    for (Poly& digit : radix_.widen(digits, wide_)) operands.push_back(ring_->to_operand(std::move(digit)));
+    return operands;
+  }
+
+  /// `adjust` may add to the wide digits.
+  [[nodiscard]] Digits sample(const std::vector<Operand>& number, const Operand& small,
+                              const std::function<void(Digits&)>& adjust = {}) const {
+    Digits product;
+    product.reserve(number.size());
+    for (const Operand& digit : number) product.push_back(ring_->multiply(digit, small, digit.basis()));
+    ring_->arithmetic().add_small(product[0], ring::sample_error(*ring_, setting_->sigma()));
+    if (adjust) adjust(product);
+    Digits carried = radix_.carry(product, product.size());
+    for (Poly& digit : product) digit.wipe();
+    return carried;
+  }
+
+ private:
+  const Ring* ring_;
+  const Setting* setting_;
+  Radix radix_;
+  Basis wide_;
+};
+
+class SecretKey final : public Sampler {
+ public:
+  SecretKey(const Ring& ring, const Setting& setting, SmallPoly secret)
+      : Sampler(ring, setting), negated_(ring.to_operand(negate(std::move(secret)), wide())) {}
+
+  [[nodiscard]] Ciphertext encrypt_zero() const override { return encrypt({}); }
+
+  /// First a row for each residue of each digit, then, if those differ, one for each whole digit. Every row
+  /// is uniform modulo all of Q: a shorter one would either not decrypt or give the secret away.
+  [[nodiscard]] rlwe::SwitchingKey product_key() const {
+    const Secret<Poly> square(ring().multiply(*negated_, *negated_, wide()));
+    const Basis primes = setting().chain();
+    const std::size_t fine_rows = setting().top_level() * primes.size();
+    rlwe::SwitchingKey rows(setting().product_rows());
+    parallel_for(rows.size(), [&](std::size_t row) {
+      rows[row] = encrypt([&](Digits& digits) {
+        if (row < fine_rows)
+          ring().arithmetic().add_scaled(digits[row / primes.size()], *square,
+                                         primes.product() / primes[row % primes.size()].value);
+        else
+          ring().arithmetic().add(digits[row - fine_rows], {&*square});
+      });
+    });
+    return rows;
+  }
+
+ private:
+  static SmallPoly negate(SmallPoly x) {
+    for (std::int64_t& coefficient : x) coefficient = -coefficient;
+    return x;
+  }
+
+  [[nodiscard]] Ciphertext encrypt(const std::function<void(Digits&)>& adjust) const {
+    const Seed seed = public_seed();
+    Digits mask = rlwe::expand_parts(seed, setting().chain(), ring().shape().length(), setting().top_level());
+    Ciphertext ciphertext{sample(transform(mask), *negated_, adjust), seed};
+    append(ciphertext, std::move(mask));
+    return ciphertext;
+  }
+
+  Secret<Operand> negated_;
+};
+
+class PublicKey final : public Sampler {
+ public:
+  PublicKey(const Ring& ring, const Setting& setting, const Ciphertext& key)
+      : Sampler(ring, setting), parts_{transform(digits_of(key, 0)), transform(digits_of(key, 1))} {}
+
+  [[nodiscard]] Ciphertext encrypt_zero() const override {
+    const Secret<Operand> blinder(
+        ring().to_operand(ring::sample_secret(rlwe::blinder_for(setting().secret()), ring().shape().dimension,
+                                              setting().sigma()),
+                          wide()));
+    Ciphertext ciphertext;
+    for (const std::vector<Operand>& part : parts_) append(ciphertext, sample(part, *blinder));
+    return ciphertext;
+  }
+
+ private:
+  std::array<std::vector<Operand>, 2> parts_;
+};
+
+class DigitCipher final : public Cipher {
+ public:
+  using Cipher::Cipher;
+
+  [[nodiscard]] Keys make_keys() const override {
+    SmallPoly secret = rlwe::draw_secret(ring(), setting().secret(), setting().sigma());
+    const SecretKey key(ring(), setting(), secret);
+    return {std::move(secret), {key.encrypt_zero(), key.product_key()}};
+  }
+
+  [[nodiscard]] std::unique_ptr<ZeroEncryptor> secret_encryptor(const SmallPoly& secret) const override {
+    return std::make_unique<SecretKey>(ring(), setting(), secret);
+  }
+
+  [[nodiscard]] std::unique_ptr<ZeroEncryptor> public_encryptor(const Ciphertext& key) const override {
+    return std::make_unique<PublicKey>(ring(), setting(), key);
+  }
+
+  void add_plaintext(Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext) const override {
+    Radix(ring().arithmetic(), setting()).add_plaintext(plain_modulus, ciphertext, plaintext);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Cipher> make_cipher(const Ring& ring, const Setting& setting) {
+  return std::make_unique<DigitCipher>(ring, setting);
+}
+
+}  // namespace hetool::hpr

@@ -1,0 +1,22 @@
+#include "bench/temporary_folder.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "os/descriptor.h"
+
+namespace hetool::runtime::bench {
+
+TemporaryFolder::TemporaryFolder(std::initializer_list<const char*> names) {
+  const std::string parent = io::scratch_folder();
+  std::string path = parent + "/hetool-XXXXXX";
+  const io::Uninterrupted step;
+  if (mkdtemp(path.data()) == nullptr)
+    io::fail_system("a temporary folder in " + parent + " (TMPDIR chooses where)", "create it");
+  path_ = path;
+  removals_.emplace_front(path_);
+  for (const char* name : names) removals_.emplace_front(path_ / name);
+}
+
+}  // namespace hetool::runtime::bench
