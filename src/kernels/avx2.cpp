@@ -164,7 +164,7 @@ class Avx2Lane {
     return _mm256_fmadd_pd(a, b, Raw{} + kUnitAnchor) - kUnitAnchor;
   }
 
-  /// Of a value within `bound` times a centred constant.
+  /// The quotient of a value within `bound` times a centred constant.
   HETOOL_INLINE static Raw quotient(Raw a, Raw b, int bound) {
     return bound < 4 * kCanonical ? nearest_small(a, b) : nearest(a, b);
   }

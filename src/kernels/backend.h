@@ -89,7 +89,7 @@ struct NegacyclicPlan {
 /// The kernels of one instruction set. An output may be the same array as an input.
 struct Backend {
   const char* name;
-  /// Of its transforms.
+  /// The vector width of its transforms.
   std::size_t lanes;
   /// A leaf's twiddle is one weight, or the two words of a factor.
   std::size_t leaf_words;

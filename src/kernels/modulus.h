@@ -10,7 +10,7 @@ namespace hetool::kernels {
 constexpr int kMaxPrimeBits = 50;
 /// Sets from papers have wider ones, which take a slower back end.
 constexpr int kMaxWidePrimeBits = 62;
-/// Of a prime that a conversion starts from, so of any prime of a ciphertext.
+/// The least size of a prime that a conversion starts from, so of any prime of a ciphertext.
 constexpr int kMinPrimeBits = 20;
 
 /// An odd word-size prime, with the constants that the kernels need.

@@ -23,9 +23,9 @@ class Butterflies {
   /// The first `Layers` layers on `Size` values.
   template <std::size_t Size, std::size_t Layers, bool Root>
   HETOOL_INLINE void spread(Value* r, std::size_t node = 0) const {
-    unroll<Layers>([&](auto layer) HETOOL_INLINE_LAMBDA {
-      for_each_pair<Size, layer, Root>(
-          r, node, [&](Value& x, Value& y, const Factor& twiddle, bool trivial) HETOOL_INLINE_LAMBDA {
+    unroll_late<Layers>([&](auto layer) HETOOL_INLINE_LAMBDA {
+      for_each_pair<Size, Root>(
+          r, node, layer, [&](Value& x, Value& y, const Factor& twiddle, bool trivial) HETOOL_INLINE_LAMBDA {
             if (!trivial) y = field_.times(y, twiddle);
             field_.add_subtract(x, y);
           });
@@ -34,9 +34,10 @@ class Butterflies {
 
   template <std::size_t Size, std::size_t Layers, bool Root>
   HETOOL_INLINE void gather(Value* r, std::size_t node = 0) const {
-    unroll<Layers>([&](auto step) HETOOL_INLINE_LAMBDA {
-      for_each_pair<Size, Layers - 1 - step, Root>(
-          r, node, [&](Value& x, Value& y, const Factor& twiddle, bool trivial) HETOOL_INLINE_LAMBDA {
+    unroll_late<Layers>([&](auto step) HETOOL_INLINE_LAMBDA {
+      for_each_pair<Size, Root>(
+          r, node, Layers - 1 - step,
+          [&](Value& x, Value& y, const Factor& twiddle, bool trivial) HETOOL_INLINE_LAMBDA {
             field_.add_subtract(x, y, trivial ? Lane::kAddLimit : Lane::kTimesLimit);
             if (!trivial) y = field_.times_lazily(y, twiddle);
           });
@@ -50,7 +51,7 @@ class Butterflies {
   HETOOL_INLINE void hankel(Value* r, std::size_t node, const Factor* middle) const {
     constexpr std::size_t kSize = std::size_t{1} << Layers;
     spread<kSize, Layers - 1, Root>(r, node);
-    unroll<kSize / 2>([&](auto pair) HETOOL_INLINE_LAMBDA {
+    unroll_late<kSize / 2>([&](auto pair) HETOOL_INLINE_LAMBDA {
       Value& x = r[2 * pair];
       Value& y = r[2 * pair + 1];
       field_.make_room(x, y, Lane::kTimesLimit);
@@ -62,13 +63,13 @@ class Butterflies {
   }
 
  private:
-  template <std::size_t Size, std::size_t Layer, bool Root, typename Butterfly>
-  HETOOL_INLINE void for_each_pair(Value* r, std::size_t node, Butterfly butterfly) const {
-    unroll<Size / 2>([&](auto pair) HETOOL_INLINE_LAMBDA {
-      constexpr std::size_t kHalf = Size >> (Layer + 1);
-      constexpr std::size_t kGroup = pair / kHalf;
-      constexpr std::size_t kFirst = 2 * kGroup * kHalf + pair % kHalf;
-      butterfly(r[kFirst], r[kFirst + kHalf], twiddles_[(node << Layer) + kGroup], Root && kGroup == 0);
+  template <std::size_t Size, bool Root, typename Butterfly>
+  HETOOL_INLINE void for_each_pair(Value* r, std::size_t node, std::size_t layer, Butterfly butterfly) const {
+    unroll_late<Size / 2>([&](auto pair) HETOOL_INLINE_LAMBDA {
+      const std::size_t half = Size >> (layer + 1);
+      const std::size_t group = pair / half;
+      const std::size_t first = 2 * group * half + pair % half;
+      butterfly(r[first], r[first + half], twiddles_[(node << layer) + group], Root && group == 0);
     });
   }
 

@@ -147,7 +147,7 @@ class Field {
     return Lane::kTermsPerRelaxedSum != 0 && terms <= Lane::kTermsPerRelaxedSum;
   }
 
-  /// Of as many terms from `term` on as one reduction covers.
+  /// The sum of as many terms from `term` on as one reduction covers.
   template <std::size_t Count, typename Left, typename Right, typename Store>
   HETOOL_INLINE void one_sum(std::size_t term, std::size_t terms, Left left, Right right, Store store) const {
     const std::size_t stop = terms - term > Lane::kTermsPerSum ? term + Lane::kTermsPerSum : terms;

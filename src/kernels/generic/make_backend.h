@@ -11,23 +11,17 @@ namespace hetool::kernels {
 
 template <typename Lane, bool Forward>
 void tensor_transform(const TensorPlan& plan, std::span<Word> values) {
-  const auto run = [&]<typename Tensor>(Tensor /*shape*/) {
-    if constexpr (Forward)
-      Tensor::forward(plan, values.data());
-    else
-      Tensor::inverse(plan, values.data());
-  };
   switch (plan.axes) {
     case TensorAxes::p3_5_257:
-      return run(Tensor257<Lane, 0, 1, 2>{});
+      return Tensor257<Lane, 0, 1, 2>::transform(plan, values.data(), Forward);
     case TensorAxes::p17_257:
-      return run(Tensor257<Lane, 0, 0, 4>{});
+      return Tensor257<Lane, 0, 0, 4>::transform(plan, values.data(), Forward);
     case TensorAxes::p3_17_257:
-      return run(Tensor257<Lane, 0, 1, 4>{});
+      return Tensor257<Lane, 0, 1, 4>::transform(plan, values.data(), Forward);
     case TensorAxes::p5_17_257:
-      return run(Tensor257<Lane, 0, 2, 4>{});
+      return Tensor257<Lane, 0, 2, 4>::transform(plan, values.data(), Forward);
     case TensorAxes::p3_5_17_257:
-      return run(Tensor257<Lane, 1, 2, 4>{});
+      return Tensor257<Lane, 1, 2, 4>::transform(plan, values.data(), Forward);
     case TensorAxes::p65537:
       return Tensor65537<Lane>::template transform<Forward>(plan, values.data(), 1);
     case TensorAxes::p3_65537:

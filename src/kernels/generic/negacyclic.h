@@ -86,14 +86,21 @@ class Negacyclic {
     return bound;
   }
 
+  /// In a lane with so much room that no forward layer reduces, one bound serves for all, and so one copy of
+  /// a pass.
+  static constexpr int shared_bound(int bound) {
+    constexpr int kGrowth = kMaxNegacyclicLayers * Lane::times_bound(Lane::kTimesLimit);
+    return Lane::kCanonical + 2 * kGrowth <= Lane::kAddLimit ? Lane::kCanonical + kGrowth : bound;
+  }
+
   template <std::size_t Layers, int Bound, bool Root>
   static void forward(const NegacyclicPlan& plan, const Blocks& blocks, Ahead& ahead) {
     if constexpr (Layers == kLeafLayers) {
-      forward_leaves<Bound>(plan, blocks, ahead);
+      forward_leaves<shared_bound(Bound)>(plan, blocks, ahead);
     } else {
       constexpr std::size_t kPass = pass_layers(Layers);
       if constexpr (!Root)
-        forward_pass<kPass, fixed_size(Layers), Bound, Input::lazy>(plan, blocks, ahead);
+        forward_pass<kPass, fixed_size(Layers), shared_bound(Bound), Input::lazy>(plan, blocks, ahead);
       else if (plan.source.words == nullptr)
         forward_pass<kPass, 0, Bound, Input::canonical>(plan, blocks, ahead);
       else
@@ -128,13 +135,18 @@ class Negacyclic {
   template <std::size_t Layers, bool Downward, typename Butterfly>
   HETOOL_INLINE static void network(Value* r, Butterfly butterfly) {
     constexpr std::size_t kPairs = std::size_t{1} << (Layers - 1);
-    unroll<Layers * kPairs>([&](auto step) HETOOL_INLINE_LAMBDA {
-      constexpr std::size_t kLayer = Downward ? step / kPairs : Layers - 1 - step / kPairs;
-      constexpr std::size_t kHalf = kPairs >> kLayer;
-      constexpr std::size_t kGroup = step % kPairs / kHalf;
-      constexpr std::size_t kFirst = 2 * kGroup * kHalf + step % kHalf;
-      butterfly(r[kFirst], r[kFirst + kHalf], kLayer, kGroup);
-    });
+    const auto run = [&](std::size_t step) HETOOL_INLINE_LAMBDA {
+      const std::size_t layer = Downward ? step / kPairs : Layers - 1 - step / kPairs;
+      const std::size_t half = kPairs >> layer;
+      const std::size_t group = step % kPairs / half;
+      const std::size_t first = 2 * group * half + step % half;
+      butterfly(r[first], r[first + half], layer, group);
+    };
+    // Unrolled late, an inverse pass spills its inputs with GCC 12. It has few copies anyway.
+    if constexpr (Downward)
+      unroll_late<Layers * kPairs>(run);
+    else
+      unroll<Layers * kPairs>(run);
   }
 
   /// (x, y) becomes (x + y, y - x): the sign is that of the mirrored twiddle, which comes next.

@@ -27,13 +27,29 @@ HETOOL_INLINE void unroll(Body body) {
   unroll_over(body, std::make_index_sequence<Count>{});
 }
 
+/// The same straight code, from a loop that is unrolled only after inlining. GCC optimises a body again at
+/// each level of inlining, so this compiles far sooner where copies nest.
+template <std::size_t Count, typename Body>
+HETOOL_INLINE void unroll_late(Body body) {
+#ifndef HETOOL_NO_FORCED_INLINE
+#pragma GCC unroll 16
+#endif
+  for (std::size_t i = 0; i != Count; ++i) body(i);
+}
+
+/// Calls `body` with `flag` as a constant. Only `body` is compiled twice, not the function around it.
+template <typename Body>
+HETOOL_INLINE void specialise(bool flag, Body body) {
+  flag ? body(std::true_type{}) : body(std::false_type{});
+}
+
 /// Takes `Count` values from `load(i)`, runs `step` on them, and hands them to `store(i, value)`.
 template <typename Value, std::size_t Count, typename Load, typename Step, typename Store>
 HETOOL_INLINE void in_registers(Load load, Step step, Store store) {
   Value r[Count];
-  unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA { r[i] = load(i); });
+  unroll_late<Count>([&](auto i) HETOOL_INLINE_LAMBDA { r[i] = load(i); });
   step(r);
-  unroll<Count>([&](auto i) HETOOL_INLINE_LAMBDA { store(i, r[i]); });
+  unroll_late<Count>([&](auto i) HETOOL_INLINE_LAMBDA { store(i, r[i]); });
 }
 
 /// Transposes each square of a lane's width among eight vectors.
