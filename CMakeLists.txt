@@ -5,8 +5,8 @@ option(HETOOL_TESTS "Build the tests" ON)
 option(HETOOL_FUZZ "Build the libFuzzer targets; scripts/fuzz.sh sets the compiler and its flags" OFF)
 option(HETOOL_WERROR "Treat compiler warnings as errors" OFF)
 
-# Compiling each layer as one file takes a third of the time from cold. OFF rebuilds less after a small change.
-option(CMAKE_UNITY_BUILD "Compile each layer as one file" ON)
+# Compiling each part as one file takes a third of the time from cold. OFF rebuilds less after a small change.
+option(CMAKE_UNITY_BUILD "Compile each part as one file" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -19,7 +19,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # Without these settings it would cache nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 # Fusing a multiply and an add behind our back would make results depend on the compiler and the CPU.
@@ -30,37 +31,36 @@ if(HETOOL_WERROR)
 endif()
 
 include(cmake/Dependencies.cmake)
-include(cmake/Layer.cmake)
+include(cmake/Parts.cmake)
 include(cmake/Presets.cmake)
 include(cmake/Sanitizers.cmake)
 
-hetool_layer(base PUBLIC fmt::fmt PRIVATE ICU::uc OpenSSL::Crypto TBB::tbb)
-hetool_layer(kernels PUBLIC hetool_base)
-hetool_layer(rns PUBLIC hetool_kernels GMP::gmpxx)
-hetool_layer(ring PUBLIC hetool_rns)
-hetool_layer(rlwe PUBLIC hetool_ring)
-hetool_layer(schemes PUBLIC hetool_rlwe hetool_table)
-hetool_layer(security PUBLIC hetool_base)
-hetool_layer(os PUBLIC hetool_base PRIVATE spdlog::spdlog)
-hetool_layer(table PUBLIC hetool_base MPFR::mpfr GMP::gmpxx)
-hetool_layer(circuit PUBLIC hetool_table)
-hetool_layer(csv PUBLIC hetool_circuit hetool_os nlohmann_json::nlohmann_json PRIVATE spdlog::spdlog ICU::uc)
-# These still call one another.
-set(tangled language params format schedule engine compile search drivers runtime)
-list(TRANSFORM tangled PREPEND hetool_ OUTPUT_VARIABLE tangled_targets)
-foreach(layer IN LISTS tangled)
-  set(others ${tangled_targets})
-  list(REMOVE_ITEM others hetool_${layer})
-  hetool_layer(${layer} PUBLIC ${others} hetool_csv hetool_schemes hetool_security spdlog::spdlog PRIVATE cereal::cereal)
-endforeach()
-set_target_properties(hetool_drivers PROPERTIES UNITY_BUILD OFF)
-set_target_properties(hetool_runtime PROPERTIES LINK_INTERFACE_MULTIPLICITY 4)
+hetool_part(base FOLDERS base LINKS fmt::fmt spdlog::spdlog ICU::uc OpenSSL::Crypto TBB::tbb)
+hetool_part(kernels FOLDERS kernels LINKS hetool_base)
+hetool_part(plain FOLDERS os table csv circuit language LINKS hetool_base MPFR::mpfr GMP::gmpxx nlohmann_json::nlohmann_json)
+hetool_part(arithmetic FOLDERS rns ring rlwe security params schemes LINKS hetool_kernels hetool_plain)
+hetool_part(pipeline FOLDERS format schedule engine compile search drivers runtime LINKS hetool_arithmetic cereal::cereal)
 
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS tools/hetool/*.cpp)
 add_executable(hetool ${tool_sources})
 target_include_directories(hetool PRIVATE tools/hetool ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(hetool PRIVATE hetool_runtime CLI11::CLI11 spdlog::spdlog)
-set_source_files_properties(tools/hetool/command_line.cpp PROPERTIES COMPILE_DEFINITIONS HETOOL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(hetool PRIVATE hetool_pipeline CLI11::CLI11)
+target_compile_definitions(hetool PRIVATE HETOOL_VERSION="${PROJECT_VERSION}")
+
+# Optimising code that runs once for a job would take longer than it could ever save.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  target_compile_options(hetool_arithmetic PRIVATE -O2)
+  target_compile_options(hetool_plain PRIVATE -O1)
+  target_compile_options(hetool_pipeline PRIVATE -Og)
+  target_compile_options(hetool PRIVATE -Og)
+  # These loop over the rows of a table, the residues of a file or up to a million gates.
+  set_property(SOURCE src/table/table.cpp src/table/clear_input.cpp src/format/residue_packing.cpp
+                      src/drivers/exact/run/packing.cpp APPEND PROPERTY COMPILE_OPTIONS -O3)
+  set_property(SOURCE src/drivers/exact/lower/gate_builder.cpp APPEND PROPERTY COMPILE_OPTIONS -O2)
+endif()
+if(NOT HETOOL_SANITIZE)
+  hetool_share_headers(hetool_headers hetool_base hetool_plain hetool_arithmetic hetool_pipeline hetool)
+endif()
 
 set_target_properties(hetool_kernels PROPERTIES UNITY_BUILD OFF)
 # Only these two files may use more than the baseline instruction set; they are chosen at run time.

@@ -16,7 +16,7 @@ else()
   message(FATAL_ERROR "HETOOL_SANITIZE: expected address or thread, found ${HETOOL_SANITIZE}")
 endif()
 # Optimising takes longer than it saves, except where rings and estimates are set up.
-set(optimised "hetool_base;hetool_rns;hetool_ring;hetool_security")
+set(optimised "hetool_base;hetool_arithmetic")
 string(REPLACE ";" "$<SEMICOLON>" optimised "${optimised}")
 add_compile_options(${sanitizers} "$<IF:$<IN_LIST:$<TARGET_PROPERTY:NAME>,${optimised}>,-O1,-O0>" -g1 -w)
 add_link_options(${sanitizers})

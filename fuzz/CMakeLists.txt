@@ -3,7 +3,7 @@ set(sources container.cpp csv.cpp netlists.cpp parameters.cpp program.cpp)
 # Every build replays the kept inputs.
 if(HETOOL_TESTS)
   add_executable(fuzz_replay replay.cpp ${sources})
-  target_link_libraries(fuzz_replay PRIVATE hetool_runtime spdlog::spdlog)
+  target_link_libraries(fuzz_replay PRIVATE hetool_pipeline)
   target_compile_options(fuzz_replay PRIVATE -O0)
   set_target_properties(fuzz_replay PROPERTIES UNITY_BUILD ON)
   add_test(NAME fuzz_replay COMMAND fuzz_replay ${CMAKE_CURRENT_SOURCE_DIR}/inputs)
@@ -31,19 +31,19 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)
 endfunction()
 
-hetool_fuzzer(aiger netlists.cpp hetool_circuit)
-hetool_fuzzer(blif netlists.cpp hetool_circuit)
-hetool_fuzzer(bristol netlists.cpp hetool_circuit)
-hetool_fuzzer(container container.cpp hetool_runtime spdlog::spdlog)
-hetool_fuzzer(csv csv.cpp hetool_runtime spdlog::spdlog)
-hetool_fuzzer(parameters parameters.cpp hetool_runtime)
-hetool_fuzzer(program program.cpp hetool_runtime)
+hetool_fuzzer(aiger netlists.cpp hetool_plain)
+hetool_fuzzer(blif netlists.cpp hetool_plain)
+hetool_fuzzer(bristol netlists.cpp hetool_plain)
+hetool_fuzzer(container container.cpp hetool_pipeline)
+hetool_fuzzer(csv csv.cpp hetool_plain)
+hetool_fuzzer(parameters parameters.cpp hetool_pipeline)
+hetool_fuzzer(program program.cpp hetool_pipeline)
 
-# Only the layers that read input steer the search. Arithmetic would drown it in edges, and slow it down.
-foreach(layer base os table csv circuit language params format compile runtime)
-  target_compile_options(hetool_${layer} PRIVATE -fsanitize=fuzzer-no-link)
-  # A fix then rebuilds only a part of its layer.
-  set_target_properties(hetool_${layer} PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
+# Only the parts that read input steer the search. Arithmetic would drown it in edges, and slow it down.
+foreach(part base plain pipeline)
+  target_compile_options(hetool_${part} PRIVATE -fsanitize=fuzzer-no-link)
+  # A fix then rebuilds only a few files.
+  set_target_properties(hetool_${part} PROPERTIES UNITY_BUILD_BATCH_SIZE 8)
 endforeach()
 # The kernels see no input, and their templates take long to instrument.
 target_compile_options(hetool_kernels PRIVATE -fno-sanitize=all)

@@ -6,7 +6,10 @@
 #include <cstring>
 
 #include "base/parallel.h"
+#include "base/utf8.h"
 #include "csv/table_writer.h"
+#include "format/parameter_json.h"
+#include "language/syntax/parser.h"
 #include "properties.h"
 #include "runtime/decrypt.h"
 #include "runtime/evaluate.h"
@@ -27,24 +30,24 @@ constexpr std::size_t kPatternBytes = 32;
 constexpr std::size_t kMostFileBytes = std::size_t{1} << 20;
 constexpr std::size_t kMostUsedDimension = 2048;
 
-io::ContainerReader open_bytes(std::string_view bytes) {
-  const io::Descriptor file = io::Descriptor::scratch();
-  file.write(io::bytes_of(bytes.data(), bytes.size()));
-  return io::ContainerReader(io::InputFile(fmt::format("/proc/self/fd/{}", file.number())));
+format::ContainerReader open_bytes(std::string_view bytes) {
+  const os::Descriptor file = os::Descriptor::scratch();
+  file.write(os::bytes_of(bytes.data(), bytes.size()));
+  return format::ContainerReader(os::InputFile(fmt::format("/proc/self/fd/{}", file.number())));
 }
 
 void append_digest(std::string& file, std::string_view context, std::size_t from) {
   const Digest digest = Hasher()
-                            .add_bytes(io::bytes_of(context.data(), context.size()))
-                            .add_bytes(io::bytes_of(&file[from], file.size() - from))
+                            .add_bytes(os::bytes_of(context.data(), context.size()))
+                            .add_bytes(os::bytes_of(&file[from], file.size() - from))
                             .finish();
   file.append(digest.begin(), digest.end());
 }
 
 /// A header's bytes, followed by the chunks that it announces: each is `pattern` over and over, with a right
 /// checksum. A file that would be large is left cut short.
-std::string with_chunks(std::string file, const io::Header& header, std::string_view pattern) {
-  const io::ChunkLayout layout(header);
+std::string with_chunks(std::string file, const format::Header& header, std::string_view pattern) {
+  const format::ChunkLayout layout(header);
   if (layout.bytes() > kMostFileBytes) return file;
   const std::string header_digest = file.substr(file.size() - sizeof(Digest));
   for (std::uint64_t position = 0; position < layout.chunks(); ++position) {
@@ -67,60 +70,60 @@ std::string resealed(std::string_view bytes) {
   append_digest(file, {}, 0);
 
   const auto kind = static_cast<std::uint8_t>(file[kKindOffset]);
-  if (kind < 1 || kind > io::kFileKinds) return file;
+  if (kind < 1 || kind > format::kFileKinds) return file;
   const auto version = static_cast<std::uint8_t>(file[kVersionOffset]);
-  return with_chunks(file, io::decode_header(version, static_cast<io::FileKind>(kind), body, "input"),
+  return with_chunks(file, format::decode_header(version, static_cast<format::FileKind>(kind), body, "input"),
                      bytes.substr(bytes.size() - kPatternBytes));
 }
 
 /// A key of zeros that the file takes for its own.
-io::ContainerReader key_for(const io::ContainerReader& file, io::FileKind kind) {
-  const io::Header header{kind, file.header().parameters, file.header().key_id};
-  return open_bytes(with_chunks(io::seal(header), header, std::string(kPatternBytes, '\0')));
+format::ContainerReader key_for(const format::ContainerReader& file, format::FileKind kind) {
+  const format::Header header = format::key_header(kind, file.header().parameters, file.header().key_id);
+  return open_bytes(with_chunks(format::seal(header), header, std::string(kPatternBytes, '\0')));
 }
 
-void read_chunks(const io::ContainerReader& file) {
+void read_chunks(const format::ContainerReader& file) {
   for (std::uint64_t position = 0; position < file.layout().chunks(); ++position) {
-    const io::ChunkLayout::Place place = file.layout().locate(position);
+    const format::ChunkLayout::Place place = file.layout().locate(position);
     if (place.shape->parts > 0)
       ensure(file.read_ciphertext(position).parts.size() == place.shape->parts, "a chunk has its shape");
-    else if (file.header().kind == io::FileKind::secret_key)
+    else if (file.header().kind == format::FileKind::secret_key)
       ensure(file.read_secret().size() == file.header().parameters.shape().dimension, "a secret is whole");
     else
       file.verify(position);
   }
 }
 
-void decrypt_and_print(const io::ContainerReader& file) {
+void decrypt_and_print(const format::ContainerReader& file) {
   const Table table =
-      runtime::decrypt_table(key_for(file, io::FileKind::secret_key), file, {.unchecked = true}).table;
-  write_csv(table, [](std::string_view text) { ensure(is_utf8(text), "a table is printed in UTF-8"); });
+      runtime::decrypt_table(key_for(file, format::FileKind::secret_key), file, {.unchecked = true}).table;
+  csv::write_csv(table, [](std::string_view text) { ensure(is_utf8(text), "a table is printed in UTF-8"); });
 }
 
-void merge_alone(io::ContainerReader file) {
-  const bool joins = file.header().kind == io::FileKind::shard;
-  std::vector<io::ContainerReader> files;
+void merge_alone(format::ContainerReader file) {
+  const bool joins = file.header().kind == format::FileKind::shard;
+  std::vector<format::ContainerReader> files;
   files.push_back(std::move(file));
-  io::OutputFile output("/dev/null");
+  os::OutputFile output("/dev/null");
   (joins ? runtime::join_shards : runtime::stack_tables)(files, output, {.unchecked = true});
 }
 
-void square_first_column(io::ContainerReader file) {
-  const io::ContainerReader key = key_for(file, io::FileKind::eval_key);
+void square_first_column(format::ContainerReader file) {
+  const format::ContainerReader key = key_for(file, format::FileKind::eval_key);
   const std::string text = fmt::format("square = `{0}` * `{0}` + 1", file.header().columns[0].spec.name);
-  std::vector<runtime::Input> inputs;
+  std::vector<engine::Input> inputs;
   inputs.push_back({"input", "", std::move(file)});
-  io::OutputFile output("/dev/null");
-  runtime::evaluate(program::parse("-e", text, program::Inputs::from_files), {}, key, inputs, output, {});
+  os::OutputFile output("/dev/null");
+  runtime::evaluate(language::parse("-e", text, language::Inputs::from_files), {}, key, inputs, output, {});
 }
 
 void check_file(const std::string& bytes) {
   const auto file = unless_refused([&] { return open_bytes(bytes); });
   if (!file) return;
-  const io::Header& header = file->header();
-  for (const io::StoredColumn& column : header.columns) check_column(column.spec);
-  const std::string written = io::encode_header(header);
-  ensure(io::encode_header(io::decode_header(io::format_version_of(header), header.kind, written, "copy")) ==
+  const format::Header& header = file->header();
+  for (const StoredColumn& column : header.columns) check_column(column.spec);
+  const std::string written = format::encode_header(header);
+  ensure(format::encode_header(format::decode_header(format::kFormatVersion, header.kind, written, "copy")) ==
              written,
          "a header is the same once it is written and read again");
 
@@ -131,11 +134,11 @@ void check_file(const std::string& bytes) {
            })
         .has_value();
   };
-  if (!attempt(read_chunks) || !io::has_rows(header.kind) ||
+  if (!attempt(read_chunks) || !format::has_rows(header.kind) ||
       header.parameters.shape().dimension > kMostUsedDimension)
     return;
   attempt(merge_alone);
-  if (header.kind != io::FileKind::table) return;
+  if (header.kind != format::FileKind::table) return;
   attempt(decrypt_and_print);
   attempt(square_first_column);
 }

@@ -1,8 +1,10 @@
 #include <spdlog/spdlog.h>
 
+#include <array>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "base/error.h"
 #include "csv/range_fitter.h"
 #include "csv/table_reader.h"
 #include "csv/table_writer.h"
@@ -17,8 +19,8 @@ constexpr std::array<std::string_view, 12> kCellTypes{
     "bool", "mod", "i1",   "enum[a,NA,1]", "real[-10,1e6]", "real[0,1e-30]"};
 
 /// An input's first byte picks the type of its columns, and its second the other flags.
-TableOptions options_for(unsigned char type, unsigned char flags) {
-  TableOptions options;
+csv::TableOptions options_for(unsigned char type, unsigned char flags) {
+  csv::TableOptions options;
   const std::size_t choice = type % 16;
   options.default_type =
       choice < kCellTypes.size() ? ColumnType::parse(kCellTypes.at(choice), 65537) : ColumnType::unfitted();
@@ -33,16 +35,16 @@ TableOptions options_for(unsigned char type, unsigned char flags) {
   return options;
 }
 
-Table table_in(std::string_view text, const TableOptions& options) {
+Table table_in(std::string_view text, const csv::TableOptions& options) {
   std::istringstream stream{std::string(text)};
-  Table table = read_table(stream, "input.csv", options);
-  RangeFitter fitter;
+  Table table = csv::read_table(stream, "input.csv", options);
+  csv::RangeFitter fitter;
   fitter.observe(table);
   for (Column& column : table.columns) fitter.fit({&column.spec});
   return table;
 }
 
-std::string text_of(const Table& table, decltype(write_csv) write) {
+std::string text_of(const Table& table, decltype(csv::write_csv) write) {
   std::string text;
   write(table, [&text](std::string_view piece) { text += piece; });
   return text;
@@ -57,10 +59,10 @@ void check_csv(std::string_view bytes) {
       unless_refused([&] { return table_in(bytes.substr(2), options_for(bytes[0], bytes[1])); });
   if (!table) return;
   for (const Column& column : table->columns) check_column(column.spec);
-  ensure(nlohmann::json::accept(text_of(*table, write_json_rows)), "rows are written as valid JSON");
+  ensure(nlohmann::json::accept(text_of(*table, csv::write_json_rows)), "rows are written as valid JSON");
 
-  const TableOptions same{.declared = specs_of(table->columns), .header_line = 1, .decimal_mark = '.'};
-  ensure(same_values(table_in(text_of(*table, write_csv), same), *table),
+  const csv::TableOptions same{.declared = specs_of(table->columns), .header_line = 1, .decimal_mark = '.'};
+  ensure(same_values(table_in(text_of(*table, csv::write_csv), same), *table),
          "a table is the same once it is written and read again");
 }
 

@@ -1,6 +1,9 @@
+
+#include "circuit/clear.h"
 #include "drivers/ckks/lower/lowering.h"
 #include "drivers/exact/lower/lowering.h"
-#include "language/interpret/real_cells.h"
+#include "language/interpret/interpreter.h"
+#include "language/syntax/parser.h"
 #include "properties.h"
 #include "targets.h"
 
@@ -30,33 +33,33 @@ void fill_column(Column& column, std::size_t turn) {
 }
 
 /// A column that the program does not declare is a signed one of five bits.
-program::Analysis analyse_on_bits(const program::Program& program) {
+language::Analysis analyse_on_bits(const language::Query& program) {
   const auto find_column = [](const std::string& name, const std::optional<ColumnType>& declared) {
-    return program::InputColumn{{name, declared.value_or(ColumnType{ColumnType::Kind::signed_integer, 5})}};
+    return language::InputColumn{{name, declared.value_or(ColumnType{ColumnType::Kind::signed_integer, 5})}};
   };
-  return program::analyse(program, {find_column, {kProgramRows, kProgramRows}, kProgramModulus});
+  return language::analyse(program, {find_column, {kProgramRows, kProgramRows}, kProgramModulus});
 }
 
-bool is_quick_to_lower(const program::Analysis& analysis) {
-  if (analysis.graph.size() + analysis.reals.size() > kMostLoweredNodes) return false;
-  for (program::NodeId node = 0; node < analysis.graph.size(); ++node)
+bool is_quick_to_lower(const language::Analysis& analysis) {
+  if (analysis.graph.size() > kMostLoweredNodes) return false;
+  for (language::NodeId node = 0; node < analysis.graph.size(); ++node)
     if (bit_length(analysis.graph[node].range.magnitude()) > kMostLoweredBits) return false;
   return true;
 }
 
-bool has_residues(const program::Analysis& analysis) {
-  for (program::NodeId node = 0; node < analysis.graph.size(); ++node)
+bool has_residues(const language::Analysis& analysis) {
+  for (language::NodeId node = 0; node < analysis.graph.size(); ++node)
     if (analysis.graph[node].modulus != 0) return true;
   return false;
 }
 
-void check_gates(const program::Analysis& analysis, const Table& table, const Table& expected) {
-  static_cast<void>(unless_refused([&] { return program::lower(analysis, {kProgramModulus}); }));
+void check_gates(const language::Analysis& analysis, const Table& table, const Table& expected) {
+  static_cast<void>(unless_refused([&] { return exact::lower(analysis, {kProgramModulus}); }));
   if (has_residues(analysis) || analysis.summary_rows > 0) return;
-  const auto lowered = unless_refused([&] { return program::lower(analysis, {2}); });
+  const auto lowered = unless_refused([&] { return exact::lower(analysis, {2}); });
   if (!lowered || lowered->circuit.has_totals()) return;
   Table inputs{.rows = table.rows};
-  for (const program::PortSource& source : lowered->sources) {
+  for (const exact::PortSource& source : lowered->sources) {
     if (!source.input) return;
     inputs.columns.push_back(table.columns[*source.input]);
   }
@@ -68,23 +71,24 @@ void check_gates(const program::Analysis& analysis, const Table& table, const Ta
 
 void check_program(std::string_view bytes) {
   // One that declares no input is taken as -e takes it.
-  const program::Inputs inputs =
-      bytes.find("input") == std::string_view::npos ? program::Inputs::from_files : program::Inputs::declared;
-  const auto program = unless_refused([&] { return program::parse("input.he", std::string(bytes), inputs); });
+  const language::Inputs inputs = bytes.find("input") == std::string_view::npos ? language::Inputs::from_files
+                                                                                : language::Inputs::declared;
+  const auto program =
+      unless_refused([&] { return language::parse("input.he", std::string(bytes), inputs); });
   if (!program) return;
   static_cast<void>(program->undeclared_names());
   const auto analysis = unless_refused([&] { return analyse_on_bits(*program); });
   if (!analysis) return;
-  for (const program::InputColumn& input : analysis->inputs) check_column(input.spec);
-  for (const program::OutputColumn& output : analysis->outputs) check_column(output.spec);
+  for (const language::InputColumn& input : analysis->inputs) check_column(input.spec);
+  for (const language::OutputColumn& output : analysis->outputs) check_column(output.spec);
 
   Table table = blank_table(specs_of(analysis->inputs), kProgramRows);
   for (std::size_t index = 0; index < table.columns.size(); ++index) fill_column(table.columns[index], index);
-  const auto expected =
-      unless_refused([&] { return real::Interpreter(*analysis, inputs_from(table), table.rows).outputs(); });
+  const auto expected = unless_refused(
+      [&] { return language::Interpreter(*analysis, inputs_from(table), table.rows).outputs(); });
   if (!expected || !is_quick_to_lower(*analysis)) return;
   if (analysis->has_reals())
-    static_cast<void>(unless_refused([&] { return real::lower(*analysis, {.function_bits = 6}); }));
+    static_cast<void>(unless_refused([&] { return ckks::lower(*analysis, {.function_bits = 6}); }));
   else
     check_gates(*analysis, table, *expected);
 }

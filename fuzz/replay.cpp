@@ -33,7 +33,7 @@ int main(int argc, char** argv) try {
     hetool::ensure(!std::filesystem::is_empty(folder / name), "each target has an input");
     for (const auto& entry : std::filesystem::directory_iterator(folder / name)) {
       fmt::print(stderr, "{}\n", entry.path().string());
-      check(hetool::io::InputFile(entry.path()).read_start(kMostInputBytes));
+      check(hetool::os::InputFile(entry.path()).read_start(kMostInputBytes));
     }
   }
   return 0;

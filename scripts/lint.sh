@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/lint.sh [quick | tidy [TARGET...]]
 # Installs the linters and runs them on the files that git tracks. "quick" is all but clang-tidy, and takes
-# seconds; "tidy" is clang-tidy alone, on all or on targets such as hetool_io and io_test.
+# seconds; "tidy" is clang-tidy alone, on all or on targets such as hetool_plain and csv_test.
 # The default is one, then the other.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
@@ -86,7 +86,8 @@ tidy_file() {
 
 lint_tidy() {
   local HETOOL_BUILD_DIR=$tidy_build
-  configure_with_tests
+  # clang-tidy cannot read a header that GCC has precompiled.
+  configure_with_tests -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
   install_clang_tidy
   write_tidy_commands
   local files

@@ -13,11 +13,11 @@ target_compile_definitions(hetool_test_main PUBLIC HETOOL_CATCH_MAJOR=${Catch2_V
 target_compile_options(hetool_test_main PRIVATE -O0)
 target_link_libraries(hetool_test_main PUBLIC Catch2::Catch2)
 
-# hetool_test(NAME [libraries...]) tests the layer NAME with the files in tests/NAME.
+# hetool_test(NAME libraries...) tests the layer NAME with the files in tests/NAME.
 function(hetool_test name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_test ${sources})
-  target_link_libraries(${name}_test PRIVATE hetool_${name} hetool_test_main ${ARGN})
+  target_link_libraries(${name}_test PRIVATE hetool_test_main ${ARGN})
   add_test(NAME ${name} COMMAND ${name}_test ${test_filter})
 endfunction()
 
@@ -29,26 +29,27 @@ target_link_libraries(hetool_test_backends PUBLIC hetool_kernels)
 
 add_library(hetool_test_programs STATIC support/random_programs.cpp)
 target_include_directories(hetool_test_programs PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(hetool_test_programs PUBLIC hetool_runtime)
+target_link_libraries(hetool_test_programs PUBLIC hetool_plain)
 
 # An object, so that it always takes the place of OpenSSL's generator for secrets.
 add_library(hetool_test_secrets OBJECT support/secret_source.cpp)
 target_include_directories(hetool_test_secrets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hetool_test_secrets PUBLIC hetool_base)
 
-hetool_test(base OpenSSL::Crypto)
-hetool_test(kernels hetool_rns hetool_test_backends)
-hetool_test(rns hetool_test_backends)
-hetool_test(ring hetool_test_backends hetool_test_secrets)
-hetool_test(rlwe hetool_test_secrets)
-hetool_test(schemes hetool_test_secrets)
-hetool_test(security)
-hetool_test(circuit hetool_test_programs)
-hetool_test(os)
-hetool_test(csv spdlog::spdlog)
-hetool_test(format)
-hetool_test(drivers hetool_test_programs)
-hetool_test(runtime hetool_test_backends hetool_test_programs)
+hetool_test(base hetool_base)
+hetool_test(kernels hetool_arithmetic hetool_test_backends)
+hetool_test(rns hetool_arithmetic hetool_test_backends)
+hetool_test(ring hetool_arithmetic hetool_test_backends hetool_test_secrets)
+hetool_test(rlwe hetool_arithmetic hetool_test_secrets)
+hetool_test(schemes hetool_arithmetic hetool_test_secrets)
+hetool_test(security hetool_arithmetic)
+hetool_test(os hetool_plain)
+hetool_test(csv hetool_plain)
+hetool_test(circuit hetool_plain)
+hetool_test(language hetool_plain hetool_test_programs)
+hetool_test(format hetool_pipeline)
+hetool_test(drivers hetool_pipeline hetool_test_programs)
+hetool_test(runtime hetool_pipeline hetool_test_backends hetool_test_programs)
 
 # hetool_script_test(NAME SCRIPT [arguments...]) runs a script on the built binary.
 function(hetool_script_test name)
@@ -70,7 +71,7 @@ if(VALGRIND_INCLUDE_DIR)
   file(GLOB constant_time_sources CONFIGURE_DEPENDS constant_time/*.cpp)
   add_executable(constant_time_test ${constant_time_sources})
   target_include_directories(constant_time_test SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
-  target_link_libraries(constant_time_test PRIVATE hetool_runtime hetool_test_secrets spdlog::spdlog)
+  target_link_libraries(constant_time_test PRIVATE hetool_pipeline hetool_test_secrets)
   # The destructor of a pooled buffer, so that tracking.cpp sees what goes back unwiped.
   target_link_options(constant_time_test PRIVATE LINKER:--wrap=_ZN6hetool6BufferD1Ev)
   hetool_script_test(constant_time ${CMAKE_CURRENT_SOURCE_DIR}/constant_time/run.sh $<TARGET_FILE:constant_time_test>)
@@ -84,7 +85,7 @@ set_tests_properties(runtime cli_golden cli_transcipher PROPERTIES COST 100)
 
 # What scripts/sanitize.sh runs. These scripts use small rings, as a sanitized binary is a hundred times slower.
 if(HETOOL_SANITIZE STREQUAL "address")
-  set(programs base kernels rns ring rlwe schemes security circuit os csv format drivers runtime)
+  set(programs base kernels rns ring rlwe schemes security circuit os csv language format drivers runtime)
   set_tests_properties(${programs} cli_corruption cli_golden PROPERTIES LABELS address)
   list(TRANSFORM programs APPEND _test)
   add_custom_target(sanitized_tests DEPENDS hetool fuzz_replay ${programs})

@@ -55,7 +55,8 @@ namespace branchless {
 [[nodiscard]] inline double min(double a, double b) { return select(b < a, b, a); }
 [[nodiscard]] inline double max(double a, double b) { return select(a < b, b, a); }
 
-/// Of a positive number that is not subnormal; less than 2^-39 too low. libm would look it up in a table.
+/// The logarithm of a positive number that is not subnormal; less than 2^-39 too low. libm would look it up
+/// in a table.
 [[nodiscard]] double log2(double x);
 
 }  // namespace branchless

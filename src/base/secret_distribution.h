@@ -26,7 +26,7 @@ struct SecretDistribution {
   [[nodiscard]] static SecretDistribution parse(std::string_view text);
   [[nodiscard]] std::string to_string() const;
 
-  /// Of one coefficient. `sigma` is the errors' standard deviation.
+  /// The moments of one coefficient. `sigma` is the errors' standard deviation.
   [[nodiscard]] double mean() const { return kind == Kind::binary ? 0.5 : 0; }
   [[nodiscard]] double variance(std::size_t dimension, double sigma) const;
 

@@ -4,8 +4,10 @@
 #include <limits>
 
 #include "base/error.h"
+#include "os/memory_limits.h"
 
 namespace hetool {
+inline namespace circuit {
 
 void Gate::add_term(Wire operand, const mpz_class& weight) {
   if (weight != 1 || !weights.empty()) {
@@ -15,14 +17,15 @@ void Gate::add_term(Wire operand, const mpz_class& weight) {
   operands.push_back(operand);
 }
 
-const mpz_class& Gate::weight(std::size_t index) const {
-  static const mpz_class one = 1;
-  return weights.empty() ? one : weights[index];
+const mpz_class& Gate::one() {
+  static const mpz_class value = 1;
+  return value;
 }
 
 Wire Circuit::add_gate(Gate gate) {
   ensure(!is_on_bits() || gate.weights.empty(), "an XOR has no weights");
   for (const Wire operand : gate.operands) ensure(operand < gates_.size(), "a gate follows its operands");
+  os::watch_memory("making the gates");
   gates_.push_back(std::move(gate));
   return static_cast<Wire>(gates_.size() - 1);
 }
@@ -52,6 +55,13 @@ void Circuit::add_output(Port port) {
 
 bool Circuit::has_totals() const { return std::ranges::count(gates_, Gate::Kind::total, &Gate::kind) > 0; }
 
+std::set<std::size_t> Circuit::rotations() const {
+  std::set<std::size_t> exponents;
+  for (const Gate& gate : gates_)
+    if (gate.kind == Gate::Kind::rotation) exponents.insert(gate.constant.get_ui());
+  return exponents;
+}
+
 std::size_t Circuit::multiplications() const {
   return std::ranges::count(gates_, Gate::Kind::product, &Gate::kind);
 }
@@ -76,7 +86,7 @@ std::vector<std::size_t> Circuit::output_depths(
     const Gate& gate = gates_[wire];
     if (gate.kind == Gate::Kind::input) continue;
     depths[wire] = deepest(gate.operands);
-    if (gate.kind == Gate::Kind::total) depths[wire] = depths[wire].value_or(0);
+    if (gate.crosses_slots()) depths[wire] = depths[wire].value_or(0);
     if (gate.kind == Gate::Kind::product && depths[gate.operands[0]] && depths[gate.operands[1]])
       ++depths[wire].value();
   }
@@ -136,10 +146,5 @@ Digest Circuit::digest() const {
   return hasher.finish();
 }
 
-const Port* find_port(const std::vector<Port>& ports, std::string_view name) {
-  for (const Port& port : ports)
-    if (names_match(port.spec.name, name)) return &port;
-  return nullptr;
-}
-
+}  // namespace circuit
 }  // namespace hetool

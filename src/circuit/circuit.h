@@ -2,31 +2,41 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/digest.h"
 #include "table/encoding.h"
 
 namespace hetool {
+inline namespace circuit {
 
 /// The index of the gate that drives it.
 using Wire = std::uint32_t;
 
 struct Gate {
   /// A total is the sum of its operand over all slots of all batches, and so is the same for every row.
-  enum class Kind { input, sum, product, total };
+  /// A rotation moves the slots of a batch, by the automorphism X -> X^constant.
+  enum class Kind { input, sum, product, total, rotation };
 
   Kind kind = Kind::input;
-  /// Earlier gates: two for a product, one for a total, and any number for a sum.
+  /// Earlier gates: two for a product, one for a total or a rotation, and any number for a sum.
   std::vector<Wire> operands;
-  /// Of a sum: what each operand is multiplied by, or nothing if that is 1 throughout; and what is added.
+  /// What a sum multiplies each operand by, or nothing if that is 1 throughout; and what it adds.
   std::vector<mpz_class> weights;
   mpz_class constant;
 
   void add_term(Wire operand, const mpz_class& weight);
-  [[nodiscard]] const mpz_class& weight(std::size_t index) const;
-  /// Of a sum: whether it has no terms at all.
+  void add_term(Wire operand) { add_term(operand, one()); }
+  [[nodiscard]] const mpz_class& weight(std::size_t index) const {
+    return weights.empty() ? one() : weights[index];
+  }
+  [[nodiscard]] static const mpz_class& one();
+  /// Such a gate works on a ciphertext, even if its operand is public.
+  [[nodiscard]] bool crosses_slots() const { return kind == Kind::total || kind == Kind::rotation; }
+  /// Whether a sum has no terms at all.
   [[nodiscard]] bool empty() const { return operands.empty() && constant == 0; }
 };
 
@@ -50,6 +60,9 @@ class Circuit {
   Wire add_gate(Gate gate);
   Wire add_sum(std::vector<Wire> operands, bool plus_one = false);
   Wire add_product(Wire left, Wire right);
+  Wire add_rotation(Wire operand, std::size_t exponent) {
+    return add_gate({Gate::Kind::rotation, {operand}, {}, exponent});
+  }
   void add_output(Port port);
   /// Before any output: the result has this many rows, however many the inputs have.
   void set_summary_rows(std::size_t rows) { summary_rows_ = rows; }
@@ -63,6 +76,8 @@ class Circuit {
   [[nodiscard]] std::size_t summary_rows() const { return summary_rows_; }
 
   [[nodiscard]] bool has_totals() const;
+  /// The exponents of its rotations.
+  [[nodiscard]] std::set<std::size_t> rotations() const;
   [[nodiscard]] std::size_t multiplications() const;
   /// The most products on a path to an output.
   [[nodiscard]] std::size_t depth() const;
@@ -85,7 +100,5 @@ class Circuit {
   std::vector<Port> outputs_;
 };
 
-/// Null if no port has that name.
-[[nodiscard]] const Port* find_port(const std::vector<Port>& ports, std::string_view name);
-
+}  // namespace circuit
 }  // namespace hetool

@@ -3,6 +3,7 @@
 #include <map>
 
 namespace hetool {
+inline namespace circuit {
 namespace {
 
 std::vector<PaddingFacts> padding_of_wires(const Circuit& circuit, const std::vector<PaddingFacts>& inputs) {
@@ -12,6 +13,7 @@ std::vector<PaddingFacts> padding_of_wires(const Circuit& circuit, const std::ve
   for (std::size_t wire = 0; wire < facts.size(); ++wire) {
     const Gate& gate = circuit.gates()[wire];
     if (gate.kind == Gate::Kind::total) facts[wire] = PaddingFacts::of(Padding::first_row);
+    if (gate.kind == Gate::Kind::rotation) facts[wire] = PaddingFacts::of(Padding::unknown);
     if (gate.kind == Gate::Kind::product)
       facts[wire] = facts[gate.operands[0]].times(facts[gate.operands[1]]);
     if (gate.kind != Gate::Kind::sum) continue;
@@ -55,8 +57,8 @@ Circuit with_row_mask(const Circuit& circuit, const std::vector<PaddingFacts>& i
     return entry->second;
   };
   const auto is_masked_source = [&](Wire wire) {
-    const Gate::Kind kind = circuit.gates()[wire].kind;
-    return place == MaskPlace::sources && (kind == Gate::Kind::input || kind == Gate::Kind::total);
+    const Gate& gate = circuit.gates()[wire];
+    return place == MaskPlace::sources && (gate.kind == Gate::Kind::input || gate.crosses_slots());
   };
   for (std::size_t wire = 0; wire < moved.size(); ++wire) {
     Gate gate = circuit.gates()[wire];
@@ -75,4 +77,5 @@ Circuit with_row_mask(const Circuit& circuit, const std::vector<PaddingFacts>& i
   return result;
 }
 
+}  // namespace circuit
 }  // namespace hetool

@@ -4,6 +4,7 @@
 
 /// Keeps the slots that hold no row from showing anything in the result of a circuit.
 namespace hetool {
+inline namespace circuit {
 
 /// For each output port. `inputs` has an entry for each input port.
 [[nodiscard]] std::vector<PaddingFacts> padding_of_outputs(const Circuit& circuit,
@@ -13,7 +14,7 @@ namespace hetool {
 enum class MaskPlace {
   /// On each output that would show something.
   outputs,
-  /// On each input and each total that is not public in those slots.
+  /// On each input, total and rotation that is not public in those slots.
   sources,
 };
 
@@ -21,4 +22,5 @@ enum class MaskPlace {
 [[nodiscard]] Circuit with_row_mask(const Circuit& circuit, const std::vector<PaddingFacts>& inputs,
                                     MaskPlace place);
 
+}  // namespace circuit
 }  // namespace hetool

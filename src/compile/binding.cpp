@@ -1,13 +1,14 @@
 #include "compile/binding.h"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "base/log.h"
 #include "compile/computation.h"
 
-namespace hetool::runtime {
+namespace hetool::compile {
 namespace {
 
 constexpr std::size_t kLongestList = 200;
@@ -40,7 +41,7 @@ ColumnRef find_column(const std::string& name, const std::vector<Source>& source
                     name));
   std::string offered;
   for (const Source& source : sources)
-    for (const program::InputColumn& column : source.columns)
+    for (const language::InputColumn& column : source.columns)
       if (offered.size() < kLongestList)
         offered += fmt::format("{}\"{}\"", offered.empty() ? "" : ", ", full_name(source, column.spec));
   throw Error(ExitCode::bad_input,
@@ -142,64 +143,60 @@ void require_room(const std::vector<KeptColumn>& kept, std::vector<ColumnSpec> o
 }  // namespace
 
 void Binding::announce() const {
-  for (const std::string& notice : notices) spdlog::info("{}", notice);
+  for (const std::string& notice : notices) logging::info("{}", notice);
 }
 
-Binding bind_circuit(const Circuit& circuit, const std::vector<std::string>& kept,
-                     const std::vector<Source>& sources) {
+Bound bind(const Computation& computation, const std::vector<std::string>& kept,
+           const std::vector<Source>& sources, Word modulus) {
+  const Circuit* circuit = circuit_of(computation);
+  const std::string user = circuit != nullptr ? circuit->name() : "the program";
+  const WantedColumns wanted = columns_wanted_by(computation);
   Binding binding{.kept = find_kept(kept, sources)};
-  require_room(binding.kept, specs_of(circuit.outputs()));
-  std::set<std::size_t> used;
-  for (const Port& port : circuit.inputs()) {
-    const ColumnRef ref = binding.inputs.emplace_back(find_column(port.spec.name, sources, circuit.name()));
-    const ColumnType& found = sources[ref.source].columns[ref.column].spec.type;
-    if (!circuit_accepts(port.spec.type, found))
-      throw wrong_type(sources[ref.source], port.spec, found, circuit.name());
-    used.insert(ref.source);
-  }
-  pair_rows(binding, used, sources);
-  return binding;
-}
-
-BoundProgram bind_program(const program::Program& program, const std::vector<std::string>& kept,
-                          const std::vector<Source>& sources, Word modulus) {
-  // The ranges of aggregates depend on the rows, so those come first. The analysis refuses any other name.
-  std::vector<std::string> names = program.undeclared_names();
-  for (const program::Declaration& declaration : program.declarations) names.push_back(declaration.name);
+  std::vector<std::string> names = wanted.names;
   std::vector<std::string> numbers;
-  Binding binding;
-  for (const Source& source : program.statistics ? std::span(sources) : std::span<const Source>())
-    for (const program::InputColumn& column : source.columns) {
+  for (const Source& source : wanted.takes_numbers ? std::span(sources) : std::span<const Source>())
+    for (const language::InputColumn& column : source.columns) {
       if (column.spec.type.is_number())
         names.push_back(numbers.emplace_back(full_name(source, column.spec)));
       else
         binding.notices.push_back(
             fmt::format("{}: left out \"{}\", which is no number", source.file, column.spec.name));
     }
+  // The ranges of aggregates depend on the rows, so those come first. A name that no table has is refused
+  // below.
   std::set<std::size_t> used;
   for (const std::string& name : names)
-    if (!matching_columns(name, sources).empty())
-      used.insert(find_column(name, sources, "the program").source);
-  binding.kept = find_kept(kept, sources);
+    if (circuit != nullptr || !matching_columns(name, sources).empty())
+      used.insert(find_column(name, sources, user).source);
   pair_rows(binding, used, sources);
 
   const auto find = [&](const std::string& name, const std::optional<ColumnType>& declared) {
-    const ColumnRef ref = binding.inputs.emplace_back(find_column(name, sources, "the program"));
-    program::InputColumn found = sources[ref.source].columns[ref.column];
-    if (program.statistics) found.spec.name = name;
-    const Range range = found.encrypted ? found.encoding.range(found.spec.type) : Range::of(found.spec.type);
-    if (declared && !program_accepts(*declared, found.spec.type, range))
-      throw wrong_type(sources[ref.source], {name, *declared}, found.spec.type, "the program");
+    const ColumnRef ref = binding.inputs.emplace_back(find_column(name, sources, user));
+    language::InputColumn found = sources[ref.source].columns[ref.column];
+    if (wanted.takes_numbers) found.spec.name = name;
+    if (declared && !accepts(computation, *declared, found))
+      throw wrong_type(sources[ref.source], {name, *declared}, found.spec.type, user);
     return found;
   };
-  program::Analysis analysis =
-      program::analyse(program, {find, {binding.rows, binding.rows}, modulus, numbers});
-  if (analysis.summary_rows > 0 && !kept.empty())
+  Job job = make_job(computation, {find, {binding.rows, binding.rows}, modulus, numbers});
+  if (job.summary_rows() > 0 && !kept.empty())
     throw Error(
         ExitCode::bad_input, "--keep: a column has a value for each row, but this program gives a summary",
         "leave out --keep; a statement that ends in \"by COLUMN\" names each group in the first column");
-  require_room(binding.kept, specs_of(analysis.outputs));
-  return {std::move(binding), std::move(analysis)};
+  require_room(binding.kept, specs_of(job.outputs()));
+  for (const auto& [spec, origin] : binding.kept)
+    job.kept.emplace_back(sources[origin.source].columns[origin.column]).spec = spec;
+  return {std::move(binding), std::move(job)};
 }
 
-}  // namespace hetool::runtime
+std::vector<engine::Feed> feeds_of(const Binding& binding, const std::vector<engine::Input>& inputs) {
+  std::vector<engine::Feed> feeds;
+  const auto add = [&](const ColumnRef& ref) {
+    feeds.push_back({inputs[ref.source].encrypted(), ref.column, inputs[ref.source].clear(ref.column)});
+  };
+  std::ranges::for_each(binding.inputs, add);
+  std::ranges::for_each(binding.kept, add, &KeptColumn::origin);
+  return feeds;
+}
+
+}  // namespace hetool::compile

@@ -10,7 +10,7 @@
 #include "circuit/ciphers/simon.h"
 #include "language/builtins/statistics.h"
 
-namespace hetool {
+namespace hetool::compile {
 namespace {
 
 struct Cipher {
@@ -44,8 +44,8 @@ std::size_t parse_rounds(const std::string& text, std::size_t most) {
 
 }  // namespace
 
-Settings parse_settings(const std::vector<std::string>& assignments) {
-  Settings settings;
+BuiltinOptions parse_settings(const std::vector<std::string>& assignments) {
+  BuiltinOptions settings;
   for (const std::string& assignment : assignments) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos || equals == 0)
@@ -58,11 +58,11 @@ Settings parse_settings(const std::vector<std::string>& assignments) {
   return settings;
 }
 
-bool is_builtin(std::string_view name) { return find_cipher(name) || program::names_statistics(name); }
+bool is_builtin(std::string_view name) { return find_cipher(name) || language::names_statistics(name); }
 
 std::string builtin_name(std::string_view name) { return canonical_name(name); }
 
-Circuit builtin_circuit(std::string_view name, const Settings& settings) {
+Circuit builtin_circuit(std::string_view name, const BuiltinOptions& settings) {
   const std::optional<Cipher> cipher = find_cipher(name);
   if (!cipher) {
     std::string names;
@@ -85,4 +85,4 @@ Circuit builtin_circuit(std::string_view name, const Settings& settings) {
   return simon::circuit(cipher->variant, cipher->direction, rounds);
 }
 
-}  // namespace hetool
+}  // namespace hetool::compile

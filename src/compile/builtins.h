@@ -1,15 +1,15 @@
 #pragma once
 
-#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
 
+#include "circuit/builtin_options.h"
 #include "circuit/circuit.h"
 
-namespace hetool {
+namespace hetool::compile {
 
-/// From `--set NAME=VALUE`.
-using Settings = std::map<std::string, std::string>;
-
-[[nodiscard]] Settings parse_settings(const std::vector<std::string>& assignments);
+[[nodiscard]] BuiltinOptions parse_settings(const std::vector<std::string>& assignments);
 
 [[nodiscard]] bool is_builtin(std::string_view name);
 
@@ -17,6 +17,6 @@ using Settings = std::map<std::string, std::string>;
 [[nodiscard]] std::string builtin_name(std::string_view name);
 
 /// One of the ciphers. Refuses an unknown name, and a setting that the circuit does not have.
-[[nodiscard]] Circuit builtin_circuit(std::string_view name, const Settings& settings);
+[[nodiscard]] Circuit builtin_circuit(std::string_view name, const BuiltinOptions& settings);
 
-}  // namespace hetool
+}  // namespace hetool::compile

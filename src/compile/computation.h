@@ -1,11 +1,16 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <variant>
+#include <vector>
 
-#include "compile/builtins.h"
+#include "circuit/builtin_options.h"
+#include "circuit/circuit.h"
+#include "language/analysis/analysis.h"
 #include "language/query/query.h"
 
-namespace hetool {
+namespace hetool::compile {
 
 constexpr std::size_t kMaxCircuitFileBytes = std::size_t{256} << 20;
 
@@ -15,15 +20,15 @@ struct Netlist {
 };
 
 /// What a user names as a circuit. A plain one, such as a built-in, runs just as it is.
-using Computation = std::variant<Circuit, Netlist, program::Program>;
+using Computation = std::variant<Circuit, Netlist, language::Query>;
 
 /// A netlist if it looks like one, and otherwise a program.
 [[nodiscard]] Computation read_computation(const std::string& file_name, std::string bytes);
 
 /// A built-in cipher or program. Refuses an unknown name, and a setting that it does not have.
-[[nodiscard]] Computation builtin_computation(std::string_view name, const Settings& settings);
+[[nodiscard]] Computation builtin_computation(std::string_view name, const BuiltinOptions& settings);
 
-/// As parameters record it: a file's name without its folder.
+/// For reports: a file's name without its folder.
 [[nodiscard]] std::string name_of(const Computation& computation);
 
 /// Null for a program, which becomes a circuit only once its inputs and the parameters are known.
@@ -32,9 +37,20 @@ using Computation = std::variant<Circuit, Netlist, program::Program>;
 /// The circuits that may stand for one that is not a program, by falling depth.
 [[nodiscard]] std::vector<Circuit> alternatives_of(const Computation& computation);
 
-/// Whether a column can feed an input that was declared with this type: a program's takes any numbers that
-/// fit, and a circuit's any string or integer of as many bits.
-[[nodiscard]] bool program_accepts(const ColumnType& declared, const ColumnType& found, const Range& range);
-[[nodiscard]] bool circuit_accepts(const ColumnType& declared, const ColumnType& found);
+/// The columns that a computation may read, before any table is known.
+struct WantedColumns {
+  /// Those whose types it states come last.
+  std::vector<std::string> names;
+  /// It takes every column of numbers besides.
+  bool takes_numbers = false;
+};
+[[nodiscard]] WantedColumns columns_wanted_by(const Computation& computation);
+/// Those whose types it states. `modulus` is that of the type `mod`.
+[[nodiscard]] std::vector<ColumnSpec> declared_inputs(const Computation& computation, Word modulus);
 
-}  // namespace hetool
+/// Whether a column can feed an input that was declared with this type: a query's takes any numbers that fit,
+/// and a circuit's any string or integer of as many bits.
+[[nodiscard]] bool accepts(const Computation& computation, const ColumnType& declared,
+                           const language::InputColumn& column);
+
+}  // namespace hetool::compile

@@ -5,7 +5,7 @@
 
 #include "csv/cell_value.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 using BitMatrix = std::array<Word, kGroupRows>;
@@ -60,4 +60,4 @@ Real real_at(const Column& column, std::size_t row, bool is_first, SecretVector<
   return Decimal::unpack(DoubleWord{cells[2 * within + 1]} << 64 | cells[2 * within]).value();
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -5,7 +5,7 @@
 #include "table/numbers/real.h"
 #include "table/table.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 /// The rows that share one word of every bit plane.
 constexpr std::size_t kGroupRows = 64;
@@ -21,4 +21,4 @@ void extract_group(const Column& column, std::size_t group, SecretVector<Word>& 
 /// next.
 [[nodiscard]] Real real_at(const Column& column, std::size_t row, bool is_first, SecretVector<Word>& cells);
 
-}  // namespace hetool
+}  // namespace hetool::csv

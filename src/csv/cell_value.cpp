@@ -11,7 +11,7 @@
 #include "csv/real_cells.h"
 #include "table/numbers/range.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 using Kind = ColumnType::Kind;
@@ -288,4 +288,4 @@ bool resembles_value(std::string_view cell) {
   return has_digit && hex_count >= 7 && hex_count * 5 >= cell.size() * 4;
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -8,7 +8,7 @@
 #include "base/word.h"
 #include "table/column.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 constexpr std::string_view kMinusSign = "\u2212";
 /// Messages quote no longer cell.
@@ -44,4 +44,4 @@ struct CellProblem {
 /// Whether the cell resembles a value of any type, even a damaged one, rather than a name.
 [[nodiscard]] bool resembles_value(std::string_view cell);
 
-}  // namespace hetool
+}  // namespace hetool::csv

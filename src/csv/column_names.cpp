@@ -6,7 +6,7 @@
 
 #include "csv/text_decoder.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 constexpr std::size_t kListedItems = 8;
@@ -66,4 +66,4 @@ std::string short_list(const std::vector<std::string>& items) {
   return list;
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -3,10 +3,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "csv/table_reader.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 /// A name, or the word of an enum, as it goes into a cell: behind an apostrophe if a spreadsheet would run it
 /// as a formula, and in quotes if it holds a separator.
@@ -26,4 +27,4 @@ struct ColumnRequest {
 /// Joins the first few items with commas and counts the rest.
 [[nodiscard]] std::string short_list(const std::vector<std::string>& items);
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -6,7 +6,7 @@
 
 #include "csv/column_names.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 constexpr std::size_t kLongestLabel = 40;
@@ -114,4 +114,4 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
   return selection;
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

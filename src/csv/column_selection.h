@@ -7,7 +7,7 @@
 #include "csv/record.h"
 #include "csv/table_reader.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 struct UsedColumn {
   /// The column's place in a record, from 0.
@@ -35,4 +35,4 @@ struct ColumnSelection {
                                              const TableOptions& options,
                                              const std::set<std::size_t>& text_columns);
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -6,7 +6,7 @@
 
 #include "csv/real_cells.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 /// As spreadsheets, pivot tables and statistical offices write them.
@@ -100,4 +100,4 @@ ColumnSums::Match ColumnSums::match(const Record& record) const {
   return best == Match::none && has_zero && all_are_equal ? Match::by_chance : best;
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "base/word.h"
 #include "csv/column_selection.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 /// Whether a cell says "Total" or the like, unless that is a word of its column's enum.
 [[nodiscard]] bool has_total_label(const Record& record, const std::vector<UsedColumn>& used);
@@ -28,7 +31,7 @@ class ColumnSums {
  private:
   struct Sum {
     long double total = 0;
-    /// Of the terms' sizes, and the count of those that are not 0.
+    /// The sum of the terms' sizes, and the count of those that are not 0.
     long double size = 0;
     std::size_t terms = 0;
 
@@ -39,4 +42,4 @@ class ColumnSums {
   SecretVector<Sum> sums_;
 };
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -3,7 +3,7 @@
 #include "base/decimal.h"
 #include "csv/cell_value.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 /// As 52 and 000 do, which may be 52,000.
@@ -47,4 +47,4 @@ std::optional<ExtraCells::Suspect> ExtraCells::ambiguous() const {
   return Suspect{first_->line, first_->cells, all_start_with_names_};
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

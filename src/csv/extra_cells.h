@@ -4,7 +4,7 @@
 
 #include "csv/column_selection.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 /// Watches rows that have more cells than the header, of which the further ones are empty. Some programs end
 /// every row with a separator. But a cell too many looks the same where a row's last cell is empty, and it
@@ -40,4 +40,4 @@ class ExtraCells {
   bool all_have_thousands_;
 };
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "table/numbers/range.h"
-
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 constexpr unsigned long kSignificantDigits = 17;
@@ -48,4 +46,4 @@ void append_fraction(SecretText& text, std::span<const Word> value) {
   append(text, view_of(digits));
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

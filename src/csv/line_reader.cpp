@@ -7,7 +7,7 @@
 
 #include "base/utf8.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 constexpr std::size_t kLookAheadBytes = std::size_t{4} << 20;
@@ -96,4 +96,4 @@ void LineReader::take_line_end() {
   throw error_at(lines_read_, "expected a table in text, found binary data", kEncodingHint);
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

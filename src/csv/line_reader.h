@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "csv/text_decoder.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 /// Room for the most columns of the widest type.
 constexpr std::size_t kMaxLineBytes = std::size_t{8} << 20;
@@ -45,4 +45,4 @@ class LineReader {
   std::size_t empty_lines_due_ = 0;
 };
 
-}  // namespace hetool
+}  // namespace hetool::csv

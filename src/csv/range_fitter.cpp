@@ -4,7 +4,7 @@
 
 #include "csv/bit_slicing.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 /// No range is narrower than 10^this.
@@ -75,4 +75,4 @@ void RangeFitter::fit(const std::vector<ColumnSpec*>& columns, const std::functi
   }
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

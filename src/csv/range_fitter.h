@@ -2,11 +2,13 @@
 
 #include <functional>
 #include <map>
+#include <string>
+#include <vector>
 
 #include "table/numbers/interval.h"
 #include "table/table.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 /// Finds ranges for the columns that have been read with `ColumnType::unfitted`. Those of one name share one.
 ///
@@ -24,4 +26,4 @@ class RangeFitter {
   std::map<std::string, Interval> extremes_;
 };
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 constexpr std::string_view kMarks = ".,";
@@ -122,4 +122,4 @@ std::optional<RealCells::Ambiguity> RealCells::ambiguity() const {
        fmt::format("pass --decimal {} if it is the decimal mark; otherwise remove it", name_of(*seen_))}};
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

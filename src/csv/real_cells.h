@@ -1,11 +1,14 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <span>
+#include <string_view>
 
 #include "csv/cell_value.h"
 #include "table/numbers/interval.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 /// Reads the reals of one table, and works out whether its decimal mark is a point or a comma.
 class RealCells {
@@ -45,4 +48,4 @@ class RealCells {
 /// With either mark, and whatever its size.
 [[nodiscard]] std::optional<Decimal> parse_any_real(std::string_view cell);
 
-}  // namespace hetool
+}  // namespace hetool::csv

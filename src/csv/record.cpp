@@ -7,7 +7,7 @@
 
 #include "table/column.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 constexpr std::array<std::string_view, 10> kSpaces{" ",      "\t",     "\n",     "\v",     "\f",
@@ -145,4 +145,4 @@ Error Record::refusal(const LineReader& lines) const {
   }
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -5,7 +5,7 @@
 
 #include "csv/line_reader.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 constexpr std::size_t kMaxCellBytes = std::size_t{1} << 17;
 
@@ -64,4 +64,4 @@ class Record {
   Flaw flaw_ = Flaw::none;
 };
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -2,7 +2,7 @@
 
 #include "os/memory_limits.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 void make_room_for_group(Table& table, const std::string& name) {
   constexpr std::uint64_t kBytesPerCheck = std::uint64_t{1} << 20;
@@ -21,7 +21,7 @@ void make_room_for_group(Table& table, const std::string& name) {
     column.planes.resize(column.spec.type.bits);
     for (BitPlane& plane : column.planes) {
       if (moved >= kBytesPerCheck) {
-        io::require_memory(name + ": reading this table", to_fill + plane_bytes + 2 * kBytesPerCheck);
+        os::require_memory(name + ": reading this table", to_fill + plane_bytes + 2 * kBytesPerCheck);
         moved = 0;
       }
       plane.reserve(words + added);
@@ -30,4 +30,4 @@ void make_room_for_group(Table& table, const std::string& name) {
   }
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
+#include <deque>
 #include <map>
 #include <tuple>
 
@@ -11,7 +11,7 @@
 #include "csv/column_names.h"
 #include "csv/real_cells.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 // In order of preference: a comma is the likeliest to be part of a cell.
@@ -268,4 +268,4 @@ TableLayout find_layout(LineReader& lines, const TableOptions& options) {
   return layout;
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

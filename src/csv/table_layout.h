@@ -5,7 +5,7 @@
 #include "csv/record.h"
 #include "csv/table_reader.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 struct TableLayout {
   char separator = ',';
@@ -25,4 +25,4 @@ struct TableLayout {
 [[nodiscard]] std::set<std::size_t> find_text_columns(const Record& first, LineReader& lines,
                                                       const TableLayout& layout);
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -1,12 +1,12 @@
 #include "csv/table_reader.h"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <set>
 #include <utility>
 
+#include "base/log.h"
 #include "csv/bit_slicing.h"
 #include "csv/cell_value.h"
 #include "csv/column_names.h"
@@ -17,7 +17,7 @@
 #include "csv/table_growth.h"
 #include "csv/table_layout.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -159,8 +159,9 @@ class TableBuilder {
 
   [[nodiscard]] std::string widening_hint(const ColumnSpec& spec, const ColumnType& wider) const {
     if (options_.declared_in_parameters && std::ranges::count(options_.expected, spec) > 0)
-      return fmt::format("declare \"input {}: {}\" and generate the parameters again", spec.name,
-                         wider.to_string());
+      return fmt::format(
+          "correct the value, or make parameters for a wider type: in a program, declare \"input {}: {}\"",
+          spec.name, wider.to_string());
     return fmt::format("correct the value, or give the column a type that holds it, such as {}",
                        wider.to_string());
   }
@@ -205,25 +206,25 @@ class TableBuilder {
   void report() const {
     const std::string& name = lines_.name();
     if (layout_.title_lines > 0)
-      spdlog::info("{}: skipped {} above the header", name, counted(layout_.title_lines, "title line"));
+      logging::info("{}: skipped {} above the header", name, counted(layout_.title_lines, "title line"));
     if (!selection_.left_out.empty())
-      spdlog::info("{}: left out {} that the circuit does not use: {}", name,
-                   counted(selection_.left_out.size(), "column"), short_list(selection_.left_out));
+      logging::info("{}: left out {} that the circuit does not use: {}", name,
+                    counted(selection_.left_out.size(), "column"), short_list(selection_.left_out));
     if (!selection_.text.empty())
-      spdlog::info("{}: left out {} of text: {}", name, counted(selection_.text.size(), "column"),
-                   short_list(selection_.text));
+      logging::info("{}: left out {} of text: {}", name, counted(selection_.text.size(), "column"),
+                    short_list(selection_.text));
     for (const std::size_t index : unnamed_with_values_)
-      spdlog::info("{}: left out column {}, which has no name", name, index + 1);
+      logging::info("{}: left out column {}, which has no name", name, index + 1);
     if (dropped_rows_ > 0)
-      spdlog::info("{}: dropped {} with missing cells", name, counted(dropped_rows_, "row"));
+      logging::info("{}: dropped {} with missing cells", name, counted(dropped_rows_, "row"));
     if (empty_rows_ > 0)
-      spdlog::info("{}: skipped {} of only separators{}", name, counted(empty_rows_, "row"),
-                   follows_empty_row_ ? ", so it does not pair by position" : "");
+      logging::info("{}: skipped {} of only separators{}", name, counted(empty_rows_, "row"),
+                    follows_empty_row_ ? ", so it does not pair by position" : "");
     if (total_row_)
-      spdlog::warn("{}:{}: left out this row, which is labelled as a total and equals the sums above it",
-                   name, total_row_->line());
+      logging::warn("{}:{}: left out this row, which is labelled as a total and equals the sums above it",
+                    name, total_row_->line());
     else if (labelled_line_ != 0)
-      spdlog::warn(
+      logging::warn(
           "{}:{}: this last row is labelled as a total, but differs from the sums above it, so it is read as "
           "data",
           name, labelled_line_);
@@ -241,7 +242,7 @@ class TableBuilder {
   ColumnSums sums_;
   /// A row of totals waits here, until it shows whether it is the last.
   std::optional<Record> total_row_;
-  /// Of the latest row, if that is labelled as a total.
+  /// The line of the latest row, if that is labelled as a total.
   std::size_t labelled_line_ = 0;
   /// For each used column that is real.
   std::vector<Interval> ranges_;
@@ -287,4 +288,4 @@ void read_table_in_blocks(std::istream& input, const std::string& name, const Ta
   std::move(builder).finish();
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -8,7 +8,7 @@
 
 #include "table/table.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 struct TableOptions {
   /// From `--column`: always read, with these types.
@@ -31,10 +31,10 @@ struct TableOptions {
   /// Every column of numbers is wanted, whatever the names above are. A column that would get `default_type`
   /// is left out if its first lines hold text and no number.
   bool takes_numbers = false;
-  /// The types of `expected` are a program's, by way of parameters, so a hint can say how to change one.
+  /// The types of `expected` are those of parameters, so a hint can say how to change one.
   bool declared_in_parameters = false;
 
-  /// Of the circuit's inputs, typed or not.
+  /// The names of the circuit's inputs, typed or not.
   [[nodiscard]] std::vector<std::string> input_names() const {
     std::vector<std::string> names = untyped;
     for (const ColumnSpec& spec : expected) names.push_back(spec.name);
@@ -51,4 +51,4 @@ struct TableOptions {
 void read_table_in_blocks(std::istream& input, const std::string& name, const TableOptions& options,
                           std::size_t block_rows, const std::function<void(Table)>& take);
 
-}  // namespace hetool
+}  // namespace hetool::csv

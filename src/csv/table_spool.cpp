@@ -5,12 +5,12 @@
 
 #include "base/error.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 constexpr std::size_t kHeadBytes = std::size_t{1} << 20;
 
-io::Bytes bytes_of(BitPlane& words) {
+os::Bytes bytes_of(BitPlane& words) {
   return {reinterpret_cast<std::uint8_t*>(words.data()), words.size() * sizeof(Word)};
 }
 
@@ -54,7 +54,7 @@ Column TableSpool::read(std::size_t block, std::size_t column, std::optional<std
 void TableSpool::append_piece(BitPlane words) {
   const std::size_t index = pieces_++;
   if (index * bytes_of(words).size() < kHeadBytes) return head_.push_back(std::move(words));
-  if (!overflow_.is_open()) overflow_ = io::Descriptor::scratch();
+  if (!overflow_.is_open()) overflow_ = os::Descriptor::scratch();
   apply_key_stream(index, words);
   overflow_.write(bytes_of(words));
 }
@@ -62,7 +62,7 @@ void TableSpool::append_piece(BitPlane words) {
 BitPlane TableSpool::read_piece(std::size_t index) const {
   if (index < head_.size()) return head_[index];
   BitPlane words(plane_words(block_rows_));
-  const io::Bytes bytes = bytes_of(words);
+  const os::Bytes bytes = bytes_of(words);
   ensure(overflow_.read_at((index - head_.size()) * bytes.size(), bytes) == bytes.size(),
          "the temporary file keeps what was written");
   apply_key_stream(index, words);
@@ -75,4 +75,4 @@ void TableSpool::apply_key_stream(std::size_t index, BitPlane& words) const {
   for (std::size_t i = 0; i < words.size(); ++i) words[i] ^= stream[i];
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

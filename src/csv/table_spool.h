@@ -1,12 +1,13 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "base/random.h"
 #include "os/descriptor.h"
 #include "table/table.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 /// Holds a table of any length in little memory, so that all of it is checked and counted before any is
 /// encrypted. Past its first mebibyte it lies in a temporary file, under a key that only this object has.
@@ -48,8 +49,8 @@ class TableSpool {
 
   std::size_t pieces_ = 0;
   std::vector<BitPlane> head_;
-  io::Descriptor overflow_;
+  os::Descriptor overflow_;
   Seed key_{};
 };
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -12,7 +12,7 @@
 #include "csv/column_names.h"
 #include "csv/fraction_text.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 constexpr std::size_t kFlushBytes = std::size_t{1} << 16;
@@ -151,4 +151,4 @@ void write_json_rows(const Table& table, const TextSink& sink) {
   sink("\n]\n");
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -5,7 +5,7 @@
 
 #include "table/table.h"
 
-namespace hetool {
+namespace hetool::csv {
 
 /// Takes text piece by piece.
 using TextSink = std::function<void(std::string_view)>;
@@ -16,4 +16,4 @@ void write_csv(const Table& table, const TextSink& sink);
 /// An array with one object a row; every value is a string.
 void write_json_rows(const Table& table, const TextSink& sink);
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -11,7 +11,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 
-namespace hetool {
+namespace hetool::csv {
 namespace {
 
 constexpr std::size_t kPieceBytes = std::size_t{1} << 16;
@@ -113,4 +113,4 @@ bool starts_with_signature(std::string_view text) {
   return matches(kByteOrderMark) || std::ranges::any_of(kForeignFormats, matches, &ForeignFormat::magic);
 }
 
-}  // namespace hetool
+}  // namespace hetool::csv

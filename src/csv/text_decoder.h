@@ -9,7 +9,7 @@
 
 struct UConverter;
 
-namespace hetool {
+namespace hetool::csv {
 
 /// Text that may hold a cipher key.
 using SecretText = SecretVector<char>;
@@ -64,4 +64,4 @@ constexpr const char* kEncodingHint =
 /// Whether a file that starts so would be taken for something other than a table in plain UTF-8.
 [[nodiscard]] bool starts_with_signature(std::string_view text);
 
-}  // namespace hetool
+}  // namespace hetool::csv

@@ -1,13 +1,18 @@
 #include "engine/destination.h"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
+#include <filesystem>
+#include <iterator>
 #include <list>
 
+#include "base/log.h"
 #include "base/parallel.h"
 
-namespace hetool::runtime {
+namespace hetool::engine {
 namespace {
 
 /// Unless `--resume` asks for every batch, running sums are recorded only as often as takes this share of the
@@ -19,10 +24,10 @@ constexpr int kWorkPerRecord = 50;
 using RecordStart = std::array<Word, 2>;
 using TotalStart = std::array<Word, 3>;
 
-bool is_finished(const io::OutputFile& output, const io::Header& header) try {
+bool is_finished(const os::OutputFile& output, const format::Header& header) try {
   if (output.target().empty()) return false;
-  const io::ContainerReader file{io::InputFile(output.target())};
-  if (io::seal(file.header()) != io::seal(header)) return false;
+  const format::ContainerReader file{os::InputFile(output.target())};
+  if (format::seal(file.header()) != format::seal(header)) return false;
   parallel_for(file.layout().chunks(), [&file](std::size_t position) { file.verify(position); });
   return true;
 } catch (const Error&) {
@@ -31,7 +36,7 @@ bool is_finished(const io::OutputFile& output, const io::Header& header) try {
 
 /// A file of the partial file's name may be the user's own. One that is whole is only taken up as this very
 /// result.
-bool may_use_partial(const io::OutputFile& output, const std::string& sealed, bool resumes) {
+bool may_use_partial(const os::OutputFile& output, const std::string& sealed, bool resumes) {
   namespace fs = std::filesystem;
   if (output.target().empty()) return false;
   const std::string path = output.partial();
@@ -39,48 +44,38 @@ bool may_use_partial(const io::OutputFile& output, const std::string& sealed, bo
   const fs::file_status status = fs::symlink_status(path, absent);
   if (!fs::exists(status)) return true;
   if (fs::is_regular_file(status) && fs::hard_link_count(path, absent) == 1 &&
-      ((resumes && io::InputFile(path).read_start(sealed.size()) == sealed) || io::is_unfinished_table(path)))
+      ((resumes && os::InputFile(path).read_start(sealed.size()) == sealed) ||
+       format::is_unfinished_table(path)))
     return true;
   if (resumes)
     throw Error(ExitCode::bad_input, path + " is not the unfinished work of an eval, and would be lost",
                 "move it away, or choose another name for the output");
-  spdlog::info("{} is not the unfinished work of an eval, so it stays, and this one cannot be resumed", path);
+  logging::info("{} is not the unfinished work of an eval, so it stays, and this one cannot be resumed",
+                path);
   return false;
 }
 
 }  // namespace
 
-std::size_t busy_shards(const Options& options, std::size_t batches) {
-  return options.shard ? std::min(options.shard->count, batches) : 1;
-}
-
-void require_splittable(const std::string& circuit, const std::optional<std::string>& problem,
-                        const Options& options) {
-  if (options.shard && problem)
-    throw Error(
-        ExitCode::bad_input, fmt::format("--shard: {} cannot be split: it {}", circuit, *problem),
-        "run it whole; or let the shards give just the sums or means, and go on from their merged result");
-}
-
-Destination::Destination(io::OutputFile& output, io::Header header, std::size_t batches, bool is_summary,
-                         const std::vector<plan::Section>& sections, const Options& options)
+Destination::Destination(os::OutputFile& output, format::Header header, std::size_t batches, bool is_summary,
+                         const std::vector<schedule::Section>& sections, const Options& options)
     : header_(std::move(header)), batches_{0, batches}, resumes_(options.resume) {
   if (options.shard) {
-    header_.kind = io::FileKind::shard;
+    header_.kind = format::FileKind::shard;
     header_.shard = {options.shard->index, options.shard->count, batches, is_summary};
     batches_ = header_.shard.batches();
   }
   if (resumes_ && is_finished(output, header_)) {
-    spdlog::info("{} is this very result already", output.name());
+    logging::info("{} is this very result already", output.name());
     output.abandon();
     return;
   }
 
-  const bool has_stops = batches_.size() * header_.parameters.passes() > 1 || sections.size() > 2;
-  const std::string sealed = io::seal(header_);
+  const bool has_stops = batches_.size() * header_.parameters.plain_primes() > 1 || sections.size() > 2;
+  const std::string sealed = format::seal(header_);
   const bool is_partial =
       has_stops && may_use_partial(output, sealed, resumes_) && output.open_partial(resumes_);
-  if (is_partial && resumes_ && io::starts_as_another(output.descriptor(), sealed))
+  if (is_partial && resumes_ && format::starts_as_another(output.descriptor(), sealed))
     throw Error(ExitCode::mismatch,
                 fmt::format("--resume: {} is from an eval of other inputs, keys, circuits or flags",
                             output.partial().string()),
@@ -91,28 +86,28 @@ Destination::Destination(io::OutputFile& output, io::Header header, std::size_t 
   // Another release may write other steps for the same result.
   Hasher subject;
   subject.add_text(sealed);
-  for (const plan::Section& section : sections) subject.add_number(section.last);
+  for (const schedule::Section& section : sections) subject.add_number(section.last);
   subject_ = subject.finish();
   partial_ = &output.descriptor();
   restore(sections);
 }
 
-io::Journal& Destination::journal_of(std::size_t section) {
+os::Journal& Destination::journal_of(std::size_t section) {
   const std::uint64_t start =
-      journals_.empty() ? io::container_bytes(header_) : journals_.rbegin()->second.end();
+      journals_.empty() ? format::container_bytes(header_) : journals_.rbegin()->second.end();
   return journals_.try_emplace(section, *partial_, start, subject_).first->second;
 }
 
-Destination::Position Destination::read_records(const std::vector<plan::Section>& sections) {
+Destination::Position Destination::read_records(const std::vector<schedule::Section>& sections) {
   Position position;
   for (std::size_t section = 0; section < sections.size(); ++section) {
     if (!sections[section].each_batch) continue;
-    const io::Journal& journal = journal_of(section);
+    const os::Journal& journal = journal_of(section);
     if (journal.size() == 0) break;
     RecordStart start{};
     journal.read(0, start);
     // Until a pass gets to a section, that has the record of the pass before.
-    if (position.batches > 0 && start[0] != position.pass) break;
+    if (position.batches > 0 && start[0] != position.plain_prime) break;
     position = {start[0], section, start[1]};
     for (std::size_t at = start.size(); at < journal.size();) {
       TotalStart total{};
@@ -126,28 +121,29 @@ Destination::Position Destination::read_records(const std::vector<plan::Section>
   return position;
 }
 
-void Destination::restore(const std::vector<plan::Section>& sections) {
+void Destination::restore(const std::vector<schedule::Section>& sections) {
   const Position position = read_records(sections);
   if (position.batches == 0) return;
   const std::size_t stored_batches = position.section + 1 == sections.size() ? position.batches : 0;
   std::atomic<bool> is_whole = true;
   parallel_for(writer_->layout().chunks(), [&](std::size_t chunk) {
-    const io::ChunkLayout::Place place = writer_->layout().locate(chunk);
-    if ((place.pass < position.pass || (place.pass == position.pass && place.batch < stored_batches)) &&
+    const format::ChunkLayout::Place place = writer_->layout().locate(chunk);
+    if ((place.plain_prime < position.plain_prime ||
+         (place.plain_prime == position.plain_prime && place.batch < stored_batches)) &&
         !writer_->holds(chunk))
       is_whole = false;
   });
   if (!is_whole)
-    return spdlog::warn("--resume: finished batches did not reach the disk, so all are done again");
+    return logging::warn("--resume: finished batches did not reach the disk, so all are done again");
 
   start_ = position;
-  spdlog::info("going on after batch {} of {}", position.batches, batches_.size());
+  logging::info("going on after batch {} of {}", position.batches, batches_.size());
 }
 
-void Destination::store(std::size_t batch, std::size_t column, std::size_t wire, std::size_t pass,
+void Destination::store(std::size_t batch, std::size_t column, std::size_t wire, std::size_t plain_prime,
                         const rlwe::Ciphertext& ciphertext) const {
   const std::size_t first = header_.shard.adds_up ? 0 : batches_.first;
-  writer_->write_ciphertext(writer_->layout().position(batch - first, column, wire, pass), ciphertext);
+  writer_->write_ciphertext(writer_->layout().position(batch - first, column, wire, plain_prime), ciphertext);
 }
 
 rlwe::Ciphertext Destination::saved_total(std::size_t step) const {
@@ -170,7 +166,7 @@ rlwe::Ciphertext Destination::saved_total(std::size_t step) const {
 }
 
 void Destination::write_record(const Position& position, const Totals& totals) try {
-  const RecordStart start{position.pass, position.batches};
+  const RecordStart start{position.plain_prime, position.batches};
   std::vector<std::span<const Word>> pieces{start};
   std::list<std::vector<Word>> shapes;
   for (const auto& [step, total] : totals) {
@@ -184,8 +180,8 @@ void Destination::write_record(const Position& position, const Totals& totals) t
   journal_of(position.section).write(pieces);
 } catch (const Error& error) {
   // The result has its space already, and does not need the record.
-  spdlog::log(resumes_ ? spdlog::level::warn : spdlog::level::debug,
-              "{}; going on with no record of the work from here", error.what());
+  logging::write(resumes_ ? logging::Level::warn : logging::Level::debug,
+                 fmt::format("{}; going on with no record of the work from here", error.what()));
   partial_ = nullptr;
 }
 
@@ -198,7 +194,7 @@ void Destination::record(const Position& position, const Totals& totals) {
     write_record(position, totals);
     next_record_ = now + kWorkPerRecord * (Clock::now() - now);
   }
-  spdlog::debug("finished batch {} of {}", position.batches, batches_.size());
+  logging::debug("finished batch {} of {}", position.batches, batches_.size());
 }
 
-}  // namespace hetool::runtime
+}  // namespace hetool::engine

@@ -4,9 +4,10 @@
 #include <mutex>
 #include <queue>
 
+#include "base/error.h"
 #include "base/parallel.h"
 
-namespace hetool::runtime {
+namespace hetool::engine {
 namespace {
 
 /// Each running step has its own scratch memory, so more threads than this share steps.
@@ -18,14 +19,14 @@ class Executor {
  public:
   using Action = std::function<void(std::size_t)>;
 
-  Executor(const StepGraph& steps, const plan::Section& section, const Action& run, const Action& release,
-           const Leeway& leeway)
+  Executor(const StepGraph& steps, const schedule::Section& section, const Action& run, const Action& release,
+           const Budget& budget)
       : steps_(steps),
         section_(section),
         run_(run),
         release_(release),
-        leeway_(leeway),
-        width_(std::min({current_threads(), leeway.threads, kMostStepsAtOnce})),
+        budget_(budget),
+        width_(std::min({current_threads(), budget.threads, kMostStepsAtOnce})),
         states_(section.last),
         oldest_unfinished_(section.first) {
     for (std::size_t step = section.first; step < section.last; ++step) {
@@ -53,24 +54,24 @@ class Executor {
     std::vector<std::size_t> readers;
     std::size_t missing_inputs = 0;
     std::size_t unfinished_readers = 0;
-    /// What it has of the leeway, until its turn comes.
+    /// What it has of the budget, until its turn comes.
     std::size_t borrowed_limbs = 0;
     bool finished = false;
   };
 
   [[nodiscard]] std::size_t limbs_to_borrow(std::size_t step) const {
-    return step == oldest_unfinished_ || leeway_.step_limbs.empty() ? 0 : leeway_.step_limbs[step];
+    return step == oldest_unfinished_ || budget_.step_limbs.empty() ? 0 : budget_.step_limbs[step];
   }
 
   /// A prepared key needs no input and is the largest of results, so it waits for its turn.
   [[nodiscard]] bool may_start(std::size_t step) const {
     return step < oldest_unfinished_ + (steps_.prepares_key(step) ? 1 : kLookAhead * width_) &&
-           limbs_to_borrow(step) <= leeway_.limbs;
+           limbs_to_borrow(step) <= budget_.limbs;
   }
 
   void start_ready_steps() {
     while (running_ < width_ && !ready_.empty() && may_start(ready_.top())) {
-      leeway_.limbs -= states_[ready_.top()].borrowed_limbs = limbs_to_borrow(ready_.top());
+      budget_.limbs -= states_[ready_.top()].borrowed_limbs = limbs_to_borrow(ready_.top());
       tasks_.start(ready_.top());
       ready_.pop();
       ++running_;
@@ -86,16 +87,16 @@ class Executor {
     for (const std::size_t reader : states_[step].readers)
       if (--states_[reader].missing_inputs == 0) ready_.push(reader);
     while (oldest_unfinished_ < section_.last && states_[oldest_unfinished_].finished)
-      if (++oldest_unfinished_ < section_.last) leeway_.limbs += states_[oldest_unfinished_].borrowed_limbs;
+      if (++oldest_unfinished_ < section_.last) budget_.limbs += states_[oldest_unfinished_].borrowed_limbs;
     start_ready_steps();
   }
 
   const StepGraph& steps_;
-  plan::Section section_;
+  schedule::Section section_;
   const Action& run_;
   const Action& release_;
   /// What is left of it.
-  Leeway leeway_;
+  Budget budget_;
   std::size_t width_;
 
   std::mutex mutex_;
@@ -111,10 +112,10 @@ class Executor {
 
 }  // namespace
 
-void execute(const StepGraph& steps, const plan::Section& section,
+void execute(const StepGraph& steps, const schedule::Section& section,
              const std::function<void(std::size_t)>& run, const std::function<void(std::size_t)>& release,
-             const Leeway& leeway) {
-  Executor(steps, section, run, release, leeway).run_all();
+             const Budget& budget) {
+  Executor(steps, section, run, release, budget).run_all();
 }
 
-}  // namespace hetool::runtime
+}  // namespace hetool::engine

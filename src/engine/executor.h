@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <limits>
+#include <span>
+#include <vector>
 
-#include "drivers/exact/schedule/schedule.h"
+#include "schedule/steps.h"
 
-namespace hetool::runtime {
+namespace hetool::engine {
 
 /// What the executor needs to know of the steps of any scheme, to which it keeps a reference.
 struct StepGraph {
@@ -20,7 +22,7 @@ struct StepGraph {
 };
 
 /// What steps may take beyond what they would if they ran one after the other.
-struct Leeway {
+struct Budget {
   std::size_t threads = std::numeric_limits<std::size_t>::max();
   /// For all the steps that have started before their turn.
   std::size_t limbs = 0;
@@ -33,8 +35,8 @@ struct Leeway {
 ///
 /// Steps start nearly in order, which keeps as few results alive as the schedule intends. Threads that find
 /// no step take up limbs of the running ones.
-void execute(const StepGraph& steps, const plan::Section& section,
+void execute(const StepGraph& steps, const schedule::Section& section,
              const std::function<void(std::size_t)>& run, const std::function<void(std::size_t)>& release,
-             const Leeway& leeway = {});
+             const Budget& budget = {});
 
-}  // namespace hetool::runtime
+}  // namespace hetool::engine

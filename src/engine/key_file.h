@@ -1,22 +1,19 @@
 #pragma once
 
+#include <span>
+
 #include "format/container.h"
 #include "rlwe/key_switching.h"
 
 /// Between the chunks of eval.key and the keys in it.
-namespace hetool::runtime {
+namespace hetool::engine {
 
-/// The parameters can multiply.
-[[nodiscard]] rlwe::EvaluationKey read_product_key(const io::ContainerReader& file);
-/// That of the setting's rotation at this position.
-/// Its first `rows` rows.
-[[nodiscard]] rlwe::SwitchingKey read_rotation_key(const io::ContainerReader& file, std::size_t rotation,
-                                                   std::size_t rows);
-/// A damaged file is refused even where the damage is in a key that is not needed. The bits of an
-/// upload key are left to `verify_unread_chunks`.
-void verify_unused_keys(const io::ContainerReader& file, bool multiplies, std::size_t rotation_rows);
+/// The first `rows` rows of a key.
+[[nodiscard]] rlwe::SwitchingKey read_key(const format::ContainerReader& file, const KeyPurpose& purpose,
+                                          std::size_t rows);
+[[nodiscard]] rlwe::EvaluationKey read_product_key(const format::ContainerReader& file);
 
-void write_product_key(const io::ContainerWriter& file, const rlwe::EvaluationKey& key);
-void write_rotation_key(const io::ContainerWriter& file, std::size_t rotation, const rlwe::SwitchingKey& key);
+void write_key(const format::ContainerWriter& file, const KeyPurpose& purpose,
+               std::span<const rlwe::Ciphertext> rows);
 
-}  // namespace hetool::runtime
+}  // namespace hetool::engine

@@ -1,63 +1,61 @@
 #pragma once
 
 #include <mutex>
+#include <vector>
 
 #include "engine/destination.h"
 #include "engine/executor.h"
-#include "os/memory_fit.h"
+#include "engine/run.h"
 #include "schedule/forecast.h"
 
-namespace hetool::runtime {
+namespace hetool::engine {
 
 /// Takes a schedule of any scheme through its sections and batches, and keeps each result only while it is
 /// needed. It keeps references to its arguments.
 template <typename Step, typename Value>
 class Walker {
  public:
-  /// `passes` is how often `run` will be called.
-  Walker(const std::vector<Step>& steps, const std::vector<plan::Section>& sections,
-         const plan::Forecast& forecast, const MemoryFit& memory, Destination& destination,
-         std::size_t passes, const Progress& progress)
+  Walker(const std::vector<Step>& steps, const std::vector<schedule::Section>& sections, const Run& run)
       : steps_(steps),
         sections_(sections),
-        forecast_(forecast),
-        destination_(destination),
-        progress_(progress),
+        forecast_(run.forecast),
+        destination_(run.destination),
+        progress_(run.options.progress),
         values_(steps.size()),
         last_readers_(steps.size()) {
     // Memory to spare goes first to prepared keys, and then to steps that start before their turn.
-    const std::size_t spare =
-        memory.spare_bytes() / (destination.header().parameters.shape().length() * sizeof(Word));
-    const std::size_t for_keys = forecast.peak_limbs - forecast.least_limbs;
-    keeps_keys_ = forecast.keeps_keys && for_keys <= spare;
-    leeway_ = {memory.threads(), spare - (keeps_keys_ ? for_keys : 0), forecast.step_limbs};
+    const std::size_t spare = run.memory.spare_bytes() / (run.parameters().shape().length() * sizeof(Word));
+    const std::size_t for_keys = forecast_.peak_limbs - forecast_.least_limbs;
+    keeps_keys_ = forecast_.keeps_keys && for_keys <= spare;
+    budget_ = {run.memory.threads(), spare - (keeps_keys_ ? for_keys : 0), forecast_.step_limbs};
 
     for (std::size_t step = 0; step < steps.size(); ++step)
       for (const std::size_t input : steps[step].inputs) last_readers_[input] = step;
-    for (const plan::Section& section : sections)
+    for (const schedule::Section& section : sections)
       for (std::size_t step = section.first; step < section.last; ++step)
-        total_cost_ += forecast.step_costs[step] * static_cast<double>(runs_of(section) * passes);
+        total_cost_ += forecast_.step_costs[step] *
+                       static_cast<double>(runs_of(section) * run.parameters().plain_primes());
   }
 
-  /// `make_batch` takes a section and the index of a batch, and gives its domain. Beside the operations, that
-  /// has `accumulate(total, term)`.
+  /// Call it once for each plaintext prime. `make_batch` takes a section and the index of a batch, and gives
+  /// its domain. Beside the operations, that has `accumulate(total, term)`.
   template <typename MakeBatch>
-  void run(std::size_t pass, MakeBatch make_batch) {
+  void run(std::size_t plain_prime, MakeBatch make_batch) {
     const Destination::Position start = destination_.start();
     for (std::size_t number = 0; number < sections_.size(); ++number) {
-      const plan::Section& section = sections_[number];
-      if (pass < start.pass) {
+      const schedule::Section& section = sections_[number];
+      if (plain_prime < start.plain_prime) {
         skip(section, runs_of(section));
         continue;
       }
       const std::size_t first = section.each_batch ? destination_.batches().first : 0;
       // What runs just once is done again from the totals, since only those are recorded.
-      const bool is_begun = section.each_batch && pass == start.pass && number <= start.section;
+      const bool is_begun = section.each_batch && plain_prime == start.plain_prime && number <= start.section;
       const std::size_t done = !is_begun ? 0 : number < start.section ? runs_of(section) : start.batches;
       if (done > 0) restore(section, done, make_batch(section, first));
       for (std::size_t index = done; index < runs_of(section); ++index) {
         run_batch(section, index == done, index > 0, make_batch(section, first + index));
-        if (section.each_batch) destination_.record({pass, number, index + 1}, totals_of(section));
+        if (section.each_batch) destination_.record({plain_prime, number, index + 1}, totals_of(section));
       }
       for (std::size_t step = 0; step < section.last; ++step)
         if (last_readers_[step] < section.last) values_[step] = {};
@@ -65,41 +63,41 @@ class Walker {
   }
 
  private:
-  void skip(const plan::Section& section, std::size_t runs) {
+  void skip(const schedule::Section& section, std::size_t runs) {
     for (std::size_t step = section.first; step < section.last; ++step)
       total_cost_ -= forecast_.step_costs[step] * static_cast<double>(runs);
   }
 
   /// Beside totals, later sections may read a prepared key.
   template <typename Batch>
-  void restore(const plan::Section& section, std::size_t done, const Batch& batch) {
+  void restore(const schedule::Section& section, std::size_t done, const Batch& batch) {
     skip(section, done);
     for (std::size_t step = section.first; step < section.last; ++step)
       if (steps_[step].accumulates())
         values_[step] = destination_.saved_total(step);
       else if (last_readers_[step] >= section.last)
-        values_[step] = plan::apply(steps_[step], batch, values_);
+        values_[step] = schedule::apply(steps_[step], batch, values_);
   }
 
-  [[nodiscard]] Destination::Totals totals_of(const plan::Section& section) const {
+  [[nodiscard]] Destination::Totals totals_of(const schedule::Section& section) const {
     Destination::Totals totals;
     for (std::size_t step = section.first; step < section.last; ++step)
       if (steps_[step].accumulates()) totals[step] = &std::get<rlwe::Ciphertext>(values_[step]);
     return totals;
   }
 
-  [[nodiscard]] std::size_t runs_of(const plan::Section& section) const {
+  [[nodiscard]] std::size_t runs_of(const schedule::Section& section) const {
     return section.each_batch ? destination_.batches().size() : 1;
   }
 
   template <typename Batch>
-  void run_batch(const plan::Section& section, bool is_first, bool has_totals, const Batch& batch) {
+  void run_batch(const schedule::Section& section, bool is_first, bool has_totals, const Batch& batch) {
     const auto is_kept = [&](std::size_t step) {
       return section.each_batch && keeps_keys_ && steps_[step].prepares_key();
     };
     const auto run = [&](std::size_t step) {
       if (is_first || !is_kept(step)) {
-        Value result = plan::apply(steps_[step], batch, values_);
+        Value result = schedule::apply(steps_[step], batch, values_);
         if (has_totals && steps_[step].accumulates())
           batch.accumulate(values_[step], result);
         else
@@ -111,15 +109,15 @@ class Walker {
     const auto release = [&](std::size_t step) {
       if (last_readers_[step] < section.last && !is_kept(step)) values_[step] = {};
     };
-    execute(steps_, section, run, release, leeway_);
+    execute(steps_, section, run, release, budget_);
   }
 
   const std::vector<Step>& steps_;
-  const std::vector<plan::Section>& sections_;
-  const plan::Forecast& forecast_;
+  const std::vector<schedule::Section>& sections_;
+  const schedule::Forecast& forecast_;
   Destination& destination_;
   bool keeps_keys_ = false;
-  Leeway leeway_;
+  Budget budget_;
 
   const Progress& progress_;
   std::mutex progress_mutex_;
@@ -130,4 +128,4 @@ class Walker {
   std::vector<std::size_t> last_readers_;
 };
 
-}  // namespace hetool::runtime
+}  // namespace hetool::engine

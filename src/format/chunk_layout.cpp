@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "base/random.h"
 #include "circuit/ciphers/transcipher.h"
 
-namespace hetool::io {
+namespace hetool::format {
 
-ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.passes()) {
+ChunkLayout::ChunkLayout(const Header& header)
+    : plain_primes_(has_rows(header.kind) ? header.parameters.plain_primes() : 1) {
   const Parameters& parameters = header.parameters;
   const KeyLayout& keys = parameters.keys();
   const std::size_t dimension = parameters.shape().length();
@@ -29,10 +31,15 @@ ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.passe
       add_run(key_row, 1, dimension);
       break;
     case FileKind::eval_key:
-      add_run(key_row, keys.product_rows.empty() ? 0 : 1 + keys.product_rows.size(), dimension);
-      add_run({keys.rotation_basis, 2, true}, keys.rotations.size() * keys.rotation_rows.size(), dimension);
-      add_run({keys.chain, keys.parts, keys.parts > 1},
-              parameters.spec().transcipher.empty() ? 0 : transcipher::kKeyBits, dimension);
+      for (const KeyPurpose& key : header.keys) {
+        key_starts_[key] = chunks_per_batch_;
+        if (key.kind == KeyPurpose::Kind::rotation)
+          add_run({keys.rotation_basis, 2, true}, keys.rotation_rows.size(), dimension);
+        else if (key.kind == KeyPurpose::Kind::uploads)
+          add_run({keys.chain, keys.parts, keys.parts > 1}, transcipher::kKeyBits, dimension);
+        else
+          add_run(key_row, key.kind == KeyPurpose::Kind::products ? keys.product_rows.size() : 1, dimension);
+      }
       break;
     case FileKind::table:
     case FileKind::shard:
@@ -42,7 +49,7 @@ ChunkLayout::ChunkLayout(const Header& header) : passes_(header.parameters.passe
         batches_ = own;
       for (const StoredColumn& column : header.columns)
         add_run({column.limbs, column.parts, column.seeded},
-                column.encoding.wires(column.spec.type) * passes_, dimension);
+                column.encoding.wires(column.spec.type) * plain_primes_, dimension);
       break;
   }
 }
@@ -75,7 +82,7 @@ ChunkLayout::Place ChunkLayout::locate(std::uint64_t position) const {
   const std::size_t plane = within - run.first_chunk;
   const std::uint64_t offset =
       batch * bytes_per_batch_ + run.first_byte + plane * (run.payload_bytes + kChunkOverheadBytes);
-  return {&run.shape, offset, run.payload_bytes, batch, column, plane / passes_, plane % passes_};
+  return {&run.shape, offset, run.payload_bytes, batch, column, plane / plain_primes_, plane % plain_primes_};
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::format

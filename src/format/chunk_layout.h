@@ -1,8 +1,13 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "base/digest.h"
 #include "format/header.h"
 
-namespace hetool::io {
+namespace hetool::format {
 
 /// Before a chunk's payload: its position and whether it is the last. After it: its SHA-256.
 constexpr std::size_t kChunkPrefixBytes = 9;
@@ -10,8 +15,6 @@ constexpr std::size_t kChunkOverheadBytes = kChunkPrefixBytes + sizeof(Digest);
 
 /// A chunk of an upload has so many rows, but for the last.
 constexpr std::size_t kUploadChunkRows = std::size_t{1} << 16;
-/// Where an evaluation key has the bits of the upload key, as if that were a column.
-constexpr std::size_t kUploadKeyColumn = 2;
 
 /// What a chunk holds: one ciphertext, or with no parts just bytes.
 struct ChunkShape {
@@ -24,25 +27,22 @@ struct ChunkShape {
 
 /// A header fixes the size and place of every chunk, so they can be read and written in any order.
 ///
-/// A public key is one ciphertext. An evaluation key has the public key and the rows of the key for
-/// relinearisation if the parameters can multiply, and then the rows of each rotation's key, and the bits of
-/// an upload key. A table is stored batch by batch, column by column, wire by wire, with a chunk for each
-/// plaintext modulus.
+/// A public key is one ciphertext. An evaluation key has the rows of each key that its header names. A table
+/// is stored batch by batch, column by column, wire by wire, with a chunk for each plaintext modulus.
 class ChunkLayout {
  public:
   explicit ChunkLayout(const Header& header);
 
   [[nodiscard]] std::uint64_t chunks() const { return chunks_per_batch_ * batches_; }
-  /// Of all chunks. It saturates far above any real file's size.
+  /// The size of all chunks. It saturates far above any real file's size.
   [[nodiscard]] std::uint64_t bytes() const;
   [[nodiscard]] std::uint64_t position(std::size_t batch, std::size_t column, std::size_t wire,
-                                       std::size_t pass) const {
-    return batch * chunks_per_batch_ + runs_.at(column).first_chunk + wire * passes_ + pass;
+                                       std::size_t plain_prime) const {
+    return batch * chunks_per_batch_ + runs_.at(column).first_chunk + wire * plain_primes_ + plain_prime;
   }
-  /// In an evaluation key. The chunks before it are for products.
-  [[nodiscard]] std::uint64_t first_rotation_chunk() const { return runs_.at(1).first_chunk; }
-  [[nodiscard]] std::uint64_t first_upload_key_chunk() const {
-    return runs_.at(kUploadKeyColumn).first_chunk;
+  /// In an evaluation key, the position of a key's row.
+  [[nodiscard]] std::uint64_t position(const KeyPurpose& key, std::size_t row) const {
+    return key_starts_.at(key) + row;
   }
 
   struct Place {
@@ -55,7 +55,7 @@ class ChunkLayout {
     std::size_t column;
     std::size_t wire;
     /// The position of its plaintext modulus.
-    std::size_t pass;
+    std::size_t plain_prime;
   };
   [[nodiscard]] Place locate(std::uint64_t position) const;
 
@@ -71,10 +71,11 @@ class ChunkLayout {
   void add_chunks(ChunkShape shape, std::uint64_t count, std::uint64_t payload_bytes);
 
   std::vector<Run> runs_;
+  std::map<KeyPurpose, std::uint64_t> key_starts_;
   std::uint64_t chunks_per_batch_ = 0;
   std::uint64_t bytes_per_batch_ = 0;
   std::uint64_t batches_ = 1;
-  std::size_t passes_;
+  std::size_t plain_primes_;
 };
 
-}  // namespace hetool::io
+}  // namespace hetool::format

@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <iterator>
 
 #include "base/constant_time.h"
 #include "format/parameter_json.h"
 #include "format/residue_packing.h"
 #include "ring/samplers.h"
 
-namespace hetool::io {
+namespace hetool::format {
 namespace {
 
 constexpr std::array<char, 8> kMagic{'\x89', 'h', 'e', 't', 'o', 'o', 'l', '\n'};
@@ -25,9 +27,9 @@ struct Prelude {
 static_assert(sizeof(Prelude) == 24);
 
 /// Whatever the file lacks is zero.
-Prelude read_prelude(InputFile& file) {
+Prelude read_prelude(os::InputFile& file) {
   Prelude prelude;
-  file.read(0, bytes_of(&prelude).first(file.available(sizeof prelude)));
+  file.read(0, os::bytes_of(&prelude).first(file.available(sizeof prelude)));
   return prelude;
 }
 
@@ -40,9 +42,9 @@ std::array<std::uint8_t, kChunkPrefixBytes> chunk_prefix(std::uint64_t position,
 
 }  // namespace
 
-bool is_container(InputFile& file) { return read_prelude(file).magic == kMagic; }
+bool is_container(os::InputFile& file) { return read_prelude(file).magic == kMagic; }
 
-bool is_key_file(InputFile& file) {
+bool is_key_file(os::InputFile& file) {
   const Prelude prelude = read_prelude(file);
   return prelude.magic == kMagic && !has_rows(static_cast<FileKind>(prelude.kind));
 }
@@ -54,16 +56,15 @@ std::string seal(const Header& header) {
                 fmt::format("these columns and their types take {} bytes to describe, and the limit is {}",
                             body.size(), kMaxHeaderBytes),
                 "split the table by columns");
-  const Prelude prelude{kMagic, format_version_of(header), static_cast<std::uint32_t>(header.kind),
-                        body.size()};
+  const Prelude prelude{kMagic, kFormatVersion, static_cast<std::uint32_t>(header.kind), body.size()};
   std::string sealed(reinterpret_cast<const char*>(&prelude), sizeof prelude);
   sealed += body;
-  const Digest digest = Hasher().add_bytes(bytes_of(sealed.data(), sealed.size())).finish();
+  const Digest digest = Hasher().add_bytes(os::bytes_of(sealed.data(), sealed.size())).finish();
   return sealed.append(digest.begin(), digest.end());
 }
 
 bool is_unfinished_table(const std::string& path) {
-  InputFile file(path);
+  os::InputFile file(path);
   const Prelude prelude = read_prelude(file);
   if (prelude.magic != kMagic) {
     // Space is set aside before anything is written.
@@ -83,9 +84,9 @@ bool is_unfinished_table(const std::string& path) {
   }
 }
 
-bool starts_as_another(const Descriptor& file, const std::string& sealed) {
+bool starts_as_another(const os::Descriptor& file, const std::string& sealed) {
   std::string start(sealed.size(), '\0');
-  start.resize(file.read_at(0, bytes_of(start.data(), start.size())));
+  start.resize(file.read_at(0, os::bytes_of(start.data(), start.size())));
   return start.starts_with(std::string_view(kMagic.data(), kMagic.size())) && start != sealed;
 }
 
@@ -109,7 +110,7 @@ class ContainerReader::Chunk {
 
   [[nodiscard]] const ChunkLayout::Place& place() const { return place_; }
 
-  void read(Bytes bytes) {
+  void read(os::Bytes bytes) {
     reader_.file_.read(offset_, bytes);
     hasher_.add_bytes(bytes);
     offset_ += bytes.size();
@@ -138,7 +139,7 @@ class ContainerReader::Chunk {
   Hasher hasher_;
 };
 
-ContainerReader::ContainerReader(InputFile file)
+ContainerReader::ContainerReader(os::InputFile file)
     : file_(std::move(file)), header_(read_header()), layout_(header_) {
   const std::uint64_t expected = first_chunk_offset_ + layout_.bytes();
   const std::uint64_t found = file_.available(expected + 1);
@@ -165,10 +166,10 @@ Header ContainerReader::read_header() {
     fail_damaged(name(), "it is cut short within its header");
 
   std::string encoded(prelude.header_bytes, '\0');
-  const Bytes body = bytes_of(encoded.data(), encoded.size());
+  const os::Bytes body = os::bytes_of(encoded.data(), encoded.size());
   file_.read(sizeof prelude, body);
   file_.read(sizeof prelude + body.size(), header_digest_);
-  if (Hasher().add_bytes(bytes_of(&prelude)).add_bytes(body).finish() != header_digest_)
+  if (Hasher().add_bytes(os::bytes_of(&prelude)).add_bytes(body).finish() != header_digest_)
     fail_damaged(name(), "its header fails its checksum");
   if (prelude.kind < 1 || prelude.kind > kFileKinds)
     fail_damaged(name(), fmt::format("it has the unknown kind {}", prelude.kind));
@@ -186,7 +187,7 @@ rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const 
   while (ciphertext.parts.size() < shape.stored_parts()) {
     rns::Poly& part = ciphertext.parts.emplace_back(shape.limbs, dimension);
     for (const rns::Modulus& prime : shape.limbs) {
-      chunk.read(bytes_of(packed.words().data(), packed_words(dimension, prime)));
+      chunk.read(os::bytes_of(packed.words().data(), packed_words(dimension, prime)));
       in_range = unpack_residues(packed.words(), prime, part.limb(prime)) && in_range;
     }
   }
@@ -206,7 +207,7 @@ void ContainerReader::unlock(const Passphrase& passphrase) {
   read_key(key);
 }
 
-void ContainerReader::read_key(Bytes key) const {
+void ContainerReader::read_key(os::Bytes key) const {
   Chunk chunk(*this, 0);
   PassphraseLock::Tag tag{};
   chunk.read(key);
@@ -219,11 +220,11 @@ void ContainerReader::read_key(Bytes key) const {
 rns::SmallPoly ContainerReader::read_secret() const {
   ensure(header_.kind == FileKind::secret_key, "only a secret key holds the secret");
   SecretVector<std::int16_t> codes(header_.parameters.shape().dimension);
-  read_key(bytes_of(codes.data(), codes.size()));
+  read_key(os::bytes_of(codes.data(), codes.size()));
 
-  const ParameterSpec& spec = header_.parameters.spec();
-  const int largest = spec.secret.kind == SecretDistribution::Kind::gaussian
-                          ? static_cast<int>(ring::kGaussianReach * spec.sigma)
+  const CryptoParameters& crypto = header_.parameters.crypto();
+  const int largest = crypto.secret.kind == SecretDistribution::Kind::gaussian
+                          ? static_cast<int>(ring::kGaussianReach * crypto.sigma)
                           : 1;
   mark_secret(codes);
   int borrows = 0;
@@ -233,7 +234,7 @@ rns::SmallPoly ContainerReader::read_secret() const {
   return {codes.begin(), codes.end()};
 }
 
-void ContainerReader::read_bytes(std::uint64_t position, Bytes payload) const {
+void ContainerReader::read_bytes(std::uint64_t position, os::Bytes payload) const {
   Chunk chunk(*this, position);
   ensure(payload.size() == chunk.place().payload_bytes, "a chunk is read whole");
   chunk.read(payload);
@@ -262,7 +263,7 @@ class ContainerWriter::Chunk {
 
   [[nodiscard]] const ChunkShape& shape() const { return *place_.shape; }
 
-  void write(ConstBytes bytes) {
+  void write(os::ConstBytes bytes) {
     file_.write_at(offset_, bytes);
     hasher_.add_bytes(bytes);
     offset_ += bytes.size();
@@ -274,20 +275,20 @@ class ContainerWriter::Chunk {
   }
 
  private:
-  const OutputFile& file_;
+  const os::OutputFile& file_;
   ChunkLayout::Place place_;
   std::uint64_t offset_;
   std::uint64_t end_;
   Hasher hasher_;
 };
 
-ContainerWriter::ContainerWriter(OutputFile& file, const Header& header)
+ContainerWriter::ContainerWriter(os::OutputFile& file, const Header& header)
     : file_(&file), protection_(header.protection), layout_(header) {
   const std::string sealed = seal(header);
   std::memcpy(header_digest_.data(), &sealed[sealed.size() - sizeof(Digest)], sizeof(Digest));
   first_chunk_offset_ = sealed.size();
   file.reserve(first_chunk_offset_ + layout_.bytes());
-  file.write_at(0, bytes_of(sealed.data(), sealed.size()));
+  file.write_at(0, os::bytes_of(sealed.data(), sealed.size()));
 }
 
 void ContainerWriter::write_ciphertext(std::uint64_t position, const rlwe::Ciphertext& ciphertext) const {
@@ -300,7 +301,7 @@ void ContainerWriter::write_ciphertext(std::uint64_t position, const rlwe::Ciphe
   for (std::size_t part = 0; part < shape.stored_parts(); ++part)
     for (const rns::Modulus& prime : shape.limbs) {
       pack_residues(ciphertext.parts[part].limb(prime), prime, packed.words());
-      chunk.write(bytes_of(packed.words().data(), packed_words(dimension, prime)));
+      chunk.write(os::bytes_of(packed.words().data(), packed_words(dimension, prime)));
     }
   if (shape.seeded) chunk.write(ciphertext.seed.value());
   chunk.finish();
@@ -310,10 +311,10 @@ void ContainerWriter::write_secret(const rns::SmallPoly& secret, const Passphras
   SecretVector<std::int16_t> codes;
   codes.reserve(secret.size());
   for (const std::int64_t coefficient : secret) codes.push_back(static_cast<std::int16_t>(coefficient));
-  write_key(bytes_of(codes.data(), codes.size()), passphrase);
+  write_key(os::bytes_of(codes.data(), codes.size()), passphrase);
 }
 
-void ContainerWriter::write_key(ConstBytes key, const Passphrase& passphrase) const {
+void ContainerWriter::write_key(os::ConstBytes key, const Passphrase& passphrase) const {
   if (!protection_) return write_bytes(0, key);
   SecretVector<std::uint8_t> message(key.begin(), key.end());
   const PassphraseLock::Tag tag = PassphraseLock(passphrase, *protection_).lock(message, header_digest_);
@@ -323,7 +324,7 @@ void ContainerWriter::write_key(ConstBytes key, const Passphrase& passphrase) co
   chunk.finish();
 }
 
-void ContainerWriter::write_bytes(std::uint64_t position, ConstBytes payload) const {
+void ContainerWriter::write_bytes(std::uint64_t position, os::ConstBytes payload) const {
   Chunk chunk(*this, position);
   chunk.write(payload);
   chunk.finish();
@@ -333,9 +334,9 @@ bool ContainerWriter::holds(std::uint64_t position) const {
   const ChunkLayout::Place place = layout_.locate(position);
   std::vector<std::uint8_t> chunk(place.payload_bytes + kChunkOverheadBytes);
   if (file_->descriptor().read_at(first_chunk_offset_ + place.offset, chunk) < chunk.size()) return false;
-  const ConstBytes covered = ConstBytes(chunk).first(chunk.size() - sizeof(Digest));
+  const os::ConstBytes covered = os::ConstBytes(chunk).first(chunk.size() - sizeof(Digest));
   return std::ranges::equal(Hasher().add_bytes(header_digest_).add_bytes(covered).finish(),
-                            ConstBytes(chunk).last(sizeof(Digest)));
+                            os::ConstBytes(chunk).last(sizeof(Digest)));
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::format

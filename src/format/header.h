@@ -1,12 +1,18 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/digest.h"
 #include "base/passphrase.h"
 #include "format/row_layout.h"
-#include "os/descriptor.h"
 #include "params/parameters.h"
-#include "table/numbers/real.h"
 
-namespace hetool::io {
+namespace hetool::format {
 
 /// Stored in files.
 enum class FileKind : std::uint32_t {
@@ -30,23 +36,6 @@ constexpr std::uint32_t kFileKinds = 7;
 
 using KeyId = std::array<std::uint8_t, 16>;
 
-/// What all the ciphertexts of a column share. The container needs only `limbs`, `parts` and `seeded`; the
-/// rest is the scheme's to understand.
-struct StoredColumn {
-  ColumnSpec spec;
-  /// Any subset of the chain.
-  rns::Basis limbs;
-  std::uint8_t parts = 2;
-  /// The second half of the parts is stored as its seed.
-  bool seeded = false;
-  /// For each wire, where the scheme has scales.
-  std::vector<Real> scales;
-  std::vector<double> noise;
-  Encoding encoding;
-  /// As in program::OutputColumn.
-  std::uint8_t guard = 0;
-};
-
 constexpr std::size_t kMaxShards = std::size_t{1} << 16;
 
 /// From `first` to before `last`.
@@ -62,19 +51,19 @@ struct Shard {
   /// From 0.
   std::uint64_t index = 0;
   std::uint64_t count = 1;
-  /// Of the evaluation's inputs.
+  /// The batches of the evaluation's inputs.
   std::uint64_t input_batches = 0;
   /// It holds a term of each row of a summary, and not some of the rows.
   bool adds_up = false;
 
-  /// Of the inputs. The first shard always has one.
+  /// The batches of the inputs that it covers. The first shard always has one.
   [[nodiscard]] BatchRange batches() const {
     return {divide_rounding_up(index * input_batches, count),
             divide_rounding_up((index + 1) * input_batches, count)};
   }
 };
 
-/// Of counter mode.
+/// Where an upload, or its key, stands in counter mode.
 struct Counter {
   /// Those that its key had encrypted before an upload; or that an upload key has so far.
   Word blocks = 0;
@@ -105,9 +94,10 @@ struct Header {
   std::vector<StoredColumn> columns;
   Origins origins;
   /// Each is only for its kinds of file.
+  std::vector<KeyPurpose> keys;
   Shard shard;
   Counter counter;
-  /// Of a secret key or an upload key that a passphrase protects.
+  /// Set if a passphrase protects a secret key or an upload key.
   std::optional<KeyDerivation> protection;
 
   [[nodiscard]] std::uint64_t rows() const { return row_layout.rows(); }
@@ -115,8 +105,8 @@ struct Header {
   [[nodiscard]] std::size_t row_bits() const;
 };
 
-/// The lowest version that can hold it, and so the one that it is written in.
-[[nodiscard]] std::uint32_t format_version_of(const Header& header);
+/// The header of a new key.
+[[nodiscard]] Header key_header(FileKind kind, const Parameters& parameters, const KeyId& key_id = {});
 
 /// Everything but the version and the kind, in cereal's portable binary archive.
 [[nodiscard]] std::string encode_header(const Header& header);
@@ -127,4 +117,4 @@ struct Header {
 /// Throws: the file is damaged in this way.
 [[noreturn]] void fail_damaged(const std::string& origin, const std::string& problem);
 
-}  // namespace hetool::io
+}  // namespace hetool::format

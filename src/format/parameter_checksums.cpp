@@ -2,30 +2,30 @@
 
 #include <bit>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/digest.h"
 
-namespace hetool::io {
+namespace hetool::format {
 namespace {
 
-/// Its objects are sorted by key.
-using SortedJson = nlohmann::json;
-
-void hash_value(Hasher& hasher, const SortedJson& value) {
+void hash_value(Hasher& hasher, const Json& value) {
   if (value.is_number()) {
     hasher.add_number(std::bit_cast<Word>(value.get<double>()));
   } else if (value.is_structured()) {
     hasher.add_number(value.size());
-    for (const auto& item : value.items()) {
-      if (value.is_object()) hasher.add_text(item.key());
-      hash_value(hasher, item.value());
-    }
+    if (value.is_array())
+      for (const Json& element : value) hash_value(hasher, element);
+    std::set<std::string> keys;
+    if (value.is_object())
+      for (const auto& item : value.items()) keys.insert(item.key());
+    for (const std::string& key : keys) hash_value(hasher.add_text(key), value.at(key));
   } else {
     hasher.add_text(value.is_string() ? value.get<std::string>() : value.dump());
   }
 }
 
-std::string short_checksum(const SortedJson& value) {
+std::string short_checksum(const Json& value) {
   Hasher hasher;
   hash_value(hasher, value);
   return to_hex(hasher.finish()).substr(0, 16);
@@ -33,10 +33,11 @@ std::string short_checksum(const SortedJson& value) {
 
 }  // namespace
 
-Json checksums_of(const Parameters& parameters) {
-  SortedJson rest = SortedJson::parse(parameters_to_json(parameters).dump());
-  rest.erase("log2_qp");
-  SortedJson purpose;
+Json checksums_of(const Json& file) {
+  Json rest = file;
+  for (const auto& [key, has_parts] : kReports) rest.erase(key);
+  for (const char* key : {"comment", "checksums"}) rest.erase(key);
+  Json purpose;
   for (const char* key : {"plain_moduli", "circuits", "settings", "inputs"}) {
     purpose[key] = rest.at(key);
     rest.erase(key);
@@ -44,9 +45,10 @@ Json checksums_of(const Parameters& parameters) {
   return {{"purpose", short_checksum(purpose)}, {"rest", short_checksum(rest)}};
 }
 
-bool matches_checksums(InputFile& file, const Parameters& parameters) {
-  const Json found = checksums_of(parameters);
-  const Json stated = Json::parse(file.read_start(kMaxParameterBytes)).value("checksums", found);
+bool matches_checksums(os::InputFile& file) {
+  const Json whole = stated_json(file);
+  const Json found = checksums_of(whole);
+  const Json stated = whole.value("checksums", found);
   if (stated.at("purpose") != found.at("purpose"))
     throw Error(ExitCode::bad_input,
                 file.name() +
@@ -56,4 +58,4 @@ bool matches_checksums(InputFile& file, const Parameters& parameters) {
   return stated.at("rest") == found.at("rest");
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::format

@@ -1,231 +1,158 @@
 #include "format/parameter_json.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include <limits>
 #include <set>
 #include <tuple>
 
 #include "base/decimal.h"
+#include "format/json_field.h"
+#include "format/version_1.h"
 #include "params/rings.h"
+#include "schemes/registry.h"
 
-namespace hetool::io {
+namespace hetool::format {
 namespace {
 
-constexpr int kMaxNesting = 8;
-/// An object that keeps its keys in order searches them one by one.
-constexpr std::size_t kMaxKeysInObject = 256;
-/// The keys that only report, and whether each is an object.
-constexpr std::array<std::pair<const char*, bool>, 5> kReports{
-    {{"log2_qp", false}, {"spare_depth", false}, {"security", true}, {"sizes", true}, {"expected", true}}};
-constexpr const char* kHint = "hetool paramgen writes a parameter file";
+constexpr std::size_t kMaxRotations = 4096;
 
-std::string shown(const Json& value) { return value.dump(-1, ' ', true).substr(0, 60); }
+/// Moduli are strings, since many JSON readers round large numbers.
+template <typename Words>
+struct Moduli {
+  Words& words;
+};
+template <typename Words>
+Moduli(Words&) -> Moduli<Words>;
 
-/// As strings, since many JSON readers round large numbers.
-Json decimal_strings(const std::vector<Word>& numbers) {
+/// The one list of the keys that state something, for reading and for writing.
+template <typename Spec, typename Visit>
+void for_each_key(Spec& spec, Visit visit) {
+  auto& [crypto, keys, schema, purpose] = spec;
+  const auto own = [&](const char* key, auto& value) {
+    if (schemes::has_key(spec.crypto, key)) visit(key, value);
+  };
+  visit("cyclotomic_index", crypto.cyclotomic_index);
+  visit("depth", crypto.depth);
+  visit("plain_moduli", Moduli{crypto.plain_moduli});
+  visit("moduli", Moduli{crypto.moduli});
+  visit("special_moduli", Moduli{crypto.special_moduli});
+  visit("secret", crypto.secret);
+  visit("sigma", crypto.sigma);
+  own("digits", crypto.digits);
+  own("scale_bits", crypto.scale_bits);
+  own("level_primes", crypto.level_primes);
+
+  visit("product_key", keys.product_key);
+  visit("key_row_primes", keys.key_row_primes);
+  own("word_bits", keys.word_bits);
+  visit("rotation_primes", keys.rotation_primes);
+  own("rotation_radix", keys.rotation_radix);
+  own("rotations", keys.rotations);
+
+  visit("inputs", schema.columns);
+  own("bit_columns", schema.bit_columns);
+  visit("first_row_padding", schema.first_row_padding);
+
+  visit("circuits", purpose.circuits);
+  visit("settings", purpose.options);
+  visit("no_sharing", purpose.no_sharing);
+  own("precision", purpose.precision.bits);
+  own("for_sharing", purpose.precision.for_sharing);
+  own("last_digit_error", purpose.precision.last_digit_error);
+  own("function_bits", purpose.function_bits);
+}
+
+template <typename Value>
+Json json_of(const Value& value) {
+  return value;
+}
+Json json_of(const SecretDistribution& secret) { return secret.to_string(); }
+Json json_of(const std::optional<int>& bits) { return bits ? Json(*bits) : Json(); }
+Json json_of(const std::vector<ColumnSpec>& columns) { return columns_to_json(columns); }
+
+Json json_of(const Moduli<const std::vector<Word>>& moduli) {
   Json strings = Json::array();
-  for (const Word number : numbers) strings.push_back(std::to_string(number));
+  for (const Word number : moduli.words) strings.push_back(std::to_string(number));
   return strings;
 }
 
-std::string basis_name(const ring::RingShape& shape) {
-  return shape.reduction == ring::Reduction::tensor ? "normal" : "power";
-}
+/// Reads a key's value into its member.
+struct KeyReader {
+  void read(std::size_t& count) const { count = field.count(); }
+  void read(double& number) const { number = field.real(); }
 
-/// A value that knows where it stands, for its errors.
-class Field {
- public:
-  Field(const Json& value, std::string key, const std::string& origin)
-      : value_(&value), key_(std::move(key)), origin_(&origin) {}
-
-  [[nodiscard]] Field operator[](const std::string& key) const {
-    expect(value_->is_object(), "an object");
-    if (!value_->contains(key))
-      throw Error(ExitCode::bad_input, fmt::format("{}: \"{}\" is missing", *origin_, key), kHint);
-    return {value_->at(key), key, *origin_};
+  void read(bool& flag) const {
+    field.expect(field.value().is_boolean(), "true or false");
+    flag = field.value().get<bool>();
   }
 
-  [[nodiscard]] std::vector<Field> elements(std::size_t most) const {
-    expect(value_->is_array(), "an array");
-    if (value_->size() > most)
-      throw Error(ExitCode::bad_input,
-                  fmt::format("{}: \"{}\": expected at most {} entries, found {}", *origin_, key_, most,
-                              value_->size()),
-                  kHint);
-    std::vector<Field> fields;
-    for (const Json& element : *value_) fields.emplace_back(element, key_, *origin_);
-    return fields;
+  void read(int& bits) const {
+    field.expect(field.count() <= std::numeric_limits<std::uint8_t>::max(), "a number of bits");
+    bits = static_cast<int>(field.count());
   }
 
-  [[nodiscard]] Settings texts_by_name() const {
-    expect(value_->is_object(), "an object");
-    Settings texts;
-    for (const auto& item : value_->items()) texts[item.key()] = (*this)[item.key()].text();
-    return texts;
+  void read(std::optional<int>& bits) const {
+    if (!field.value().is_null()) read(bits.emplace());
   }
 
-  [[nodiscard]] std::string text() const {
-    expect(value_->is_string(), "a string");
-    return value_->get<std::string>();
+  void read(SecretDistribution& secret) const {
+    secret = field.placed([name = field.text()] { return SecretDistribution::parse(name); });
   }
 
-  /// Its position among these names.
-  [[nodiscard]] std::size_t one_of(std::span<const std::string_view> names) const {
-    const auto found = std::ranges::find(names, text());
-    expect(found != names.end(), fmt::format("one of {}", fmt::join(names, ", ")));
-    return found - names.begin();
-  }
-
-  [[nodiscard]] Word count() const {
-    expect(value_->is_number_unsigned(), "a whole number, 0 or more");
-    return value_->get<Word>();
-  }
-
-  [[nodiscard]] int bits() const {
-    expect(count() <= std::numeric_limits<std::uint8_t>::max(), "a number of bits");
-    return static_cast<int>(count());
-  }
-
-  [[nodiscard]] bool has(const std::string& key) const { return value_->contains(key); }
-  [[nodiscard]] bool is_null() const { return value_->is_null(); }
-
-  [[nodiscard]] bool flag() const {
-    expect(value_->is_boolean(), "true or false");
-    return value_->get<bool>();
-  }
-
-  [[nodiscard]] double real() const {
-    expect(value_->is_number(), "a number");
-    return value_->get<double>();
-  }
-
-  [[nodiscard]] std::vector<Word> decimals() const {
-    std::vector<Word> numbers;
-    for (const Field& element : elements(kMaxKeyPrimes)) {
+  void read(Moduli<std::vector<Word>> moduli) const {
+    for (const Field& element : field.elements(kMaxKeyPrimes)) {
       const std::optional<Word> number = parse_decimal(element.text());
       element.expect(number.has_value(), "decimal digits of a word-size number");
-      numbers.push_back(number.value());
-    }
-    return numbers;
-  }
-
-  [[nodiscard]] ColumnSpec column(Word residue_modulus) const {
-    const std::string declaration = (*this)["name"].text() + ":" + (*this)["type"].text();
-    return placed([&] { return ColumnSpec::parse(declaration, residue_modulus); });
-  }
-
-  [[nodiscard]] SecretDistribution secret() const {
-    const std::string name = text();
-    return placed([&name] { return SecretDistribution::parse(name); });
-  }
-
-  /// Of a key that only reports, and so may be absent: a figure, or an object of figures.
-  void check_report(const std::string& key, bool has_parts) const {
-    if (!value_->contains(key)) return;
-    const Field report = (*this)[key];
-    if (!has_parts) return report.expect(report.real() >= 0, "a number, 0 or more");
-    report.expect(report.value_->is_object(), "an object");
-    for (const auto& item : report.value_->items())
-      Field(item.value(), key + "." + item.key(), *origin_)
-          .expect(item.value().is_number() && item.value() >= 0, "a number, 0 or more");
-  }
-
-  /// A key that nothing reads is a slip, or a wish that would go unmet.
-  void refuse_keys_but(const std::set<std::string>& known) const {
-    for (const auto& item : value_->items())
-      if (!known.contains(item.key()))
-        throw Error(ExitCode::bad_input,
-                    fmt::format("{}: {} is not a key of a parameter file", *origin_, shown(item.key())),
-                    "correct or remove it; a note may go under \"comment\"");
-  }
-
-  void expect(bool holds, const std::string& expected) const {
-    if (holds) return;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{}: \"{}\": expected {}, found {}", *origin_, key_, expected, shown(*value_)),
-                kHint);
-  }
-
- private:
-  /// Adds the file and the key to an error of `read`.
-  template <typename Read>
-  [[nodiscard]] std::invoke_result_t<Read> placed(Read read) const {
-    try {
-      return read();
-    } catch (const Error& error) {
-      throw Error(error.code(), fmt::format("{}: \"{}\": {}", *origin_, key_, error.what()), error.hint());
+      moduli.words.push_back(number.value());
     }
   }
 
-  const Json* value_;
-  std::string key_;
-  const std::string* origin_;
+  void read(std::vector<std::size_t>& exponents) const {
+    for (const Field& element : field.elements(kMaxRotations)) exponents.push_back(element.count());
+  }
+
+  void read(std::vector<std::string>& names) const {
+    // A column may be listed with its label and without.
+    for (const Field& name : field.elements(&names == &spec.purpose.circuits ? kMaxColumns : 2 * kMaxColumns))
+      names.push_back(name.text());
+  }
+
+  void read(std::vector<ColumnSpec>& columns) const {
+    for (const Field& column : field.elements(2 * kMaxColumns)) {
+      const std::string declaration = column["name"].text() + ":" + column["type"].text();
+      columns.push_back(
+          field.placed([&] { return ColumnSpec::parse(declaration, spec.crypto.residue_modulus()); }));
+    }
+  }
+
+  void read(BuiltinOptions& options) const {
+    field.expect(field.value().is_object(), "an object");
+    for (const auto& item : field.value().items()) options[item.key()] = field[item.key()].text();
+  }
+
+  Field field;
+  const ParameterSpec& spec;
 };
 
-/// The scheme, and the keys that only it has.
-void read_scheme(const Field& root, ParameterSpec& spec) {
-  constexpr std::array<std::string_view, 4> kSchemes{"bfv", "bgv", "yashe", "ckks"};
-  const std::size_t scheme = root["scheme"].one_of(kSchemes);
-  if (kSchemes.at(scheme) != "ckks") {
-    spec.variant = static_cast<exact::Variant>(
-        scheme == 0 ? root["multiplier"].one_of(std::span(exact::kVariantNames).first(exact::kMultipliers))
-                    : exact::kMultipliers + scheme - 1);
-    const auto reduction = static_cast<ring::Reduction>(root["reduction"].one_of(kReductionNames));
-    if (reduction >= ring::Reduction::barrett) spec.padded = reduction;
-    if (spec.variant == exact::Variant::hpr)
-      spec.digits = root["digits"].count();
-    else
-      spec.word_bits = root["word_bits"].count();
-    if (root.has("transcipher")) spec.transcipher = root["transcipher"].text();
-    spec.rotation_radix = root["rotation_radix"].count();
-    for (const Field& name : root["bit_columns"].elements(2 * kMaxColumns))
-      spec.bit_columns.push_back(name.text());
-    return;
+ParameterSpec read_spec(const Field& root) {
+  ParameterSpec spec;
+  CryptoParameters& crypto = spec.crypto;
+  crypto.scheme = root["scheme"].one_of(schemes::names());
+  if (const auto multipliers = schemes::multipliers_of(crypto.scheme); !multipliers.empty())
+    crypto.multiplier = root["multiplier"].one_of(multipliers);
+  if (schemes::has_key(crypto, "reduction")) {
+    const auto reduction = static_cast<ring::Reduction>(
+        std::ranges::find(kReductionNames, root["reduction"].one_of(kReductionNames)) -
+        kReductionNames.begin());
+    if (reduction >= ring::Reduction::barrett) crypto.padded = reduction;
   }
-  const Field precision = root["precision"];
-  spec.reals = {
-      root["scale_bits"].bits(),
-      root["level_primes"].count(),
-      root["product_key"].flag(),
-      {precision.is_null() ? std::nullopt : std::optional(precision.bits()), root["for_sharing"].flag()},
-      root["function_bits"].bits()};
-}
-
-Json parse_json(std::string_view text, const std::string& origin) {
-  // The library would take it for the end of the text.
-  if (text.find('\0') != std::string_view::npos)
-    throw Error(ExitCode::bad_input, origin + ": not a parameter file: it has a zero byte", kHint);
-  // By depth, those of the object that is open there.
-  std::array<std::set<std::string>, kMaxNesting + 2> keys;
-  const auto check = [&](int depth, Json::parse_event_t event, Json& value) {
-    if (depth > kMaxNesting)
-      throw Error(ExitCode::bad_input,
-                  fmt::format("{}: nested too deeply: the limit is {} levels", origin, kMaxNesting), kHint);
-    if (event == Json::parse_event_t::object_start) keys.at(depth + 1).clear();
-    if (event != Json::parse_event_t::key) return false;
-    if (!keys.at(depth).insert(value).second)
-      throw Error(ExitCode::bad_input, fmt::format("{}: {} is given twice", origin, shown(value)),
-                  "remove one of them");
-    if (keys.at(depth).size() > kMaxKeysInObject)
-      throw Error(ExitCode::bad_input,
-                  fmt::format("{}: an object has over {} keys", origin, kMaxKeysInObject), kHint);
-    return false;
-  };
-  try {
-    // The first pass keeps nothing: with a callback, an array of objects would take quadratic time.
-    std::ignore = Json::parse(text, check);
-    return Json::parse(text);
-  } catch (const Json::parse_error& error) {
-    const auto line = std::ranges::count(text.substr(0, error.byte - 1), '\n') + 1;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{}:{}: not a parameter file: its JSON breaks off", origin, line),
-                "look for a missing or stray comma, quote or bracket there");
-  } catch (const Json::out_of_range&) {
-    throw Error(ExitCode::bad_input, origin + ": a number is out of range", kHint);
-  }
+  if (root.has("transcipher") && schemes::has_key(crypto, "transcipher"))
+    spec.keys.transcipher = root["transcipher"].text();
+  for_each_key(spec, [&](const char* key, auto&& value) { KeyReader{root[key], spec}.read(value); });
+  return spec;
 }
 
 }  // namespace
@@ -238,10 +165,6 @@ void check_format_version(std::uint64_t version, const std::string& origin) {
                 "it is damaged, or needs a later release");
 }
 
-std::uint32_t format_version_of(const ParameterSpec& spec) {
-  return spec.first_row_padding || spec.no_sharing ? 2 : 1;
-}
-
 Json columns_to_json(const std::vector<ColumnSpec>& columns) {
   Json list = Json::array();
   for (const ColumnSpec& column : columns)
@@ -251,118 +174,61 @@ Json columns_to_json(const std::vector<ColumnSpec>& columns) {
 
 Json parameters_to_json(const Parameters& parameters) {
   const ParameterSpec& spec = parameters.spec();
-  Json json{{"format_version", format_version_of(spec)},
-            {"scheme", spec.scheme()},
-            {"cyclotomic_index", spec.cyclotomic_index},
-            {"ring_dimension", parameters.shape().dimension},
-            {"basis", basis_name(parameters.shape())},
-            {"slots", parameters.slots()},
-            {"depth", spec.depth},
-            {"plain_moduli", decimal_strings(spec.plain_moduli)},
-            {"moduli", decimal_strings(spec.moduli)},
-            {"special_moduli", decimal_strings(spec.special_moduli)},
-            {"key_row_primes", spec.key_row_primes},
-            {"rotation_primes", spec.rotation_primes},
-            {"log2_qp", std::ceil(100 * parameters.log2_key_modulus()) / 100},
-            {"secret", spec.secret.to_string()},
-            {"sigma", spec.sigma},
-            {"circuits", spec.circuits},
-            {"settings", spec.settings},
-            {"inputs", columns_to_json(spec.inputs)}};
-  if (format_version_of(spec) >= 2)
-    json.update({{"first_row_padding", spec.first_row_padding}, {"no_sharing", spec.no_sharing}});
-  if (!spec.reals) {
-    if (!spec.transcipher.empty()) json["transcipher"] = spec.transcipher;
-    if (exact::is_fv(spec.variant)) json["multiplier"] = exact::name_of(spec.variant);
-    if (spec.variant == exact::Variant::hpr)
-      json["digits"] = spec.digits;
-    else
-      json["word_bits"] = spec.word_bits;
-    json.update({{"reduction", name_of(parameters.shape().reduction)},
-                 {"rotation_radix", spec.rotation_radix},
-                 {"bit_columns", spec.bit_columns}});
-    return json;
-  }
-  const Precision& precision = spec.reals->precision;
-  json.update({{"scale_bits", spec.reals->scale_bits},
-               {"level_primes", spec.reals->level_primes},
-               {"product_key", spec.reals->product_key},
-               {"precision", precision.bits ? Json(*precision.bits) : Json()},
-               {"for_sharing", precision.for_sharing},
-               {"function_bits", spec.reals->function_bits}});
+  const ring::RingShape& shape = parameters.shape();
+  Json json{{"format_version", kFormatVersion}, {"scheme", spec.crypto.scheme}};
+  if (!spec.crypto.multiplier.empty()) json["multiplier"] = spec.crypto.multiplier;
+  json["ring_dimension"] = shape.dimension;
+  json["basis"] = shape.reduction == ring::Reduction::tensor ? "normal" : "power";
+  if (schemes::has_key(spec.crypto, "reduction")) json["reduction"] = name_of(shape.reduction);
+  json["slots"] = parameters.slots();
+  json["log2_qp"] = std::ceil(100 * parameters.log2_key_modulus()) / 100;
+  for_each_key(spec, [&json](const char* key, const auto& value) { json[key] = json_of(value); });
+  if (!spec.keys.transcipher.empty()) json["transcipher"] = spec.keys.transcipher;
   return json;
 }
 
 Parameters parse_parameters(std::string_view text, const std::string& origin) {
-  const Json json = parse_json(text, origin);
+  Json json = parse_json(text, origin);
   const Field root(json, "the whole file", origin);
-  const Word version = root["format_version"].count();
-  check_format_version(version, origin);
-  std::set<std::string> known{"comment", "checksums"};
-  ParameterSpec spec;
-  if (version >= 2) {
-    spec.first_row_padding = root["first_row_padding"].flag();
-    spec.no_sharing = root["no_sharing"].flag();
-    known.insert({"first_row_padding", "no_sharing"});
-  }
-  read_scheme(root, spec);
-  if (spec.reals && format_version_of(spec) == 1) spec.reals->precision.last_digit_error = 1;
-  spec.cyclotomic_index = root["cyclotomic_index"].count();
-  spec.plain_moduli = root["plain_moduli"].decimals();
-  spec.moduli = root["moduli"].decimals();
-  spec.special_moduli = root["special_moduli"].decimals();
-  spec.key_row_primes = root["key_row_primes"].count();
-  spec.rotation_primes = root["rotation_primes"].count();
-  spec.secret = root["secret"].secret();
-  spec.sigma = root["sigma"].real();
-  spec.depth = root["depth"].count();
-  spec.settings = root["settings"].texts_by_name();
-  for (const Field& circuit : root["circuits"].elements(kMaxColumns)) spec.circuits.push_back(circuit.text());
-  for (const Field& input : root["inputs"].elements(2 * kMaxColumns))
-    spec.inputs.push_back(input.column(spec.residue_modulus()));
+  check_format_version(root["format_version"].count(), origin);
+  if (root["format_version"].count() == 1) upgrade_parameters(json, origin);
+  Parameters parameters = schemes::check(read_spec(root), origin);
 
-  Parameters parameters(std::move(spec), origin);
-  const auto expect_derived = [&root](const std::string& key, std::size_t value) {
-    root[key].expect(root[key].count() == value,
-                     fmt::format("{} for this cyclotomic index and plaintext modulus", value));
-  };
-  expect_derived("ring_dimension", parameters.shape().dimension);
-  expect_derived("slots", parameters.slots());
-  const auto expect_name = [&root](const std::string& key, std::string_view name) {
-    root[key].expect(root[key].text() == name, fmt::format("\"{}\" for this cyclotomic index", name));
-  };
-  expect_name("basis", basis_name(parameters.shape()));
-  if (!parameters.is_real()) expect_name("reduction", name_of(parameters.shape().reduction));
-
+  const Json written = parameters_to_json(parameters);
+  for (const char* key : {"ring_dimension", "slots", "basis", "reduction"})
+    if (written.contains(key))
+      root[key].expect(root[key].value().dump() == written[key].dump(),
+                       written[key].dump() + " for this cyclotomic index and plaintext modulus");
   if (root.has("checksums"))
     for (const char* part : {"purpose", "rest"}) std::ignore = root["checksums"][part].text();
-
+  std::set<std::string> known{"comment", "checksums"};
   for (const auto& [key, has_parts] : kReports) {
     root.check_report(key, has_parts);
     known.insert(key);
   }
-  const Json written = parameters_to_json(parameters);
   for (const auto& item : written.items()) known.insert(item.key());
   root.refuse_keys_but(known);
   return parameters;
 }
 
-bool starts_as_json(InputFile& file) {
+bool starts_as_json(os::InputFile& file) {
   const std::string start = file.read_start(256);
   const std::size_t first = start.find_first_not_of(" \t\r\n\xef\xbb\xbf");
   return first != std::string::npos && start[first] == '{';
 }
 
-Parameters read_parameters(InputFile& file) {
+Parameters read_parameters(os::InputFile& file) {
   if (!starts_as_json(file))
     throw Error(ExitCode::bad_input, file.name() + ": expected a parameter file, which is a JSON object",
-                kHint);
+                kParameterHint);
   if (file.available(kMaxParameterBytes + 1) > kMaxParameterBytes)
     throw Error(
         ExitCode::bad_input,
         fmt::format("{}: not a parameter file: it has over {} bytes", file.name(), kMaxParameterBytes),
-        kHint);
+        kParameterHint);
   return parse_parameters(file.read_start(kMaxParameterBytes), file.name());
 }
 
-}  // namespace hetool::io
+Json stated_json(os::InputFile& file) { return parse_json(file.read_start(kMaxParameterBytes), file.name()); }
+
+}  // namespace hetool::format

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace hetool::io {
+namespace hetool::format {
 
 void pack_residues(std::span<const Word> residues, const rns::Modulus& prime, std::span<Word> packed) {
   ensure(packed.size() >= packed_words(residues.size(), prime), "there is room for the packed residues");
@@ -41,4 +41,4 @@ bool unpack_residues(std::span<const Word> packed, const rns::Modulus& prime, st
   return borrows >> 63 == 0;
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::format

@@ -2,11 +2,12 @@
 
 #include <span>
 
+#include "base/word.h"
 #include "rns/basis.h"
 
 /// Residues are stored in the bit width of their prime, lowest bit first, with no gaps. Their count is a
 /// multiple of 64, so they fill whole words.
-namespace hetool::io {
+namespace hetool::format {
 
 [[nodiscard]] inline std::size_t packed_words(std::size_t count, const rns::Modulus& prime) {
   return count / 64 * prime.bits();
@@ -18,4 +19,4 @@ void pack_residues(std::span<const Word> residues, const rns::Modulus& prime, st
 [[nodiscard]] bool unpack_residues(std::span<const Word> packed, const rns::Modulus& prime,
                                    std::span<Word> residues);
 
-}  // namespace hetool::io
+}  // namespace hetool::format

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/word.h"
 
-namespace hetool::io {
+namespace hetool::format {
 
 RowLayout::RowLayout(const std::vector<std::uint64_t>& segments, std::size_t slots) : slots_(slots) {
   for (const std::uint64_t rows : segments) {
@@ -26,4 +26,4 @@ RowLayout::Batch RowLayout::batch(std::size_t index) const {
   return {first_row, std::min(slots_, next->row - first_row)};
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::format

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace hetool::io {
+namespace hetool::format {
 
 constexpr std::size_t kMaxSegments = std::size_t{1} << 16;
 
@@ -35,8 +35,8 @@ class RowLayout {
 
   std::size_t slots_ = 1;
   std::vector<std::uint64_t> segments_;
-  /// Of each segment, and then of what would follow.
+  /// The start of each segment, and then of what would follow.
   std::vector<Start> starts_{{}};
 };
 
-}  // namespace hetool::io
+}  // namespace hetool::format

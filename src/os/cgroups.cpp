@@ -6,7 +6,7 @@
 #include "base/decimal.h"
 #include "base/word.h"
 
-namespace hetool::io {
+namespace hetool::os {
 
 std::vector<Cgroup> cgroups_of(const std::string& controller, const std::filesystem::path& root) {
   std::vector<Cgroup> found;
@@ -45,4 +45,4 @@ std::optional<std::size_t> cpu_quota(const std::filesystem::path& root) {
   return least;
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::os

@@ -6,7 +6,7 @@
 #include <vector>
 
 /// The control groups that limit this process, as /proc and /sys in `root` tell them.
-namespace hetool::io {
+namespace hetool::os {
 
 struct Cgroup {
   std::filesystem::path folder;
@@ -20,4 +20,4 @@ struct Cgroup {
 /// The time of how many CPUs their quotas allow, rounded up; nothing if there is no quota.
 [[nodiscard]] std::optional<std::size_t> cpu_quota(const std::filesystem::path& root);
 
-}  // namespace hetool::io
+}  // namespace hetool::os

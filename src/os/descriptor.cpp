@@ -14,7 +14,7 @@
 #include "base/error.h"
 #include "os/interruption.h"
 
-namespace hetool::io {
+namespace hetool::os {
 
 void fail_system(const std::string& name, std::string_view action) {
   const std::string reason = std::generic_category().message(errno);
@@ -119,4 +119,4 @@ void flush_folder(const std::string& path) {
   if (folder.is_open()) fsync(folder.number());
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::os

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-namespace hetool::io {
+namespace hetool::os {
 
 using Bytes = std::span<std::uint8_t>;
 using ConstBytes = std::span<const std::uint8_t>;
@@ -67,4 +67,4 @@ void flush_folder(const std::string& path);
 /// Where temporary files go: TMPDIR, if it is set.
 [[nodiscard]] std::string scratch_folder();
 
-}  // namespace hetool::io
+}  // namespace hetool::os

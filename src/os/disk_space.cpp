@@ -13,7 +13,7 @@
 #include "base/byte_size.h"
 #include "base/error.h"
 
-namespace hetool::io {
+namespace hetool::os {
 namespace {
 
 /// With what the file has taken already.
@@ -74,4 +74,4 @@ void claim_space(const Descriptor& file, std::uint64_t size, std::string_view el
          "free some space");
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::os

@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-namespace hetool::io {
+namespace hetool::os {
 namespace {
 
 constexpr std::size_t kHeadBytes = std::size_t{1} << 20;
@@ -68,4 +68,4 @@ std::string InputFile::read_start(std::size_t most) {
   return text;
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::os

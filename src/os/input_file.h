@@ -3,7 +3,7 @@
 #include "base/secret.h"
 #include "os/descriptor.h"
 
-namespace hetool::io {
+namespace hetool::os {
 
 /// Opens a path, or standard input, for reading from where it stands.
 [[nodiscard]] Descriptor open_input(const std::string& path);
@@ -34,4 +34,4 @@ class InputFile {
   Descriptor overflow_;
 };
 
-}  // namespace hetool::io
+}  // namespace hetool::os

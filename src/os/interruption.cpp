@@ -6,7 +6,7 @@
 #include <csignal>
 #include <mutex>
 
-namespace hetool::io {
+namespace hetool::os {
 namespace {
 
 /// A handler cannot wait for a mutex, so it and the threads settle by this who may touch the files.
@@ -99,4 +99,4 @@ void Removal::cancel() {
   path_->clear();
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::os

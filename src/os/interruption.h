@@ -4,7 +4,7 @@
 #include <string>
 
 /// What Ctrl-C and its like do: remove the temporary files, and then end the process as they would have.
-namespace hetool::io {
+namespace hetool::os {
 
 /// A signal that was ignored, as under nohup, stays ignored.
 void handle_interruptions();
@@ -38,4 +38,4 @@ class Removal {
   std::list<std::string>::iterator path_;
 };
 
-}  // namespace hetool::io
+}  // namespace hetool::os

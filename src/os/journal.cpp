@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace hetool::io {
+namespace hetool::os {
 
 Journal::Journal(const Descriptor& file, std::uint64_t start, const Digest& subject)
     : file_(&file), start_(start), subject_(Hasher().add_bytes(subject).add_number(start).finish()) {
@@ -52,4 +52,4 @@ void Journal::write(const std::vector<std::span<const Word>>& pieces) {
   latest_ = entry;
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::os

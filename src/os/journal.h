@@ -5,7 +5,7 @@
 #include "base/digest.h"
 #include "os/descriptor.h"
 
-namespace hetool::io {
+namespace hetool::os {
 
 /// The latest of a series of records of one size, kept in a file after its first `start` bytes and never
 /// whole in memory. A record never overwrites the one before it, so a kill at any moment leaves one of the
@@ -15,7 +15,7 @@ class Journal {
   /// Finds the latest record that has the same `subject`. It keeps a reference to the file.
   Journal(const Descriptor& file, std::uint64_t start, const Digest& subject);
 
-  /// Of the latest record, in words; 0 if there is none.
+  /// The size of the latest record, in words; 0 if there is none.
   [[nodiscard]] std::size_t size() const { return latest_.size; }
   /// Where another journal may start, once this one has a record.
   [[nodiscard]] std::uint64_t end() const { return slot_position(2, size()); }
@@ -46,4 +46,4 @@ class Journal {
   Entry latest_;
 };
 
-}  // namespace hetool::io
+}  // namespace hetool::os

@@ -1,12 +1,11 @@
 #include "os/key_folder.h"
 
-#include <spdlog/spdlog.h>
-
 #include <array>
 
 #include "base/error.h"
+#include "base/log.h"
 
-namespace hetool::runtime {
+namespace hetool::os {
 namespace {
 
 namespace fs = std::filesystem;
@@ -48,13 +47,13 @@ void KeyFolder::create_and_lock() {
   // A keygen that fails takes its new folder with it, even while this one waits for it.
   while (!lock_.is_open()) {
     {
-      const io::Uninterrupted step;
+      const Uninterrupted step;
       const std::vector<fs::path> made = create_folders(path_);
-      lock_ = io::try_lock_folder(path_, false);
+      lock_ = try_lock_folder(path_, false);
       if (lock_.is_open())
         for (const fs::path& folder : made) new_folders_.emplace_front(folder);
     }
-    if (!lock_.is_open()) lock_ = io::try_lock_folder(path_, true);
+    if (!lock_.is_open()) lock_ = try_lock_folder(path_, true);
   }
 }
 
@@ -80,10 +79,10 @@ bool KeyFolder::switches_without_links() const {
   return fs::is_directory(fs::symlink_status(stage_ / "current"));
 }
 
-void KeyFolder::install(const std::vector<io::OutputFile*>& files) const {
+void KeyFolder::install(const std::vector<OutputFile*>& files) const {
   // Data is lost with its key, so no key takes its name until all are on the disk.
-  for (const io::OutputFile* file : files) file->flush();
-  const io::Uninterrupted step;
+  for (const OutputFile* file : files) file->flush();
+  const Uninterrupted step;
   // Locks do not reach another machine that shares the folder, but only one can make this.
   if (!fs::create_directory(stage_))
     throw Error(ExitCode::system_failure, path_.string() + ": another keygen is writing there",
@@ -91,8 +90,8 @@ void KeyFolder::install(const std::vector<io::OutputFile*>& files) const {
   try {
     check_names();
     fs::create_directory(stage_ / "new");
-    for (io::OutputFile* file : files) file->commit_as(stage_ / "new" / file->target().filename());
-    io::flush_folder(stage_ / "new");
+    for (OutputFile* file : files) file->commit_as(stage_ / "new" / file->target().filename());
+    flush_folder(stage_ / "new");
     if (link_old_keys())
       switch_by_links();
     else
@@ -105,10 +104,10 @@ void KeyFolder::install(const std::vector<io::OutputFile*>& files) const {
     settle();
   } catch (const fs::filesystem_error& error) {
     if (switches_without_links()) throw;
-    spdlog::warn("{}: the keys are in place, but as links into {}: {}", path_.string(), kStageName,
-                 error.code().message());
+    logging::warn("{}: the keys are in place, but as links into {}: {}", path_.string(), kStageName,
+                  error.code().message());
   }
-  for (const io::Removal& folder : new_folders_) io::flush_folder(folder.path() + "/..");
+  for (const Removal& folder : new_folders_) flush_folder(folder.path() + "/..");
 }
 
 /// False where the file system has no links.
@@ -131,13 +130,13 @@ void KeyFolder::switch_by_links() const {
     fs::create_symlink(text, stage_ / "link");
     fs::rename(stage_ / "link", name);
   };
-  for (const fs::path& folder : {stage_ / "old", stage_, path_}) io::flush_folder(folder);
+  for (const fs::path& folder : {stage_ / "old", stage_, path_}) flush_folder(folder);
   for (const char* name : kKeyNames)
     if (fs::exists(stage_ / "old" / name) || fs::exists(stage_ / "new" / name))
       put_link(link_text(name), path_ / name);
-  io::flush_folder(path_);
+  flush_folder(path_);
   put_link("new", stage_ / "current");
-  io::flush_folder(stage_);
+  flush_folder(stage_);
 }
 
 /// The keys will move one by one. If a kill comes between them, the old secret key is still in its place, and
@@ -145,14 +144,14 @@ void KeyFolder::switch_by_links() const {
 void KeyFolder::switch_without_links() const {
   const bool has_upload_key = fs::exists(stage_ / "new" / kUploadKeyName);
   fs::rename(stage_ / "new", stage_ / "current");
-  io::flush_folder(stage_);
+  flush_folder(stage_);
   if (!has_upload_key) fs::remove(path_ / kUploadKeyName);
 }
 
 /// Makes plain files of the current set, from any state in which `install` can stop. So can this.
 void KeyFolder::settle() const {
   if (!fs::exists(fs::symlink_status(stage_))) return;
-  const io::Uninterrupted step;
+  const Uninterrupted step;
   const fs::path current = stage_ / "current";
   for (const char* name : kKeyNames) {
     if (fs::exists(current / name) && (switches_without_links() || is_own_link(name)))
@@ -160,8 +159,8 @@ void KeyFolder::settle() const {
     else if (is_own_link(name))
       fs::remove(path_ / name);
   }
-  io::flush_folder(path_);
+  flush_folder(path_);
   fs::remove_all(stage_);
 }
 
-}  // namespace hetool::runtime
+}  // namespace hetool::os

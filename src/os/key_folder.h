@@ -7,7 +7,7 @@
 #include "os/interruption.h"
 #include "os/output_file.h"
 
-namespace hetool::runtime {
+namespace hetool::os {
 
 constexpr const char* kSecretKeyName = "secret.key";
 constexpr const char* kPublicKeyName = "public.key";
@@ -28,7 +28,7 @@ class KeyFolder {
   KeyFolder(std::filesystem::path path, bool replace);
 
   /// Each file was opened under a key's name in this folder. An older key that has no successor goes.
-  void install(const std::vector<io::OutputFile*>& files) const;
+  void install(const std::vector<OutputFile*>& files) const;
 
  private:
   void create_and_lock();
@@ -43,9 +43,9 @@ class KeyFolder {
   std::filesystem::path path_;
   std::filesystem::path stage_;
   bool replaces_;
-  io::Descriptor lock_;
+  Descriptor lock_;
   /// The innermost first.
-  std::forward_list<io::Removal> new_folders_;
+  std::forward_list<Removal> new_folders_;
 };
 
-}  // namespace hetool::runtime
+}  // namespace hetool::os

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-namespace hetool::runtime {
+namespace hetool::os {
 
 /// What a job will take beyond what the process holds.
 struct MemoryNeed {
@@ -29,4 +29,4 @@ class MemoryFit {
   std::shared_ptr<void> thread_limit_;
 };
 
-}  // namespace hetool::runtime
+}  // namespace hetool::os

@@ -13,7 +13,7 @@
 #include "base/error.h"
 #include "os/cgroups.h"
 
-namespace hetool::io {
+namespace hetool::os {
 namespace {
 
 using Figures = std::map<std::string, std::uint64_t>;
@@ -137,4 +137,18 @@ void require_memory(const std::string& job, std::uint64_t more_bytes) {
     if (limit.held + more_bytes > limit.bytes + limit.swap) fail_memory(job, limit.held + more_bytes, limit);
 }
 
-}  // namespace hetool::io
+void watch_memory(const char* job) {
+  // A look takes a fraction of a millisecond, and so many additions take a few mebibytes at most.
+  constexpr std::size_t kAdditionsPerLook = 2048;
+  constexpr std::uint64_t kBytesUntilNextLook = std::uint64_t{8} << 20;
+  thread_local std::size_t additions = 0;
+  if (++additions % kAdditionsPerLook != 0) return;
+  for (const MemoryLimit& limit : memory_limits()) {
+    // An array that doubles takes a share of all that is held at once. A limit on mappings refuses that by
+    // itself.
+    const std::uint64_t needed = limit.held + limit.held / 4 + kBytesUntilNextLook;
+    if (!limit.counts_mappings && needed > limit.bytes + limit.swap) fail_memory(job, needed, limit);
+  }
+}
+
+}  // namespace hetool::os

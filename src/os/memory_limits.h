@@ -7,7 +7,7 @@
 #include <vector>
 
 /// How much memory the process may take.
-namespace hetool::io {
+namespace hetool::os {
 
 struct MemoryLimit {
   /// As the subject of "allows", and what the user can do about it.
@@ -39,4 +39,8 @@ void require_memory(const std::string& job, std::uint64_t more_bytes);
 /// The most that it would allow.
 [[nodiscard]] std::uint64_t spare_memory();
 
-}  // namespace hetool::io
+/// For work whose size shows only as it grows: called for each small addition, it looks at the limits now and
+/// then, and refuses to go on near one.
+void watch_memory(const char* job);
+
+}  // namespace hetool::os

@@ -14,7 +14,7 @@
 #include "base/random.h"
 #include "os/disk_space.h"
 
-namespace hetool::io {
+namespace hetool::os {
 namespace {
 
 namespace fs = std::filesystem;
@@ -154,4 +154,4 @@ void OutputFile::commit_as(const fs::path& path) {
   if (removal_) removal_->cancel();
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::os

@@ -7,7 +7,7 @@
 #include "os/interruption.h"
 #include "os/output_path.h"
 
-namespace hetool::io {
+namespace hetool::os {
 
 /// Where an `eval` keeps its work for this output.
 [[nodiscard]] inline std::filesystem::path partial_path(const std::filesystem::path& output) {
@@ -69,7 +69,8 @@ class OutputFile {
   /// Empty while the file has no name, in which case not even a kill leaves it behind.
   std::filesystem::path temporary_;
   Descriptor file_;
-  /// Of the temporary file. It goes before the descriptor does, and with that a partial file's lock.
+  /// The removal of the temporary file. It goes before the descriptor does, and with that a partial file's
+  /// lock.
   std::optional<Removal> removal_;
   std::uint64_t size_ = 0;
   bool is_partial_ = false;
@@ -77,4 +78,4 @@ class OutputFile {
   bool is_abandoned_ = false;
 };
 
-}  // namespace hetool::io
+}  // namespace hetool::os

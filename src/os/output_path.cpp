@@ -13,7 +13,7 @@
 
 #include "base/decimal.h"
 
-namespace hetool::io {
+namespace hetool::os {
 namespace {
 
 namespace fs = std::filesystem;
@@ -97,4 +97,4 @@ void inherit_rights(const Descriptor& file, const fs::path& older, fs::perms mos
   if (least == fs::perms::none) std::ignore = fchown(file.number(), status.st_uid, static_cast<gid_t>(-1));
 }
 
-}  // namespace hetool::io
+}  // namespace hetool::os

@@ -7,7 +7,7 @@
 #include "os/descriptor.h"
 
 /// What the name of an output stands for, and what a new file takes over from the one that it replaces.
-namespace hetool::io {
+namespace hetool::os {
 
 /// The end of the path's links, or the first of them that stands for an open file, as /dev/fd/3 does.
 [[nodiscard]] std::filesystem::path follow_links(std::filesystem::path path);
@@ -23,4 +23,4 @@ namespace hetool::io {
 void inherit_rights(const Descriptor& file, const std::filesystem::path& older, std::filesystem::perms most,
                     std::filesystem::perms least = std::filesystem::perms::none);
 
-}  // namespace hetool::io
+}  // namespace hetool::os

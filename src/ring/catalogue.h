@@ -18,7 +18,7 @@ namespace hetool::ring {
 
 /// Why there is no ring of this index with this reduction, or nothing if there is one.
 [[nodiscard]] std::optional<std::string> problem_with_ring(std::size_t index, Reduction reduction);
-/// Of a ring that has no such problem.
+/// The shape of a ring that has no such problem.
 [[nodiscard]] RingShape shape_of(std::size_t index, Reduction reduction);
 /// No embedding of 1 / M is larger. See Ring::montgomery.
 [[nodiscard]] double montgomery_gain(const RingShape& shape);

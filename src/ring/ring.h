@@ -56,7 +56,7 @@ struct RingShape {
 
   [[nodiscard]] bool is_padded() const { return reduction >= Reduction::barrett; }
   [[nodiscard]] bool is_power_of_two() const { return std::has_single_bit(index); }
-  /// Of a limb. Products ignore what lies past the dimension, and leave zeros there.
+  /// The length of a limb. Products ignore what lies past the dimension, and leave zeros there.
   [[nodiscard]] std::size_t length() const {
     return divide_rounding_up(dimension, kernels::kBlockWords) * kernels::kBlockWords;
   }
@@ -111,7 +111,7 @@ class Ring {
                                        kernels::Upcoming upcoming) const = 0;
   /// A table of that prime's transforms that is as long as a limb, if there is one.
   [[nodiscard]] virtual const Word* long_table(const Modulus& /*prime*/) const { return nullptr; }
-  /// Of an operand or a product.
+  /// The length of an operand or a product.
   [[nodiscard]] virtual std::size_t transform_length() const { return shape_.length(); }
 
  private:

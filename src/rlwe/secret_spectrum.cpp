@@ -10,7 +10,7 @@
 namespace hetool::rlwe {
 namespace {
 
-/// Of the element whose coefficients are all 1: the size of its embedding of this rank, largest first.
+/// The size of the embedding of this rank, largest first, of the element whose coefficients are all 1.
 double all_ones_embedding(const ring::RingShape& shape, std::size_t rank) {
   // In a normal basis that element is 1 or -1.
   if (shape.reduction == ring::Reduction::tensor) return 1;

@@ -1,19 +1,24 @@
 #include "runtime/clear_evaluation.h"
 
-#include <spdlog/spdlog.h>
-
-#include "language/interpret/real_cells.h"
+#include "base/log.h"
+#include "circuit/clear.h"
+#include "compile/binding.h"
+#include "drivers/registry.h"
+#include "language/interpret/interpreter.h"
 #include "os/memory_limits.h"
-#include "runtime/encryptability.h"
 #include "runtime/guards.h"
 #include "runtime/memory_needs.h"
 
 namespace hetool::runtime {
 namespace {
 
-Table with_kept_columns(Table table, const Binding& binding, const std::vector<Input>& inputs) {
+/// What the most gates may take.
+constexpr std::uint64_t kLoweringBytes = std::uint64_t{1} << 30;
+
+Table with_kept_columns(Table table, const compile::Binding& binding,
+                        const std::vector<engine::Input>& inputs) {
   BitPlane words(plane_words(table.rows));
-  for (const KeptColumn& kept : binding.kept) {
+  for (const compile::KeptColumn& kept : binding.kept) {
     Column& column = table.columns.emplace_back(std::move(blank_table({kept.spec}, table.rows).columns[0]));
     for (std::size_t plane = 0; plane < column.planes.size(); ++plane) {
       inputs[kept.origin.source].clear(kept.origin.column).copy_rows(plane, words);
@@ -23,40 +28,57 @@ Table with_kept_columns(Table table, const Binding& binding, const std::vector<I
   return table;
 }
 
-void require_memory_for(std::vector<ColumnSpec> outputs, const Binding& binding, std::size_t rows,
+void require_memory_for(std::vector<ColumnSpec> outputs, const compile::Binding& binding, std::size_t rows,
                         std::uint64_t working_bytes = 0) {
-  for (const KeptColumn& kept : binding.kept) outputs.push_back(kept.spec);
+  for (const compile::KeptColumn& kept : binding.kept) outputs.push_back(kept.spec);
   // One more plane is at hand while a table is made, and the text of some rows while it is printed.
   constexpr std::uint64_t kTextBytes = std::uint64_t{1} << 20;
   outputs.emplace_back();
-  io::require_memory("eval --clear, which holds its tables whole,",
+  os::require_memory("eval --clear, which holds its tables whole,",
                      table_bytes(outputs, rows) + working_bytes + kTextBytes);
+}
+
+/// Warns if a query would be refused with its tables encrypted, but for the public ones. It makes the gates,
+/// and looks for no parameters.
+void check_encryptable(const compile::Computation& query, const std::vector<std::string>& kept,
+                       const std::vector<engine::Input>& inputs, Word modulus) try {
+  if (os::spare_memory() < kLoweringBytes) return;
+  std::vector<compile::Source> sources = compile::sources_with_constants(inputs);
+  for (std::size_t index = 0; index < sources.size(); ++index)
+    for (language::InputColumn& column : sources[index].columns)
+      if (!inputs[index].is_public) column = {column.spec};
+  auto [binding, job] = compile::bind(query, kept, sources, modulus);
+  job.kept.clear();
+  job.tables = {compile::feeds_of(binding, inputs), {{binding.rows}, 1}};
+  const drivers::Scheme& scheme = drivers::scheme_for(job);
+  scheme.require_possible(std::move(job));
+} catch (const Error& error) {
+  if (error.code() != ExitCode::system_failure)
+    logging::warn("this could not run under encryption: {}\n  {}", error.what(), error.hint());
 }
 
 }  // namespace
 
-Table evaluate_in_clear(const Computation& computation, const std::vector<std::string>& kept,
-                        const std::vector<Input>& inputs, Word modulus) {
-  if (const Circuit* circuit = circuit_of(computation)) {
-    const Binding binding = bind_circuit(*circuit, kept, sources_of(inputs));
-    binding.announce();
+Table evaluate_in_clear(const compile::Computation& computation, const std::vector<std::string>& kept,
+                        const std::vector<engine::Input>& inputs, Word modulus) {
+  const auto [binding, job] = compile::bind(computation, kept, compile::sources_of(inputs), modulus);
+  binding.announce();
+  std::vector<ClearInput> columns = compile::Tables{compile::feeds_of(binding, inputs)}.clear_inputs();
+  columns.resize(binding.inputs.size());
+  if (const Circuit* circuit = compile::circuit_of(computation)) {
     require_memory_for(specs_of(circuit->outputs()), binding, binding.rows,
                        circuit->gates().size() * kClearWordsAtOnce * sizeof(Word));
-    return with_kept_columns(evaluate_clear(*circuit, clear_columns(inputs, binding.inputs), binding.rows),
-                             binding, inputs);
+    return with_kept_columns(evaluate_clear(*circuit, columns, binding.rows), binding, inputs);
   }
-  const auto [binding, analysis] =
-      bind_program(std::get<program::Program>(computation), kept, sources_of(inputs), modulus);
-  binding.announce();
+  const language::Analysis& analysis = job.analysis.value();
   require_memory_for(specs_of(analysis.outputs), binding,
                      analysis.summary_rows > 0 ? analysis.summary_rows : binding.rows);
-  Table table = real::Interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows).outputs();
-  std::vector<reals::Guard> guards;
+  Table table = language::Interpreter(analysis, columns, binding.rows).outputs();
+  std::vector<Guard> guards;
   guards.reserve(analysis.outputs.size());
-  for (const program::OutputColumn& output : analysis.outputs) guards.push_back({output.guard});
-  if (const std::optional<Error> failure = reals::remove_guards(table, guards)) throw Error(*failure);
-  if (const std::optional<Error> problem = problem_under_encryption(analysis, kept, inputs, modulus))
-    spdlog::warn("this could not run under encryption: {}\n  {}", problem->what(), problem->hint());
+  for (const language::OutputColumn& output : analysis.outputs) guards.push_back({output.guard});
+  if (const std::optional<Error> failure = remove_guards(table, guards)) throw Error(*failure);
+  check_encryptable(computation, kept, inputs, modulus);
   return with_kept_columns(std::move(table), binding, inputs);
 }
 

@@ -1,6 +1,11 @@
 #pragma once
 
-#include "runtime/common.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/options.h"
+#include "format/container.h"
 #include "table/table.h"
 
 namespace hetool::runtime {
@@ -15,14 +20,8 @@ struct Decrypted {
   std::vector<std::string> coarse;
 };
 
-[[nodiscard]] Error doubt_about(const io::ContainerReader& file, const std::string& problem);
-
-/// Puts one wire of a row that was blank into its column.
-void store_wire(Column& column, const Encoding& encoding, std::size_t wire, std::size_t row,
-                DoubleWord value);
-
 /// Verifies and decrypts every chunk. A doubt is refused, unless `options` are unchecked.
-[[nodiscard]] Decrypted decrypt_table(const io::ContainerReader& key, const io::ContainerReader& file,
-                                      const Options& options);
+[[nodiscard]] Decrypted decrypt_table(const format::ContainerReader& key, const format::ContainerReader& file,
+                                      const engine::Options& options);
 
 }  // namespace hetool::runtime

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "csv/table_spool.h"
-#include "runtime/common.h"
+#include "engine/options.h"
+#include "format/container.h"
 
 namespace hetool::runtime {
 
@@ -11,8 +15,8 @@ namespace hetool::runtime {
 /// `key` is a public or a secret key. A table of one row fills every slot, so that it pairs with any row.
 /// `bit_columns` are encrypted bit by bit, as are those that the parameters name. Returns the output's
 /// header.
-io::Header encrypt_table(const io::ContainerReader& key, const TableSpool& table,
-                         const std::vector<std::string>& bit_columns, io::OutputFile& output,
-                         const Options& options);
+format::Header encrypt_table(const format::ContainerReader& key, const csv::TableSpool& table,
+                             const std::vector<std::string>& bit_columns, os::OutputFile& output,
+                             const engine::Options& options);
 
 }  // namespace hetool::runtime

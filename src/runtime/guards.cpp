@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
-#include "circuit/clear.h"
 #include "language/builtins/regression.h"
+#include "table/clear_input.h"
 
-namespace hetool::runtime::reals {
+namespace hetool::runtime {
 
 std::optional<Error> remove_guards(Table& table, const std::vector<Guard>& guards) {
   // The least and the most that the sizes of each guard may add up to.
@@ -32,7 +33,7 @@ std::optional<Error> remove_guards(Table& table, const std::vector<Guard>& guard
           fmt::format(
               "in iteration {0} of logreg the sigmoid's argument may leave its interval [-{1}, {1}], so "
               "the weights are not right",
-              number + 1, program::kSigmoidReach),
+              number + 1, language::kSigmoidReach),
           fmt::format("train with a lower --set rate=R, or with --set iterations={}", number));
   for (const auto& [number, size] : sizes)
     if (size.highest > 1)
@@ -45,4 +46,4 @@ std::optional<Error> remove_guards(Table& table, const std::vector<Guard>& guard
   return std::nullopt;
 }
 
-}  // namespace hetool::runtime::reals
+}  // namespace hetool::runtime

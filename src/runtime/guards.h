@@ -1,15 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "base/error.h"
 #include "table/table.h"
 
-namespace hetool::runtime::reals {
+namespace hetool::runtime {
 
-/// Of each column of a table.
+/// What one column of a table guards.
 struct Guard {
-  /// As in program::OutputColumn.
+  /// As in language::OutputColumn.
   std::uint8_t number = 0;
   double error = 0;
 };
@@ -17,4 +19,4 @@ struct Guard {
 /// Takes the guards out of a table of one row. Returns the refusal, if they do not hold.
 [[nodiscard]] std::optional<Error> remove_guards(Table& table, const std::vector<Guard>& guards);
 
-}  // namespace hetool::runtime::reals
+}  // namespace hetool::runtime

@@ -1,71 +1,62 @@
 #include "runtime/keygen.h"
 
 #include <algorithm>
+#include <array>
 
+#include "drivers/registry.h"
 #include "engine/key_file.h"
 #include "os/key_folder.h"
-#include "ring/catalogue.h"
 #include "rlwe/rotation.h"
-#include "rlwe/secret_spectrum.h"
 #include "runtime/memory_needs.h"
 #include "runtime/upload.h"
-#include "schemes/exact/variants.h"
 
 namespace hetool::runtime {
-namespace {
 
-exact::Keys make_keys(const ring::Ring& ring, const Parameters& parameters) {
-  if (!parameters.is_real()) return exact::make_cipher(ring, parameters.setting())->make_keys();
-  rns::SmallPoly secret = rlwe::draw_secret(ring, parameters.spec().secret, parameters.spec().sigma);
-  const rlwe::SecretKey key(ring, secret, parameters.key_basis(), parameters.spec().sigma);
-  return {std::move(secret), rlwe::make_evaluation_key(key, parameters.keys().product_rows)};
-}
-
-}  // namespace
-
-io::KeyId generate_keys(const Parameters& parameters, const std::filesystem::path& folder, bool replace,
-                        const Options& options, const Passphrase& passphrase) {
-  const KeyFolder claimed(folder, replace);
-  const MemoryFit memory("keygen", keygen_memory(parameters, !passphrase.empty()));
-  std::array<io::OutputFile, 3> files{
-      io::OutputFile(folder / kSecretKeyName, io::OutputFile::Access::owner_only),
-      io::OutputFile(folder / kPublicKeyName), io::OutputFile(folder / kEvalKeyName)};
-  io::KeyId key_id;
+format::KeyId generate_keys(const Parameters& parameters, const std::filesystem::path& folder, bool replace,
+                            const engine::Options& options, const Passphrase& passphrase) {
+  const os::KeyFolder claimed(folder, replace);
+  const os::MemoryFit memory("keygen", keygen_memory(parameters, !passphrase.empty()));
+  std::array<os::OutputFile, 3> files{
+      os::OutputFile(folder / os::kSecretKeyName, os::OutputFile::Access::owner_only),
+      os::OutputFile(folder / os::kPublicKeyName), os::OutputFile(folder / os::kEvalKeyName)};
+  format::KeyId key_id;
   std::copy_n(public_seed().begin(), key_id.size(), key_id.begin());
-  const auto secret_header = [&](io::FileKind kind) {
-    io::Header header{kind, parameters, key_id, public_seed()};
+  const auto secret_header = [&](format::FileKind kind) {
+    format::Header header = format::key_header(kind, parameters, key_id);
     if (!passphrase.empty()) header.protection = KeyDerivation::with_fresh_salt();
     return header;
   };
-  const io::ContainerWriter secret_file(files[0], secret_header(io::FileKind::secret_key));
-  const io::ContainerWriter public_file(files[1],
-                                        {io::FileKind::public_key, parameters, key_id, public_seed()});
-  const io::ContainerWriter eval_file(files[2], {io::FileKind::eval_key, parameters, key_id, public_seed()});
+  const format::ContainerWriter secret_file(files[0], secret_header(format::FileKind::secret_key));
+  const format::ContainerWriter public_file(
+      files[1], format::key_header(format::FileKind::public_key, parameters, key_id));
+  const format::ContainerWriter eval_file(files[2],
+                                          format::key_header(format::FileKind::eval_key, parameters, key_id));
 
-  const ParameterSpec& spec = parameters.spec();
-  const std::unique_ptr<ring::Ring> ring =
-      ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
-  const auto [secret, evaluation] = make_keys(*ring, parameters);
+  const std::unique_ptr<ring::Ring> ring = parameters.make_ring(*options.backend);
+  const auto [secret, evaluation] = drivers::scheme_of(parameters).make_keys(*ring, parameters);
   const KeyLayout& layout = parameters.keys();
 
   secret_file.write_secret(secret, passphrase);
   public_file.write_ciphertext(0, evaluation.public_key);
-  write_product_key(eval_file, evaluation);
+  if (!layout.product_rows.empty()) {
+    engine::write_key(eval_file, {KeyPurpose::Kind::encryption}, {&evaluation.public_key, 1});
+    engine::write_key(eval_file, {KeyPurpose::Kind::products}, evaluation.relinearisation);
+  }
   const std::vector<std::size_t>& rotations = layout.rotations;
   for (std::size_t index = 0; index < rotations.size(); ++index) {
     options.progress(static_cast<double>(index + 1) / static_cast<double>(rotations.size() + 1));
-    write_rotation_key(eval_file, index,
-                       rlwe::make_rotation_key(*ring, secret, spec.sigma, rotations[index],
-                                               layout.rotation_basis, layout.rotation_rows));
+    engine::write_key(eval_file, KeyPurpose::rotation(rotations[index]),
+                      rlwe::make_rotation_key(*ring, secret, parameters.crypto().sigma, rotations[index],
+                                              layout.rotation_basis, layout.rotation_rows));
   }
-  std::vector<io::OutputFile*> finished;
+  std::vector<os::OutputFile*> finished;
   finished.reserve(files.size() + 1);
-  for (io::OutputFile& file : files) finished.push_back(&file);
-  std::optional<io::OutputFile> upload_file;
-  if (!spec.transcipher.empty()) {
-    upload_file.emplace(folder / kUploadKeyName, io::OutputFile::Access::owner_only);
-    write_upload_key(parameters, *exact::make_cipher(*ring, parameters.setting()), secret,
-                     {*upload_file, secret_header(io::FileKind::upload_key)}, passphrase, eval_file);
+  for (os::OutputFile& file : files) finished.push_back(&file);
+  std::optional<os::OutputFile> upload_file;
+  if (!parameters.spec().keys.transcipher.empty()) {
+    upload_file.emplace(folder / os::kUploadKeyName, os::OutputFile::Access::owner_only);
+    write_upload_key(parameters, *ring, secret, {*upload_file, secret_header(format::FileKind::upload_key)},
+                     passphrase, eval_file);
     finished.push_back(&*upload_file);
   }
   options.progress(1);

@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "format/chunk_layout.h"
+#include "table/table.h"
 
 namespace hetool::runtime {
 namespace {
 
-/// Beside its polynomials, a thread has errors, a plaintext, slots and a packed limb; for reals, in fixed
-/// point and in MPFR.
-constexpr std::size_t kLooseLimbs = 8;
-constexpr std::size_t kLooseRealLimbs = 16;
 /// The tables that put values into slots, for each plaintext modulus.
 constexpr std::size_t kSlotTableLimbs = 4;
 /// What the executor and the walker keep for each step.
@@ -20,25 +17,25 @@ constexpr std::size_t kStepBytes = 256;
 struct Scale {
   explicit Scale(const Parameters& parameters)
       : limb(parameters.shape().length() * sizeof(Word)),
-        operand_limb(plan::operand_growth(parameters.shape()) * limb),
-        loose((parameters.is_real() ? kLooseRealLimbs : kLooseLimbs) * operand_limb),
-        slot_tables(parameters.passes() * kSlotTableLimbs * operand_limb) {}
+        operand_limb(schedule::operand_growth(parameters.shape()) * limb),
+        loose(parameters.facts().loose_limbs * operand_limb),
+        slot_tables(parameters.plain_primes() * kSlotTableLimbs * operand_limb) {}
 
   std::uint64_t limb;
-  /// Also of the tables of a prime.
+  /// The tables of a prime take as much.
   std::uint64_t operand_limb;
   std::uint64_t loose;
   std::uint64_t slot_tables;
 };
 
-MemoryNeed shared_and_own(std::uint64_t shared, std::uint64_t each_thread) {
+os::MemoryNeed shared_and_own(std::uint64_t shared, std::uint64_t each_thread) {
   return {shared + each_thread, each_thread};
 }
 
 /// The most that any of its ciphertexts has.
 struct Widest {
-  explicit Widest(const io::Header& table) {
-    for (const io::StoredColumn& column : table.columns) {
+  explicit Widest(const format::Header& table) {
+    for (const StoredColumn& column : table.columns) {
       primes = std::max(primes, column.limbs.size());
       limbs = std::max(limbs, column.limbs.size() * column.parts);
     }
@@ -50,7 +47,7 @@ struct Widest {
 
 }  // namespace
 
-MemoryNeed keygen_memory(const Parameters& parameters, bool is_protected) {
+os::MemoryNeed keygen_memory(const Parameters& parameters, bool is_protected) {
   const Scale scale(parameters);
   const KeyLayout& keys = parameters.keys();
   const std::size_t primes = keys.basis.size();
@@ -58,13 +55,13 @@ MemoryNeed keygen_memory(const Parameters& parameters, bool is_protected) {
   // Rotation keys are made and written one at a time.
   const std::size_t rotation_key =
       keys.rotations.empty() ? 0 : (2 * keys.rotation_rows.size() + 1) * keys.rotation_basis.size();
-  const std::size_t upload_key_bit = parameters.spec().transcipher.empty() ? 0 : keys.parts * primes;
+  const std::size_t upload_key_bit = parameters.spec().keys.transcipher.empty() ? 0 : keys.parts * primes;
   return shared_and_own((product_key + rotation_key + primes) * scale.limb + 2 * primes * scale.operand_limb +
                             (is_protected ? KeyDerivation().memory_bytes() : 0),
                         primes * scale.operand_limb + upload_key_bit * scale.limb + scale.loose);
 }
 
-MemoryNeed encrypt_memory(const io::Header& table) {
+os::MemoryNeed encrypt_memory(const format::Header& table) {
   const Scale scale(table.parameters);
   const KeyLayout& keys = table.parameters.keys();
   const bool from_secret_key = table.columns.at(0).seeded;
@@ -75,31 +72,31 @@ MemoryNeed encrypt_memory(const io::Header& table) {
   return {(1 + key_parts) * primes * scale.operand_limb + scale.slot_tables + std::max(own, stored_key), own};
 }
 
-MemoryNeed upload_memory(const io::Header& upload, const std::optional<KeyDerivation>& protection) {
+os::MemoryNeed upload_memory(const format::Header& upload, const std::optional<KeyDerivation>& protection) {
   // A chunk grows by doubling beside its column. The cipher has a few thousand gates of 256 bytes each.
   constexpr std::uint64_t kCipherBytes = std::uint64_t{8} << 20;
   const std::uint64_t chunk =
-      upload.row_bits() * std::min<std::uint64_t>(upload.rows(), io::kUploadChunkRows) / 8;
+      upload.row_bits() * std::min<std::uint64_t>(upload.rows(), format::kUploadChunkRows) / 8;
   const std::uint64_t own = 3 * chunk + kCipherBytes;
   // The key is locked again before any chunk is made.
   return {std::max(own, protection ? protection->memory_bytes() : 0), own};
 }
 
-MemoryNeed decrypt_memory(const io::Header& table) {
+os::MemoryNeed decrypt_memory(const format::Header& table) {
   const Scale scale(table.parameters);
   const Widest widest(table);
   const std::size_t key_limbs = table.parameters.chain().size() + widest.primes;
   return shared_and_own(
       table_bytes(specs_of(table.columns), table.rows()) + key_limbs * scale.operand_limb + scale.slot_tables,
-      (widest.limbs + widest.primes + table.parameters.passes()) * scale.limb + scale.loose);
+      (widest.limbs + widest.primes + table.parameters.plain_primes()) * scale.limb + scale.loose);
 }
 
-MemoryNeed merge_memory(const io::Header& table) {
+os::MemoryNeed merge_memory(const format::Header& table) {
   return shared_and_own(0, (2 * Widest(table).limbs + 1) * Scale(table.parameters).limb);
 }
 
-MemoryNeed eval_memory(const plan::Forecast& forecast, const Parameters& parameters,
-                       std::uint64_t public_bytes) {
+os::MemoryNeed eval_memory(const schedule::Forecast& forecast, const Parameters& parameters,
+                           std::uint64_t public_bytes) {
   const Scale scale(parameters);
   return {forecast.least_limbs * scale.limb + scale.slot_tables + scale.loose + public_bytes +
               forecast.step_limbs.size() * kStepBytes,

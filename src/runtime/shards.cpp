@@ -6,12 +6,13 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/file_checks.h"
 #include "runtime/memory_needs.h"
 
 namespace hetool::runtime {
 namespace {
 
-using Shards = std::vector<const io::ContainerReader*>;
+using Shards = std::vector<const format::ContainerReader*>;
 
 constexpr std::size_t kMostNamed = 20;
 
@@ -23,17 +24,17 @@ std::string listed(std::vector<std::string> names) {
 }
 
 /// Equal for the shards of one job: their headers differ only in their index.
-Digest job_of(const io::ContainerReader& file) {
-  io::Header header = file.header();
+Digest job_of(const format::ContainerReader& file) {
+  format::Header header = file.header();
   header.shard.index = 0;
-  return Hasher().add_text(io::seal(header)).finish();
+  return Hasher().add_text(format::seal(header)).finish();
 }
 
 /// The job that most belong to is taken as the right one.
-void require_one_job(const std::vector<io::ContainerReader>& files) {
+void require_one_job(const std::vector<format::ContainerReader>& files) {
   std::vector<Digest> jobs;
   std::map<Digest, std::size_t> counts;
-  for (const io::ContainerReader& file : files) ++counts[jobs.emplace_back(job_of(file))];
+  for (const format::ContainerReader& file : files) ++counts[jobs.emplace_back(job_of(file))];
   const auto usual =
       std::ranges::max_element(jobs, {}, [&counts](const Digest& job) { return counts.at(job); });
   std::vector<std::string> foreign;
@@ -46,13 +47,13 @@ void require_one_job(const std::vector<io::ContainerReader>& files) {
         "all shards need the same circuit, key, inputs, flags and count of shards");
 }
 
-Shards in_order(const std::vector<io::ContainerReader>& files) {
+Shards in_order(const std::vector<format::ContainerReader>& files) {
   const std::size_t count = files[0].header().shard.count;
   Shards shards(count);
   std::vector<std::string> problems;
-  for (const io::ContainerReader& file : files) {
+  for (const format::ContainerReader& file : files) {
     const std::size_t index = file.header().shard.index;
-    if (const io::ContainerReader* earlier = std::exchange(shards[index], &file))
+    if (const format::ContainerReader* earlier = std::exchange(shards[index], &file))
       problems.push_back(fmt::format("shard {}/{} is repeated, in {} and {}", index + 1, count,
                                      earlier->name(), file.name()));
   }
@@ -65,34 +66,34 @@ Shards in_order(const std::vector<io::ContainerReader>& files) {
 
 }  // namespace
 
-io::Header join_shards(const std::vector<io::ContainerReader>& shards, io::OutputFile& output,
-                       const Options& options) {
-  for (const io::ContainerReader& file : shards)
-    require_kind(file, {io::FileKind::shard}, "a merge of shards");
+format::Header join_shards(const std::vector<format::ContainerReader>& shards, os::OutputFile& output,
+                           const engine::Options& options) {
+  for (const format::ContainerReader& file : shards)
+    require_kind(file, {format::FileKind::shard}, "a merge of shards");
   require_one_job(shards);
   Shards busy = in_order(shards);
   require_usable(shards[0], shards[0], options);
-  std::erase_if(busy, [](const io::ContainerReader* file) { return file->layout().chunks() == 0; });
+  std::erase_if(busy, [](const format::ContainerReader* file) { return file->layout().chunks() == 0; });
 
-  io::Header header = shards[0].header();
-  header.kind = io::FileKind::table;
+  format::Header header = shards[0].header();
+  header.kind = format::FileKind::table;
   const bool adds_up = std::exchange(header.shard, {}).adds_up;
-  const MemoryFit memory("merge", merge_memory(header));
-  const io::ContainerWriter writer(output, header);
+  const os::MemoryFit memory("merge", merge_memory(header));
+  const format::ContainerWriter writer(output, header);
   const rns::Arithmetic arithmetic(header.parameters.backend(*options.backend),
                                    header.parameters.shape().length());
-  for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
+  engine::for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
     if (!adds_up) {
-      const io::ChunkLayout::Place place = writer.layout().locate(position);
-      const io::ContainerReader& file = **std::ranges::upper_bound(
+      const format::ChunkLayout::Place place = writer.layout().locate(position);
+      const format::ContainerReader& file = **std::ranges::upper_bound(
           busy, place.batch, {},
-          [](const io::ContainerReader* shard) { return shard->header().shard.batches().last; });
+          [](const format::ContainerReader* shard) { return shard->header().shard.batches().last; });
       const std::size_t batch = place.batch - file.header().shard.batches().first;
       return writer.write_ciphertext(position, file.read_ciphertext(file.layout().position(
-                                                   batch, place.column, place.wire, place.pass)));
+                                                   batch, place.column, place.wire, place.plain_prime)));
     }
     rlwe::Ciphertext total = busy[0]->read_ciphertext(position);
-    for (const io::ContainerReader* file : std::span(busy).subspan(1)) {
+    for (const format::ContainerReader* file : std::span(busy).subspan(1)) {
       const rlwe::Ciphertext term = file->read_ciphertext(position);
       for (std::size_t part = 0; part < total.parts.size(); ++part)
         arithmetic.add(total.parts[part], {&term.parts[part]});

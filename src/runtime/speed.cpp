@@ -5,11 +5,10 @@
 
 #include "base/digest.h"
 #include "base/parallel.h"
-#include "drivers/exact/run/packing.h"
+#include "drivers/registry.h"
 #include "ring/catalogue.h"
 #include "rlwe/cost.h"
 #include "rns/primes.h"
-#include "schemes/ckks/embedding.h"
 #include "security/estimate.h"
 
 namespace hetool::runtime {
@@ -40,7 +39,7 @@ double seconds_of(const std::function<void()>& work, double sample_seconds = kSa
   return sample_time(work, sample_seconds).seconds;
 }
 
-/// Of all that a product does, a little.
+/// Does a little of all that a product does.
 void square(const ring::Ring& ring, const rns::Basis& basis) {
   rns::Poly x = ring.arithmetic().zero(basis.prefix(1));
   x.append(ring.arithmetic().extend(x, x.basis(), basis.without(x.basis())));
@@ -83,10 +82,7 @@ Rates measure(const Parameters& parameters, double arithmetic, const kernels::Ba
   rates.file_limb = kFileLimbTransforms * rates.transform +
                     seconds_of([&] { static_cast<void>(Hasher().add_bytes(packed).finish()); });
   rates.start = seconds_of([&] {
-    if (parameters.is_real())
-      static_cast<void>(ckks::Embedding(shape.dimension));
-    else
-      static_cast<void>(Packing(parameters, backend));
+    static_cast<void>(drivers::scheme_of(parameters).encoder(*ring, parameters));
     static_cast<void>(security::security_bits(parameters.problem()));
   });
   return rates;
@@ -112,7 +108,7 @@ Sample sample_time(const std::function<void()>& work, double sample_seconds) {
   return Sample::of(std::move(times));
 }
 
-double expected_seconds(const plan::Choice& choice, const kernels::Backend& backend, double load_seconds) {
+double expected_seconds(const search::Choice& choice, const kernels::Backend& backend, double load_seconds) {
   const Parameters& parameters = choice.parameters;
   Rates rates;
   with_threads(1, [&] {
@@ -123,7 +119,7 @@ double expected_seconds(const plan::Choice& choice, const kernels::Backend& back
   const std::size_t threads = std::min(current_threads(), parameters.key_basis().size());
   const double speed_up = 1 + kThreadYield * static_cast<double>(threads - 1);
   double seconds = 0;
-  for (const plan::Forecast& forecast : choice.forecasts) {
+  for (const schedule::Forecast& forecast : choice.forecasts) {
     const double shared = kOutOfCacheSlowdown * rates.transform * forecast.arithmetic +
                           rates.file_limb * static_cast<double>(forecast.file_limbs) +
                           rates.tables * static_cast<double>(forecast.primes) +

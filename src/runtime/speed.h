@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "kernels/backend.h"
 #include "search/trial.h"
@@ -14,7 +15,7 @@ struct Sample {
   double lower_quartile = 0;
   double upper_quartile = 0;
 
-  /// Of at least one time.
+  /// It needs at least one time.
   [[nodiscard]] static Sample of(std::vector<double> times);
 };
 
@@ -24,7 +25,7 @@ struct Sample {
 /// What `eval` will take here for all the circuits and the forecasts' batches, from start to exit, on the
 /// current threads. It times a sample of each kind of work on the chosen ring, and scales that by the
 /// forecasts. `load_seconds` is what this process took to get as far as its command.
-[[nodiscard]] double expected_seconds(const plan::Choice& choice, const kernels::Backend& backend,
+[[nodiscard]] double expected_seconds(const search::Choice& choice, const kernels::Backend& backend,
                                       double load_seconds);
 
 }  // namespace hetool::runtime

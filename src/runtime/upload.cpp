@@ -4,13 +4,16 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
+#include <iterator>
 #include <numeric>
 
 #include "base/constant_time.h"
 #include "base/parallel.h"
 #include "circuit/ciphers/transcipher.h"
 #include "circuit/clear.h"
-#include "drivers/exact/run/packing.h"
+#include "drivers/registry.h"
+#include "format/uploads.h"
 #include "runtime/memory_needs.h"
 #include "search/chain.h"
 
@@ -20,12 +23,11 @@ namespace {
 using KeyWords = SecretVector<Word>;
 constexpr std::size_t kKeyWords = transcipher::kKeyBits / 64;
 
-const simon::Variant& cipher_of(const io::Header& header) {
-  return *transcipher::find_cipher(header.parameters.spec().transcipher);
-}
-
-std::size_t blocks_per_row(const io::Header& upload) {
-  return divide_rounding_up(upload.row_bits(), cipher_of(upload).block_bits);
+Column as_row(const KeyWords& key) {
+  Column row =
+      std::move(blank_table({{"key", {ColumnType::Kind::hex, transcipher::kKeyBits}}}, 1).columns[0]);
+  for (std::size_t word = 0; word < kKeyWords; ++word) store_bits(row, 0, 64 * word, 64, key[word]);
+  return row;
 }
 
 /// The inputs of the parameters come first, in their order, since that is what their noise was planned for.
@@ -36,32 +38,32 @@ std::vector<std::size_t> column_order(const std::vector<ColumnSpec>& columns,
   std::ranges::stable_sort(order, {}, [&](std::size_t column) {
     return std::ranges::find_if(inputs, [&](const ColumnSpec& input) {
       return names_match(input.name, columns[column].name) ||
-             names_match(plan::without_label(input.name), columns[column].name);
+             names_match(search::without_label(input.name), columns[column].name);
     });
   });
   return order;
 }
 
 /// Replaces the key's file with one that has counted the upload's blocks. Returns those that it had before.
-Word claim_blocks(const io::ContainerReader& opened, const KeyWords& key, const Passphrase& passphrase,
-                  const io::Header& upload) {
+Word claim_blocks(const format::ContainerReader& opened, const KeyWords& key, const Passphrase& passphrase,
+                  const format::Header& upload) {
   const std::filesystem::path path = opened.name();
-  const io::Descriptor lock = io::lock_folder(std::filesystem::canonical(path).parent_path());
+  const os::Descriptor lock = os::lock_folder(std::filesystem::canonical(path).parent_path());
   // Another upload may have counted since.
-  io::Header header = io::ContainerReader(io::InputFile(path)).header();
-  if (header.kind != io::FileKind::upload_key || header.key_id != upload.key_id ||
+  format::Header header = format::ContainerReader(os::InputFile(path)).header();
+  if (header.kind != format::FileKind::upload_key || header.key_id != upload.key_id ||
       header.protection.has_value() != opened.header().protection.has_value())
     throw Error(ExitCode::mismatch, path.string() + " was replaced while the table was read", "run it again");
-  const simon::Variant& cipher = cipher_of(header);
+  const simon::Variant& cipher = format::cipher_of(header);
   const Word limit = Word{1} << transcipher::limit_bits(cipher);
-  const Word blocks = upload.rows() * blocks_per_row(upload);
+  const Word blocks = upload.rows() * format::blocks_per_row(upload);
   if (header.counter.blocks > limit || blocks > limit - header.counter.blocks)
     throw Error(
         ExitCode::bad_input,
         fmt::format("{}: this table takes {} blocks, and {} have been used; past 2^{} under one key, {} "
                     "comes near its birthday bound",
                     path.string(), blocks, header.counter.blocks, transcipher::limit_bits(cipher),
-                    header.parameters.spec().transcipher),
+                    header.parameters.spec().keys.transcipher),
         cipher.block_bits == 64 ? "make new keys, or parameters with --transcipher simon128-128"
                                 : "make new keys");
   const Word before = std::exchange(header.counter.blocks, header.counter.blocks + blocks);
@@ -69,10 +71,10 @@ Word claim_blocks(const io::ContainerReader& opened, const KeyWords& key, const 
   // The nonce of GCM is fixed, so no salt may lock the key under a second header.
   if (header.protection) header.protection->salt = public_seed();
   try {
-    io::OutputFile output(path, io::OutputFile::Access::owner_only);
-    io::ContainerWriter(output, header).write_key(io::bytes_of(key.data(), key.size()), passphrase);
+    os::OutputFile output(path, os::OutputFile::Access::owner_only);
+    format::ContainerWriter(output, header).write_key(os::bytes_of(key.data(), key.size()), passphrase);
     output.commit();
-    io::flush_folder(lock.name());
+    os::flush_folder(lock.name());
   } catch (const Error& error) {
     throw Error(error.code(), error.what(),
                 "an upload key counts its blocks, so its folder has to be writable");
@@ -82,46 +84,36 @@ Word claim_blocks(const io::ContainerReader& opened, const KeyWords& key, const 
 
 }  // namespace
 
-void write_upload_key(const Parameters& parameters, const exact::Cipher& cipher, const rns::SmallPoly& secret,
-                      const io::ContainerWriter& upload_key, const Passphrase& passphrase,
-                      const io::ContainerWriter& eval_key) {
+void write_upload_key(const Parameters& parameters, const ring::Ring& ring, const rns::SmallPoly& secret,
+                      const format::ContainerWriter& upload_key, const Passphrase& passphrase,
+                      const format::ContainerWriter& eval_key) {
   KeyWords key(kKeyWords);
   fill_secret_random(key);
-  upload_key.write_key(io::bytes_of(key.data(), key.size()), passphrase);
+  upload_key.write_key(os::bytes_of(key.data(), key.size()), passphrase);
 
-  const Packing packing(parameters, cipher.ring().arithmetic().backend());
-  const std::unique_ptr<rlwe::ZeroEncryptor> encryptor = cipher.secret_encryptor(secret);
+  const drivers::Scheme& scheme = drivers::scheme_of(parameters);
+  const std::unique_ptr<rlwe::ZeroEncryptor> encryptor = scheme.secret_encryptor(ring, parameters, secret);
+  const drivers::Encoder add_rows = scheme.encoder(ring, parameters);
+  const Column row = as_row(key);
   parallel_for(transcipher::kKeyBits, [&](std::size_t bit) {
     rlwe::Ciphertext ciphertext = encryptor->encrypt_zero();
-    cipher.add_plaintext(
-        2, ciphertext,
-        packing.slots(0).encode(ring::Slots::Values(parameters.slots(), key[bit / 64] >> bit % 64 & 1)));
-    eval_key.write_ciphertext(eval_key.layout().position(0, io::kUploadKeyColumn, bit, 0), ciphertext);
+    add_rows(ciphertext, {&row, 1}, {}, bit, 0);
+    eval_key.write_ciphertext(eval_key.layout().position({KeyPurpose::Kind::uploads}, bit), ciphertext);
   });
 }
 
-Column counters_of(const io::Header& upload, std::size_t block, std::uint64_t first_row, std::size_t rows) {
-  const simon::Variant& cipher = cipher_of(upload);
-  Column counters =
-      std::move(blank_table({{"counter", {ColumnType::Kind::hex, cipher.block_bits}}}, rows).columns[0]);
-  const std::size_t stride = blocks_per_row(upload);
-  for (std::size_t row = 0; row < rows; ++row)
-    store_bits(counters, row, 0, cipher.block_bits,
-               upload.counter.start + DoubleWord{first_row + row} * stride + block);
-  return counters;
-}
-
-io::Header upload_table(const io::ContainerReader& key, const Passphrase& passphrase, const TableSpool& table,
-                        io::OutputFile& output, const Options& options) {
-  io::Header header = key.header();
-  header.kind = io::FileKind::upload;
+format::Header upload_table(const format::ContainerReader& key, const Passphrase& passphrase,
+                            const csv::TableSpool& table, os::OutputFile& output,
+                            const engine::Options& options) {
+  format::Header header = key.header();
+  header.kind = format::FileKind::upload;
   header.protection.reset();
   // Copies of a key cannot count together, so only chance keeps their uploads apart.
   std::memcpy(&header.counter.start, public_seed().data(), sizeof header.counter.start);
   header.content_id = public_seed();
   header.row_layout = {{table.rows()}, header.parameters.slots()};
   header.rows_skipped = table.rows_skipped();
-  const std::vector<std::size_t> order = column_order(table.columns(), header.parameters.spec().inputs);
+  const std::vector<std::size_t> order = column_order(table.columns(), header.parameters.schema().columns);
   for (const std::size_t column : order) {
     const ColumnSpec& spec = table.columns()[column];
     header.columns.push_back(
@@ -129,34 +121,32 @@ io::Header upload_table(const io::ContainerReader& key, const Passphrase& passph
   }
 
   // A refusal should use up no blocks.
-  const MemoryFit memory("encrypt", upload_memory(header, key.header().protection));
-  output.reserve(io::container_bytes(header));
+  const os::MemoryFit memory("encrypt", upload_memory(header, key.header().protection));
+  output.reserve(format::container_bytes(header));
   KeyWords key_words(kKeyWords);
-  key.read_key(io::bytes_of(key_words.data(), key_words.size()));
+  key.read_key(os::bytes_of(key_words.data(), key_words.size()));
   mark_secret(key_words);
   header.counter.blocks = claim_blocks(key, key_words, passphrase, header);
-  Table key_row = blank_table({{"key", {ColumnType::Kind::hex, transcipher::kKeyBits}}}, 1);
-  for (std::size_t word = 0; word < kKeyWords; ++word)
-    store_bits(key_row.columns[0], 0, 64 * word, 64, key_words[word]);
-  const Circuit key_stream = transcipher::key_stream(cipher_of(header));
-  const std::size_t block_bits = cipher_of(header).block_bits;
+  const Column key_row = as_row(key_words);
+  const Circuit key_stream = transcipher::key_stream(format::cipher_of(header));
+  const std::size_t block_bits = format::cipher_of(header).block_bits;
 
-  const io::ContainerWriter writer(output, header);
-  for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t chunk) {
-    const std::uint64_t first_row = chunk * io::kUploadChunkRows;
-    const std::size_t rows = std::min<std::uint64_t>(io::kUploadChunkRows, header.rows() - first_row);
+  const format::ContainerWriter writer(output, header);
+  engine::for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t chunk) {
+    const std::uint64_t first_row = chunk * format::kUploadChunkRows;
+    const std::size_t rows = std::min<std::uint64_t>(format::kUploadChunkRows, header.rows() - first_row);
     std::vector<std::uint8_t> payload;
     Table stream;
     std::size_t at = 0;
     for (const std::size_t column : order)
       for (BitPlane& plane : table.read(chunk, column, std::nullopt).planes) {
         if (at % block_bits == 0) {
-          const Column counters = counters_of(header, at / block_bits, first_row, rows);
-          stream = evaluate_clear(key_stream, {{&counters, rows}, {key_row.columns.data(), 1}}, rows);
+          const Column counters = format::counters_of(header, at / block_bits, first_row, rows);
+          stream = evaluate_clear(key_stream, {{&counters, rows}, {&key_row, 1}}, rows);
         }
         const BitPlane& mask = stream.columns[0].planes[at++ % block_bits];
         for (std::size_t word = 0; word < mask.size(); ++word) plane[word] ^= mask[word];
-        std::ranges::copy(io::bytes_of(plane.data(), plane.size()).first(divide_rounding_up(rows, 8)),
+        std::ranges::copy(os::bytes_of(plane.data(), plane.size()).first(divide_rounding_up(rows, 8)),
                           std::back_inserter(payload));
       }
     writer.write_bytes(chunk, payload);

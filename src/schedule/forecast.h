@@ -2,15 +2,24 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <vector>
 
-#include "drivers/exact/schedule/schedule.h"
+#include "ring/ring.h"
+#include "schedule/steps.h"
 
-namespace hetool::plan {
+namespace hetool::schedule {
 
 /// In transforms: reading or writing a limb, and making the tables of a prime.
 constexpr double kFileLimbCost = 2.5;
 constexpr double kTablesCost = 3;
 constexpr std::size_t kProgramBytes = std::size_t{13} << 20;
+
+/// Makes counts of transforms comparable between rings.
+[[nodiscard]] inline double cost_of_transforms(double transforms, std::size_t dimension) {
+  const auto n = static_cast<double>(dimension);
+  return transforms * n * std::log2(n);
+}
 
 /// The work of an evaluation.
 struct Forecast {
@@ -32,7 +41,11 @@ struct Forecast {
   std::size_t thread_limbs = 0;
 
   /// All of it in one figure, with weights that are the same on every machine.
-  [[nodiscard]] double cost(std::size_t dimension) const;
+  [[nodiscard]] double cost(std::size_t dimension) const {
+    return cost_of_transforms(arithmetic + kFileLimbCost * static_cast<double>(file_limbs) +
+                                  kTablesCost * static_cast<double>(primes),
+                              dimension);
+  }
 };
 
 /// What one step takes.
@@ -49,7 +62,7 @@ struct Usage {
 struct Repeats {
   std::size_t batches = 1;
   /// How often the whole schedule runs.
-  std::size_t passes = 1;
+  std::size_t plain_primes = 1;
   /// Held throughout.
   std::size_t resident_limbs = 0;
   ring::RingShape shape;
@@ -104,7 +117,7 @@ void tally(Forecast& result, const std::vector<AnyStep>& steps, const std::vecto
     for (std::size_t step = section.first; step < section.last; ++step) {
       const Usage& usage = usages[step];
       const bool is_kept = result.keeps_keys && section.each_batch && steps[step].prepares_key();
-      const std::size_t runs = repeats.passes * (section.each_batch && !is_kept ? repeats.batches : 1);
+      const std::size_t runs = repeats.plain_primes * (section.each_batch && !is_kept ? repeats.batches : 1);
       result.step_costs.push_back(usage.cost + kFileLimbCost * static_cast<double>(usage.file_limbs));
       result.arithmetic += static_cast<double>(runs) * usage.cost;
       result.file_limbs += runs * usage.file_limbs;
@@ -118,10 +131,4 @@ void tally(Forecast& result, const std::vector<AnyStep>& steps, const std::vecto
   result.memory_bytes = kProgramBytes + result.peak_limbs * repeats.shape.length() * sizeof(Word);
 }
 
-[[nodiscard]] Forecast forecast(const Schedule& schedule, const exact::Setting& setting,
-                                std::size_t batches = 1);
-
-/// No forecast for the circuit on a ring of this dimension has less cost for one batch.
-[[nodiscard]] double least_cost(const Circuit& circuit, std::size_t dimension);
-
-}  // namespace hetool::plan
+}  // namespace hetool::schedule

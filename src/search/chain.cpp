@@ -3,40 +3,127 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
-namespace hetool::plan {
+namespace hetool::search {
+namespace {
+
+using language::InputColumn;
+
+class ChainFollower {
+ public:
+  ChainFollower(const Request& request, Word modulus)
+      : request_(request), modulus_(modulus), offered_(request.columns) {
+    if (request.are_independent)
+      std::ranges::for_each(request.circuits, [this](const auto& circuit) { share_declarations(circuit); });
+  }
+
+  void add(const compile::Computation& computation, const Range& rows) {
+    std::vector<std::string> numbers;
+    for (const ColumnSpec& spec : offered_)
+      if (spec.type.is_number()) numbers.push_back(spec.name);
+    const auto find = [&](const std::string& name, const std::optional<ColumnType>& declared) {
+      const InputColumn& found = column(name, declared);
+      if (declared && !compile::accepts(computation, *declared, found))
+        throw mismatch(computation, {name, *declared}, found.spec.type);
+      return found;
+    };
+    compile::Job& job =
+        chain_.jobs.emplace_back(compile::make_job(computation, {find, rows, modulus_, numbers}));
+    if (!request_.transcipher.empty()) place_uploads(job);
+    if (request_.are_independent) return;
+    // A built-in takes every column: those of the tables, or else the results of the program before it.
+    offered_ = specs_of(job.outputs());
+    for (InputColumn& output : job.outputs()) {
+      const std::string name = fold_name(output.spec.name);
+      known_[name] = std::move(output);
+      computed_.insert(name);
+    }
+  }
+
+  [[nodiscard]] Chain finish() && { return std::move(chain_); }
+
+ private:
+  /// A column that several declare gets the narrowest of their types, whatever their order.
+  void share_declarations(const compile::Computation& computation) {
+    for (const ColumnSpec& spec : compile::declared_inputs(computation, modulus_)) {
+      const auto [entry, is_new] = shared_types_.try_emplace(fold_name(spec.name), spec.type);
+      if (is_new) offered_.push_back(spec);
+      if (!compile::accepts(computation, spec.type, {{spec.name, entry->second}})) entry->second = spec.type;
+    }
+  }
+
+  /// An earlier circuit's, or else one that someone encrypts. Without a declared type, the request gives it
+  /// one.
+  const InputColumn& column(const std::string& name, std::optional<ColumnType> type) {
+    if (const auto known = known_.find(fold_name(name)); known != known_.end()) return known->second;
+    if (const auto shared = shared_types_.find(fold_name(name)); shared != shared_types_.end())
+      type = shared->second;
+    // A table's own column may have a dot in its name.
+    bool is_labelled = true;
+    for (const std::string& spelling : {name, without_label(name)})
+      for (const ColumnSpec& given : request_.columns) {
+        if (!names_match(given.name, spelling)) continue;
+        is_labelled = is_labelled && spelling != name;
+        if (!type) type = given.type;
+      }
+    if (!type) type = request_.type;
+    if (!type || type->is_fraction())
+      throw Error(ExitCode::bad_input, fmt::format("\"{}\" has no type that a table can have", name),
+                  fmt::format("declare \"input {0}: u16\", or pass --column {0}:u16 or --type u16", name));
+    for (const std::string& spelling : {name, is_labelled ? without_label(name) : name})
+      if (first_bits_.try_emplace(fold_name(spelling), row_bits_).second)
+        row_bits_ += chain_.columns.emplace_back(ColumnSpec{spelling, *type}).type.bits;
+    return known_[fold_name(name)] = {{name, *type}};
+  }
+
+  [[nodiscard]] Error mismatch(const compile::Computation& computation, const ColumnSpec& wanted,
+                               const ColumnType& found) const {
+    return {
+        ExitCode::bad_input,
+        fmt::format("{} takes \"{}\" as {}, but in {} that is {}", compile::name_of(computation), wanted.name,
+                    wanted.type.to_string(),
+                    request_.are_independent ? "another query" : "the circuits before it", found.to_string()),
+        request_.are_independent
+            ? "the queries share one table, so give it the same type in all"
+            : "give it the same type in both; for circuits that do not feed one another, use --query"};
+  }
+
+  void place_uploads(compile::Job& job) const {
+    for (std::size_t input = 0; input < job.inputs().size(); ++input)
+      if (const std::string name = fold_name(job.inputs()[input].spec.name); !computed_.contains(name))
+        job.uploads[input] = {0, first_bits_.at(name)};
+    // However the columns are spread over uploads, so few bits stay in the low half of a block.
+    if (request_.circuits.size() > 1 ||
+        row_bits_ > transcipher::find_cipher(request_.transcipher)->block_bits / 2)
+      job.stream = transcipher::Stream::noisiest;
+  }
+
+  const Request& request_;
+  Word modulus_;
+  Chain chain_;
+  std::vector<ColumnSpec> offered_;
+  /// These are by folded name.
+  std::map<std::string, ColumnType> shared_types_;
+  std::map<std::string, InputColumn> known_;
+  std::set<std::string> computed_;
+  /// Where each column would begin in a row of an upload.
+  std::map<std::string, std::size_t> first_bits_;
+  std::size_t row_bits_ = 0;
+};
+
+}  // namespace
+
+Chain follow_chain(const Request& request, const Range& rows, Word modulus) {
+  ChainFollower follower(request, modulus);
+  for (const compile::Computation& computation : request.circuits) follower.add(computation, rows);
+  return std::move(follower).finish();
+}
 
 std::string without_label(const std::string& name) {
   const std::size_t dot = name.find('.');
   return dot == std::string::npos || dot + 1 == name.size() ? name : name.substr(dot + 1);
 }
 
-ColumnSpec record_input(const std::string& name, std::optional<ColumnType> type, const Request& request,
-                        ParameterSpec& purpose) {
-  // A table's own column may have a dot in its name.
-  bool is_labelled = true;
-  for (const std::string& spelling : {name, without_label(name)})
-    for (const ColumnSpec& given : request.columns) {
-      if (!names_match(given.name, spelling)) continue;
-      is_labelled = is_labelled && spelling != name;
-      if (!type) type = given.type;
-    }
-  if (!type) type = request.type;
-  if (!type || type->is_fraction())
-    throw Error(ExitCode::bad_input, fmt::format("\"{}\" has no type that a table can have", name),
-                fmt::format("declare \"input {0}: u16\", or pass --column {0}:u16 or --type u16", name));
-  for (const std::string& spelling : {name, is_labelled ? without_label(name) : name})
-    if (std::ranges::none_of(purpose.inputs,
-                             [&](const ColumnSpec& input) { return names_match(input.name, spelling); }))
-      purpose.inputs.push_back({spelling, *type});
-  return {name, *type};
-}
-
-Error type_mismatch(const ColumnSpec& wanted, const ColumnType& found, const ParameterSpec& purpose) {
-  return {ExitCode::bad_input,
-          fmt::format("{} takes \"{}\" as {}, but in the circuits before it that is {}",
-                      purpose.circuits.back(), wanted.name, wanted.type.to_string(), found.to_string()),
-          "give it the same type in both; circuits that do not feed one another need separate parameters"};
-}
-
-}  // namespace hetool::plan
+}  // namespace hetool::search

@@ -1,20 +1,24 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
+#include "compile/job.h"
 #include "search/request.h"
 
-/// The columns that a chain of circuits takes, in any scheme.
-namespace hetool::plan {
+namespace hetool::search {
+
+/// The jobs of a request's circuits, with the columns followed from each to the next. No form is chosen yet.
+struct Chain {
+  std::vector<compile::Job> jobs;
+  /// Those that someone has to encrypt.
+  std::vector<ColumnSpec> columns;
+};
+
+/// `rows` bounds how many the tables have, and `modulus` is that of the type `mod`.
+[[nodiscard]] Chain follow_chain(const Request& request, const Range& rows, Word modulus);
 
 /// NAME.column is a table's `column` when it is encrypted.
 [[nodiscard]] std::string without_label(const std::string& name);
 
-/// Notes in `purpose` a column that someone has to encrypt. Without a declared type, the request gives it
-/// one.
-ColumnSpec record_input(const std::string& name, std::optional<ColumnType> type, const Request& request,
-                        ParameterSpec& purpose);
-
-/// For the last circuit of `purpose`.
-[[nodiscard]] Error type_mismatch(const ColumnSpec& wanted, const ColumnType& found,
-                                  const ParameterSpec& purpose);
-
-}  // namespace hetool::plan
+}  // namespace hetool::search

@@ -5,7 +5,7 @@
 
 #include "rns/primes.h"
 
-namespace hetool::plan {
+namespace hetool::search {
 namespace {
 
 using rns::Basis;
@@ -61,4 +61,4 @@ std::vector<std::vector<Word>> plain_primes_for(std::size_t bits, Word step) {
   return choices;
 }
 
-}  // namespace hetool::plan
+}  // namespace hetool::search

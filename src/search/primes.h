@@ -1,11 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "rns/basis.h"
 
 /// Which primes to use. All are 1 modulo `step`, and none is in `taken`.
-namespace hetool::plan {
+namespace hetool::search {
 
 constexpr double kFullBits = kernels::kMaxPrimeBits;
 
@@ -24,4 +25,4 @@ constexpr double kFullBits = kernels::kMaxPrimeBits;
 /// ones add less noise, so the fewest need not be the fastest.
 [[nodiscard]] std::vector<std::vector<Word>> plain_primes_for(std::size_t bits, Word step);
 
-}  // namespace hetool::plan
+}  // namespace hetool::search

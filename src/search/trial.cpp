@@ -1,12 +1,18 @@
 #include "search/trial.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
-namespace hetool::plan {
+#include "params/validation.h"
+
+namespace hetool::search {
 
 double Choice::cost() const {
   double total = 0;
-  for (const Forecast& forecast : forecasts) total += forecast.cost(parameters.shape().dimension);
+  for (const schedule::Forecast& forecast : forecasts) total += forecast.cost(parameters.shape().dimension);
   return total;
 }
 
@@ -22,4 +28,36 @@ std::optional<std::size_t> find_fastest(const std::vector<Trial>& trials) {
   return fastest;
 }
 
-}  // namespace hetool::plan
+std::string describe_failure(const Trial& trial, const Request& request) {
+  if (trial.verdict == Trial::Verdict::too_few_slots)
+    return fmt::format("has {} slot{}, and --slots asks for {}", trial.slots, trial.slots == 1 ? "" : "s",
+                       request.slots);
+  if (trial.verdict == Trial::Verdict::secret_too_heavy)
+    return fmt::format("takes a sparse secret of weight up to {}", max_secret_weight(trial.shape.dimension));
+  if (trial.verdict == Trial::Verdict::imprecise) return "has no scale that is large enough";
+  if (trial.verdict == Trial::Verdict::too_shallow) return fmt::format("has only {} levels", trial.depth);
+  if (trial.verdict == Trial::Verdict::too_many_primes)
+    return fmt::format("needs a modulus of over {:.0f} bits, and the limit is {} primes",
+                       std::floor(trial.needed_bits), kMaxKeyPrimes);
+  return fmt::format("needs a modulus of over {:.0f} bits, and {}-bit security allows {:.0f}",
+                     std::floor(trial.needed_bits), request.security_bits, std::floor(trial.limit_bits));
+}
+
+double secure_log2_modulus(const Request& request, std::size_t dimension) {
+  if (request.secret.weight > max_secret_weight(dimension)) return 0;
+  const double estimated =
+      security::max_log2_modulus({.dimension = dimension, .sigma = request.sigma, .secret = request.secret},
+                                 request.security_bits, request.model);
+  const std::optional<int> published =
+      security::guideline_log2_modulus(dimension, request.secret, request.security_bits);
+  return published && request.model.kind == security::Model::Kind::modern
+             ? std::min<double>(estimated, *published)
+             : estimated;
+}
+
+const Choice& Outcome::choice() const {
+  if (refusal) throw Error(*refusal);
+  return trials[find_fastest(trials).value()].choice.value();
+}
+
+}  // namespace hetool::search

@@ -1,24 +1,29 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "params/parameters.h"
 #include "schedule/forecast.h"
+#include "search/request.h"
 
-namespace hetool::plan {
+namespace hetool::search {
 
 /// Parameters that have been planned for a workload.
 struct Choice {
   Parameters parameters;
-  /// For integers: the result that leaves the least budget, and that budget.
-  exact::Estimate noisiest;
+  /// The result that has the least room left, and the bits of noise that it could still take.
+  StoredColumn weakest;
   double budget_bits = 0;
   /// How much less would do; negative if these parameters are too small.
   double surplus_bits = 0;
   /// For each circuit.
-  std::vector<Forecast> forecasts;
-  /// Under CKKS: the levels that the deepest result has left.
-  std::size_t spare_levels = 0;
+  std::vector<schedule::Forecast> forecasts;
+  /// What the user has to know of them.
+  std::vector<std::string> warnings;
 
-  /// Of all the circuits. It compares choices, and is the same on every machine.
+  /// The cost of all the circuits. It compares choices, and is the same on every machine.
   [[nodiscard]] double cost() const;
 };
 
@@ -39,15 +44,14 @@ struct Trial {
   std::vector<Word> plain_moduli;
   std::size_t slots = 0;
   std::size_t special_primes = 0;
-  /// Of the circuits, in the way that was tried.
+  /// The depth of the circuits, in the way that was tried.
   std::size_t depth = 0;
   /// log2 of the keys' modulus: the least that it needs, and the most that is secure.
   double needed_bits = 0;
   double limit_bits = 0;
   /// If it works.
   std::optional<Choice> choice;
-  /// For integers.
-  exact::Variant variant = exact::Variant::hps;
+  std::string scheme;
 };
 
 constexpr double kWorthwhileSpeedUp = 1.02;
@@ -55,4 +59,21 @@ constexpr double kWorthwhileSpeedUp = 1.02;
 /// The position of the fastest trial that works. A later one, being larger, has to earn its size.
 [[nodiscard]] std::optional<std::size_t> find_fastest(const std::vector<Trial>& trials);
 
-}  // namespace hetool::plan
+/// Why a trial does not work, as a phrase.
+[[nodiscard]] std::string describe_failure(const Trial& trial, const Request& request);
+
+/// The largest log2 of the keys' modulus at which a ring has the security that is asked for. Under the modern
+/// model it also keeps within the published guidelines.
+[[nodiscard]] double secure_log2_modulus(const Request& request, std::size_t dimension);
+
+struct Outcome {
+  /// Every set that was worth trying. Nothing is timed.
+  std::vector<Trial> trials;
+  /// Set if none works: the constraint that binds, and the nearest requests that do work.
+  std::optional<Error> refusal;
+
+  /// The fastest that is correct and secure. It throws the refusal if there is none.
+  [[nodiscard]] const Choice& choice() const;
+};
+
+}  // namespace hetool::search

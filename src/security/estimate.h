@@ -22,7 +22,7 @@ struct Model {
   };
 
   Kind kind = Kind::modern;
-  /// Of the modern model.
+  /// The costs of the modern model.
   CostModel cost = CostModel::matzov;
 
   /// From --model and --cost (matzov, core-svp, core-svp-quantum; a cost is refused with bkz2).

@@ -15,6 +15,7 @@
 #include "table/numbers/interval.h"
 
 namespace hetool {
+inline namespace table {
 namespace {
 
 using Kind = ColumnType::Kind;
@@ -164,4 +165,5 @@ std::string fold_name(std::string name) {
   return name;
 }
 
+}  // namespace table
 }  // namespace hetool

@@ -6,9 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/word.h"
 #include "table/numbers/decimal.h"
 
 namespace hetool {
+inline namespace table {
 
 constexpr std::size_t kMaxColumnBits = 4096;
 constexpr std::size_t kMaxColumns = 4096;
@@ -26,11 +28,11 @@ struct ColumnType {
 
   Kind kind = Kind::boolean;
   std::size_t bits = 1;
-  /// Of a residue; 0 for any other kind.
+  /// The modulus of a residue; 0 for any other kind.
   Word modulus = 0;
-  /// Of an enumeration.
+  /// The words of an enumeration.
   std::vector<std::string> words;
-  /// Of a real.
+  /// The ends of a real.
   Decimal lowest;
   Decimal highest;
 
@@ -83,4 +85,5 @@ template <typename Item>
 /// The one spelling of all names that match.
 [[nodiscard]] std::string fold_name(std::string name);
 
+}  // namespace table
 }  // namespace hetool

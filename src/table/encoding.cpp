@@ -1,16 +1,7 @@
 #include "table/encoding.h"
 
 namespace hetool {
-
-using Kind = ColumnType::Kind;
-
-Encoding Encoding::usual(const ColumnType& type, bool needs_bits) {
-  if (type.kind == Kind::enumeration)
-    return {type.words.size() > 2 && type.words.size() <= kMostIndicatedWords ? Form::indicators
-                                                                              : Form::bits};
-  if (type.kind == Kind::residue || type.is_fraction() || type.is_real()) return {Form::whole};
-  return {needs_bits || type.kind == Kind::hex || type.bits > kMaxIntegerBits ? Form::bits : Form::whole};
-}
+inline namespace table {
 
 bool Encoding::suits(const ColumnType& type) const {
   const Range values = range(type);
@@ -40,4 +31,5 @@ Range Encoding::widest_wire(const ColumnType& type) const {
   return denominator.size() > range(type).size() ? denominator : range(type);
 }
 
+}  // namespace table
 }  // namespace hetool

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 namespace hetool {
+inline namespace table {
 
 /// What the slots that hold no row have on every wire of a column. Stored in files.
 enum class Padding : std::uint8_t {
@@ -47,4 +48,5 @@ struct PaddingFacts {
   }
 };
 
+}  // namespace table
 }  // namespace hetool

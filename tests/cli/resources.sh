@@ -60,6 +60,12 @@ for type in u64 u4096 'real[0,1]'; do
   ((peak <= 100 && peak >= 60)) || fail "$type: refused at $peak of 100 MiB"
 done
 
+# Planning keeps to the limit too.
+python3 -c 'print("input x, y: u16; z = 0", *(f"+ (x + {i}) * (y + {i})" for i in range(2500)))' >long.he
+"$gnu_time" -f %M -o peak "$HETOOL" paramgen --circuit long.he --plain-modulus 2 --max-memory 60M --json 2>stderr || true
+grep -q -e '--max-memory allows' stderr || fail "paramgen: $(<stderr)"
+(($(tail -n 1 peak) <= 60 * 1024)) || fail "paramgen took $(tail -n 1 peak) kB"
+
 # Memory may also run out within GMP, through which no exception can pass.
 python3 -c 'print("input x: u4000;", *(f"let y{i}=x+{i};" for i in range(45000)), "z = bool(x)")' >wide.he
 printf 'x\n1\n' >x.csv

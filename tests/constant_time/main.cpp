@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -27,7 +28,9 @@ namespace {
 using namespace hetool;
 namespace fs = std::filesystem;
 
-io::ContainerReader open_container(const fs::path& path) { return io::ContainerReader(io::InputFile(path)); }
+format::ContainerReader open_container(const fs::path& path) {
+  return format::ContainerReader(os::InputFile(path));
+}
 
 /// A check that had lost sight of the secrets would pass in silence.
 void require_tracked(const auto& values) {
@@ -37,11 +40,12 @@ void require_tracked(const auto& values) {
 void encrypt_secret_table(const fs::path& key_path, const Table& table, const fs::path& target) {
   for (const Column& column : table.columns)
     for (const BitPlane& plane : column.planes) mark_secret(plane);
-  const io::ContainerReader key = open_container(key_path);
-  const bool uploads = key.header().kind == io::FileKind::upload_key;
-  TableSpool spool(uploads ? io::kUploadChunkRows : runtime::block_rows_for(key.header().parameters));
+  const format::ContainerReader key = open_container(key_path);
+  const bool uploads = key.header().kind == format::FileKind::upload_key;
+  csv::TableSpool spool(uploads ? format::kUploadChunkRows
+                                : runtime::block_rows_for(key.header().parameters));
   spool.append(table);
-  io::OutputFile output(target);
+  os::OutputFile output(target);
   if (uploads)
     runtime::upload_table(key, {}, spool, output, {});
   else
@@ -59,15 +63,15 @@ void decrypt_to_text(const fs::path& key, const fs::path& file, bool for_sharing
     for (const BitPlane& plane : column.planes) exempt_from_check(plane);
   }
   std::ofstream text(target);
-  write_csv(result.table, [&text](std::string_view piece) { text << piece; });
+  csv::write_csv(result.table, [&text](std::string_view piece) { text << piece; });
 }
 
 /// Makes keys for params.json, and takes table.csv through each of them and back.
 void run_round_trips(const fs::path& folder, std::string_view backend) {
-  io::InputFile file(folder / "params.json");
-  const Parameters parameters = io::read_parameters(file);
+  os::InputFile file(folder / "params.json");
+  const Parameters parameters = format::read_parameters(file);
   std::ifstream text(folder / "table.csv");
-  const Table table = read_table(text, "table.csv", {.expected = parameters.spec().inputs});
+  const Table table = csv::read_table(text, "table.csv", {.expected = parameters.schema().columns});
 
   const fs::path own = folder / backend;
   runtime::generate_keys(parameters, own, false, {});
@@ -75,7 +79,7 @@ void run_round_trips(const fs::path& folder, std::string_view backend) {
     encrypt_secret_table(own / (key + ".key"), table, own / (key + ".ct"));
     decrypt_to_text(own / "secret.key", own / (key + ".ct"), key == "secret", own / (key + ".csv"));
   }
-  if (!parameters.spec().transcipher.empty())
+  if (!parameters.spec().keys.transcipher.empty())
     encrypt_secret_table(own / "upload.key", table, own / "upload.ct");
 }
 
@@ -107,7 +111,7 @@ void run_transforms(const kernels::Backend& backend) {
 }
 
 void run_leaks(const fs::path& key_path) {
-  const io::ContainerReader key = open_container(key_path);
+  const format::ContainerReader key = open_container(key_path);
   const std::unique_ptr<ring::Ring> ring =
       ring::make_ring(key.header().parameters.shape(), kernels::default_backend());
   const rns::Basis prime = key.header().parameters.chain().prefix(1);

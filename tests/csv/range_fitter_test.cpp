@@ -10,8 +10,8 @@ namespace {
 
 std::string fitted_range(const std::string& cells, bool bears_zero = true) {
   std::istringstream text("x\n" + cells);
-  Table table = read_table(text, "t.csv", {.default_type = ColumnType::unfitted()});
-  RangeFitter fitter;
+  Table table = csv::read_table(text, "t.csv", {.default_type = ColumnType::unfitted()});
+  csv::RangeFitter fitter;
   fitter.observe(table);
   ColumnSpec& column = table.columns[0].spec;
   fitter.fit({&column}, [&] { return bears_zero || !Interval::of(column.type).holds(0); });

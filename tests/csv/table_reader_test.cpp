@@ -15,29 +15,29 @@ namespace {
 
 using namespace std::string_literals;
 
-TableOptions circuit() {
+csv::TableOptions circuit() {
   return {.expected = {ColumnSpec::parse("block:hex16"), ColumnSpec::parse("key:hex32")}};
 }
-TableOptions all_of_type(std::string_view type) { return {.default_type = ColumnType::parse(type)}; }
+csv::TableOptions all_of_type(std::string_view type) { return {.default_type = ColumnType::parse(type)}; }
 
-TableOptions with_header(TableOptions options, std::size_t line) {
+csv::TableOptions with_header(csv::TableOptions options, std::size_t line) {
   options.header_line = line;
   return options;
 }
 
-Table read(const std::string& text, const TableOptions& options) {
+Table read(const std::string& text, const csv::TableOptions& options) {
   std::istringstream input(text);
-  return read_table(input, "t.csv", options);
+  return csv::read_table(input, "t.csv", options);
 }
 
-std::string tidied(const std::string& text, const TableOptions& options = circuit()) {
+std::string tidied(const std::string& text, const csv::TableOptions& options = circuit()) {
   std::string csv;
-  write_csv(read(text, options), [&csv](std::string_view piece) { csv += piece; });
+  csv::write_csv(read(text, options), [&csv](std::string_view piece) { csv += piece; });
   return csv;
 }
 
 test::Refusal check_refused(const std::string& text, const std::string& words,
-                            const TableOptions& options = circuit()) {
+                            const csv::TableOptions& options = circuit()) {
   test::Refusal refusal = test::refusal_of([&] { return read(text, options); });
   CAPTURE(text.substr(0, 100), words, refusal.text);
   CHECK(refusal.code == ExitCode::bad_input);
@@ -45,7 +45,7 @@ test::Refusal check_refused(const std::string& text, const std::string& words,
   return refusal;
 }
 
-std::string notices_of(const std::string& text, const TableOptions& options) {
+std::string notices_of(const std::string& text, const csv::TableOptions& options) {
   std::ostringstream notices;
   const auto usual = spdlog::default_logger();
   spdlog::set_default_logger(
@@ -91,7 +91,7 @@ TEST_CASE("a table reads the same however it is saved") {
 }
 
 TEST_CASE("text is UTF-8, unless a byte-order mark or a flag says otherwise") {
-  TableOptions options = all_of_type("u8");
+  csv::TableOptions options = all_of_type("u8");
   check_refused("caf\xe9\n1\n", "--encoding", options);
   check_refused(utf16(u"x\n1\n", false), "--encoding", options);
   check_refused(utf16(u"\ufeffx\n1\n", false) + "2", "--encoding", options);
@@ -111,7 +111,7 @@ TEST_CASE("text is UTF-8, unless a byte-order mark or a flag says otherwise") {
 }
 
 TEST_CASE("characters may straddle the pieces in which a stream is read") {
-  const TableOptions options{.declared = {ColumnSpec::parse("x:enum[€€€€€,\U0001f511]")}};
+  const csv::TableOptions options{.declared = {ColumnSpec::parse("x:enum[€€€€€,\U0001f511]")}};
   std::string text = "x\n";
   std::u16string wide = u"\ufeffx\n";
   for (int row = 0; row < 15000; ++row) {
@@ -133,7 +133,7 @@ TEST_CASE("bad bytes matter only where they are used") {
 }
 
 TEST_CASE("a cell too many is refused even if the last is empty") {
-  const TableOptions pay{.expected = {ColumnSpec::parse("salary:u20"), ColumnSpec::parse("bonus:u20")}};
+  const csv::TableOptions pay{.expected = {ColumnSpec::parse("salary:u20"), ColumnSpec::parse("bonus:u20")}};
   check_refused("salary,bonus,note\n52,000,4100,\n950,80,\n",
                 "t.csv:2: expected 3 cells as in the header, found 4", pay);
   check_refused("salary,bonus,note\n950,80,\n52,000,4100,\n", "t.csv:3: expected 3 cells", pay);
@@ -147,7 +147,7 @@ TEST_CASE("a cell too many is refused even if the last is empty") {
 }
 
 TEST_CASE("a mark that may part thousands is refused where another cell shows the other mark") {
-  TableOptions options{.expected = {ColumnSpec::parse("amount:real[0,1e4]")}};
+  csv::TableOptions options{.expected = {ColumnSpec::parse("amount:real[0,1e4]")}};
   for (const char* other : {"3,5", "12,00", "1.234,56", "1.000.000", "3,5 %", "€ 3,50"})
     check_refused("amount\trate\n1.250\t"s + other + "\n950\t4\n", "may part thousands", options);
   check_refused("amount;rate\n1,250;3.5\n", "may part thousands", options);
@@ -159,7 +159,7 @@ TEST_CASE("a mark that may part thousands is refused where another cell shows th
 }
 
 TEST_CASE("a last row of totals is left out") {
-  TableOptions options{.expected = {ColumnSpec::parse("pay:i9"), ColumnSpec::parse("rate:real[0,10]")}};
+  csv::TableOptions options{.expected = {ColumnSpec::parse("pay:i9"), ColumnSpec::parse("rate:real[0,10]")}};
   const std::string rows = "name,pay,rate\nA,-50,1.3\nB,200,2.3\nC,250,3.3\n";
   const std::string clean = "pay,rate\n-50,1.3\n200,2.3\n250,3.3\n";
   for (const char* total :
@@ -181,7 +181,7 @@ TEST_CASE("a last row of totals is left out") {
 }
 
 TEST_CASE("a row of only separators moves the rows after it") {
-  const TableOptions options = all_of_type("u8");
+  const csv::TableOptions options = all_of_type("u8");
   CHECK(tidied("a,b\n1,2\n,\n3,4\n", options) == "a,b\n1,2\n3,4\n");
   CHECK(read("a,b\n1,2\n,\n3,4\n", options).rows_skipped);
   CHECK(notices_of("a,b\n1,2\n,\n3,4\n", options).find("1 row of only separators") != std::string::npos);
@@ -198,7 +198,7 @@ TEST_CASE("line ends may straddle the pieces in which a stream is read") {
 }
 
 TEST_CASE("types come from --column, then the circuit, then --type") {
-  TableOptions options = circuit();
+  csv::TableOptions options = circuit();
   options.declared = {ColumnSpec::parse("block:u8"), ColumnSpec::parse("row_id:hex8")};
   options.kept = {"tag"};
   check_refused("block,tag\n1,2\n", "no type is given for \"tag\"", options);
@@ -224,7 +224,7 @@ TEST_CASE("a line that could be data is no header unless that is confirmed") {
 }
 
 TEST_CASE("titles are told from the header by their shape") {
-  const TableOptions options = all_of_type("u8");
+  const csv::TableOptions options = all_of_type("u8");
   CHECK(tidied("Report\n2024\na;b\n1;2\n3;4\n", options) == "a,b\n1,2\n3,4\n");
   CHECK(tidied("Report\n\nx\n1\n", options) == "x\n1\n");
   check_refused("x\noops\n1\n", "t.csv:2: column \"x\"", options);
@@ -265,7 +265,7 @@ TEST_CASE("missing cells are refused or dropped") {
   check_refused("block\n00ab\n\n\n6565\n", "t.csv:3: column \"block\"");
   check_refused("block\n00ab\n\"\"\n", "t.csv:3: column \"block\"");
 
-  TableOptions options = circuit();
+  csv::TableOptions options = circuit();
   options.skip_missing = true;
   const std::string text = "block\n00ab\n\nNA\n6565\n\n";
   CHECK(tidied(text, options) == "block\n00ab\n6565\n");
@@ -289,8 +289,8 @@ TEST_CASE("broken, foreign and oversized files are refused") {
   check_refused("block\n00ab\0\n"s, "binary data");
   check_refused("block,note\n00ab,\"open\n6565,x\n", "t.csv:2: cell 2: expected a closing quote");
   check_refused("block,note\n00ab,\"open\n6565,\"x\n", "after the closing quote");
-  check_refused(std::string(kMaxLineBytes + 1, 'x'), "line is longer");
-  check_refused("block\n" + std::string(kMaxCellBytes + 1, '0'), "longer than the limit");
+  check_refused(std::string(csv::kMaxLineBytes + 1, 'x'), "line is longer");
+  check_refused("block\n" + std::string(csv::kMaxCellBytes + 1, '0'), "longer than the limit");
   check_refused("block,a\n00ab" + std::string(kMaxColumns, ',') + "x\n", "4096 columns");
   check_refused(std::string(kMaxNameBytes + 1, 'x') + "\n1\n", "at most 256 bytes", all_of_type("u8"));
   CHECK(tidied("block\n00ab" + std::string(4 * kMaxColumns, ',')) == "block\n00ab\n");
@@ -301,7 +301,7 @@ TEST_CASE("a failed read is not the end of the table") {
     int_type underflow() override { throw std::ios_base::failure("disk"); }
   } buffer;
   std::istream input(&buffer);
-  CHECK(test::refusal_of([&] { return read_table(input, "t.csv", circuit()); }).code ==
+  CHECK(test::refusal_of([&] { return csv::read_table(input, "t.csv", circuit()); }).code ==
         ExitCode::system_failure);
 }
 
@@ -314,7 +314,7 @@ TEST_CASE("scientific notation is read where no spreadsheet has chosen it") {
 }
 
 TEST_CASE("a dash, a dot or a question mark is a missing value, unless an enum has that word") {
-  TableOptions options = all_of_type("u8");
+  csv::TableOptions options = all_of_type("u8");
   options.skip_missing = true;
   CHECK(tidied("x;y\n1;-\n.;2\n?;2\n3;4\n", options) == "x,y\n3,4\n");
   CHECK(tidied("x\n-\n+\n", {.declared = {ColumnSpec::parse("x:enum[+,-]")}}) == "x\n'-\n'+\n");

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "circuit/clear.h"
 #include "support/catch.h"
+#include "table/clear_input.h"
 
 using namespace hetool;
 
@@ -11,7 +11,7 @@ TEST_CASE("a spool gives back every block, from memory and from its file") {
   constexpr std::size_t kBlockRows = 4096;
   const std::vector<ColumnSpec> specs{ColumnSpec::parse("a:u3"), ColumnSpec::parse("b:hex500")};
   std::mt19937_64 random(1);
-  TableSpool spool(kBlockRows);
+  csv::TableSpool spool(kBlockRows);
   std::vector<Table> blocks;
   // Over two mebibytes, with a short block last.
   for (std::size_t block = 0; block < 10; ++block) {

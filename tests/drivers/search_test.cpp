@@ -1,6 +1,15 @@
 #include "drivers/exact/search/search.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "compile/builtins.h"
 #include "drivers/exact/schedule/planner.h"
+#include "drivers/exact/search/workloads.h"
+#include "drivers/registry.h"
+#include "schemes/exact/parameters.h"
 #include "support/catch.h"
 #include "support/refusal.h"
 
@@ -8,8 +17,8 @@ using namespace hetool;
 
 namespace {
 
-test::Refusal refusal_of(const plan::Request& request) {
-  return test::refusal_of([&] { return plan::search_parameters(request); });
+test::Refusal refusal_of(const search::Request& request) {
+  return test::refusal_of([&] { return drivers::search_parameters(request); });
 }
 
 /// The number after `flag` in a refusal's hint.
@@ -30,7 +39,7 @@ TEST_CASE("the search keeps within the 2024 guidelines at every depth and level 
   for (const auto& [security, limits] : published)
     for (const std::size_t depth : {0, 1, 2, 3, 5, 10, 11, 20, 24, 40, 50}) {
       CAPTURE(t, security, depth);
-      const plan::Choice choice = plan::search_parameters(
+      const search::Choice choice = drivers::search_parameters(
           {.depth = depth, .plain_modulus = t, .security_bits = static_cast<double>(security)});
       const Parameters& parameters = choice.parameters;
       CHECK(parameters.log2_key_modulus() <= limits.at(std::countr_zero(parameters.shape().dimension) - 10));
@@ -39,7 +48,7 @@ TEST_CASE("the search keeps within the 2024 guidelines at every depth and level 
       // The reserve for sums, or else that for a mask, whose embeddings may reach n t / 2.
       const double mask_bits = std::log2(static_cast<double>(parameters.shape().dimension * t) / 2);
       CHECK(choice.budget_bits < std::max(30 + static_cast<double>(depth), mask_bits + 5));
-      CHECK(parameters.setting().can_multiply() == (depth > 0));
+      CHECK(exact::context_of(parameters).can_multiply() == (depth > 0));
     }
 }
 
@@ -49,50 +58,53 @@ TEST_CASE("any security, model and secret gets what it asks for") {
          {security::Model{}, {.cost = security::CostModel::core_svp_quantum}, {security::Model::Kind::bkz2}})
       for (const double bits : {80.0, 141.5}) {
         CAPTURE(secret, model.description(), bits);
-        const Parameters parameters = plan::search_parameters({.depth = 6,
-                                                               .security_bits = bits,
-                                                               .model = model,
-                                                               .secret = SecretDistribution::parse(secret)})
-                                          .parameters;
+        const Parameters parameters =
+            drivers::search_parameters({.depth = 6,
+                                        .security_bits = bits,
+                                        .model = model,
+                                        .secret = SecretDistribution::parse(secret)})
+                .parameters;
         CHECK(security::security_bits(parameters.problem(), model) >= bits);
-        CHECK(parameters.spec().secret.to_string() == secret);
+        CHECK(parameters.crypto().secret.to_string() == secret);
       }
 }
 
 TEST_CASE("slots and types are met by the ring and the plaintext moduli") {
-  CHECK(plan::search_parameters({.depth = 1, .slots = 20000}).parameters.slots() == 32768);
-  CHECK(plan::search_parameters({.depth = 1, .plain_modulus = 2, .slots = 2049}).parameters.slots() == 4096);
-  CHECK(plan::search_parameters({.depth = 40}).parameters.slots() == 32768);
+  CHECK(drivers::search_parameters({.depth = 1, .slots = 20000}).parameters.slots() == 32768);
+  CHECK(drivers::search_parameters({.depth = 1, .plain_modulus = 2, .slots = 2049}).parameters.slots() ==
+        4096);
+  CHECK(drivers::search_parameters({.depth = 40}).parameters.slots() == 32768);
   for (const char* name : {"bool", "u16", "i32", "u49", "u50", "u64", "i128"}) {
     const ColumnType type = ColumnType::parse(name);
-    const Parameters parameters = plan::search_parameters({.depth = 2, .type = type}).parameters;
+    const Parameters parameters = drivers::search_parameters({.depth = 2, .type = type}).parameters;
     CAPTURE(name);
-    CHECK(parameters.capacity() >= Range::of(type).size());
+    CHECK(parameters.plaintexts().capacity >= Range::of(type).size());
     CHECK(parameters.slots() == parameters.shape().dimension);
   }
 }
 
 TEST_CASE("the spare depth is what a second evaluation can have", "[long]") {
-  const plan::Choice choice = plan::search_parameters({.depth = 40, .plain_modulus = 2});
-  const exact::NoiseModel model(choice.parameters.setting());
-  const std::size_t spare = plan::spare_depth(choice);
+  const search::Choice choice = drivers::search_parameters({.depth = 40, .plain_modulus = 2});
+  const exact::NoiseModel model(exact::context_of(choice.parameters));
+  const std::size_t spare = exact::spare_depth(choice);
   CHECK(spare >= 2);
+  CHECK(exact::make_schedule(exact::squarings(40 + spare), {model.fresh_from_public_key()}, model)
+            .budget_bits >= 1);
   CHECK(
-      plan::make_schedule(plan::squarings(40 + spare), {model.fresh_from_public_key()}, model).budget_bits >=
+      exact::make_schedule(exact::squarings(42 + spare), {model.fresh_from_public_key()}, model).budget_bits <
       1);
-  CHECK(plan::make_schedule(plan::squarings(42 + spare), {model.fresh_from_public_key()}, model).budget_bits <
+  CHECK(exact::make_schedule(exact::squarings(20000), {model.fresh_from_public_key()}, model).budget_bits <
         1);
-  CHECK(plan::make_schedule(plan::squarings(20000), {model.fresh_from_public_key()}, model).budget_bits < 1);
 }
 
 TEST_CASE("a request that nothing meets names what binds, and the nearest that works", "[long]") {
-  const plan::Request cramped{.depth = 20, .ring_dimension = 16384};
+  const search::Request cramped{.depth = 20, .ring_dimension = 16384};
   const test::Refusal refusal = refusal_of(cramped);
   CHECK(refusal.code == ExitCode::bad_input);
   CHECK(refusal.mentions("128-bit security allows"));
   CHECK(suggested(refusal, "--ring-dim") == 32768);
 
-  plan::Request nearest = cramped;
+  search::Request nearest = cramped;
   nearest.depth = suggested(refusal, "--depth");
   CHECK(refusal_of(nearest).code == ExitCode::success);
   ++nearest.depth;
@@ -113,6 +125,7 @@ TEST_CASE("a request that nothing meets names what binds, and the nearest that w
   CHECK(refusal_of({.depth = 400, .slots = 65536}).mentions("without --slots"));
   CHECK(refusal_of({.depth = 1, .plain_modulus = 256}).mentions("257"));
   CHECK(refusal_of({.depth = 1, .plain_modulus = 2, .ring_dimension = 1024}).mentions("196611"));
-  CHECK(refusal_of({{builtin_circuit("simon32-64", {}), builtin_circuit("simon64-128", {})}})
-            .mentions("hex32"));
+  CHECK(
+      refusal_of({{compile::builtin_circuit("simon32-64", {}), compile::builtin_circuit("simon64-128", {})}})
+          .mentions("hex32"));
 }

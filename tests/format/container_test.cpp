@@ -1,9 +1,12 @@
 #include "format/container.h"
 
+#include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "drivers/exact/search/search.h"
+#include "drivers/exact/search/workloads.h"
+#include "drivers/registry.h"
 #include "format/parameter_json.h"
 #include "ring/samplers.h"
 #include "support/catch.h"
@@ -17,7 +20,7 @@ using namespace hetool;
 namespace {
 
 const Parameters& small_parameters() {
-  static const Parameters parameters = plan::search_parameters({{plan::squarings(4)}}).parameters;
+  static const Parameters parameters = drivers::search_parameters({{exact::squarings(4)}}).parameters;
   return parameters;
 }
 
@@ -26,15 +29,18 @@ struct SampleFile {
   explicit SampleFile(test::Fill fill = test::Fill::random) {
     const Parameters& parameters = small_parameters();
     const std::size_t dimension = parameters.shape().dimension;
-    io::Header header{
-        io::FileKind::table, parameters, {1}, public_seed(), {{parameters.slots() + 1}, parameters.slots()}};
+    format::Header header{format::FileKind::table,
+                          parameters,
+                          {1},
+                          public_seed(),
+                          {{parameters.slots() + 1}, parameters.slots()}};
     header.columns.push_back({test::bits_column("a", 2), parameters.chain(), 3});
     header.columns.push_back({test::bits_column("b"), parameters.chain().slice(1, 1), 2, true});
-    io::OutputFile output(path);
-    const io::ContainerWriter writer(output, header);
+    os::OutputFile output(path);
+    const format::ContainerWriter writer(output, header);
     test::Random random(1);
     for (std::uint64_t position = 0; position < writer.layout().chunks(); ++position) {
-      const io::ChunkShape& shape = *writer.layout().locate(position).shape;
+      const format::ChunkShape& shape = *writer.layout().locate(position).shape;
       rlwe::Ciphertext& ciphertext = ciphertexts.emplace_back();
       while (ciphertext.parts.size() < shape.parts)
         ciphertext.parts.push_back(test::draw_poly(shape.limbs, dimension, fill, random));
@@ -47,13 +53,13 @@ struct SampleFile {
     bytes = test::read_file(path);
     first_chunk = bytes.size() - writer.layout().bytes();
     chunk_bytes = writer.layout().locate(1).offset;
-    CHECK(bytes.size() == io::container_bytes(header));
+    CHECK(bytes.size() == format::container_bytes(header));
   }
 
   [[nodiscard]] test::Refusal refusal_of(const std::string& altered) const {
     test::write_file(path, altered);
     return test::refusal_of([&] {
-      const io::ContainerReader reader{io::InputFile(path)};
+      const format::ContainerReader reader{os::InputFile(path)};
       for (std::uint64_t position = 0; position < reader.layout().chunks(); ++position)
         static_cast<void>(reader.read_ciphertext(position));
     });
@@ -72,7 +78,7 @@ struct SampleFile {
 TEST_CASE("ciphertexts of any shape come back as they were written") {
   for (const test::Fill fill : test::kFills) {
     const SampleFile sample(fill);
-    const io::ContainerReader reader{io::InputFile(sample.path)};
+    const format::ContainerReader reader{os::InputFile(sample.path)};
     CHECK(reader.header().parameters.spec() == small_parameters().spec());
     REQUIRE(reader.layout().chunks() == 6);
     for (std::uint64_t position = 0; position < 6; ++position)
@@ -124,12 +130,12 @@ TEST_CASE("an output appears only when it is committed") {
   const test::ScratchFolder folder;
   const std::string path = folder / "out";
   test::write_file(path, "old");
-  io::OutputFile(path).append("abandoned");
+  os::OutputFile(path).append("abandoned");
   CHECK(test::read_file(path) == "old");
   CHECK(folder.entries() == 1);
 
   std::filesystem::create_symlink("out", folder / "link");
-  io::OutputFile output(folder / "link", io::OutputFile::Access::owner_only);
+  os::OutputFile output(folder / "link", os::OutputFile::Access::owner_only);
   output.append("new");
   output.commit();
   CHECK(test::read_file(path) == "new");
@@ -138,49 +144,50 @@ TEST_CASE("an output appears only when it is committed") {
 }
 
 TEST_CASE("parameter files are validated in full") {
-  const io::Json valid = io::parameters_to_json(small_parameters());
-  CHECK(io::parse_parameters(valid.dump(), "p.json").spec() == small_parameters().spec());
+  const format::Json valid = format::parameters_to_json(small_parameters());
+  CHECK(format::parse_parameters(valid.dump(), "p.json").spec() == small_parameters().spec());
 
   const std::string prime = valid["moduli"][0];
   const std::string composite =
       std::to_string(small_parameters().shape().prime_step * small_parameters().shape().prime_step * 2 + 1 +
                      3 * small_parameters().shape().prime_step);
-  const std::vector<std::pair<std::string, io::Json>> edits{{"scheme", "tfhe"},
-                                                            {"cyclotomic_index", 7},
-                                                            {"cyclotomic_index", -1},
-                                                            {"ring_dimension", 1024},
-                                                            {"slots", "many"},
-                                                            {"sigma", 0},
-                                                            {"depth", 100000},
-                                                            {"secret", "dense"},
-                                                            {"secret", "sparse:100000"},
-                                                            {"basis", "power"},
-                                                            {"key_row_primes", 0},
-                                                            {"log2_qp", "big"},
-                                                            {"sizes", {{"eval_key", -1}}},
-                                                            {"security", 128},
-                                                            {"plain_moduli", {"4"}},
-                                                            {"plain_moduli", {"2", "3"}},
-                                                            {"plain_moduli", io::Json::array()},
-                                                            {"moduli", io::Json::array()},
-                                                            {"moduli", {12345}},
-                                                            {"moduli", {composite}},
-                                                            {"moduli", {"1048573"}},
-                                                            {"moduli", {"2305843009213693951"}},
-                                                            {"moduli", {"1e3"}},
-                                                            {"special_moduli", {prime}},
-                                                            {"inputs", {{{"name", "x"}, {"type", "u0"}}}},
-                                                            {"settings", 3}};
+  const std::vector<std::pair<std::string, format::Json>> edits{{"scheme", "tfhe"},
+                                                                {"cyclotomic_index", 7},
+                                                                {"cyclotomic_index", -1},
+                                                                {"ring_dimension", 1024},
+                                                                {"slots", "many"},
+                                                                {"sigma", 0},
+                                                                {"depth", 100000},
+                                                                {"secret", "dense"},
+                                                                {"secret", "sparse:100000"},
+                                                                {"basis", "power"},
+                                                                {"key_row_primes", 0},
+                                                                {"log2_qp", "big"},
+                                                                {"sizes", {{"eval_key", -1}}},
+                                                                {"security", 128},
+                                                                {"plain_moduli", {"4"}},
+                                                                {"plain_moduli", {"2", "3"}},
+                                                                {"plain_moduli", format::Json::array()},
+                                                                {"moduli", format::Json::array()},
+                                                                {"moduli", {12345}},
+                                                                {"moduli", {composite}},
+                                                                {"moduli", {"1048573"}},
+                                                                {"moduli", {"2305843009213693951"}},
+                                                                {"moduli", {"1e3"}},
+                                                                {"special_moduli", {prime}},
+                                                                {"inputs", {{{"name", "x"}, {"type", "u0"}}}},
+                                                                {"settings", 3}};
   for (const auto& edit : edits) {
-    io::Json edited = valid;
+    format::Json edited = valid;
     edited[edit.first] = edit.second;
     const test::Refusal refusal =
-        test::refusal_of([&] { return io::parse_parameters(edited.dump(), "p.json"); });
+        test::refusal_of([&] { return format::parse_parameters(edited.dump(), "p.json"); });
     CAPTURE(edit.second.dump(), refusal.text);
     CHECK((refusal.code == ExitCode::bad_input && refusal.mentions("p.json: \"" + edit.first)));
   }
   for (const std::string& text :
        {std::string(), std::string("[]"), "{\"sigma\": 9, " + valid.dump().substr(1),
         std::string("{\"a\": 1e999}"), std::string(100000, '[')})
-    CHECK(test::refusal_of([&] { return io::parse_parameters(text, "p.json"); }).code == ExitCode::bad_input);
+    CHECK(test::refusal_of([&] { return format::parse_parameters(text, "p.json"); }).code ==
+          ExitCode::bad_input);
 }

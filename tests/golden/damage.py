@@ -10,7 +10,6 @@ answers, and then silently only if it means just the same.
 import collections
 import hashlib
 import itertools
-import json
 import random
 import shutil
 import subprocess
@@ -125,10 +124,15 @@ def foreign_chunk(chunk, rng):
     return covered + hashlib.sha256(rng.randbytes(32) + covered).digest()
 
 
+def checksums_of_keys():
+    return checksums(Container((OUTPUT / "secret.key").read_bytes()).parameters.keys)
+
+
 class ParameterTarget(Target):
     def __init__(self, *use):
         super().__init__(*use)
-        self.checksums = json.loads(self.data)["checksums"]
+        # Keys hold their parameters in the latest version, so those from the sound file are the reference.
+        self.checksums = checksums_of_keys()
         ends = itertools.accumulate(map(len, self.data.splitlines(keepends=True)), initial=0)
         self.lines = list(itertools.pairwise(ends))
 
@@ -145,7 +149,7 @@ class ParameterTarget(Target):
 
     def judge(self, result):
         """What excuses a success."""
-        found = checksums(Container((OUTPUT / "secret.key").read_bytes()).parameters.keys)
+        found = checksums_of_keys()
         if found == self.checksums:
             return "same meaning"
         if found["purpose"] == self.checksums["purpose"] and b"has changed" in result.stderr:

@@ -1,7 +1,13 @@
+#include <algorithm>
+
+#include "compile/computation.h"
 #include "drivers/exact/run/packing.h"
+#include "format/container.h"
+#include "language/syntax/parser.h"
 #include "ring/catalogue.h"
 #include "runtime/workbench.h"
 #include "schemes/exact/decryption.h"
+#include "schemes/exact/parameters.h"
 #include "support/catch.h"
 #include "support/random_programs.h"
 
@@ -9,21 +15,21 @@ using namespace hetool;
 
 namespace {
 
-program::Program parsed(const std::string& text) {
-  return program::parse("-e", text, program::Inputs::from_files);
+language::Query parsed(const std::string& text) {
+  return language::parse("-e", text, language::Inputs::from_files);
 }
 
 /// Every slot of a file's first ciphertext, as the holder of the secret key can see them.
 ring::Slots::Values all_slots(const test::Workbench& bench, const std::string& name) {
-  const io::ContainerReader key = bench.open("secret.key");
+  const format::ContainerReader key = bench.open("secret.key");
   const Parameters& parameters = key.header().parameters;
   const auto ring = ring::make_ring(parameters.shape(), kernels::default_backend());
-  const exact::Cipher cipher(*ring, parameters.setting());
+  const exact::Cipher cipher(*ring, exact::context_of(parameters));
   const exact::Decryption decryption =
       exact::Decryptor(cipher, key.read_secret())
-          .decrypt(parameters.spec().plain_moduli[0], bench.open(name).read_ciphertext(0));
+          .decrypt(parameters.crypto().plain_moduli[0], bench.open(name).read_ciphertext(0));
   const ring::Slots::Decoded decoded =
-      runtime::Packing(parameters, kernels::default_backend()).slots(0).decode(decryption.plaintext);
+      exact::Packing(parameters, kernels::default_backend()).slots(0).decode(decryption.plaintext);
   REQUIRE(decoded.valid);
   return decoded.values;
 }
@@ -33,7 +39,7 @@ ring::Slots::Values all_slots(const test::Workbench& bench, const std::string& n
 TEST_CASE("a sum leaves its total in every slot, and no partial sums", "[long]") {
   const Word modulus = GENERATE(2, 7, 257, 12289, 65537);
   CAPTURE(modulus);
-  const program::Program program = parsed("total = sum(x * x + 1)");
+  const language::Query program = parsed("total = sum(x * x + 1)");
   const ColumnSpec column{"x", ColumnType::residue(modulus)};
   const test::Workbench bench({.circuits = {program}, .columns = {column}, .plain_modulus = modulus});
   test::Random random(modulus);
@@ -50,7 +56,7 @@ TEST_CASE("a sum leaves its total in every slot, and no partial sums", "[long]")
 }
 
 TEST_CASE("unused slots never count, whatever an earlier eval has left in them", "[long]") {
-  const std::vector<Computation> chain{parsed("y = x + 5"), parsed("total = sum(y * y)")};
+  const std::vector<compile::Computation> chain{parsed("y = x + 5"), parsed("total = sum(y * y)")};
   const ColumnSpec column = ColumnSpec::parse("x:u4");
   const test::Workbench bench({.circuits = chain, .columns = {column}, .rows = 10});
   bench.encrypt(test::table_of({column}, {{0, 15, 2}}), "x");

@@ -5,7 +5,7 @@
 #include "support/refusal.h"
 
 using namespace hetool;
-using runtime::Source;
+using compile::Source;
 
 namespace {
 
@@ -13,15 +13,18 @@ Source source(const std::string& column, std::size_t rows, bool skipped = false)
   return {column + ".ct", "", rows, skipped, {{test::bits_column(column)}}};
 }
 
+compile::Binding binding_of(const std::vector<Source>& sources) {
+  return compile::bind(test::repeated_product(1), {}, sources, 0).binding;
+}
+
 test::Refusal refusal_of(const std::vector<Source>& sources) {
-  return test::refusal_of([&] { return runtime::bind_circuit(test::repeated_product(1), {}, sources); });
+  return test::refusal_of([&] { return binding_of(sources); });
 }
 
 }  // namespace
 
 TEST_CASE("inputs are found by name, and one row pairs with all") {
-  const runtime::Binding binding = runtime::bind_circuit(
-      test::repeated_product(1), {}, {source("Y", 7, true), source("other", 3), source("x", 1)});
+  const compile::Binding binding = binding_of({source("Y", 7, true), source("other", 3), source("x", 1)});
   CHECK((binding.inputs[0].source == 2 && binding.inputs[1].source == 0));
   CHECK((binding.rows == 7 && binding.rows_skipped));
 }

@@ -1,13 +1,16 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <sstream>
 
 #include "csv/table_reader.h"
 #include "drivers/ckks/lower/approximation.h"
-#include "drivers/ckks/run/stored.h"
+#include "language/syntax/parser.h"
 #include "runtime/clear_evaluation.h"
 #include "runtime/workbench.h"
+#include "search/request.h"
 #include "support/catch.h"
 
 using namespace hetool;
@@ -51,7 +54,7 @@ struct Shape {
   Exact (*exact)(const Exact&);
 };
 
-/// The first are the functions by themselves, in the order of `real::Function`.
+/// The first are the functions by themselves, in the order of `language::RealFunction`.
 const std::vector<Shape>& shapes() {
   static const std::vector<Shape> all{
       {"1 / x", true, [](const Exact& x) { return Exact("1").then(mpfr_div, x); }},
@@ -115,7 +118,7 @@ Table table_of(const std::string& type, const std::vector<Decimal>& points) {
   std::string text = "x\n";
   for (const Decimal& point : points) text += point.to_string() + "\n";
   std::istringstream input(text);
-  return read_table(input, "t.csv", {.default_type = ColumnType::parse(type), .decimal_mark = '.'});
+  return csv::read_table(input, "t.csv", {.default_type = ColumnType::parse(type), .decimal_mark = '.'});
 }
 
 Decimal cell_at(const Table& table, std::size_t row) {
@@ -145,7 +148,7 @@ void for_each_case(std::size_t count, Check check) {
     std::vector<Exact> exact;
     exact.reserve(draw.points.size());
     for (const Decimal& point : draw.points) exact.push_back(shape.exact(Exact(point.to_string())));
-    check(program::parse("-e", text, program::Inputs::declared), table_of(type, draw.points), exact);
+    check(language::parse("-e", text, language::Inputs::declared), table_of(type, draw.points), exact);
   }
 }
 
@@ -155,18 +158,18 @@ TEST_CASE("a series keeps its bound over the whole of any range, or is refused",
   std::size_t accepted = 0;
   for (std::size_t seed = 0; seed < 900; ++seed) {
     test::Random random(seed);
-    const auto function = static_cast<real::Function>(seed % 6);
+    const auto function = static_cast<language::RealFunction>(seed % 6);
     const Shape& shape = shapes()[seed % 6];
     const Draw draw = draw_range(shape.needs_positive, random);
     const Interval range{draw.low.value(), draw.high.value()};
     const int bits = 4 + static_cast<int>(random() % 60);
     CAPTURE(seed, shape.text, range.to_string(), bits);
-    real::Approximation series;
+    ckks::Approximation series;
     if (!succeeds([&] {
-          const Interval values = real::image(function, range);
+          const Interval values = language::image(function, range);
           if (values.magnitude() > kLargestReal || values.magnitude() < 1e-300)
             throw Error(ExitCode::bad_input, "no program");
-          return series = real::approximate(function, range, values.radius() * Real::scaled(1, -bits));
+          return series = ckks::approximate(function, range, values.radius() * Real::scaled(1, -bits));
         }))
       continue;
     ++accepted;
@@ -188,8 +191,8 @@ TEST_CASE("a series keeps its bound over the whole of any range, or is refused",
 TEST_CASE("in the clear every digit is right, whatever range is declared", "[long]") {
   std::size_t accepted = 0;
   for_each_case(
-      520, [&](const program::Program& program, const Table& table, const std::vector<Exact>& exact) {
-        std::vector<runtime::Input> inputs;
+      520, [&](const language::Query& program, const Table& table, const std::vector<Exact>& exact) {
+        std::vector<engine::Input> inputs;
         inputs.push_back({"t.csv", "", table, true});
         Table result;
         if (!succeeds([&] { return result = runtime::evaluate_in_clear(program, {}, inputs, 0); })) return;
@@ -203,11 +206,11 @@ TEST_CASE("in the clear every digit is right, whatever range is declared", "[lon
 }
 
 TEST_CASE("in the clear a variance does not depend on the declared range") {
-  const program::Program program =
-      program::parse("-e", "v = var(x); s = sqrt(var(x)); z = sqrt(var(0.1 * x - x / 10 + 0.3))",
-                     program::Inputs::from_files);
+  const language::Query program =
+      language::parse("-e", "v = var(x); s = sqrt(var(x)); z = sqrt(var(0.1 * x - x / 10 + 0.3))",
+                      language::Inputs::from_files);
   for (const char* type : {"real[0,1e-20]", "real[0,1e29]", "real[-1e29,1]"}) {
-    std::vector<runtime::Input> inputs;
+    std::vector<engine::Input> inputs;
     inputs.push_back({"t.csv", "", table_of(type, {{1, -30}, {4, -30}}), true});
     Table result = runtime::evaluate_in_clear(program, {}, inputs, 0);
     for (const char* expected : {"225e-62", "15e-31", "0"}) {
@@ -224,10 +227,10 @@ TEST_CASE("an encrypted function is within its bound and its last digit, or is r
   std::size_t accepted = 0;
   for_each_case(
       asked != nullptr ? std::stoul(asked) : 104,
-      [&](const program::Program& program, const Table& table, const std::vector<Exact>& exact) {
+      [&](const language::Query& program, const Table& table, const std::vector<Exact>& exact) {
         // The ring is far too small to be secure.
         const int precision = std::array{20, 4, 40}.at(drawn++ % 3);
-        const plan::Request request{
+        const search::Request request{
             .circuits = {program}, .precision = {precision}, .security_bits = 1, .ring_dimension = 1024};
         std::optional<test::Workbench> bench;
         if (!succeeds([&] { bench.emplace(request); })) return;
@@ -235,7 +238,7 @@ TEST_CASE("an encrypted function is within its bound and its last digit, or is r
         bench->encrypt(table, "x");
         bench->evaluate(program, {"x"}, {}, "y");
         const Table result = bench->decrypt("y").table;
-        const double bound = runtime::reals::error_bound(bench->open("y"), 0, true);
+        const double bound = bench->error_bound("y");
         CHECK(bound <= std::exp2(-precision));
         for (std::size_t row = 0; row < exact.size(); ++row) {
           const Decimal cell = cell_at(result, row);

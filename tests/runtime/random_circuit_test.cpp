@@ -1,8 +1,14 @@
+#include <algorithm>
+#include <array>
+
 #include "base/parallel.h"
+#include "circuit/circuit.h"
+#include "kernels/backend.h"
 #include "runtime/workbench.h"
 #include "support/backends.h"
 #include "support/catch.h"
 #include "support/circuits.h"
+#include "table/table.h"
 
 using namespace hetool;
 

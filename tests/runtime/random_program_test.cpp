@@ -1,6 +1,12 @@
+#include <array>
+
 #include "base/parallel.h"
+#include "language/syntax/parser.h"
+#include "params/rings.h"
 #include "runtime/clear_evaluation.h"
 #include "runtime/workbench.h"
+#include "schemes/exact/variant.h"
+#include "search/request.h"
 #include "support/backends.h"
 #include "support/catch.h"
 #include "support/random_programs.h"
@@ -18,7 +24,7 @@ Table table_of(const test::Sample& sample, std::size_t first, std::size_t count)
 }
 
 /// The first columns under the public key, the last under the secret key, and the third in the clear or not.
-void check_three_ways(const test::Workbench& bench, const program::Program& program,
+void check_three_ways(const test::Workbench& bench, const language::Query& program,
                       const test::Sample& sample, bool third_is_public, Word modulus = 0) {
   CAPTURE(sample.text, sample.columns[0].size());
   bench.encrypt(table_of(sample, 0, third_is_public ? 2 : 3), "first");
@@ -27,7 +33,7 @@ void check_three_ways(const test::Workbench& bench, const program::Program& prog
   bench.evaluate(program, {"first", "last"}, clear, "out");
   CHECK((test::values_of(bench.decrypt("out").table) == sample.expected));
 
-  const std::vector<runtime::Input> inputs = bench.inputs({}, {table_of(sample, 0, sample.specs.size())});
+  const std::vector<engine::Input> inputs = bench.inputs({}, {table_of(sample, 0, sample.specs.size())});
   CHECK((test::values_of(runtime::evaluate_in_clear(program, {}, inputs, modulus)) == sample.expected));
 }
 
@@ -40,10 +46,11 @@ TEST_CASE("random programs agree three ways: encrypted, in the clear, and in GMP
     const exact::Variant variant = seed % 2 == 0 ? exact::Variant::hps : exact::Variant::bgv;
     CAPTURE(seed, name_of(variant));
     const test::SampleSize size{.column_bits = 3 + seed % 3, .nesting = 2};
-    const program::Program program =
-        program::parse("random.he", test::draw_sample(seed, size, 1).text, program::Inputs::declared);
+    const language::Query program =
+        language::parse("random.he", test::draw_sample(seed, size, 1).text, language::Inputs::declared);
     CAPTURE(program.text);
-    const test::Workbench bench({.circuits = {program}, .rows = 65537, .variant = variant});
+    const test::Workbench bench(
+        {.circuits = {program}, .rows = 65537, .scheme = std::string(scheme_name(variant))});
     const std::size_t slots = bench.slots();
     for (const std::size_t rows : {std::size_t{1}, slots - 1, slots, slots + 1})
       check_three_ways(bench, program, test::draw_sample(seed, size, rows), seed % 5 == 0);
@@ -66,9 +73,9 @@ TEST_CASE("general parameters keep residues and wide integers exact, with the sa
                                      Scenario{65537, "i44", {"i7", "u6", "bool"}, "binary"},
                                      Scenario{65537, "i128", {"i28", "u27", "i3"}, "ternary"});
   CAPTURE(scenario.plain_modulus);
-  plan::Request request{.depth = 3,
-                        .plain_modulus = scenario.plain_modulus,
-                        .secret = SecretDistribution::parse(scenario.secret)};
+  search::Request request{.depth = 3,
+                          .plain_modulus = scenario.plain_modulus,
+                          .secret = SecretDistribution::parse(scenario.secret)};
   if (scenario.result_type != nullptr) request.type = ColumnType::parse(scenario.result_type);
   const test::Workbench bench(request);
   const Word modulus = scenario.result_type == nullptr ? scenario.plain_modulus : 0;
@@ -94,7 +101,7 @@ TEST_CASE("general parameters keep residues and wide integers exact, with the sa
           reduced((a[i] * b[i] - c[i]) * (a[i] - 3 * d[i]) * a[i] + b[i] * c[i] - 2));
       sample.expected[1].emplace_back(reduced(a[i] * sum));
     }
-    const program::Program program = program::parse("-e", sample.text, program::Inputs::from_files);
+    const language::Query program = language::parse("-e", sample.text, language::Inputs::from_files);
     check_three_ways(bench, program, sample, true, modulus);
 
     if (rows == 1 || bench.slots() > 8192) continue;

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "base/parallel.h"
-#include "drivers/ckks/run/stored.h"
+#include "language/syntax/parser.h"
 #include "runtime/clear_evaluation.h"
+#include "runtime/decrypt.h"
 #include "runtime/workbench.h"
 #include "support/backends.h"
 #include "support/catch.h"
@@ -106,8 +108,8 @@ TEST_CASE("random programs on reals keep within their bounds, and the bounds are
   const char* asked = std::getenv("HETOOL_TEST_PROGRAMS");
   std::vector<double> gaps;
   for (std::size_t seed = 0; seed < (asked != nullptr ? std::stoul(asked) : 20); ++seed) {
-    const program::Program program =
-        program::parse("random.he", draw_sample(seed, 1).text, program::Inputs::declared);
+    const language::Query program =
+        language::parse("random.he", draw_sample(seed, 1).text, language::Inputs::declared);
     CAPTURE(seed, program.text);
     const int precision = 12 + static_cast<int>(seed % 4) * 6;
     const test::Workbench bench({.circuits = {program}, .rows = 40000, .precision = {precision}});
@@ -124,7 +126,7 @@ TEST_CASE("random programs on reals keep within their bounds, and the bounds are
       bench.evaluate(program, encrypted, clear, "out");
 
       const runtime::Decrypted result = bench.decrypt("out");
-      const double bound = runtime::reals::error_bound(bench.open("out"), 0, true);
+      const double bound = bench.error_bound("out");
       CHECK(bound <= std::exp2(-precision));
       CHECK(largest_error(result.table, sample.expected) <= bound + 1e-15);
       CHECK(largest_error(runtime::evaluate_in_clear(program, {}, bench.inputs({}, sample.tables), 0),

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "circuit/clear.h"
-#include "drivers/exact/search/search.h"
+#include <string>
+#include <vector>
+
+#include "drivers/registry.h"
 #include "runtime/decrypt.h"
 #include "runtime/encrypt.h"
 #include "runtime/evaluate.h"
@@ -24,47 +26,52 @@ inline Table random_table(const ColumnSpec& spec, std::size_t rows, Random& rand
 /// Fresh keys for a request, and the files made with them.
 class Workbench {
  public:
-  explicit Workbench(const plan::Request& request) {
-    runtime::generate_keys(plan::search_parameters(request).parameters, folder_ / "", false, {});
+  explicit Workbench(const search::Request& request) {
+    runtime::generate_keys(drivers::search_parameters(request).parameters, folder_ / "", false, {});
   }
 
   [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
-  [[nodiscard]] io::ContainerReader open(const std::string& name) const {
-    return io::ContainerReader(io::InputFile(path(name)));
+  [[nodiscard]] format::ContainerReader open(const std::string& name) const {
+    return format::ContainerReader(os::InputFile(path(name)));
   }
 
   [[nodiscard]] std::size_t slots() const { return open("eval.key").header().parameters.slots(); }
 
   void encrypt(const Table& table, const std::string& name, const std::string& key = "public.key") const {
-    const io::ContainerReader reader = open(key);
-    TableSpool spool(runtime::block_rows_for(reader.header().parameters));
+    const format::ContainerReader reader = open(key);
+    csv::TableSpool spool(runtime::block_rows_for(reader.header().parameters));
     spool.append(table);
-    io::OutputFile output(path(name));
+    os::OutputFile output(path(name));
     runtime::encrypt_table(reader, spool, {}, output, {});
     output.commit();
   }
 
-  [[nodiscard]] std::vector<runtime::Input> inputs(const std::vector<std::string>& encrypted,
-                                                   const std::vector<Table>& clear) const {
-    std::vector<runtime::Input> all;
+  [[nodiscard]] std::vector<engine::Input> inputs(const std::vector<std::string>& encrypted,
+                                                  const std::vector<Table>& clear) const {
+    std::vector<engine::Input> all;
     all.reserve(encrypted.size() + clear.size());
     for (const std::string& file : encrypted) all.push_back({file, "", open(file)});
     for (const Table& table : clear) all.push_back({"public", "", table});
     return all;
   }
 
-  void evaluate(const Computation& computation, const std::vector<std::string>& encrypted,
+  void evaluate(const compile::Computation& computation, const std::vector<std::string>& encrypted,
                 const std::vector<Table>& clear, const std::string& name,
-                const runtime::Options& options = {}) const {
-    const std::vector<runtime::Input> all = inputs(encrypted, clear);
-    io::OutputFile output(path(name));
+                const engine::Options& options = {}) const {
+    const std::vector<engine::Input> all = inputs(encrypted, clear);
+    os::OutputFile output(path(name));
     runtime::evaluate(computation, {}, open("eval.key"), all, output, options);
     output.commit();
   }
 
   [[nodiscard]] runtime::Decrypted decrypt(const std::string& name,
-                                           const runtime::Options& options = {}) const {
+                                           const engine::Options& options = {}) const {
     return runtime::decrypt_table(open("secret.key"), open(name), options);
+  }
+
+  [[nodiscard]] double error_bound(const std::string& name) const {
+    const format::Header header = open(name).header();
+    return drivers::scheme_of(header.parameters).error_bound(header, 0, true);
   }
 
  private:

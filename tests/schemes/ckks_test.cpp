@@ -28,10 +28,10 @@ ckks::Values draw_values(test::Random& random) {
   return values;
 }
 
-ckks::Setting setting_for(int bits) {
+ckks::Context setting_for(int bits) {
   const std::vector<Word> primes = rns::primes_near(Word{1} << bits, 2 * kDimension, 7, ~Word{0}, 62);
   const rns::Basis all = rns::odd_basis(primes);
-  return ckks::Setting({.shape = ring::PowerOfTwoRing::shape_of(kDimension),
+  return ckks::Context({.shape = ring::PowerOfTwoRing::shape_of(kDimension),
                         .chain = all.prefix(4),
                         .special = all.slice(4, 3),
                         .depth = 2,
@@ -97,20 +97,20 @@ TEST_CASE("encoding is exact to over 100 bits, under a modulus of 1,200") {
 
 TEST_CASE("products, rotations, conjugation and packed means are within their bounds", "[long]") {
   const int bits = GENERATE(45, 61);
-  const ckks::Setting setting = setting_for(bits);
-  const ckks::Constants& constants = setting.constants();
+  const ckks::Context context = setting_for(bits);
+  const ckks::Constants& constants = context.constants();
   const ring::PowerOfTwoRing ring(
       kDimension, bits > 50 ? kernels::wide_backend(kernels::default_backend()) : kernels::default_backend());
   const rns::SmallPoly secret = rlwe::draw_secret(ring, {}, constants.sigma);
   const rns::Basis key_basis = constants.chain.followed_by(constants.special);
   const rlwe::SecretKey key(ring, secret, key_basis, constants.sigma);
-  const rlwe::EvaluationKey product_key = rlwe::make_evaluation_key(key, setting.rows(4));
+  const rlwe::EvaluationKey product_key = rlwe::make_evaluation_key(key, context.rows(4));
   const rlwe::PublicKey encryptor(ring, product_key.public_key, key_basis.prefix(5), constants.chain, {},
                                   constants.sigma);
   const ckks::Encoder encoder(ring.arithmetic());
-  const ckks::Evaluator evaluator(ring, setting);
-  const ckks::NoiseModel model(setting);
-  const mpq_class scale = setting.usual_scale();
+  const ckks::Evaluator evaluator(ring, context);
+  const ckks::NoiseModel model(context);
+  const mpq_class scale = context.usual_scale();
 
   test::Random random(bits);
   const auto encrypt = [&](Slots& slots) {
@@ -130,11 +130,11 @@ TEST_CASE("products, rotations, conjugation and packed means are within their bo
     CHECK(largest <= noise / own_scale.get_d() + 1e-15);
   };
   const auto rotator = [&](std::size_t stage, const ckks::KeySwitch& method) {
-    const std::size_t exponent = setting.rotations()[stage];
+    const std::size_t exponent = context.rotations()[stage];
     return rlwe::Rotator(
         ring, exponent,
-        rlwe::make_rotation_key(ring, secret, constants.sigma, exponent, key_basis, setting.rows(4)),
-        setting.gadget(method));
+        rlwe::make_rotation_key(ring, secret, constants.sigma, exponent, key_basis, context.rows(4)),
+        context.gadget(method));
   };
   const double fresh = model.fresh_from_public_key();
   Slots a;
@@ -147,7 +147,7 @@ TEST_CASE("products, rotations, conjugation and packed means are within their bo
     const ckks::Factor left = evaluator.prepare(x, method.level);
     const ckks::Factor right = evaluator.prepare(y, method.level);
     const rlwe::KeySwitcher switcher = evaluator.prepare_key(product_key.relinearisation, method);
-    check(evaluator.evaluate({method.level, {{&x, setting.usual_scale()}}, {{&left, &right}}, -2}, &switcher,
+    check(evaluator.evaluate({method.level, {{&x, context.usual_scale()}}, {{&left, &right}}, -2}, &switcher,
                              method.level - 1),
           scale * scale / prime,
           5.1 * fresh + model.rounding() + 2 * model.key_switching(method) / prime.get_d(),

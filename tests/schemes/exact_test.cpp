@@ -34,12 +34,12 @@ class Lab {
   Lab(std::size_t index, exact::Constants constants, std::size_t primes, std::size_t special_primes)
       : ring_(make_ring(index)),
         primes_(rns::largest_primes(kTop + 2, std::lcm(ring_->shape().prime_step, index))),
-        setting_(complete(std::move(constants), primes, special_primes)),
-        model_(setting_),
-        cipher_(exact::make_cipher(*ring_, setting_)),
+        context_(complete(std::move(constants), primes, special_primes)),
+        model_(context_),
+        cipher_(exact::make_cipher(*ring_, context_)),
         keys_(cipher_->make_keys()),
         evaluator_(
-            exact::make_evaluator({ring_.get(), &setting_, &keys_.evaluation, setting_.plain_moduli()[0]})) {}
+            exact::make_evaluator({ring_.get(), &context_, &keys_.evaluation, context_.plain_moduli()[0]})) {}
 
   [[nodiscard]] const exact::NoiseModel& model() const { return model_; }
 
@@ -98,7 +98,7 @@ class Lab {
   }
 
   [[nodiscard]] Tracked raised(Tracked value) const {
-    exact::raise(ring_->arithmetic(), setting_, value.ciphertext, kTop);
+    exact::raise(ring_->arithmetic(), context_, value.ciphertext, kTop);
     return value;
   }
 
@@ -110,7 +110,7 @@ class Lab {
     CHECK(decryption.plaintext == value.plaintext);
     CHECK(predicted <= decryption.budget_bits);
     if (const auto* schoolbook = dynamic_cast<const test::SchoolbookRing*>(ring_.get());
-        schoolbook != nullptr && setting_.parts() == 2 && !setting_.has_digits())
+        schoolbook != nullptr && context_.parts() == 2 && !context_.has_digits())
       CHECK(std::abs(exact_budget(*schoolbook, value) - decryption.budget_bits) < 0.01);
   }
 
@@ -156,7 +156,7 @@ class Lab {
 
   std::unique_ptr<ring::Ring> ring_;
   Basis primes_;
-  exact::Setting setting_;
+  exact::Context context_;
   exact::NoiseModel model_;
   std::unique_ptr<exact::Cipher> cipher_;
   exact::Keys keys_;

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <functional>
 
-#include "circuit/clear.h"
+#include "table/numbers/range.h"
 
 namespace hetool::test {
 namespace {

@@ -4,6 +4,8 @@
 
 #include <optional>
 #include <random>
+#include <string>
+#include <vector>
 
 #include "table/table.h"
 

@@ -6,6 +6,6 @@
 namespace hetool::cli {
 
 /// What `inspect` says of a circuit: its columns, and the products and depth of each way to run it.
-[[nodiscard]] io::Json describe_computation(const Computation& computation);
+[[nodiscard]] format::Json describe_computation(const compile::Computation& computation);
 
 }  // namespace hetool::cli

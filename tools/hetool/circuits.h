@@ -1,6 +1,8 @@
 #pragma once
 
-#include "compile/builtins.h"
+#include <string>
+#include <vector>
+
 #include "compile/computation.h"
 #include "os/input_file.h"
 
@@ -14,14 +16,14 @@ constexpr const char* kInlineName = "-e";
 [[nodiscard]] bool names_builtin(const std::string& name);
 
 /// A built-in circuit with these settings, or a file.
-[[nodiscard]] Computation open_circuit(const std::string& name, const Settings& settings);
-[[nodiscard]] Computation parse_inline(const std::string& text);
+[[nodiscard]] compile::Computation open_circuit(const std::string& name, const BuiltinOptions& settings);
+[[nodiscard]] compile::Computation parse_inline(const std::string& text);
 
 /// By its name or its first bytes.
-[[nodiscard]] bool looks_like_circuit(io::InputFile& file);
-[[nodiscard]] Computation read_circuit(io::InputFile& file);
+[[nodiscard]] bool looks_like_circuit(os::InputFile& file);
+[[nodiscard]] compile::Computation read_circuit(os::InputFile& file);
 
 /// Refuses settings that none of these circuits could take.
-void require_builtin_for(const Settings& settings, const std::vector<std::string>& names);
+void require_builtin_for(const BuiltinOptions& settings, const std::vector<std::string>& names);
 
 }  // namespace hetool::cli

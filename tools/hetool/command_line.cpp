@@ -65,13 +65,15 @@ void add_table_options(CLI::App& app, TableArguments& table) {
 void describe(CLI::App& app, ParamgenArguments& arguments) {
   CLI::Option* circuit =
       add_repeated(app, "--circuit", arguments.circuits, "CIRCUIT", "A built-in or a file; several chain");
-  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For a built-in, such as rounds=8")
-      ->needs(circuit);
-  CLI::Option* program =
-      add_repeated(app, "-e", arguments.programs, "'OUT = EXPR; ...'", "Or: a program")->excludes(circuit);
+  CLI::Option* query =
+      add_repeated(app, "--query", arguments.queries, "CIRCUIT", "Or: independent jobs on one table")
+          ->excludes(circuit);
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For a built-in, such as rounds=8");
+  CLI::Option* program = add_repeated(app, "-e", arguments.programs, "'OUT = EXPR; ...'", "Or: a program")
+                             ->excludes(circuit, query);
   CLI::Option* depth =
       add_text(app, "--depth", arguments.depth, "L", "Or: any L levels of products whose results fit --type")
-          ->excludes(circuit, program);
+          ->excludes(circuit, query, program);
   add_repeated(app, "--columns-from", arguments.tables, "TABLE", "The inputs of stats, logreg or -e")
       ->excludes(depth);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",

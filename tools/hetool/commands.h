@@ -28,6 +28,7 @@ struct TableArguments {
 
 struct ParamgenArguments {
   std::vector<std::string> circuits;
+  std::vector<std::string> queries;
   std::vector<std::string> programs;
   std::optional<std::string> preset;
   bool list_presets = false;

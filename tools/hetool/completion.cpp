@@ -5,7 +5,7 @@
 #include <sstream>
 #include <utility>
 
-#include "bench_suites.h"
+#include "bench/suites.h"
 #include "circuit/ciphers/simon.h"
 #include "language/builtins/statistics.h"
 #include "os/output_file.h"
@@ -51,7 +51,7 @@ class Completions {
         for (const simon::Direction direction : {simon::Direction::encrypt, simon::Direction::decrypt})
           offer(simon::name(variant, direction));
     if (choice == "CIRCUIT")
-      for (const std::string_view name : program::kStatisticsNames) offer(name);
+      for (const std::string_view name : language::kStatisticsNames) offer(name);
     if (choice == "PRESET")
       for (const std::string_view name : preset_names()) offer(name);
     if (choice == "SUITE")
@@ -116,7 +116,7 @@ void print_completions(const Usage& usage, std::span<const std::string> words) {
     completions.offer_values(place.has_circuit && operand->value.starts_with("CIRCUIT") ? "FILE"
                                                                                         : operand->value);
   }
-  io::OutputFile(std::string(io::kStandardStream)).append(completions.text());
+  os::OutputFile(std::string(os::kStandardStream)).append(completions.text());
 }
 
 }  // namespace hetool::cli

@@ -1,8 +1,7 @@
 #include "runtime/decrypt.h"
 
-#include <spdlog/spdlog.h>
-
 #include "base/core_dumps.h"
+#include "base/log.h"
 #include "csv/column_names.h"
 #include "files.h"
 #include "report.h"
@@ -11,9 +10,9 @@ namespace hetool::cli {
 namespace {
 
 /// Each cell has a character and a separator at least, and hex has all its digits.
-std::uint64_t least_text_bytes(const io::Header& table) {
+std::uint64_t least_text_bytes(const format::Header& table) {
   std::uint64_t row = 0;
-  for (const io::StoredColumn& column : table.columns)
+  for (const StoredColumn& column : table.columns)
     if (column.guard == 0)
       row += 1 + (column.spec.type.kind == ColumnType::Kind::hex ? column.spec.type.bits / 4 : 1);
   return row * table.rows();
@@ -24,21 +23,21 @@ std::uint64_t least_text_bytes(const io::Header& table) {
 void run(const DecryptArguments& arguments, const CommonArguments& common) {
   forbid_core_dumps();
   check_paths({arguments.key, arguments.file, arguments.passphrase_file.value_or("")}, arguments.output);
-  const io::ContainerReader key = open_secret_key(arguments.key, "decrypt", arguments.passphrase_file);
-  const io::ContainerReader file{io::InputFile(arguments.file)};
-  io::OutputFile output = open_table_file(arguments.output);
-  if (file.header().kind == io::FileKind::table) output.require_room(least_text_bytes(file.header()));
+  const format::ContainerReader key = open_secret_key(arguments.key, "decrypt", arguments.passphrase_file);
+  const format::ContainerReader file{os::InputFile(arguments.file)};
+  os::OutputFile output = open_table_file(arguments.output);
+  if (file.header().kind == format::FileKind::table) output.require_room(least_text_bytes(file.header()));
 
   ProgressLine progress("decrypt", common);
   const runtime::Decrypted result = runtime::decrypt_table(
       key, file,
       {.unchecked = arguments.unchecked, .sharing = arguments.sharing, .progress = progress.callback()});
-  if (result.doubt) spdlog::warn("{}", result.doubt->what());
+  if (result.doubt) logging::warn("{}", result.doubt->what());
   if (!result.coarse.empty())
-    spdlog::warn(
+    logging::warn(
         "fewer than three significant digits survive in {}; for more, make parameters with a higher "
         "--precision",
-        short_list(result.coarse));
+        csv::short_list(result.coarse));
   write_table_file(result.table, output, common.json);
 }
 

@@ -28,7 +28,7 @@ Answer answer(const EstimateArguments& arguments) {
 
 }  // namespace
 
-void Answer::add(std::string_view label, std::string_view line, const io::Json& keys) {
+void Answer::add(std::string_view label, std::string_view line, const format::Json& keys) {
   text += fmt::format("{:<21}{}\n", label, line);
   json.update(keys);
 }
@@ -52,7 +52,7 @@ void run(const EstimateArguments& arguments, const CommonArguments& common) {
   if (common.json)
     print_report(result.json, true);
   else
-    io::OutputFile(std::string(io::kStandardStream)).append(result.text);
+    os::OutputFile(std::string(os::kStandardStream)).append(result.text);
 }
 
 }  // namespace hetool::cli

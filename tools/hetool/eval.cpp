@@ -1,18 +1,23 @@
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <variant>
 
 #include "base/core_dumps.h"
 #include "base/decimal.h"
+#include "base/log.h"
 #include "circuits.h"
+#include "compile/binding.h"
+#include "compile/builtins.h"
 #include "csv/range_fitter.h"
 #include "files.h"
 #include "flags.h"
 #include "report.h"
 #include "runtime/clear_evaluation.h"
 #include "runtime/evaluate.h"
+#include "runtime/file_checks.h"
 #include "search/request.h"
 
 namespace hetool::cli {
@@ -45,36 +50,34 @@ std::string without_label(const std::string& name, const std::string& label) {
   return has_label ? name.substr(label.size() + 1) : name;
 }
 
-Computation read_computation(const EvalArguments& arguments, const Settings& settings) {
+compile::Computation read_computation(const EvalArguments& arguments, const BuiltinOptions& settings) {
   if (arguments.program) return parse_inline(*arguments.program);
   require_builtin_for(settings, {arguments.words.front()});
   return open_circuit(arguments.words.front(), settings);
 }
 
 /// As `paramgen` does, so that `logreg` gives the same weights in the clear.
-void fit_ranges(std::vector<runtime::Input>& inputs, const Computation& computation,
+void fit_ranges(std::vector<engine::Input>& inputs, const compile::Computation& computation,
                 const std::vector<std::string>& kept, Word residue_modulus) {
-  RangeFitter fitter;
+  csv::RangeFitter fitter;
   std::vector<ColumnSpec*> columns;
-  for (runtime::Input& input : inputs)
+  for (engine::Input& input : inputs)
     if (auto* table = std::get_if<Table>(&input.content)) {
       fitter.observe(*table);
       for (Column& column : table->columns) columns.push_back(&column.spec);
     }
   fitter.fit(columns, [&] {
-    const auto* program = std::get_if<program::Program>(&computation);
-    return program == nullptr || succeeds([&] {
-             return runtime::bind_program(*program, kept, runtime::sources_of(inputs), residue_modulus);
-           });
+    return succeeds(
+        [&] { return compile::bind(computation, kept, compile::sources_of(inputs), residue_modulus); });
   });
 }
 
 /// `recorded` are the inputs that the parameters were made for, which give their types to those that have
 /// none.
-void read_clear_inputs(const std::vector<InputName>& names, const Computation& computation,
+void read_clear_inputs(const std::vector<InputName>& names, const compile::Computation& computation,
                        const EvalArguments& arguments, Word residue_modulus,
-                       const std::vector<ColumnSpec>& recorded, std::vector<runtime::Input>& inputs) {
-  TableOptions wanted = table_options(arguments.reading, {}, residue_modulus);
+                       const std::vector<ColumnSpec>& recorded, std::vector<engine::Input>& inputs) {
+  csv::TableOptions wanted = table_options(arguments.reading, {}, residue_modulus);
   want_inputs(wanted, computation, residue_modulus);
   wanted.kept = arguments.kept;
   for (const ColumnSpec& spec : recorded)
@@ -86,7 +89,7 @@ void read_clear_inputs(const std::vector<InputName>& names, const Computation& c
 
   std::vector<ColumnSpec> found;
   for (const InputName& name : names) {
-    TableOptions options = wanted;
+    csv::TableOptions options = wanted;
     for (ColumnSpec& spec : options.expected) spec.name = without_label(spec.name, name.label);
     for (std::vector<std::string>* columns : {&options.kept, &options.untyped})
       for (std::string& column : *columns) column = without_label(column, name.label);
@@ -99,12 +102,12 @@ void read_clear_inputs(const std::vector<InputName>& names, const Computation& c
 }
 
 /// What the parameters record is the default for the circuits that they were made for.
-Settings with_recorded_settings(Settings settings, const std::string& circuit,
-                                const ParameterSpec& parameters) {
-  if (std::ranges::count(parameters.circuits, circuit) == 0) return settings;
-  for (const auto& recorded : parameters.settings)
+BuiltinOptions with_recorded_settings(BuiltinOptions settings, const std::string& circuit,
+                                      const Purpose& purpose) {
+  if (std::ranges::count(purpose.circuits, circuit) == 0) return settings;
+  for (const auto& recorded : purpose.options)
     if (settings.insert(recorded).second)
-      spdlog::info("using --set {}={} from the parameters", recorded.first, recorded.second);
+      logging::info("using --set {}={} from the parameters", recorded.first, recorded.second);
   return settings;
 }
 
@@ -114,64 +117,66 @@ void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& 
   const Word modulus = arguments.plain_modulus ? read_integer("--plain-modulus", *arguments.plain_modulus, 2,
                                                               (Word{1} << kernels::kMaxPrimeBits) - 1,
                                                               "give that of the parameters")
-                                               : plan::kDefaultPlainModulus;
-  const Computation computation = read_computation(arguments, parse_settings(arguments.settings));
-  std::vector<runtime::Input> inputs;
+                                               : search::kDefaultPlainModulus;
+  const compile::Computation computation =
+      read_computation(arguments, compile::parse_settings(arguments.settings));
+  std::vector<engine::Input> inputs;
   read_clear_inputs(tables, computation, arguments, modulus, {}, inputs);
-  io::OutputFile output = open_table_file(path);
+  os::OutputFile output = open_table_file(path);
   write_table_file(runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus), output, json);
 }
 
-io::Shard read_shard(const std::string& text) {
+format::Shard read_shard(const std::string& text) {
   const std::size_t slash = std::min(text.find('/'), text.size());
   const Word index = parse_decimal(text.substr(0, slash)).value_or(0);
   const Word count = parse_decimal(text.substr(std::min(slash + 1, text.size()))).value_or(0);
-  if (index < 1 || index > count || count > io::kMaxShards)
+  if (index < 1 || index > count || count > format::kMaxShards)
     throw Error(ExitCode::bad_input,
                 fmt::format("--shard: expected I/N, with I from 1 to N and N up to {}, found \"{}\"",
-                            io::kMaxShards, text),
+                            format::kMaxShards, text),
                 "for example --shard 1/4");
   return {index - 1, count};
 }
 
 void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>& files,
                    const std::string& path, const CommonArguments& common) {
-  const Settings settings = parse_settings(arguments.settings);
-  const std::optional<io::Shard> shard =
+  const BuiltinOptions settings = compile::parse_settings(arguments.settings);
+  const std::optional<format::Shard> shard =
       arguments.shard ? std::optional(read_shard(*arguments.shard)) : std::nullopt;
   const bool is_builtin = !arguments.program && names_builtin(arguments.words.front());
   // A mistake in a file shows before any key is opened, but a built-in needs the key's settings.
-  std::optional<Computation> written;
+  std::optional<compile::Computation> written;
   if (!is_builtin) written = read_computation(arguments, settings);
-  const io::ContainerReader key = open_key(arguments.key.value(), {io::FileKind::eval_key}, "eval");
-  const ParameterSpec& parameters = key.header().parameters.spec();
-  const Computation computation =
+  const format::ContainerReader key = open_key(arguments.key.value(), {format::FileKind::eval_key}, "eval");
+  const Parameters& parameters = key.header().parameters;
+  const compile::Computation computation =
       written ? std::move(*written)
               : read_computation(arguments, with_recorded_settings(
-                                                settings, builtin_name(arguments.words.front()), parameters));
+                                                settings, compile::builtin_name(arguments.words.front()),
+                                                parameters.purpose()));
 
   ProgressLine progress("eval", common);
-  const runtime::Options options{.unchecked = arguments.unchecked,
-                                 .precision = read_precision(arguments.precision),
-                                 .sharing = arguments.sharing,
-                                 .shard = shard,
-                                 .resume = arguments.resume,
-                                 .progress = progress.callback()};
-  std::vector<runtime::Input> inputs;
+  const engine::Options options{.unchecked = arguments.unchecked,
+                                .precision = read_precision(arguments.precision),
+                                .sharing = arguments.sharing,
+                                .shard = shard,
+                                .resume = arguments.resume,
+                                .progress = progress.callback()};
+  std::vector<engine::Input> inputs;
   for (const InputName& input : files) {
-    io::ContainerReader file{io::InputFile(input.path)};
-    runtime::require_kind(file, {io::FileKind::table, io::FileKind::upload}, "an input of eval");
+    format::ContainerReader file{os::InputFile(input.path)};
+    runtime::require_kind(file, {format::FileKind::table, format::FileKind::upload}, "an input of eval");
     inputs.push_back({input.path, input.label, std::move(file)});
   }
   read_clear_inputs(split_labels(arguments.public_tables, true), computation, arguments,
-                    parameters.residue_modulus(), parameters.inputs, inputs);
+                    parameters.crypto().residue_modulus(), parameters.schema().columns, inputs);
 
-  io::OutputFile output(path);
+  os::OutputFile output(path);
   if (arguments.resume && output.target().empty())
     throw Error(ExitCode::bad_input,
                 "--resume keeps its work beside the output, which has to be a regular file",
                 "name one with -o");
-  const io::Header header = runtime::evaluate(computation, arguments.kept, key, inputs, output, options);
+  const format::Header header = runtime::evaluate(computation, arguments.kept, key, inputs, output, options);
   output.commit();
   report_written(header, path, common);
 }
@@ -190,12 +195,12 @@ void run(const EvalArguments& arguments, const CommonArguments& common) {
   if (tables.empty())
     throw Error(ExitCode::bad_input, "eval needs at least one input table", "see hetool eval --help");
 
-  const std::string output = arguments.output.value_or(std::string(io::kStandardStream));
+  const std::string output = arguments.output.value_or(std::string(os::kStandardStream));
   std::vector<std::string> paths{arguments.key.value_or("")};
   if (!arguments.program && !names_builtin(arguments.words.front())) paths.push_back(arguments.words.front());
   for (const InputName& name : tables) paths.push_back(name.path);
   check_paths(paths, output);
-  if (!arguments.clear) require_no_input_at(paths, io::partial_path(output));
+  if (!arguments.clear) require_no_input_at(paths, os::partial_path(output));
 
   if (arguments.clear)
     run_in_clear(arguments, tables, output, common.json);

@@ -1,17 +1,18 @@
 #include "files.h"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "base/decimal.h"
+#include "base/log.h"
 #include "csv/range_fitter.h"
 #include "csv/table_writer.h"
 #include "os/memory_limits.h"
 #include "passphrase_input.h"
-#include "runtime/common.h"
+#include "runtime/file_checks.h"
 
 namespace hetool::cli {
 namespace {
@@ -24,7 +25,7 @@ constexpr std::uint64_t kScryptCodeBytes = std::uint64_t{2} << 20;
 /// Reads through a descriptor, so that files and pipes fail alike and the text is wiped afterwards.
 class DescriptorBuffer final : public std::streambuf {
  public:
-  explicit DescriptorBuffer(const io::Descriptor& source) : source_(source) {}
+  explicit DescriptorBuffer(const os::Descriptor& source) : source_(source) {}
 
  private:
   int_type underflow() override {
@@ -33,13 +34,13 @@ class DescriptorBuffer final : public std::streambuf {
     return count == 0 ? traits_type::eof() : traits_type::to_int_type(block_[0]);
   }
 
-  const io::Descriptor& source_;
+  const os::Descriptor& source_;
   SecretVector<char> block_ = SecretVector<char>(std::size_t{1} << 16);
 };
 
 template <typename Read>
 auto with_text(const std::string& path, Read read) {
-  const io::Descriptor source = io::open_input(path);
+  const os::Descriptor source = os::open_input(path);
   DescriptorBuffer buffer(source);
   std::istream stream(&buffer);
   stream.exceptions(std::ios::badbit);
@@ -61,14 +62,14 @@ char parse_decimal_mark(const std::string& text) {
   throw Error(ExitCode::bad_input, fmt::format("--decimal: expected point or comma, found \"{}\"", text));
 }
 
-void read_blocks(const std::string& path, const TableOptions& options, std::size_t block_rows,
+void read_blocks(const std::string& path, const csv::TableOptions& options, std::size_t block_rows,
                  const std::function<void(Table)>& take) {
   with_text(path, [&](std::istream& text, const std::string& name) {
-    read_table_in_blocks(text, name, options, block_rows, take);
+    csv::read_table_in_blocks(text, name, options, block_rows, take);
   });
 }
 
-void fit_publicly(std::vector<ColumnSpec>& columns, const RangeFitter& fitter,
+void fit_publicly(std::vector<ColumnSpec>& columns, const csv::RangeFitter& fitter,
                   const std::function<bool()>& is_usable = {}) {
   std::vector<ColumnSpec*> fitted;
   for (ColumnSpec& column : columns)
@@ -78,7 +79,7 @@ void fit_publicly(std::vector<ColumnSpec>& columns, const RangeFitter& fitter,
   std::vector<std::string> ranges;
   ranges.reserve(fitted.size());
   for (const ColumnSpec* column : fitted) ranges.push_back(column->name + ":" + column->type.to_string());
-  spdlog::info("--fit-ranges gives these ranges, which are public: {}", fmt::join(ranges, ", "));
+  logging::info("--fit-ranges gives these ranges, which are public: {}", fmt::join(ranges, ", "));
 }
 
 }  // namespace
@@ -86,43 +87,43 @@ void fit_publicly(std::vector<ColumnSpec>& columns, const RangeFitter& fitter,
 void require_no_input_at(const std::vector<std::string>& inputs, const std::string& written) {
   std::error_code absent;
   for (const std::string& input : inputs)
-    if (fs::equivalent(input == io::kStandardStream ? "/dev/stdin" : input, written, absent))
+    if (fs::equivalent(input == os::kStandardStream ? "/dev/stdin" : input, written, absent))
       throw Error(ExitCode::bad_input, written + " is an input of this command, and would be lost",
                   "choose another name for the output");
 }
 
 void check_paths(const std::vector<std::string>& inputs, const std::string& output) {
-  if (std::ranges::count(inputs, io::kStandardStream) > 1)
+  if (std::ranges::count(inputs, os::kStandardStream) > 1)
     throw Error(ExitCode::bad_input, "standard input is named twice", "give all but one input as files");
   std::error_code absent;
-  if (output == io::kStandardStream || !fs::is_regular_file(output, absent)) return;
+  if (output == os::kStandardStream || !fs::is_regular_file(output, absent)) return;
   require_no_input_at(inputs, output);
-  if (io::InputFile existing(output); io::is_key_file(existing))
+  if (os::InputFile existing(output); format::is_key_file(existing))
     throw Error(ExitCode::bad_input, output + " is a key, and would be lost",
                 "choose another name for the output");
 }
 
-io::ContainerReader open_key(const std::string& path, const std::vector<io::FileKind>& kinds,
-                             std::string_view command, bool allow_weak) {
-  io::ContainerReader key{io::InputFile(path)};
+format::ContainerReader open_key(const std::string& path, const std::vector<format::FileKind>& kinds,
+                                 std::string_view command, bool allow_weak) {
+  format::ContainerReader key{os::InputFile(path)};
   runtime::require_kind(key, kinds, fmt::format("{} --key", command));
   if (const std::optional<std::string> weakness = runtime::weakness_of(key)) {
     if (!allow_weak)
       throw Error(ExitCode::too_weak, *weakness,
                   "ask its maker for a secure one, or pass --allow-weak for an experiment");
-    spdlog::warn("{}", *weakness);
+    logging::warn("{}", *weakness);
   }
   return key;
 }
 
-Passphrase unlock_key(io::ContainerReader& key, const std::optional<std::string>& passphrase_file) {
+Passphrase unlock_key(format::ContainerReader& key, const std::optional<std::string>& passphrase_file) {
   if (!key.header().protection) {
-    if (passphrase_file) spdlog::warn("{} has no passphrase, so --passphrase-file is not used", key.name());
+    if (passphrase_file) logging::warn("{} has no passphrase, so --passphrase-file is not used", key.name());
     return {};
   }
   // Nobody should type a passphrase for a key that cannot be opened.
   key.verify(0);
-  io::require_memory(key.name() + ": its passphrase",
+  os::require_memory(key.name() + ": its passphrase",
                      key.header().protection->memory_bytes() + kScryptCodeBytes);
   Passphrase passphrase =
       passphrase_file ? read_passphrase_file(*passphrase_file) : ask_for_passphrase(key.name());
@@ -130,16 +131,16 @@ Passphrase unlock_key(io::ContainerReader& key, const std::optional<std::string>
   return passphrase;
 }
 
-io::ContainerReader open_secret_key(const std::string& path, std::string_view command,
-                                    const std::optional<std::string>& passphrase_file) {
-  io::ContainerReader key = open_key(path, {io::FileKind::secret_key}, command);
+format::ContainerReader open_secret_key(const std::string& path, std::string_view command,
+                                        const std::optional<std::string>& passphrase_file) {
+  format::ContainerReader key = open_key(path, {format::FileKind::secret_key}, command);
   unlock_key(key, passphrase_file);
   return key;
 }
 
-TableOptions table_options(const TableArguments& arguments, const std::vector<ColumnSpec>& expected,
-                           Word residue_modulus) {
-  TableOptions options{.expected = expected, .skip_missing = arguments.skip_missing};
+csv::TableOptions table_options(const TableArguments& arguments, const std::vector<ColumnSpec>& expected,
+                                Word residue_modulus) {
+  csv::TableOptions options{.expected = expected, .skip_missing = arguments.skip_missing};
   for (const std::string& column : arguments.columns)
     options.declared.push_back(ColumnSpec::parse(column, residue_modulus));
   if (arguments.type) options.default_type = ColumnType::parse(*arguments.type, residue_modulus);
@@ -150,13 +151,14 @@ TableOptions table_options(const TableArguments& arguments, const std::vector<Co
   return options;
 }
 
-Table read_table_file(const std::string& path, const TableOptions& options) {
-  return with_text(
-      path, [&](std::istream& text, const std::string& name) { return read_table(text, name, options); });
+Table read_table_file(const std::string& path, const csv::TableOptions& options) {
+  return with_text(path, [&](std::istream& text, const std::string& name) {
+    return csv::read_table(text, name, options);
+  });
 }
 
-void spool_table_file(const std::string& path, const TableOptions& options, TableSpool& spool) {
-  RangeFitter fitter;
+void spool_table_file(const std::string& path, const csv::TableOptions& options, csv::TableSpool& spool) {
+  csv::RangeFitter fitter;
   read_blocks(path, options, spool.block_rows(), [&](const Table& block) {
     fitter.observe(block);
     spool.append(block);
@@ -168,10 +170,10 @@ void spool_table_file(const std::string& path, const TableOptions& options, Tabl
 }
 
 std::vector<ColumnSpec> columns_of_files(
-    const std::vector<std::string>& paths, const TableOptions& options,
+    const std::vector<std::string>& paths, const csv::TableOptions& options,
     const std::function<bool(const std::vector<ColumnSpec>&)>& is_usable) {
   constexpr std::size_t kBlockRows = 4096;
-  RangeFitter fitter;
+  csv::RangeFitter fitter;
   std::vector<ColumnSpec> columns;
   for (const std::string& path : paths)
     read_blocks(path, options, kBlockRows, [&](const Table& block) {
@@ -186,14 +188,14 @@ std::vector<ColumnSpec> columns_of_files(
   return columns;
 }
 
-void want_inputs(TableOptions& options, const Computation& computation, Word residue_modulus) {
-  const auto* program = std::get_if<program::Program>(&computation);
-  for (ColumnSpec& spec : program != nullptr ? program->declared_inputs(residue_modulus)
-                                             : specs_of(circuit_of(computation)->inputs()))
-    options.expected.push_back(std::move(spec));
-  if (program == nullptr) return;
-  std::ranges::move(program->undeclared_names(), std::back_inserter(options.untyped));
-  options.takes_numbers = options.takes_numbers || program->statistics.has_value();
+void want_inputs(csv::TableOptions& options, const compile::Computation& computation, Word residue_modulus) {
+  const compile::WantedColumns wanted = compile::columns_wanted_by(computation);
+  const std::vector<ColumnSpec> declared = compile::declared_inputs(computation, residue_modulus);
+  options.expected.insert(options.expected.end(), declared.begin(), declared.end());
+  // The declared names come last.
+  options.untyped.insert(options.untyped.end(), wanted.names.begin(),
+                         wanted.names.end() - std::ssize(declared));
+  options.takes_numbers = options.takes_numbers || wanted.takes_numbers;
 }
 
 void require_column(std::string_view flag, const std::string& name, const std::vector<ColumnSpec>& found) {
@@ -203,16 +205,17 @@ void require_column(std::string_view flag, const std::string& name, const std::v
                 "check its spelling against the header line");
 }
 
-void require_declared_columns(const TableOptions& options, const std::vector<ColumnSpec>& found) {
+void require_declared_columns(const csv::TableOptions& options, const std::vector<ColumnSpec>& found) {
   for (const ColumnSpec& declared : options.declared) require_column("--column", declared.name, found);
 }
 
-io::OutputFile open_table_file(const std::string& path) {
-  return io::OutputFile(path, io::OutputFile::Access::owner_only);
+os::OutputFile open_table_file(const std::string& path) {
+  return os::OutputFile(path, os::OutputFile::Access::owner_only);
 }
 
-void write_table_file(const Table& table, io::OutputFile& output, bool json) {
-  (json ? write_json_rows : write_csv)(table, [&output](std::string_view text) { output.append(text); });
+void write_table_file(const Table& table, os::OutputFile& output, bool json) {
+  (json ? csv::write_json_rows : csv::write_csv)(table,
+                                                 [&output](std::string_view text) { output.append(text); });
   output.commit();
 }
 

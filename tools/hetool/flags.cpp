@@ -1,13 +1,15 @@
 #include "flags.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/byte_size.h"
 #include "base/decimal.h"
 #include "base/error.h"
-#include "params/parameters.h"
+#include "schemes/registry.h"
 
 namespace hetool::cli {
 namespace {
@@ -70,6 +72,25 @@ SecretDistribution read_secret(const std::string& text) {
   } catch (const Error& error) {
     throw Error(error.code(), fmt::format("--secret: {}", error.what()), error.hint());
   }
+}
+
+std::size_t read_name(std::string_view flag, const std::string& text,
+                      std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end())
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: expected {} or {}, found \"{}\"", flag,
+                            fmt::join(names.first(names.size() - 1), ", "), names.back(), text),
+                "the command's --help says what each is");
+  return found - names.begin();
+}
+
+std::string read_scheme_name(const std::string& text) {
+  std::vector<std::string_view> names = schemes::names();
+  // The first has a second name.
+  names.insert(names.begin() + 1, "fv");
+  const std::size_t position = read_name("--scheme", text, names);
+  return std::string(names[position == 1 ? 0 : position]);
 }
 
 }  // namespace hetool::cli

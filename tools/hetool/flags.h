@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,5 +24,10 @@ namespace hetool::cli {
 [[nodiscard]] double read_security(const std::string& text);
 [[nodiscard]] double read_sigma(const std::string& text);
 [[nodiscard]] SecretDistribution read_secret(const std::string& text);
+
+/// The position of a flag's value among the names that it takes.
+std::size_t read_name(std::string_view flag, const std::string& text,
+                      std::span<const std::string_view> names);
+[[nodiscard]] std::string read_scheme_name(const std::string& text);
 
 }  // namespace hetool::cli

@@ -77,7 +77,7 @@ void print_help(const Usage& usage, const CommandUsage& command) {
   text += fmt::format(
       "\nIn place of a file, - is standard input or output. See man hetool{}{}.\nExample:\n  {}\n",
       is_tool ? "" : "-", command.name, fmt::join(command.example, "\n  "));
-  io::OutputFile(std::string(io::kStandardStream)).append(text);
+  os::OutputFile(std::string(os::kStandardStream)).append(text);
 }
 
 }  // namespace hetool::cli

@@ -1,26 +1,23 @@
 #include <fcntl.h>
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <exception>
 #include <iostream>
 #include <system_error>
-
-#include "os/cgroups.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/parallel.h"
 #include "command_line.h"
 #include "flags.h"
+#include "os/cgroups.h"
 #include "os/descriptor.h"
 #include "os/interruption.h"
 #include "os/memory_limits.h"
@@ -31,11 +28,8 @@ namespace {
 using hetool::ExitCode;
 
 void set_up_logging(const hetool::cli::CommonArguments& common) {
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("hetool"));
-  spdlog::set_pattern("hetool: %l: %v");
-  spdlog::set_level(common.quiet     ? spdlog::level::warn
-                    : common.verbose ? spdlog::level::debug
-                                     : spdlog::level::info);
+  using hetool::logging::Level;
+  hetool::logging::set_up(common.quiet ? Level::warn : common.verbose ? Level::debug : Level::info);
 }
 
 /// By default a freed polynomial goes back to the system, and the next one faults its pages in again.
@@ -89,15 +83,15 @@ int fail_for_exception() {
 /// One worker of oneTBB starts the next, and nothing can catch its failure to do so.
 [[noreturn]] void end_for_uncaught_exception() {
   if (std::current_exception() == nullptr) std::abort();
-  hetool::io::exit_at_once(fail_for_exception());
+  hetool::os::exit_at_once(fail_for_exception());
 }
 
 std::size_t choose_threads(const std::optional<std::size_t>& asked) {
   const std::size_t cpus = hetool::available_threads();
-  const std::size_t wanted = asked ? *asked : std::min(cpus, hetool::io::cpu_quota("/").value_or(cpus));
+  const std::size_t wanted = asked ? *asked : std::min(cpus, hetool::os::cpu_quota("/").value_or(cpus));
   const std::size_t threads = hetool::startable_threads(wanted);
   if (threads < wanted)
-    spdlog::info("using {} of {} threads, since the system allows no more", threads, wanted);
+    hetool::logging::info("using {} of {} threads, since the system allows no more", threads, wanted);
   return threads;
 }
 
@@ -107,17 +101,17 @@ int main(int argc, char** argv) {
   // A closed pipe or a limit on file size is then a failed write, which cleans up and exits 1.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  hetool::io::handle_interruptions();
+  hetool::os::handle_interruptions();
   occupy_closed_streams();
   tune_malloc();
-  hetool::wipe_released_integers([] { hetool::io::exit_at_once(fail_for_memory()); });
+  hetool::wipe_released_integers([] { hetool::os::exit_at_once(fail_for_memory()); });
   std::set_terminate(end_for_uncaught_exception);
   try {
     const hetool::cli::Invocation invocation = hetool::cli::parse_command_line(argc, argv);
-    if (!std::cout.flush()) hetool::io::fail_system("standard output", "write");
+    if (!std::cout.flush()) hetool::os::fail_system("standard output", "write");
     if (!invocation.command) return 0;
     if (const std::optional<std::string>& size = invocation.common.max_memory)
-      hetool::io::set_max_memory(hetool::cli::read_max_memory(*size));
+      hetool::os::set_max_memory(hetool::cli::read_max_memory(*size));
     set_up_logging(invocation.common);
     hetool::with_threads(choose_threads(invocation.common.threads),
                          [&] { invocation.command(invocation.common); });

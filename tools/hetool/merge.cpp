@@ -22,14 +22,14 @@ void allow_open_files() {
 void run(const MergeArguments& arguments, const CommonArguments& common) {
   check_paths(arguments.files, arguments.output);
   allow_open_files();
-  std::vector<io::ContainerReader> tables;
+  std::vector<format::ContainerReader> tables;
   tables.reserve(arguments.files.size());
-  for (const std::string& path : arguments.files) tables.emplace_back(io::InputFile(path));
+  for (const std::string& path : arguments.files) tables.emplace_back(os::InputFile(path));
 
-  io::OutputFile output(arguments.output);
+  os::OutputFile output(arguments.output);
   ProgressLine progress("merge", common);
-  const bool joins = tables[0].header().kind == io::FileKind::shard;
-  const io::Header header =
+  const bool joins = tables[0].header().kind == format::FileKind::shard;
+  const format::Header header =
       (joins ? runtime::join_shards : runtime::stack_tables)(tables, output,
                                                              {.unchecked = arguments.unchecked,
                                                               .allow_repeats = arguments.allow_repeats,

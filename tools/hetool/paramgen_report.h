@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "format/parameter_json.h"
 #include "search/request.h"
 #include "search/trial.h"
@@ -8,12 +10,12 @@
 namespace hetool::cli {
 
 /// The parameter file: the parameters, and the figures that only report. See runtime::expected_seconds.
-[[nodiscard]] io::Json describe_choice(const plan::Choice& choice, double load_seconds);
+[[nodiscard]] format::Json describe_choice(const search::Choice& choice, double load_seconds);
 
 /// That file in a few lines for people, with a warning if keygen will refuse it.
-void summarise(const plan::Choice& choice, const plan::Request& request, const io::Json& file);
+void summarise(const search::Choice& choice, const search::Request& request, const format::Json& file);
 
 /// A line on standard error for each set that was tried.
-void explain_trials(const std::vector<plan::Trial>& trials, const plan::Request& request);
+void explain_trials(const std::vector<search::Trial>& trials, const search::Request& request);
 
 }  // namespace hetool::cli

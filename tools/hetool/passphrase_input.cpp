@@ -9,6 +9,7 @@
 #include <csignal>
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "os/input_file.h"
 
 namespace hetool::cli {
@@ -17,11 +18,11 @@ namespace {
 constexpr std::size_t kMaxPassphraseBytes = 1024;
 
 /// Up to and with a line feed or `other_end`. It reads byte by byte, so that no buffer keeps a copy.
-Passphrase read_line(const io::Descriptor& source, char other_end = '\n') {
+Passphrase read_line(const os::Descriptor& source, char other_end = '\n') {
   constexpr std::size_t kMarkAndEnd = 5;
   Passphrase line;
   while (line.size() <= kMaxPassphraseBytes + kMarkAndEnd) {
-    if (source.read(io::bytes_of(&line.emplace_back())) == 0) {
+    if (source.read(os::bytes_of(&line.emplace_back())) == 0) {
       line.pop_back();
       break;
     }
@@ -60,7 +61,7 @@ class SilentTerminal {
     // Ctrl-C ends the line instead of the process, so that the echo is back before the signal is raised.
     silent.c_lflag = (silent.c_lflag & ~tcflag_t{ECHO | ECHONL | ISIG}) | ICANON;
     silent.c_cc[VEOL] = before_.c_cc[VINTR];
-    if (tcsetattr(device_.number(), TCSAFLUSH, &silent) != 0) io::fail_system(device_.name(), "hide input");
+    if (tcsetattr(device_.number(), TCSAFLUSH, &silent) != 0) os::fail_system(device_.name(), "hide input");
   }
   SilentTerminal(const SilentTerminal&) = delete;
   SilentTerminal& operator=(const SilentTerminal&) = delete;
@@ -79,18 +80,18 @@ class SilentTerminal {
   }
 
  private:
-  void say(std::string_view text) const { device_.write(io::bytes_of(text.data(), text.size())); }
+  void say(std::string_view text) const { device_.write(os::bytes_of(text.data(), text.size())); }
   /// It drops what is unread, or the rest of a long passphrase would reach the shell.
   void restore() const { tcsetattr(device_.number(), TCSAFLUSH, &before_); }
 
-  io::Descriptor device_;
+  os::Descriptor device_;
   termios before_{};
 };
 
 }  // namespace
 
 Passphrase read_passphrase_file(const std::string& path) {
-  const io::Descriptor file = io::open_input(path);
+  const os::Descriptor file = os::open_input(path);
   return passphrase_in(read_line(file), file.name());
 }
 

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <nlohmann/json.hpp>
 
+#include "os/output_file.h"
 #include "report.h"
 
 namespace hetool::cli {
@@ -22,7 +24,7 @@ constexpr auto kPresets = std::to_array<Preset>({
 
 Parameters find_preset(const std::string& name) {
   for (const Preset& preset : kPresets)
-    if (names_match(preset.name, name)) return io::parse_parameters(preset.text, name);
+    if (names_match(preset.name, name)) return format::parse_parameters(preset.text, name);
   throw Error(ExitCode::bad_input, fmt::format("--preset: there is none called \"{}\"", name),
               "hetool paramgen --list-presets shows them");
 }
@@ -35,15 +37,15 @@ std::vector<std::string_view> preset_names() {
 }
 
 void list_presets(bool json) {
-  io::Json list = io::Json::array();
+  format::Json list = format::Json::array();
   std::string text;
   for (const Preset& preset : kPresets) {
     const Parameters parameters = find_preset(std::string(preset.name));
-    const io::Json file = io::parameters_to_json(parameters);
-    io::Json& entry = list.emplace_back(io::Json{{"name", preset.name}});
+    const format::Json file = format::parameters_to_json(parameters);
+    format::Json& entry = list.emplace_back(format::Json{{"name", preset.name}});
     for (const char* key : {"scheme", "ring_dimension", "depth", "log2_qp"}) entry[key] = file[key];
     entry["security"] = describe_security(parameters);
-    entry["comment"] = io::Json::parse(preset.text)["comment"];
+    entry["comment"] = format::Json::parse(preset.text)["comment"];
     text +=
         fmt::format("{:<14}dimension {}, {:.0f} bits of modulus, {:.0f} bits of security\n{:<14}{}\n",
                     preset.name, parameters.shape().dimension, parameters.log2_key_modulus(),
@@ -52,7 +54,7 @@ void list_presets(bool json) {
   if (json)
     print_report({{"presets", list}}, true);
   else
-    io::OutputFile(std::string(io::kStandardStream)).append(text);
+    os::OutputFile(std::string(os::kStandardStream)).append(text);
 }
 
 }  // namespace hetool::cli

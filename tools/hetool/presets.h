@@ -1,5 +1,9 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "params/parameters.h"
 
 /// The parameter sets from papers that are built in.

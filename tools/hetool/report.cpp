@@ -1,18 +1,21 @@
 #include "report.h"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
+#include "base/byte_size.h"
+#include "base/log.h"
+#include "format/container.h"
 #include "security/estimate.h"
 #include "security/modern/ntru.h"
 
 namespace hetool::cli {
 namespace {
 
-std::string plain_text(const io::Json& value) {
+std::string plain_text(const format::Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (!value.is_structured()) return value.dump();
   if (value.contains("name"))
@@ -29,64 +32,65 @@ std::string plain_text(const io::Json& value) {
 
 }  // namespace
 
-io::Json describe_security(const Parameters& parameters) {
+format::Json describe_security(const Parameters& parameters) {
   return {{"modern_bits", parameters.security_bits()},
           {"bkz2_bits", security::security_bits(parameters.problem(), {security::Model::Kind::bkz2})}};
 }
 
 std::string describe_ntru_break(const Parameters& parameters) {
   return fmt::format(
-      "yashe is broken: its public key is an instance of NTRU, which lattice reduction solves far sooner "
+      "{} is broken: its public key is an instance of NTRU, which lattice reduction solves far sooner "
       "than RLWE "
       "once the modulus passes {:.0f} bits at this ring dimension (Kirchner and Fouque 2017), and this one "
       "has {:.0f}",
-      security::ntru_fatigue_log2_modulus(parameters.shape().dimension), parameters.log2_key_modulus());
+      parameters.crypto().scheme, security::ntru_fatigue_log2_modulus(parameters.shape().dimension),
+      parameters.log2_key_modulus());
 }
 
-io::Json describe_header(const io::Header& header) {
-  const io::Json parameters = io::parameters_to_json(header.parameters);
-  io::Json report{{"kind", io::kind_name(header.kind)},
-                  {"format_version", io::format_version_of(header)},
-                  {"key_id", to_hex(header.key_id)},
-                  {"bytes", io::container_bytes(header)}};
+format::Json describe_header(const format::Header& header) {
+  const format::Json parameters = format::parameters_to_json(header.parameters);
+  format::Json report{{"kind", format::kind_name(header.kind)},
+                      {"format_version", format::kFormatVersion},
+                      {"key_id", to_hex(header.key_id)},
+                      {"bytes", format::container_bytes(header)}};
   for (const char* key : {"scheme", "cyclotomic_index", "ring_dimension", "slots", "plain_moduli", "log2_qp",
                           "circuits", "settings"})
     report[key] = parameters[key];
   report["security"] = describe_security(header.parameters);
-  report["no_sharing"] = header.parameters.spec().no_sharing;
-  if (const std::string& cipher = header.parameters.spec().transcipher; !cipher.empty())
+  report["no_sharing"] = header.parameters.purpose().no_sharing;
+  if (const std::string& cipher = header.parameters.spec().keys.transcipher; !cipher.empty())
     report["transcipher"] = cipher;
-  if (header.kind == io::FileKind::secret_key || header.kind == io::FileKind::upload_key)
+  if (header.kind == format::FileKind::secret_key || header.kind == format::FileKind::upload_key)
     report["passphrase_protected"] = header.protection.has_value();
-  if (header.kind == io::FileKind::upload_key) report["blocks_used"] = header.counter.blocks;
-  if (header.kind == io::FileKind::upload) report["first_block"] = header.counter.blocks;
-  if (header.kind == io::FileKind::shard)
+  if (header.kind == format::FileKind::upload_key) report["blocks_used"] = header.counter.blocks;
+  if (header.kind == format::FileKind::upload) report["first_block"] = header.counter.blocks;
+  if (header.kind == format::FileKind::shard)
     report.update({{"shard", header.shard.index + 1}, {"shards", header.shard.count}});
-  if (!io::has_rows(header.kind)) return report;
+  if (!format::has_rows(header.kind)) return report;
   std::vector<ColumnSpec> shown;
-  for (const io::StoredColumn& column : header.columns)
+  for (const StoredColumn& column : header.columns)
     if (column.guard == 0) shown.push_back(column.spec);
   report.update({{"rows", header.rows()},
                  {"batches", header.batches()},
-                 {"columns", io::columns_to_json(shown)},
+                 {"columns", format::columns_to_json(shown)},
                  {"rows_skipped", header.rows_skipped},
                  {"unchecked", header.unchecked}});
   return report;
 }
 
-void print_report(const io::Json& report, bool json) {
+void print_report(const format::Json& report, bool json) {
   std::string text;
   if (json)
-    text = report.dump(2, ' ', false, io::Json::error_handler_t::replace) + "\n";
+    text = report.dump(2, ' ', false, format::Json::error_handler_t::replace) + "\n";
   else
     for (const auto& item : report.items())
       text += fmt::format("{:<23}{}\n", item.key(), plain_text(item.value()));
-  io::OutputFile(std::string(io::kStandardStream)).append(text);
+  os::OutputFile(std::string(os::kStandardStream)).append(text);
 }
 
-void report_written(const io::Header& header, const std::string& path, const CommonArguments& common) {
-  spdlog::debug("wrote {} ({})", path, format_bytes(io::container_bytes(header)));
-  if (common.json && !io::is_standard_output(path)) print_report(describe_header(header), true);
+void report_written(const format::Header& header, const std::string& path, const CommonArguments& common) {
+  logging::debug("wrote {} ({})", path, format_bytes(format::container_bytes(header)));
+  if (common.json && !os::is_standard_output(path)) print_report(describe_header(header), true);
 }
 
 ProgressLine::ProgressLine(std::string activity, const CommonArguments& common)

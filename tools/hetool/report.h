@@ -2,12 +2,12 @@
 
 #include <chrono>
 #include <cmath>
+#include <string>
 
-#include "base/byte_size.h"
 #include "commands.h"
+#include "engine/options.h"
 #include "format/header.h"
 #include "format/parameter_json.h"
-#include "runtime/common.h"
 
 /// What the subcommands tell people and scripts.
 namespace hetool::cli {
@@ -16,16 +16,16 @@ namespace hetool::cli {
 [[nodiscard]] inline double in_tenths(double bits) { return std::floor(10 * bits) / 10; }
 
 /// The fields that all keys and tables have, and a table's rows and columns.
-[[nodiscard]] io::Json describe_header(const io::Header& header);
-[[nodiscard]] io::Json describe_security(const Parameters& parameters);
+[[nodiscard]] format::Json describe_header(const format::Header& header);
+[[nodiscard]] format::Json describe_security(const Parameters& parameters);
 /// Why parameters for YASHE are never taken as secure.
 [[nodiscard]] std::string describe_ntru_break(const Parameters& parameters);
 
 /// To standard output: as JSON, or one line a key.
-void print_report(const io::Json& report, bool json);
+void print_report(const format::Json& report, bool json);
 
 /// Says what a command has written: with --json on standard output, unless the file itself went there.
-void report_written(const io::Header& header, const std::string& path, const CommonArguments& common);
+void report_written(const format::Header& header, const std::string& path, const CommonArguments& common);
 
 /// Shows progress and the time left on a terminal, once work has taken a second, and nothing elsewhere.
 class ProgressLine {
@@ -35,7 +35,7 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { clear(); }
 
-  [[nodiscard]] runtime::Progress callback() {
+  [[nodiscard]] engine::Progress callback() {
     return [this](double share) { show(share); };
   }
 

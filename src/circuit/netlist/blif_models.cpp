@@ -194,7 +194,7 @@ class ModelParser {
   WordReader reader_;
   Model model_;
   bool has_ended_a_model_ = false;
-  /// Of all models together.
+  /// The gates of all models together.
   std::size_t gates_ = 0;
   std::size_t wires_ = 0;
 };

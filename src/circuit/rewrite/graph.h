@@ -38,7 +38,7 @@ struct Node {
   enum class Kind : std::uint8_t { source, sum, product, choice };
 
   Kind kind = Kind::source;
-  /// Of a choice: that of its shallowest option.
+  /// A choice has that of its shallowest option.
   Depth depth = 0;
   Literal left;
   Literal right;

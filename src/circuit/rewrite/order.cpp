@@ -8,7 +8,7 @@
 namespace hetool::rewrite {
 namespace {
 
-/// Of the slices that are tried, in levels.
+/// The thicknesses of the slices that are tried, in levels.
 constexpr std::array<std::size_t, 8> kThicknesses{1, 3, 6, 12, 20, 36, 64, 128};
 
 /// For each gate, a number above those of its operands.

@@ -43,7 +43,7 @@ class DepthProposer {
   }
 
  private:
-  /// Of the factors in the tree of ANDs that only this gate reads.
+  /// The product of the factors in the tree of ANDs that only this gate reads.
   Literal balanced_product(NodeId gate) {
     std::vector<Literal> factors{graph_[gate].left, graph_[gate].right};
     for (std::size_t at = 0; at < factors.size() && factors.size() < kMaxFactors;) {

@@ -3,48 +3,69 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "language/analysis/expression.h"
-#include "language/analysis/real_operators.h"
 #include "language/builtins/statistics.h"
+#include "language/functions/real_operators.h"
 
-namespace hetool::program {
+namespace hetool::language {
 namespace {
 
 using Scope = Value::Scope;
 
-/// What a statement gives: one value, or one for each word of the column that it groups by.
+/// What a statement gives: one value, or one for each of its groups.
 struct Result {
   std::vector<Value> values;
   const Statement* statement = nullptr;
-  std::optional<Value> group;
+  /// The columns that it groups by.
+  std::vector<Value> keys;
+
+  [[nodiscard]] bool is_grouped() const { return !keys.empty(); }
+
+  [[nodiscard]] bool has_groups_of(const Result& other) const {
+    return std::ranges::equal(keys, other.keys, [](const Value& a, const Value& b) {
+      return a.node == b.node && a.type == b.type;
+    });
+  }
+
+  /// The position of a key's word in a group. The last key changes fastest.
+  [[nodiscard]] std::size_t word_in(std::size_t group, std::size_t key) const {
+    for (std::size_t later = key + 1; later < keys.size(); ++later) group /= words_of(keys[later]);
+    return group % words_of(keys[key]);
+  }
+
+  [[nodiscard]] static std::size_t words_of(const Value& key) {
+    return Range::of(key.type.value()).highest.get_ui() + 1;
+  }
+
+  [[nodiscard]] std::string key_names() const {
+    std::string names;
+    for (const Expression& group : statement->groups) names += (names.empty() ? "" : ", ") + group.name;
+    return names;
+  }
+
+  [[nodiscard]] std::string describe_rows() const {
+    if (is_grouped()) return "a row for each " + key_names();
+    return values[0].scope == Scope::rows ? "a row for each row of the inputs" : "one row";
+  }
 };
-
-bool same_groups(const Result& a, const Result& b) {
-  return a.group && b.group ? a.group->node == b.group->node && a.group->type == b.group->type
-                            : !a.group && !b.group;
-}
-
-std::string describe_rows(const Result& result) {
-  if (result.group) return fmt::format("a row for each {}", result.statement->group.value().name);
-  return result.values[0].scope == Scope::rows ? "a row for each row of the inputs" : "one row";
-}
 
 class Analyser final : public Names {
  public:
-  Analyser(const Program& program, const Surroundings& surroundings)
-      : program_(program), surroundings_(surroundings), analysis_{Graph(program, surroundings.rows)} {}
+  Analyser(const Query& query, const Catalog& catalog)
+      : query_(query), catalog_(catalog), analysis_{Graph(query, catalog.rows)} {}
 
   Analysis run() && {
-    const std::vector<ColumnSpec> declared = program_.declared_inputs(surroundings_.modulus);
+    const std::vector<ColumnSpec> declared = query_.declared_inputs(catalog_.modulus);
     for (std::size_t index = 0; index < declared.size(); ++index)
-      add_input(declared[index].name, declared[index].type, program_.declarations[index].offset);
-    if (program_.statistics) {
-      add_builtin(*program_.statistics);
+      add_input(declared[index].name, declared[index].type, query_.declarations[index].offset);
+    if (query_.statistics) {
+      add_builtin(*query_.statistics);
       return std::move(analysis_);
     }
     std::vector<Result> outputs;
-    for (const Statement& statement : program_.statements) {
+    for (const Statement& statement : query_.statements) {
       evaluate_statement(statement);
       if (statement.is_output) outputs.push_back(current_);
       names_[fold_name(statement.name)] = current_;
@@ -58,35 +79,39 @@ class Analyser final : public Names {
   }
 
   Value look_up(const Expression& name) override {
-    if (!defines(name.name) && program_.inputs == Inputs::declared)
-      throw program_.error_at(
+    if (name.kind == Expression::Kind::aggregate) return aggregate(name.aggregate);
+    if (!defines(name.name) && query_.inputs == Inputs::declared)
+      throw query_.error_at(
           name.offset, fmt::format("\"{}\" is not defined", name.name),
           fmt::format("check its spelling; a column is declared as in \"input {}: u16\"", name.name));
     if (!defines(name.name)) add_input(name.name, std::nullopt, name.offset);
     const Result& found = names_.at(fold_name(name.name));
-    if (!found.group) return found.values[0];
-    if (!same_groups(found, current_))
-      throw program_.error_at(
-          name.offset, fmt::format("\"{}\" has {}", name.name, describe_rows(found)),
-          fmt::format("use it in a statement that ends in \"by {}\"", found.statement->group.value().name));
+    if (!found.is_grouped()) return found.values[0];
+    // Their words need not be compared, which would take long for each use.
+    if (found.values.size() != groups_ ||
+        !std::ranges::equal(found.keys, current_.keys, {}, &Value::node, &Value::node))
+      throw query_.error_at(name.offset, fmt::format("\"{}\" has {}", name.name, found.describe_rows()),
+                            fmt::format("use it in a statement that ends in \"by {}\"", found.key_names()));
+    ++grouped_uses_;
     return found.values[current_.values.size()];
   }
 
  private:
   Graph& graph() { return analysis_.graph; }
+  ExpressionEvaluator evaluator() { return {&graph(), this, condition_, catalog_.modulus}; }
 
   void add_input(const std::string& name, const std::optional<ColumnType>& declared, std::size_t place) {
     InputColumn column;
     try {
-      column = surroundings_.find_column(name, declared);
+      column = catalog_.find_column(name, declared);
     } catch (const Error& error) {
-      throw program_.error_at(place, error.what(), error.hint(), error.code());
+      throw query_.error_at(place, error.what(), error.hint(), error.code());
     }
     graph().move_to(place);
     Value& value = inputs_.emplace_back(analysis_.add_input(std::move(column)));
     if (declared && value.type && !value.real) {
       if (declared->is_real())
-        value = RealOperators(graph(), analysis_.reals, graph().one()).as_real(value);
+        value = RealOperators(graph(), graph().one()).as_real(value);
       else
         value.type = declared;
     }
@@ -96,80 +121,120 @@ class Analyser final : public Names {
 
   void evaluate_statement(const Statement& statement) {
     current_ = {.statement = &statement};
-    const auto add_value = [&](NodeId condition) {
-      current_.values.push_back(
-          evaluate(statement.value, graph(), analysis_.reals, *this, condition, surroundings_.modulus));
-    };
-    if (!statement.group) return add_value(graph().one());
-
-    const Value group = look_up(*statement.group);
-    if (!group.type || (group.type->words.empty() && *group.type != ColumnType{}))
-      throw program_.error_at(statement.group->offset, "expected an enum or a bool to group by",
+    shared_operands_.clear();
+    condition_ = graph().one();
+    const NodeId filter = statement.filter
+                              ? Operators(graph()).truth(evaluator().evaluate(*statement.filter), "a filter")
+                              : condition_;
+    groups_ = 1;
+    for (const Expression& group : statement.groups) {
+      const Value key = look_up(group);
+      if (!key.type || (key.type->words.empty() && *key.type != ColumnType{}))
+        throw query_.error_at(group.offset, "expected an enum or a bool to group by",
                               "give the column a type such as enum[sales,support]");
-    current_.group = group;
-    for (mpz_class word = 0; word <= Range::of(*group.type).highest; ++word)
-      add_value(graph().equal(group.node, graph().constant(word)));
-    if (current_.values[0].scope == Scope::rows)
-      throw program_.error_at(statement.value.offset,
-                              "this has a value for each row, and not one for each group",
-                              "put its columns inside sum, mean or var");
+      current_.keys.push_back(key);
+      graph().take_steps(groups_ *= Result::words_of(key));
+    }
+    for (std::size_t group = 0; group < groups_; ++group) {
+      const std::array before{graph().steps(false), graph().steps(true)};
+      std::vector<Term> conditions{{filter}};
+      for (std::size_t key = 0; key < current_.keys.size(); ++key)
+        conditions.push_back(
+            {graph().equal(current_.keys[key].node, graph().constant(current_.word_in(group, key)))});
+      condition_ = graph().product(conditions);
+      current_.values.push_back(evaluator().evaluate(statement.finish));
+      // The groups after the first are alike.
+      for (const bool on_reals : {false, true})
+        if (group == 1)
+          graph().foresee_steps((graph().steps(on_reals) - before[on_reals ? 1 : 0]) * (groups_ - 2),
+                                on_reals);
+    }
+    if ((current_.is_grouped() || statement.filter) && current_.values[0].scope == Scope::rows)
+      throw query_.error_at(statement.finish.offset,
+                            "this has a value for each row, and not one for each group",
+                            "put its columns inside sum, mean or var");
+  }
+
+  /// Operands that are the same in every group are evaluated once, though the limit on steps counts them for
+  /// each.
+  Value aggregate(std::size_t index) {
+    const Expression& call = current_.statement->aggregates.at(index);
+    std::vector<Value> operands;
+    if (const auto shared = shared_operands_.find(index); shared != shared_operands_.end()) {
+      operands = shared->second;
+    } else {
+      const std::size_t uses = grouped_uses_;
+      const std::size_t steps = graph().steps();
+      for (const Expression& operand : call.operands) operands.push_back(evaluator().evaluate(operand));
+      if (grouped_uses_ == uses) {
+        graph().take_steps((graph().steps() - steps) * (groups_ - 1));
+        shared_operands_[index] = operands;
+      }
+    }
+    ++grouped_uses_;
+    Value value = evaluator().applied(call, std::move(operands));
+    value.scope = Scope::summary;
+    return value;
   }
 
   void add_outputs(const std::vector<Result>& outputs) {
     // A constant fits any rows.
     const Result* leader = nullptr;
     for (const Result& output : outputs) {
-      if (!output.group && output.values[0].scope == Scope::constant) continue;
+      if (!output.is_grouped() && output.values[0].scope == Scope::constant) continue;
       if (leader == nullptr) leader = &output;
-      if (!same_groups(output, *leader) ||
-          (!output.group && output.values[0].scope != leader->values[0].scope))
-        throw program_.error_at(
+      if (!output.has_groups_of(*leader) ||
+          (!output.is_grouped() && output.values[0].scope != leader->values[0].scope))
+        throw query_.error_at(
             output.statement->offset,
-            fmt::format("\"{}\" has {}, but \"{}\" has {}", output.statement->name, describe_rows(output),
-                        leader->statement->name, describe_rows(*leader)),
+            fmt::format("\"{}\" has {}, but \"{}\" has {}", output.statement->name, output.describe_rows(),
+                        leader->statement->name, leader->describe_rows()),
             "all outputs of a program have the same rows: use let, or a second program");
     }
     if (leader != nullptr && leader->values[0].scope != Scope::rows)
       analysis_.summary_rows = leader->values.size();
-    if (leader != nullptr && leader->group) {
+    for (std::size_t key = 0; leader != nullptr && key < leader->keys.size(); ++key) {
       std::vector<Value> words;
       while (words.size() < analysis_.summary_rows)
-        words.push_back({.node = graph().constant(words.size()), .type = leader->group->type});
-      analysis_.add_output(leader->statement->group.value().name, leader->statement->group.value().offset,
-                           words);
+        words.push_back({graph().constant(leader->word_in(words.size(), key))});
+      words[0].type = leader->keys[key].type;
+      const Expression& group = leader->statement->groups[key];
+      analysis_.add_output(group.name, group.offset, words);
     }
     for (const Result& output : outputs)
       analysis_.add_output(output.statement->name, output.statement->offset, output.values);
   }
 
-  void add_builtin(const Statistics& statistics) try {
-    for (const std::string& name : surroundings_.numbers)
+  void add_builtin(const Statistics& statistics) {
+    for (const std::string& name : catalog_.numbers)
       if (!defines(name)) add_input(name, std::nullopt, 0);
-    std::vector<real::Id> columns;
-    const RealOperators reals(graph(), analysis_.reals, graph().one());
+    std::vector<NodeId> columns;
     for (const Value& input : inputs_) {
       if (input.denominator)
         throw graph().error("it cannot take the means of groups", "give it the rows that they came from");
-      columns.push_back(reals.as_real(input).real.value().node);
+      columns.push_back(RealOperators(graph(), graph().one()).as_real(input).node);
     }
     add_statistics(analysis_, statistics, columns);
-  } catch (const real::Unplaced& error) {
-    throw graph().error(error.what(), error.hint());
   }
 
-  const Program& program_;
-  const Surroundings& surroundings_;
+  const Query& query_;
+  const Catalog& catalog_;
   Analysis analysis_;
   std::vector<Value> inputs_;
   std::map<std::string, Result> names_;
-  /// Of the statement that is being evaluated.
+  /// The statement that is being evaluated: its values so far, how many it will have, and the rows of the
+  /// next.
   Result current_;
+  std::size_t groups_ = 1;
+  NodeId condition_ = 0;
+  /// By aggregate.
+  std::map<std::size_t, std::vector<Value>> shared_operands_;
+  /// Counts the uses of values that differ from group to group.
+  std::size_t grouped_uses_ = 0;
 };
 
 }  // namespace
 
-Analysis analyse(const Program& program, const Surroundings& surroundings) {
-  return Analyser(program, surroundings).run();
-}
+Analysis analyse(const Query& query, const Catalog& catalog) { return Analyser(query, catalog).run(); }
 
-}  // namespace hetool::program
+}  // namespace hetool::language

@@ -1,24 +1,28 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
+#include <string>
+#include <vector>
 
-#include "language/analysis/operators.h"
+#include "language/functions/operators.h"
 #include "table/encoding.h"
 
-namespace hetool::program {
+namespace hetool::language {
 
 /// What is public about a column.
 struct InputColumn {
   ColumnSpec spec;
   Encoding encoding;
   bool encrypted = true;
-  /// Of a public real that is the same in every row.
+  /// The value of a public real that is the same in every row.
   std::optional<Real> constant;
   PaddingFacts padding;
 };
 
-/// What a program runs on.
-struct Surroundings {
+/// What a query runs on.
+struct Catalog {
   /// Finds the column of a name, or throws. It is told the type that the program declares, if any.
   std::function<InputColumn(const std::string& name, const std::optional<ColumnType>& declared)> find_column;
   /// How many there are or, before that is known, may be.
@@ -31,14 +35,11 @@ struct Surroundings {
 
 struct OutputColumn {
   ColumnSpec spec;
-  /// For each row of a summary, or else once. Only a fraction has denominators.
+  /// For each row of a summary, or else once. A fraction has denominators, and so may a real.
   std::vector<NodeId> values;
   std::vector<NodeId> denominators;
   std::size_t place = 0;
 
-  /// A real has these in place of `values`, and its denominators as nodes of both graphs.
-  std::vector<real::Id> reals;
-  std::vector<real::Id> real_denominators;
   /// What the default precision of a real is relative to. With none, any precision will do.
   std::optional<double> unit = 1;
   /// Unless it is 0, the column is not shown: the result is right only if the sizes of all the columns with
@@ -46,34 +47,32 @@ struct OutputColumn {
   std::uint8_t guard = 0;
 };
 
-/// A program with every name found, every type checked and every range known.
+/// A query with every name found, every type checked and every range known.
 struct Analysis {
   Graph graph;
-  real::Graph reals;
   std::vector<InputColumn> inputs;
   std::vector<OutputColumn> outputs;
   /// 0 if the result has a row for each row of the inputs.
   std::size_t summary_rows = 0;
-  /// After `adopt_public_integers`: the real node of each public integer that something encrypted uses.
-  std::map<NodeId, real::Id> public_integers;
 
   /// Returns its value.
   Value add_input(InputColumn column);
   /// One value for each row of a summary, or else one. Its type is theirs, or the least that holds them.
   OutputColumn& add_output(const std::string& name, std::size_t place, std::vector<Value> values);
-  void add_summary(const std::string& name, real::Id value, std::optional<double> unit,
-                   std::uint8_t guard = 0);
-  void adopt_public_integers();
+  void add_summary(const std::string& name, NodeId value, std::optional<double> unit, std::uint8_t guard = 0);
 
-  [[nodiscard]] bool has_reals() const { return reals.size() > 0; }
+  /// Whether an input or an output is a real.
+  [[nodiscard]] bool has_reals() const;
+  /// What is public about the values of a column, in this form.
+  [[nodiscard]] Encoding encoding_of(const OutputColumn& output, Form form) const;
   /// The encrypted integer that the column merely passes on, if there is one.
   [[nodiscard]] const InputColumn* passed_input(const OutputColumn& output) const;
-  /// Of all the nodes' values.
+  /// The range of all the nodes' values.
   [[nodiscard]] Range range_of(const std::vector<NodeId>& nodes) const;
 };
 
 /// A result that has no type by the rules of the operators gets the smallest that holds its range.
-/// The analysis keeps a reference to the program.
-[[nodiscard]] Analysis analyse(const Program& program, const Surroundings& surroundings);
+/// The analysis keeps a reference to the query.
+[[nodiscard]] Analysis analyse(const Query& query, const Catalog& catalog);
 
-}  // namespace hetool::program
+}  // namespace hetool::language

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "language/analysis/analysis.h"
-#include "language/analysis/real_operators.h"
 
-namespace hetool::program {
+namespace hetool::language {
 namespace {
 
 /// To how many digits of its width the range of a result is rounded.
@@ -26,8 +25,8 @@ ColumnType real_type(const Analysis& analysis, const OutputColumn& column, const
   if (!column.denominators.empty())
     if (const std::size_t bits = analysis.range_of(column.denominators).type().bits; bits >= kMaxIntegerBits)
       throw analysis.graph.too_large(bits + 1, kMaxIntegerBits);
-  Interval range = values[0].real.value().range;
-  for (const Value& value : values) range = range.joined(value.real.value().range);
+  Interval range = values[0].real.value();
+  for (const Value& value : values) range = range.joined(value.real.value());
   return range.type(kRangeDigits);
 }
 
@@ -37,20 +36,15 @@ Value Analysis::add_input(InputColumn column) {
   const std::size_t index = inputs.size();
   const auto& [spec, encoding, encrypted, constant, padding] = inputs.emplace_back(std::move(column));
   Value value;
-  if (encoding.form == Form::whole && encoding.wires(spec.type) == 2)
+  if (spec.type.is_fraction() || encoding.denominator != Range{1, 1})
     value.denominator = graph.input(index, 1, encoding.denominator, 0, encrypted);
   if (!spec.type.is_fraction() && spec.type.modulus == 0) value.type = spec.type;
   if (!spec.type.is_real()) {
     value.node = graph.input(index, 0, encoding.range(spec.type), spec.type.modulus, encrypted);
     return value;
   }
-  const Interval range = constant ? Interval{*constant, *constant} : Interval::of(spec.type);
-  value.real = {reals.leaf({.kind = real::Node::Kind::input,
-                            .source = index,
-                            .range = range * Interval::of(encoding.denominator),
-                            .per_row = true,
-                            .encrypted = encrypted}),
-                range};
+  value.real = constant ? Interval{*constant, *constant} : Interval::of(spec.type);
+  value.node = graph.real_input(index, *value.real * Interval::of(encoding.denominator), encrypted);
   return value;
 }
 
@@ -70,14 +64,8 @@ OutputColumn& Analysis::add_output(const std::string& name, std::size_t place, s
       std::ranges::any_of(values, [](const Value& value) { return value.denominator.has_value(); });
   OutputColumn column{.spec = {name}, .place = place};
   for (const Value& value : values) {
-    if (value.real)
-      column.reals.push_back(value.real->node);
-    else
-      column.values.push_back(value.node);
+    column.values.push_back(value.node);
     if (is_divided) column.denominators.push_back(value.denominator.value_or(graph.one()));
-    if (is_divided && value.real)
-      column.real_denominators.push_back(
-          RealOperators(graph, reals, graph.one()).node_of(column.denominators.back()));
   }
   column.spec.type = first.type   ? *first.type
                      : first.real ? real_type(*this, column, values)
@@ -85,28 +73,29 @@ OutputColumn& Analysis::add_output(const std::string& name, std::size_t place, s
   return outputs.emplace_back(std::move(column));
 }
 
-void Analysis::add_summary(const std::string& name, real::Id value, std::optional<double> unit,
+void Analysis::add_summary(const std::string& name, NodeId value, std::optional<double> unit,
                            std::uint8_t guard) {
-  OutputColumn& column = add_output(name, 0, {{.real = Value::Approximate{value, reals[value].range}}});
+  OutputColumn& column = add_output(name, 0, {{.node = value, .real = graph[value].interval}});
   column.unit = unit;
   column.guard = guard;
 }
 
-void Analysis::adopt_public_integers() {
-  const auto adopt = [this](NodeId id) {
-    if (!graph[id].encrypted && !graph[id].is_constant())
-      public_integers[id] = RealOperators(graph, reals, graph.one()).node_of(id);
-  };
-  for (NodeId id = 0; id < graph.size(); ++id)
-    if (graph[id].encrypted)
-      for (const Term& term : graph[id].terms) adopt(term.node);
-  for (const OutputColumn& output : outputs)
-    for (const std::vector<NodeId>* nodes : {&output.values, &output.denominators})
-      std::ranges::for_each(*nodes, adopt);
+bool Analysis::has_reals() const {
+  const auto is_real = [](const auto& column) { return column.spec.type.is_real(); };
+  return std::ranges::any_of(inputs, is_real) || std::ranges::any_of(outputs, is_real);
+}
+
+Encoding Analysis::encoding_of(const OutputColumn& output, Form form) const {
+  Encoding encoding{form};
+  const ColumnType& type = output.spec.type;
+  if (type.modulus == 0 && !type.is_real())
+    encoding.narrow(type, range_of(output.values).within(Range::of(type)));
+  if (!output.denominators.empty()) encoding.denominator = range_of(output.denominators);
+  return encoding;
 }
 
 const InputColumn* Analysis::passed_input(const OutputColumn& output) const {
-  if (output.values.empty() || summary_rows > 0) return nullptr;
+  if (output.spec.type.is_real() || summary_rows > 0) return nullptr;
   const Node& node = graph[output.values[0]];
   if (node.kind != Node::Kind::input || !node.encrypted) return nullptr;
   return inputs[node.column].spec.type == output.spec.type ? &inputs[node.column] : nullptr;
@@ -118,4 +107,4 @@ Range Analysis::range_of(const std::vector<NodeId>& nodes) const {
   return range;
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::language

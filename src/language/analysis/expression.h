@@ -1,10 +1,13 @@
 #pragma once
 
-#include "language/analysis/aggregates.h"
+#include <string>
+#include <vector>
 
-namespace hetool::program {
+#include "language/functions/operators.h"
 
-/// What the names of a program stand for.
+namespace hetool::language {
+
+/// What the names of a query stand for.
 class Names {
  public:
   Names() = default;
@@ -13,13 +16,28 @@ class Names {
   virtual ~Names() = default;
 
   [[nodiscard]] virtual bool defines(const std::string& name) const = 0;
-  /// Refuses one that stands for nothing.
+  /// Takes a name or a reference to an aggregate. Refuses a name that stands for nothing.
   [[nodiscard]] virtual Value look_up(const Expression& name) = 0;
 };
 
-/// Turns an expression into nodes. Aggregates cover the rows for which `condition` holds, and `modulus` is
-/// that of a cast to `mod`.
-[[nodiscard]] Value evaluate(const Expression& expression, Graph& graph, real::Graph& reals, Names& names,
-                             NodeId condition, Word modulus);
+/// Turns expressions into nodes.
+struct ExpressionEvaluator {
+  [[nodiscard]] Value evaluate(const Expression& expression) const;
+  /// Applies an operator, a function or an aggregate to the values of its operands.
+  [[nodiscard]] Value applied(const Expression& expression, std::vector<Value> operands) const;
 
-}  // namespace hetool::program
+  Graph* graph;
+  Names* names;
+  /// As in Call.
+  NodeId condition;
+  Word modulus;
+
+ private:
+  [[nodiscard]] std::vector<Value> operands_of(const Expression& expression) const;
+  [[nodiscard]] Value choice(const Expression& expression) const;
+  [[nodiscard]] Value leaf(const Expression& expression) const;
+  [[nodiscard]] Value word(const Expression& literal) const;
+  [[nodiscard]] Value placed(Value value, const Expression& expression) const;
+};
+
+}  // namespace hetool::language

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-namespace hetool::program {
+#include <algorithm>
+
+namespace hetool::language {
 namespace {
 
-using real::Id;
-using Weights = std::vector<Id>;
+using Weights = std::vector<NodeId>;
 
 /// The least-squares cubic on [-8, 8] is 1/2 + kSlope u / 8 - kBend (u / 8)^3.
 constexpr double kSlope = 1.20096;
@@ -20,23 +21,23 @@ constexpr double kFeaturesAtFullRate = 9;
 constexpr double kErrorUnit = 0x1p10;
 
 struct Weighted {
-  Id node = 0;
+  NodeId node = 0;
   Real weight = 1;
 };
 
 class Regression {
  public:
-  Regression(Analysis& analysis, const Statistics& settings, const std::vector<Id>& columns)
-      : analysis_(analysis), reals_(analysis.reals), label_(sum({{columns[0]}}, -0.5)) {
-    features_.push_back(reals_.constant(1));
+  Regression(Analysis& analysis, const Statistics& settings, const std::vector<NodeId>& columns)
+      : analysis_(analysis), graph_(analysis.graph), label_(sum({{columns[0]}}, -0.5)) {
+    features_.push_back(graph_.real_constant(1));
     for (std::size_t index = 1; index < columns.size(); ++index) {
-      const Interval& range = ranges_.emplace_back(reals_[columns[index]].range);
+      const Interval& range = ranges_.emplace_back(graph_[columns[index]].interval);
       features_.push_back(sum({{columns[index], 1 / range.radius()}}, -range.centre() / range.radius()));
     }
     const Real curvature = 1 + kFeatureShare * Real(ranges_.size());
     rate_ = settings.rate ? settings.rate->value()
                           : kRate * std::min<Real>(1, (1 + kFeatureShare * kFeaturesAtFullRate) / curvature);
-    ahead_ = weights_ = Weights(features_.size(), reals_.constant(0));
+    ahead_ = weights_ = Weights(features_.size(), graph_.real_constant(0));
   }
 
   /// All but the last step.
@@ -45,16 +46,16 @@ class Regression {
     const Real pull = (1 - std::exchange(momentum_, next)) / next;
     std::vector<Weighted> terms;
     for (std::size_t j = 0; j < features_.size(); ++j) {
-      const Id stepped = sum({{step({{j, 1}}), 1 - pull}, {weights_[j], pull}});
+      const NodeId stepped = sum({{step({{j, 1}}), 1 - pull}, {weights_[j], pull}});
       // The gradient then has one user, and shares its rescaling with the sum.
-      const Id whole = reals_.assumed(stepped, reals_[stepped].range);
+      const NodeId whole = graph_.assumed(stepped, graph_[stepped].interval);
       analysis_.add_summary(fmt::format("guard {} {}", number, j), sum({{whole, 1 / kSigmoidReach}}),
                             std::nullopt, number);
-      ahead_[j] = reals_.assumed(whole, {-kSigmoidReach, kSigmoidReach});
+      ahead_[j] = graph_.assumed(whole, {-kSigmoidReach, kSigmoidReach});
       weights_[j] = sum({{ahead_[j], 1 / (1 - pull)}, {weights_[j], -pull / (1 - pull)}});
-      terms.push_back({reals_.product({ahead_[j], features_[j]})});
+      terms.push_back({graph_.real_product({ahead_[j], features_[j]})});
     }
-    argument_ = reals_.assumed(sum(terms), {-kSigmoidReach, kSigmoidReach});
+    argument_ = graph_.assumed(sum(terms), {-kSigmoidReach, kSigmoidReach});
   }
 
   /// The last step, straight into the columns' own units.
@@ -73,35 +74,36 @@ class Regression {
   }
 
  private:
-  Id sum(const std::vector<Weighted>& weighted, const Real& constant = 0) {
-    std::vector<real::Term> terms;
+  NodeId sum(const std::vector<Weighted>& weighted, const Real& constant = 0) {
+    std::vector<Term> terms;
     terms.reserve(weighted.size());
     for (const auto& [node, weight] : weighted) terms.push_back({node, weight.to_fraction()});
-    return reals_.linear(terms, constant.to_fraction());
+    return graph_.real_linear(terms, constant.to_fraction());
   }
   /// A weighted sum of the weights after a step from `ahead_`. Its terms name positions, not nodes.
-  Id step(const std::vector<Weighted>& mixture) {
+  NodeId step(const std::vector<Weighted>& mixture) {
     std::vector<Weighted> terms;
     std::vector<Weighted> features;
     for (const auto& [j, factor] : mixture) {
       const Real share = factor * rate_ * (j == 0 ? 1 : kFeatureShare);
       terms.push_back({ahead_[j], factor});
-      terms.push_back({reals_.mean(reals_.product({label_, features_[j]})), share});
+      terms.push_back({graph_.mean(graph_.real_product({label_, features_[j]})), share});
       features.push_back({features_[j], share});
     }
     if (argument_) {
-      const Id square = reals_.power(*argument_, 2);
-      const Id secant = sum({{square, -kBend / (kSigmoidReach * kSigmoidReach)}}, kSlope);
-      terms.push_back({reals_.mean(reals_.product({*argument_, sum(features), secant})), -1 / kSigmoidReach});
+      const NodeId square = graph_.real_power(*argument_, 2);
+      const NodeId secant = sum({{square, -kBend / (kSigmoidReach * kSigmoidReach)}}, kSlope);
+      terms.push_back(
+          {graph_.mean(graph_.real_product({*argument_, sum(features), secant})), -1 / kSigmoidReach});
     }
     return sum(terms);
   }
 
   Analysis& analysis_;
-  real::Graph& reals_;
-  Id label_;
+  Graph& graph_;
+  NodeId label_;
   /// The first is the constant 1, and has no range.
-  std::vector<Id> features_;
+  std::vector<NodeId> features_;
   std::vector<Interval> ranges_;
   Real rate_;
 
@@ -109,16 +111,16 @@ class Regression {
   Weights weights_;
   /// Where the next gradient is taken, and what those weights give each row. At first all are 0.
   Weights ahead_;
-  std::optional<Id> argument_;
+  std::optional<NodeId> argument_;
 };
 
 }  // namespace
 
-void add_regression(Analysis& analysis, const Statistics& settings, const std::vector<Id>& columns) {
+void add_regression(Analysis& analysis, const Statistics& settings, const std::vector<NodeId>& columns) {
   Regression regression(analysis, settings, columns);
   for (std::size_t number = 1; number < settings.iterations; ++number)
     regression.iterate(static_cast<std::uint8_t>(number));
   regression.finish();
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::language

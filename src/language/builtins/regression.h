@@ -1,8 +1,11 @@
 #pragma once
 
-#include "language/analysis/analysis.h"
+#include <vector>
 
-namespace hetool::program {
+#include "language/analysis/analysis.h"
+#include "language/graph/graph.h"
+
+namespace hetool::language {
 
 /// The sigmoid's stand-in holds on [-kSigmoidReach, kSigmoidReach].
 constexpr double kSigmoidReach = 8;
@@ -12,6 +15,6 @@ constexpr double kSigmoidReach = 8;
 ///
 /// Each feature is mapped from its range to [-1, 1]. So the sizes of the weights add up to the largest
 /// argument that any row could give the sigmoid, and each iteration's weights are a guard of the result.
-void add_regression(Analysis& analysis, const Statistics& settings, const std::vector<real::Id>& columns);
+void add_regression(Analysis& analysis, const Statistics& settings, const std::vector<NodeId>& columns);
 
-}  // namespace hetool::program
+}  // namespace hetool::language

@@ -7,13 +7,13 @@
 #include "base/decimal.h"
 #include "language/builtins/regression.h"
 
-namespace hetool::program {
+namespace hetool::language {
 namespace {
 
 constexpr std::size_t kMaxIterations = 100;
 constexpr double kMaxRate = 1000;
 
-void read_setting(const std::string& name, const std::string& text, Program& program) {
+void read_setting(const std::string& name, const std::string& text, Query& program) {
   Statistics& statistics = program.statistics.value();
   const auto refusal = [&](const std::string& expected) {
     return Error(ExitCode::bad_input,
@@ -36,15 +36,15 @@ void read_setting(const std::string& name, const std::string& text, Program& pro
   }
 }
 
-void add_moments(Analysis& analysis, const std::string& name, real::Id column) {
-  real::Graph& reals = analysis.reals;
-  const Real radius = reals[column].range.radius();
-  const real::Id mean = reals.mean(column);
-  const mpq_class centre = reals[column].range.centre().to_fraction();
-  const real::Id square = reals.power(reals.linear({{column}}, -centre), 2);
-  const real::Id shift = reals.power(reals.linear({{mean}}, -centre), 2);
-  const real::Id variance =
-      reals.narrowed(reals.linear({{reals.mean(square)}, {shift, -1}}), {0, radius * radius});
+void add_moments(Analysis& analysis, const std::string& name, NodeId column) {
+  Graph& graph = analysis.graph;
+  const Real radius = graph[column].interval.radius();
+  const NodeId mean = graph.mean(column);
+  const mpq_class centre = graph[column].interval.centre().to_fraction();
+  const NodeId square = graph.real_power(graph.real_linear({{column}}, -centre), 2);
+  const NodeId shift = graph.real_power(graph.real_linear({{mean}}, -centre), 2);
+  const NodeId variance =
+      graph.real_narrowed(graph.real_linear({{graph.mean(square)}, {shift, -1}}), {0, radius * radius});
   analysis.add_summary(name + "_mean", mean, radius.to_double());
   analysis.add_summary(name + "_var", variance, (radius * radius).to_double());
 }
@@ -56,8 +56,8 @@ bool names_statistics(std::string_view name) {
                              [name](std::string_view known) { return names_match(name, known); });
 }
 
-Program statistics_program(std::string_view name, const Settings& settings) {
-  Program program{.origin = fold_name(std::string(name)), .has_reals = true};
+Query statistics_program(std::string_view name, const BuiltinOptions& settings) {
+  Query program{.origin = fold_name(std::string(name))};
   program.statistics = {.trains = program.origin == "logreg"};
   for (const auto& [setting, text] : settings) read_setting(setting, text, program);
   if (program.origin == "logreg" && program.declarations.empty())
@@ -66,10 +66,10 @@ Program statistics_program(std::string_view name, const Settings& settings) {
   return program;
 }
 
-void add_statistics(Analysis& analysis, const Statistics& statistics, const std::vector<real::Id>& columns) {
+void add_statistics(Analysis& analysis, const Statistics& statistics, const std::vector<NodeId>& columns) {
   if (columns.size() < (statistics.trains ? 2 : 1))
     throw Error(ExitCode::bad_input,
-                fmt::format("{} has no column of numbers to work on", analysis.graph.program().origin),
+                fmt::format("{} has no column of numbers to work on", analysis.graph.query().origin),
                 "give paramgen --columns-from TABLE, and --fit-ranges or types for its columns");
   analysis.summary_rows = 1;
   if (statistics.trains) return add_regression(analysis, statistics, columns);
@@ -77,4 +77,4 @@ void add_statistics(Analysis& analysis, const Statistics& statistics, const std:
     add_moments(analysis, analysis.inputs[index].spec.name, columns[index]);
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::language

@@ -4,7 +4,7 @@
 
 #include "language/graph/graph.h"
 
-namespace hetool::program {
+namespace hetool::language {
 
 using NodeKind = Node::Kind;
 
@@ -34,7 +34,7 @@ NodeId Graph::equal(NodeId left, NodeId right) {
     const int sign = sgn(difference.terms[0].factor);
     for (const Term& term : difference.terms)
       sides[sgn(term.factor) == sign ? 0 : 1].push_back({term.node, abs(term.factor)});
-    result.terms = {{linear(sides[0])}, {linear(sides[1], -sign * difference.constant)}};
+    result.terms = {{linear(sides[0])}, {linear(sides[1], -sign * difference.whole_constant())}};
   }
   if (difference.modulus == 0 && difference.range.size() == 2)
     return linear({{id, difference.range.lowest == 0 ? -1 : 1}}, 1);
@@ -48,19 +48,6 @@ NodeId Graph::less(NodeId left, NodeId right) {
   if (range.lowest >= 0 || range.highest < 0) return constant(range.lowest >= 0 ? 1 : 0);
   if (range.size() == 2) return linear({{gap}}, 1);
   return opposite(slice(gap, range.type().bits - 1, 1, false));
-}
-
-NodeId Graph::select(NodeId condition, NodeId then, NodeId otherwise) {
-  const Word modulus = std::max(nodes_[then].modulus, nodes_[otherwise].modulus);
-  const auto is_zero = [this](NodeId id) { return nodes_[id].is_constant() && nodes_[id].constant == 0; };
-  if (nodes_[condition].is_constant() || then == otherwise)
-    return linear({{is_zero(condition) ? otherwise : then}}, 0, modulus);
-  if (is_zero(otherwise)) return linear({{product({{condition}, {then}})}}, 0, modulus);
-  if (is_zero(then)) return linear({{product({{opposite(condition)}, {otherwise}})}}, 0, modulus);
-  return add({.kind = NodeKind::select,
-              .terms = {{condition}, {then}, {otherwise}},
-              .modulus = modulus,
-              .range = nodes_[then].range.joined(nodes_[otherwise].range)});
 }
 
 NodeId Graph::slice(NodeId value, std::size_t position, std::size_t width, bool is_signed) {
@@ -97,7 +84,7 @@ NodeId Graph::bitwise(NodeKind kind, const std::vector<NodeId>& operands) {
   std::set<NodeId> others;
   for (const NodeId id : operands) {
     if (nodes_[id].is_constant())
-      folded = apply_bitwise(kind, folded, nodes_[id].constant);
+      folded = apply_bitwise(kind, folded, nodes_[id].whole_constant());
     else if (!others.insert(id).second && kind == NodeKind::bit_xor)
       others.erase(id);
   }
@@ -110,4 +97,4 @@ NodeId Graph::bitwise(NodeKind kind, const std::vector<NodeId>& operands) {
   return add(std::move(result));
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::language

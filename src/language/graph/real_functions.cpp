@@ -3,57 +3,53 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
+#include <array>
 
-namespace hetool::real {
+namespace hetool::language {
 namespace {
 
 constexpr std::array<std::string_view, 6> kNames{"inv", "exp", "log", "sqrt", "sigmoid", "tanh"};
 
 }  // namespace
 
-std::optional<Function> find_function(std::string_view name) {
-  const auto* found = std::ranges::find(kNames, name);
-  return found == kNames.end() ? std::nullopt : std::optional(static_cast<Function>(found - kNames.begin()));
-}
+std::string_view name_of(RealFunction function) { return kNames.at(static_cast<std::size_t>(function)); }
 
-std::string_view name_of(Function function) { return kNames.at(static_cast<std::size_t>(function)); }
-
-Real apply(Function function, const Real& x, mpfr_rnd_t rounding) {
+Real apply(RealFunction function, const Real& x, mpfr_rnd_t rounding) {
   switch (function) {
-    case Function::inv:
+    case RealFunction::inv:
       return Real::apply(mpfr_div, 1, x, rounding);
-    case Function::exp:
+    case RealFunction::exp:
       return x.apply(mpfr_exp, rounding);
-    case Function::log:
+    case RealFunction::log:
       return x.apply(mpfr_log, rounding);
-    case Function::sqrt:
+    case RealFunction::sqrt:
       // A rounding may take a variance just below 0.
       return std::max(x, Real(0)).apply(mpfr_sqrt, rounding);
-    case Function::sigmoid: {
+    case RealFunction::sigmoid: {
       const mpfr_rnd_t opposite = rounding == MPFR_RNDD   ? MPFR_RNDU
                                   : rounding == MPFR_RNDU ? MPFR_RNDD
                                                           : rounding;
       return Real::apply(mpfr_div, 1, Real::apply(mpfr_add, 1, (-x).apply(mpfr_exp, opposite), opposite),
                          rounding);
     }
-    default:
-      return x.apply(mpfr_tanh, rounding);
+    case RealFunction::tanh:
+      break;
   }
+  return x.apply(mpfr_tanh, rounding);
 }
 
-Interval image(Function function, const Interval& range) {
+Interval image(RealFunction function, const Interval& range) {
   const char* problem = nullptr;
-  if (function == Function::inv && range.holds(0))
+  if (function == RealFunction::inv && range.holds(0))
     problem = "a divisor, or the argument of inv, has a pole at 0";
-  if (function == Function::log && range.lowest <= 0) problem = "log has a pole at 0, and no value below";
-  if (function == Function::sqrt && range.lowest < 0) problem = "sqrt has no value below 0";
+  if (function == RealFunction::log && range.lowest <= 0) problem = "log has a pole at 0, and no value below";
+  if (function == RealFunction::sqrt && range.lowest < 0) problem = "sqrt has no value below 0";
   if (problem != nullptr)
     throw Unplaced(fmt::format("{}, and here the range is {}", problem, range.to_string()),
                    "declare narrower ranges for the columns, or add a constant that keeps it away from 0");
-  const bool falls = function == Function::inv;
+  const bool falls = function == RealFunction::inv;
   return {apply(function, falls ? range.highest : range.lowest, MPFR_RNDD),
           apply(function, falls ? range.lowest : range.highest, MPFR_RNDU)};
 }
 
-}  // namespace hetool::real
+}  // namespace hetool::language

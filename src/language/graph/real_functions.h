@@ -1,11 +1,12 @@
 #pragma once
 
-#include <vector>
+#include <string>
+#include <string_view>
 
 #include "base/error.h"
 #include "table/numbers/interval.h"
 
-namespace hetool::real {
+namespace hetool::language {
 
 /// A refusal that does not yet say where in a program it arose.
 struct Unplaced : Error {
@@ -19,13 +20,12 @@ struct OutOfReach : Error {
 };
 
 /// Each is monotonic wherever it is defined.
-enum class Function { inv, exp, log, sqrt, sigmoid, tanh };
+enum class RealFunction { inv, exp, log, sqrt, sigmoid, tanh };
 
-[[nodiscard]] std::optional<Function> find_function(std::string_view name);
-[[nodiscard]] std::string_view name_of(Function function);
+[[nodiscard]] std::string_view name_of(RealFunction function);
 
-[[nodiscard]] Real apply(Function function, const Real& x, mpfr_rnd_t rounding = MPFR_RNDN);
+[[nodiscard]] Real apply(RealFunction function, const Real& x, mpfr_rnd_t rounding = MPFR_RNDN);
 /// Refuses a range on which the function is not defined.
-[[nodiscard]] Interval image(Function function, const Interval& range);
+[[nodiscard]] Interval image(RealFunction function, const Interval& range);
 
-}  // namespace hetool::real
+}  // namespace hetool::language

@@ -4,12 +4,14 @@
 #include <cmath>
 #include <limits>
 
-namespace hetool::real {
+#include "language/functions/table.h"
+
+namespace hetool::language {
 namespace {
 
 constexpr double kEndless = std::numeric_limits<double>::infinity();
 
-/// Of the sum and of the product of two sizes that are given in bits.
+/// The bits of the sum and of the product of two sizes that are given in bits.
 double bits_of_sum(double a, double b) {
   const auto [small, large] = std::minmax(a, b);
   return small == -kEndless || large == kEndless ? large : large + std::log2(1 + std::exp2(small - large));
@@ -93,37 +95,38 @@ void Ball::multiply(const Ball& factor) {
 }
 
 /// The error grows by the function's largest slope within the ball.
-void Ball::apply(Function function) {
+void Ball::apply(RealFunction function) {
   const double size = size_bits();
-  const bool has_pole = function == Function::inv || function == Function::log;
-  if (has_pole ? error_bits_ >= size - 1 : function != Function::sqrt && error_bits_ > -1) return forget();
+  const bool has_pole = function == RealFunction::inv || function == RealFunction::log;
+  if (has_pole ? error_bits_ >= size - 1 : function != RealFunction::sqrt && error_bits_ > -1)
+    return forget();
   switch (function) {
-    case Function::inv:
+    case RealFunction::inv:
       error_bits_ += 1 - 2 * size;
       return note_rounding(mpfr_ui_div(value_, 1, value_, MPFR_RNDN));
-    case Function::log:
+    case RealFunction::log:
       error_bits_ += 1 - size;
       return note_rounding(mpfr_log(value_, value_, MPFR_RNDN));
-    case Function::sqrt:
+    case RealFunction::sqrt:
       // A rounding may take a variance just below 0.
       if (mpfr_sgn(value_) < 0) mpfr_set_zero(value_, 1);
       error_bits_ = error_bits_ < size ? error_bits_ - size / 2 : error_bits_ / 2;
       return note_rounding(mpfr_sqrt(value_, value_, MPFR_RNDN));
-    case Function::exp: {
+    case RealFunction::exp: {
       const int inexact = mpfr_exp(value_, value_, MPFR_RNDN);
       error_bits_ = bits_of_product(error_bits_, size_bits() + 1);
       return note_rounding(inexact);
     }
-    case Function::tanh:
+    case RealFunction::tanh:
       return note_rounding(mpfr_tanh(value_, value_, MPFR_RNDN));
-    case Function::sigmoid: {
+    case RealFunction::sigmoid: {
       // It is 1 / (1 + e) or e / (1 + e), for an e = exp(-|x|) that cannot overflow.
       const bool is_low = mpfr_sgn(value_) < 0;
       if (!is_low) scale(-1);
-      apply(Function::exp);
+      apply(RealFunction::exp);
       const Ball small = *this;
       note_rounding(mpfr_add_ui(value_, value_, 1, MPFR_RNDN));
-      apply(Function::inv);
+      apply(RealFunction::inv);
       if (is_low) multiply(small);
     }
   }
@@ -134,4 +137,4 @@ void Ball::clamp(const Interval& range) {
   mpfr_min(value_, value_, range.highest.get(), MPFR_RNDN);
 }
 
-}  // namespace hetool::real
+}  // namespace hetool::language

@@ -2,7 +2,7 @@
 
 #include "language/graph/real_functions.h"
 
-namespace hetool::real {
+namespace hetool::language {
 
 /// A number of any precision, with a bound on how far its roundings have taken it from the exact one.
 class Ball {
@@ -21,7 +21,7 @@ class Ball {
   void add(const Ball& term, const mpq_class& weight, Ball& scratch);
   void multiply(const Ball& factor);
   void scale(const mpq_class& factor);
-  void apply(Function function);
+  void apply(RealFunction function);
   void clamp(const Interval& range);
 
   [[nodiscard]] Real value() const { return Real(value_); }
@@ -38,4 +38,4 @@ class Ball {
   double error_bits_;
 };
 
-}  // namespace hetool::real
+}  // namespace hetool::language

@@ -1,8 +1,9 @@
 #include "language/interpret/interpreter.h"
 
+#include <algorithm>
 #include <set>
 
-namespace hetool::program {
+namespace hetool::language {
 namespace {
 
 using NodeKind = Node::Kind;
@@ -14,44 +15,61 @@ void store(Column& column, std::size_t row, std::size_t first_bit, std::size_t b
 
 }  // namespace
 
-Interpreter::Interpreter(const Analysis& analysis, std::vector<ClearInput> inputs, std::size_t rows)
+Interpreter::Interpreter(const Analysis& analysis, std::vector<ClearInput> inputs, std::size_t rows,
+                         mpfr_prec_t bits)
     : analysis_(&analysis),
       inputs_(std::move(inputs)),
       rows_(rows),
-      values_(analysis.graph.size()),
-      known_(analysis.graph.size()) {}
+      integers_(analysis.graph.size()),
+      reals_(analysis.graph.size()),
+      known_(analysis.graph.size()),
+      scratch_(bits) {}
 
-std::vector<NodeId> Interpreter::prepare(const std::vector<NodeId>& wanted) {
+std::vector<NodeId> Interpreter::steps_for(const std::vector<NodeId>& wanted, bool all) const {
   const Graph& graph = analysis_->graph;
-  std::set<NodeId> needed(wanted.begin(), wanted.end());
-  for (auto id = needed.rbegin(); id != needed.rend(); ++id)
-    if (!known_[*id] && graph[*id].kind != NodeKind::total)
-      for (const Term& term : graph[*id].terms) needed.insert(term.node);
-
-  std::vector<NodeId> per_row;
-  for (const NodeId id : needed) {
-    if (graph[id].per_row)
-      per_row.push_back(id);
-    else if (!known_[id])
-      compute(id, 0);
-    known_[id] = !graph[id].per_row;
-  }
-  return per_row;
+  std::set<NodeId> needed;
+  const auto need = [&](NodeId id) {
+    if (!known_[id] && (all || graph[id].per_row)) needed.insert(id);
+  };
+  std::ranges::for_each(wanted, need);
+  // Operands come before their node, so the set grows only ahead of this walk.
+  for (auto id = needed.end(); id != needed.begin();)
+    std::ranges::for_each(graph[*--id].terms, need, &Term::node);
+  return {needed.begin(), needed.end()};
 }
 
-void Interpreter::for_each_row(const std::vector<NodeId>& wanted, std::size_t first, std::size_t count,
-                               const std::function<void(std::size_t)>& visit) {
-  const std::vector<NodeId> steps = prepare(wanted);
+/// In order, so that each aggregate finds those within it known.
+void Interpreter::compute_scalars(const std::vector<NodeId>& wanted) {
+  for (const NodeId id : steps_for(wanted, true)) {
+    const Node& node = analysis_->graph[id];
+    if (node.is_real && !reals_[id]) reals_[id].emplace(scratch_).assign(mpq_class(0));
+    if (node.per_row) continue;
+    node.is_real ? compute_real(id, 0) : compute_exact(id, 0);
+    known_[id] = true;
+  }
+}
+
+void Interpreter::run(const std::vector<NodeId>& wanted, std::size_t first, std::size_t count,
+                      const std::function<void(std::size_t)>& visit) {
+  const std::vector<NodeId> steps = steps_for(wanted, false);
   for (std::size_t row = first; row < first + count; ++row) {
-    for (const NodeId id : steps) compute(id, row);
+    for (const NodeId id : steps) reals_[id] ? compute_real(id, row) : compute_exact(id, row);
     visit(row);
   }
 }
 
-void Interpreter::compute(NodeId id, std::size_t row) {
+void Interpreter::for_each_row(const std::vector<NodeId>& wanted, std::size_t first, std::size_t count,
+                               const std::function<void(std::size_t)>& visit) {
+  compute_scalars(wanted);
+  run(wanted, first, count, visit);
+}
+
+void Interpreter::compute_exact(NodeId id, std::size_t row) {
   const Node& node = analysis_->graph[id];
-  mpz_class& value = values_[id];
-  const auto operand = [&](std::size_t index) -> const mpz_class& { return values_[node.terms[index].node]; };
+  mpz_class& value = integers_[id];
+  const auto operand = [&](std::size_t index) -> const mpz_class& {
+    return integers_[node.terms[index].node];
+  };
   switch (node.kind) {
     case NodeKind::input:
       value = inputs_[node.column].integer(row);
@@ -60,25 +78,28 @@ void Interpreter::compute(NodeId id, std::size_t row) {
       value = rows_;
       break;
     case NodeKind::linear:
-      value = node.constant;
+      value = node.whole_constant();
       for (const Term& term : node.terms)
-        mpz_addmul(value.get_mpz_t(), term.factor.get_mpz_t(), values_[term.node].get_mpz_t());
+        mpz_addmul(value.get_mpz_t(), term.factor.get_num_mpz_t(), integers_[term.node].get_mpz_t());
       break;
     case NodeKind::product:
       value = 1;
       for (const auto& [factor, exponent] : node.terms)
-        value *= power(values_[factor], exponent, node.modulus);
+        value *= power(integers_[factor], exponent.get_num(), node.modulus);
       break;
     case NodeKind::total:
       value = 0;
-      for_each_row({node.terms[0].node}, 0, rows_, [&](std::size_t /*row*/) { value += operand(0); });
+      run({node.terms[0].node}, 0, rows_, [&](std::size_t /*row*/) { value += operand(0); });
       break;
     case NodeKind::equal:
       value = operand(0) == operand(1) ? 1 : 0;
       break;
-    case NodeKind::select:
-      value = operand(operand(0) != 0 ? 1 : 2);
+    case NodeKind::select: {
+      std::size_t arm = 0;
+      while (arm + 1 < node.terms.size() && operand(arm) == 0) arm += 2;
+      value = operand(std::min(arm + 1, node.terms.size() - 1));
       break;
+    }
     case NodeKind::slice:
       value = apply_slice(node, operand(0));
       break;
@@ -91,14 +112,14 @@ void Interpreter::compute(NodeId id, std::size_t row) {
 }
 
 mpz_class Interpreter::scalar(NodeId node) {
-  for_each_row({node}, 0, 1, [](std::size_t /*row*/) {});
-  return values_[node];
+  compute_scalars({node});
+  return integers_[node];
 }
 
 Column Interpreter::column(const ColumnSpec& spec, NodeId node) {
   Column result = std::move(blank_table({spec}, rows_).columns[0]);
   for_each_row({node}, 0, rows_,
-               [&](std::size_t row) { store(result, row, 0, spec.type.bits, values_[node]); });
+               [&](std::size_t row) { store(result, row, 0, spec.type.bits, integers_[node]); });
   return result;
 }
 
@@ -114,11 +135,14 @@ Table Interpreter::outputs() {
   const auto store_row = [&](std::size_t row, std::size_t which) {
     for (std::size_t index = 0; index < outputs.size(); ++index) {
       const OutputColumn& output = outputs[index];
-      if (output.values.empty()) continue;
+      if (output.spec.type.is_real()) {
+        store_bits(table.columns[index], row, 0, output.spec.type.bits, real_cell(output, row).pack());
+        continue;
+      }
       const std::size_t bits = output.denominators.empty() ? output.spec.type.bits : kMaxIntegerBits;
-      store(table.columns[index], row, 0, bits, values_[output.values[which]]);
+      store(table.columns[index], row, 0, bits, integers_[output.values[which]]);
       if (!output.denominators.empty())
-        store(table.columns[index], row, bits, bits, values_[output.denominators[which]]);
+        store(table.columns[index], row, bits, bits, integers_[output.denominators[which]]);
     }
   };
   for_each_row(wanted, 0, summary_rows > 0 ? 1 : rows_, [&](std::size_t row) { store_row(row, 0); });
@@ -126,4 +150,4 @@ Table Interpreter::outputs() {
   return table;
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::language

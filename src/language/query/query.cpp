@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-namespace hetool::program {
+namespace hetool::language {
 namespace {
 
 /// How much of a long line is shown on each side of the caret.
@@ -13,16 +13,19 @@ constexpr std::size_t kContextBytes = 60;
 
 bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) != 0x80; }
 
-void collect_inputs(const Expression& expression, std::set<std::string>& known,
+void collect_inputs(const Statement& statement, const Expression& expression, std::set<std::string>& known,
                     std::vector<std::string>& inputs) {
   if (expression.kind == Expression::Kind::name && known.insert(fold_name(expression.name)).second)
     inputs.push_back(expression.name);
-  for (const Expression& operand : expression.operands) collect_inputs(operand, known, inputs);
+  const bool is_aggregate = expression.kind == Expression::Kind::aggregate;
+  for (const Expression& operand :
+       (is_aggregate ? statement.aggregates[expression.aggregate] : expression).operands)
+    collect_inputs(statement, operand, known, inputs);
 }
 
 }  // namespace
 
-std::vector<ColumnSpec> Program::declared_inputs(Word modulus) const {
+std::vector<ColumnSpec> Query::declared_inputs(Word modulus) const {
   std::vector<ColumnSpec> specs;
   for (const Declaration& declaration : declarations) try {
       specs.push_back({declaration.name, ColumnType::parse(declaration.type, modulus)});
@@ -32,21 +35,21 @@ std::vector<ColumnSpec> Program::declared_inputs(Word modulus) const {
   return specs;
 }
 
-std::vector<std::string> Program::undeclared_names() const {
+std::vector<std::string> Query::undeclared_names() const {
   if (inputs == Inputs::declared) return {};
   std::set<std::string> known;
   for (const Declaration& declaration : declarations) known.insert(fold_name(declaration.name));
   std::vector<std::string> names;
   for (const Statement& statement : statements) {
-    collect_inputs(statement.value, known, names);
-    if (statement.group) collect_inputs(*statement.group, known, names);
+    collect_inputs(statement, statement.finish, known, names);
+    if (statement.filter) collect_inputs(statement, *statement.filter, known, names);
+    for (const Expression& group : statement.groups) collect_inputs(statement, group, known, names);
     known.insert(fold_name(statement.name));
   }
   return names;
 }
 
-Error Program::error_at(std::size_t offset, const std::string& problem, std::string hint,
-                        ExitCode code) const {
+Error Query::error_at(std::size_t offset, const std::string& problem, std::string hint, ExitCode code) const {
   if (statistics) return {code, fmt::format("{}: {}", origin, problem), std::move(hint)};
   const std::string_view before = std::string_view(text).substr(0, offset);
   const std::size_t line_start = before.rfind('\n') + 1;
@@ -67,4 +70,4 @@ Error Program::error_at(std::size_t offset, const std::string& problem, std::str
           std::move(hint)};
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::language

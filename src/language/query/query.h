@@ -7,33 +7,37 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/word.h"
 #include "table/column.h"
 
-/// Computations as users write them: `output total = sum(age >= 65 ? pay : 0)`.
-namespace hetool::program {
+/// From the text of a computation, by way of a query, to one typed graph.
+namespace hetool::language {
 
 constexpr std::size_t kMaxProgramBytes = std::size_t{1} << 20;
 constexpr std::size_t kMaxNesting = 200;
-/// Of a literal, and of any integer on the way to a result.
+/// The most bits of a literal, and of any integer on the way to a result.
 constexpr std::size_t kMaxWorkingBits = 4096;
 
 struct Expression {
   /// A word is a quoted one of an enumeration. A chain has two or more operands under operators of one
   /// precedence, so that long ones do not nest.
-  enum class Kind { number, decimal, name, word, unary, chain, conditional, call };
+  enum class Kind { number, decimal, name, word, unary, chain, conditional, call, aggregate };
 
   Kind kind = Kind::number;
-  /// Of its first byte in the text.
+  /// The place of its first byte in the text.
   std::size_t offset = 0;
   std::vector<Expression> operands;
   /// The one before a unary operand, or those between the operands of a chain.
   std::vector<std::string> operators;
   mpz_class number;
   Decimal decimal;
-  /// Of a name, a word or a function.
+  /// The text of a name or a word, or the name of a function.
   std::string name;
+  /// The position of an aggregate among those of its statement.
+  std::size_t aggregate = 0;
 };
 
+/// A column that is scanned, with the type that it has to fit.
 struct Declaration {
   std::string name;
   std::size_t offset = 0;
@@ -41,14 +45,20 @@ struct Declaration {
   std::size_t type_offset = 0;
 };
 
+/// One value of a query. It filters the rows, groups them, aggregates each group, and finishes with an
+/// expression. With no aggregates and no groups, it finishes each row by itself.
 struct Statement {
   std::string name;
   std::size_t offset = 0;
-  /// Or else it only names a value for later statements.
+  /// Otherwise it only names a value for later statements.
   bool is_output = true;
-  Expression value;
-  /// The name after `by`.
-  std::optional<Expression> group;
+  /// Its aggregates cover only the rows for which this holds.
+  std::optional<Expression> filter;
+  /// The names of enums or bools. There is a group for each combination of their values.
+  std::vector<Expression> groups;
+  /// Calls of aggregate functions, whose operands may refer to earlier ones.
+  std::vector<Expression> aggregates;
+  Expression finish;
 };
 
 /// Whether a name that nothing defines is a mistake, or a column with the type that its file gives it.
@@ -62,7 +72,8 @@ struct Statistics {
   std::optional<Decimal> rate;
 };
 
-struct Program {
+/// The form that every front end gives. It knows neither the tables nor the keys.
+struct Query {
   /// For messages: where the text came from, and the text.
   std::string origin;
   std::string text;
@@ -71,8 +82,6 @@ struct Program {
   std::vector<Statement> statements;
   /// In place of statements.
   std::optional<Statistics> statistics;
-  /// It declares or makes a real number, whatever its other inputs are.
-  bool has_reals = false;
 
   /// `modulus` is that of the type `mod`, or 0.
   [[nodiscard]] std::vector<ColumnSpec> declared_inputs(Word modulus) const;
@@ -83,6 +92,4 @@ struct Program {
                                ExitCode code = ExitCode::bad_input) const;
 };
 
-[[nodiscard]] Program parse(std::string origin, std::string text, Inputs inputs);
-
-}  // namespace hetool::program
+}  // namespace hetool::language

@@ -1,13 +1,15 @@
+#include "language/syntax/parser.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <set>
 
-#include "language/graph/real_functions.h"
+#include "language/functions/table.h"
 #include "language/syntax/tokens.h"
 
-namespace hetool::program {
+namespace hetool::language {
 namespace {
 
 using ExpressionKind = Expression::Kind;
@@ -28,7 +30,7 @@ constexpr std::size_t kComparisonLevel = 5;
 /// Recursive descent.
 class Parser {
  public:
-  explicit Parser(Program& program) : program_(program), tokens_(program) {}
+  explicit Parser(Query& query) : query_(query), tokens_(query) {}
 
   void read() {
     for (;;) {
@@ -40,7 +42,7 @@ class Parser {
         statement();
       if (!at_end_of_statement()) tokens_.fail("an operator or the end of the statement");
     }
-    if (std::ranges::none_of(program_.statements, &Statement::is_output)) tokens_.fail("an output");
+    if (std::ranges::none_of(query_.statements, &Statement::is_output)) tokens_.fail("an output");
   }
 
  private:
@@ -64,31 +66,30 @@ class Parser {
   }
 
   void declarations() {
-    const std::size_t first = program_.declarations.size();
+    const std::size_t first = query_.declarations.size();
     do {
       const std::size_t offset = tokens_.offset();
-      if (program_.declarations.size() == kMaxColumns)
+      if (query_.declarations.size() == kMaxColumns)
         tokens_.fail(fmt::format("at most {} inputs", kMaxColumns));
       const std::string& name =
-          program_.declarations.emplace_back(Declaration{tokens_.name("the name of a column"), offset}).name;
+          query_.declarations.emplace_back(Declaration{tokens_.name("the name of a column"), offset}).name;
       if (!names_.insert(fold_name(name)).second)
-        throw program_.error_at(offset, fmt::format("\"{}\" is defined already", name),
-                                "declare each input once, before a statement takes its name");
+        throw query_.error_at(offset, fmt::format("\"{}\" is defined already", name),
+                              "declare each input once, before a statement takes its name");
     } while (tokens_.take_leading(","));
     tokens_.expect(":");
     const std::size_t type_offset = tokens_.offset();
     const std::string type = tokens_.type();
     // Each input gets a copy.
-    type_bytes_ += type.size() * (program_.declarations.size() - first);
+    type_bytes_ += type.size() * (query_.declarations.size() - first);
     if (type_bytes_ > kMaxProgramBytes)
-      throw program_.error_at(type_offset,
-                              fmt::format("expected at most {} bytes in the types of all inputs, found {}",
-                                          kMaxProgramBytes, type_bytes_),
-                              "use enums with fewer or shorter words");
-    if (type.starts_with("real")) program_.has_reals = true;
-    for (std::size_t index = first; index < program_.declarations.size(); ++index) {
-      program_.declarations[index].type = type;
-      program_.declarations[index].type_offset = type_offset;
+      throw query_.error_at(type_offset,
+                            fmt::format("expected at most {} bytes in the types of all inputs, found {}",
+                                        kMaxProgramBytes, type_bytes_),
+                            "use enums with fewer or shorter words");
+    for (std::size_t index = first; index < query_.declarations.size(); ++index) {
+      query_.declarations[index].type = type;
+      query_.declarations[index].type_offset = type_offset;
     }
   }
 
@@ -98,16 +99,17 @@ class Parser {
     result.offset = tokens_.offset();
     result.name = tokens_.name("the name of a result");
     if (says_output && at_end_of_statement()) {
-      result.value = {.kind = ExpressionKind::name, .offset = result.offset, .name = result.name};
+      result.finish = {.kind = ExpressionKind::name, .offset = result.offset, .name = result.name};
     } else {
       tokens_.expect("=");
-      result.value = conditional();
+      result.finish = conditional();
+      result.aggregates = std::exchange(aggregates_, {});
     }
     if (tokens_.take("by"))
-      result.group = {
-          .kind = ExpressionKind::name, .offset = tokens_.offset(), .name = tokens_.name("an enum column")};
+      result.groups.push_back(
+          {.kind = ExpressionKind::name, .offset = tokens_.offset(), .name = tokens_.name("an enum column")});
     names_.insert(fold_name(result.name));
-    program_.statements.push_back(std::move(result));
+    query_.statements.push_back(std::move(result));
   }
 
   template <typename Read>
@@ -138,10 +140,9 @@ class Parser {
     operands.push_back(chain(level + 1));
     while (!tokens_.current().empty() && std::ranges::count(kLevels[level], tokens_.current()) > 0) {
       if (level == kComparisonLevel && operands.size() > 1)
-        throw program_.error_at(tokens_.offset(),
-                                "a comparison follows a comparison, and would compare its 0 or 1",
-                                "write 18 <= age && age <= 65, or use parentheses if that is meant");
-      if (tokens_.current() == "/") program_.has_reals = true;
+        throw query_.error_at(tokens_.offset(),
+                              "a comparison follows a comparison, and would compare its 0 or 1",
+                              "write 18 <= age && age <= 65, or use parentheses if that is meant");
       tokens_.take_leading(list.operators.emplace_back(tokens_.current()));
       operands.push_back(chain(level + 1));
     }
@@ -155,13 +156,12 @@ class Parser {
     const bool all_comparisons = std::ranges::all_of(operands, &Operand::is_comparison);
     for (const Operand& operand : operands) {
       if (operand.is_comparison && !all_comparisons)
-        throw program_.error_at(
-            operand.expression.offset,
-            fmt::format("this comparison would be made before the {} beside it", sign),
-            fmt::format("use parentheses: (flags {0} 0x1) == 0, or a {0} (b == 0)", sign));
+        throw query_.error_at(operand.expression.offset,
+                              fmt::format("this comparison would be made before the {} beside it", sign),
+                              fmt::format("use parentheses: (flags {0} 0x1) == 0, or a {0} (b == 0)", sign));
       if (operand.is_decimal && sign == "^")
-        throw program_.error_at(operand.expression.offset, "^ is XOR, and not a power",
-                                "a power is pow(x, K); for XOR, write the number in hex after 0x");
+        throw query_.error_at(operand.expression.offset, "^ is XOR, and not a power",
+                              "a power is pow(x, K); for XOR, write the number in hex after 0x");
     }
   }
 
@@ -187,7 +187,6 @@ class Parser {
     if (tokens_.at_decimal()) {
       result.kind = ExpressionKind::decimal;
       result.decimal = tokens_.decimal();
-      program_.has_reals = true;
     } else if (tokens_.at_number()) {
       result.number = tokens_.number();
     } else if (tokens_.take("true")) {
@@ -203,37 +202,45 @@ class Parser {
     } else {
       result.name = tokens_.name("a column, a number or \"(\"");
       result.kind = tokens_.take("(") ? ExpressionKind::call : ExpressionKind::name;
-      if (result.kind == ExpressionKind::call) arguments(result);
+      if (result.kind == ExpressionKind::call) return call(std::move(result));
     }
     return result;
   }
 
-  void arguments(Expression& call) {
-    if (real::find_function(call.name)) program_.has_reals = true;
-    if (tokens_.take(")")) return;
-    do call.operands.push_back(conditional());
-    while (tokens_.take(","));
-    tokens_.expect(")");
+  /// An aggregate moves to its statement, and leaves a reference behind.
+  Expression call(Expression result) {
+    if (!tokens_.take(")")) {
+      do result.operands.push_back(conditional());
+      while (tokens_.take(","));
+      tokens_.expect(")");
+    }
+    if (!is_aggregate(result.name)) return result;
+    aggregates_.push_back(std::move(result));
+    return {.kind = ExpressionKind::aggregate,
+            .offset = aggregates_.back().offset,
+            .aggregate = aggregates_.size() - 1};
   }
 
-  Program& program_;
+  Query& query_;
   Tokens tokens_;
   std::size_t nesting_ = 0;
   std::size_t type_bytes_ = 0;
   std::set<std::string> names_;
+  /// Those of the statement that is being read.
+  std::vector<Expression> aggregates_;
 };
 
 }  // namespace
 
-Program parse(std::string origin, std::string text, Inputs inputs) {
+Query parse(std::string origin, std::string text, Inputs inputs) {
   if (text.size() > kMaxProgramBytes)
     throw Error(
         ExitCode::bad_input,
         fmt::format("{}: expected a netlist, or a program of at most {} bytes", origin, kMaxProgramBytes),
         "a circuit is a program (.he), Bristol, BLIF or AIGER, and comes before the tables");
-  Program program{std::move(origin), std::move(text), inputs};
-  Parser(program).read();
-  return program;
+  Query query{std::move(origin), std::move(text), inputs};
+  Parser(query).read();
+  return query;
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::language

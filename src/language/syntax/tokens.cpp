@@ -8,7 +8,7 @@
 
 #include "base/utf8.h"
 
-namespace hetool::program {
+namespace hetool::language {
 namespace {
 
 constexpr std::array<std::string_view, 9> kPairs{"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "**"};
@@ -61,9 +61,9 @@ std::size_t token_length(std::string_view rest) {
 
 }  // namespace
 
-Tokens::Tokens(const Program& program)
-    : program_(&program),
-      text_(program.text),
+Tokens::Tokens(const Query& query)
+    : query_(&query),
+      text_(query.text),
       offset_(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0) {
   advance();
 }
@@ -153,7 +153,7 @@ std::string Tokens::type() {
   if (token_ != "[") return type;
   const std::size_t end = text_.find(']', offset_);
   if (end == std::string_view::npos)
-    throw program_->error_at(offset_, "this bracket is not closed", "for example enum[sales,support]");
+    throw query_->error_at(offset_, "this bracket is not closed", "for example enum[sales,support]");
   token_ = text_.substr(offset_, end + 1 - offset_);
   type += token_;
   advance();
@@ -167,10 +167,10 @@ void Tokens::fail(const std::string& expected, const std::string& hint) const {
   if (token_.empty() || token_ == "\n") found = "the end of the line";
   const auto* habit =
       std::ranges::find_if(kHints, [this](const auto& entry) { return entry.first == token_; });
-  throw program_->error_at(offset_, fmt::format("expected {}, found {}", expected, found),
-                           !hint.empty()           ? hint
-                           : habit != kHints.end() ? habit->second
-                                                   : kGrammar);
+  throw query_->error_at(offset_, fmt::format("expected {}, found {}", expected, found),
+                         !hint.empty()           ? hint
+                         : habit != kHints.end() ? habit->second
+                                                 : kGrammar);
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::language

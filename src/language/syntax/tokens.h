@@ -1,14 +1,17 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+
 #include "language/query/query.h"
 
-namespace hetool::program {
+namespace hetool::language {
 
 /// A program's text, one token at a time: a name or number, something in quotes, an operator, or any other
 /// single byte. A line end is a token, except within parentheses.
 class Tokens {
  public:
-  explicit Tokens(const Program& program);
+  explicit Tokens(const Query& query);
 
   /// Empty at the end of the text.
   [[nodiscard]] std::string_view current() const { return token_; }
@@ -36,11 +39,11 @@ class Tokens {
   [[noreturn]] void fail(const std::string& expected, const std::string& hint = {}) const;
 
  private:
-  const Program* program_;
+  const Query* query_;
   std::string_view text_;
   std::size_t offset_ = 0;
   std::string_view token_;
   std::size_t parentheses_ = 0;
 };
 
-}  // namespace hetool::program
+}  // namespace hetool::language

@@ -30,7 +30,8 @@ class BarrettDivision {
   std::size_t dimension_;
   std::size_t excess_;
   Buffer phi_weights_;
-  /// Of the reciprocal: one for each term, or for the short transform, or for the two halves of the full one.
+  /// The weights of the reciprocal: one for each term, or for the short transform, or for the two halves of
+  /// the full one.
   std::vector<Word> term_weights_;
   std::optional<WrappedNtt> short_ntt_;
   Buffer negacyclic_weights_;

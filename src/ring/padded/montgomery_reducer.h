@@ -17,7 +17,7 @@ class MontgomeryReducer final : public Reducer {
 
  private:
   const PaddedTransform* transform_;
-  /// Of -1 / Phi_m in the negacyclic half, and of Phi_m in the cyclic one.
+  /// The weights of -1 / Phi_m in the negacyclic half, and of Phi_m in the cyclic one.
   Buffer inverse_weights_;
   Buffer phi_weights_;
 };

@@ -11,7 +11,7 @@ struct SparseMultiple {
   std::size_t inner_index = 0;
   /// m / d.
   std::size_t stride = 0;
-  /// Of Phi_d, up to the leading 1. Each is -1, 0 or 1.
+  /// The coefficients of Phi_d, up to the leading 1. Each is -1, 0 or 1.
   std::vector<std::int64_t> coefficients;
 
   [[nodiscard]] std::size_t degree() const { return (coefficients.size() - 1) * stride; }

@@ -31,7 +31,7 @@ class PrimeSlots final : public Slots {
   std::size_t dimension_;
   kernels::Modulus prime_;
   const kernels::Backend* backend_;
-  /// Of psi, for each slot.
+  /// The exponent of psi, for each slot.
   std::vector<std::size_t> exponents_;
 
   /// With enough slots for the kernels' NTT: its tables, and where it puts each slot.

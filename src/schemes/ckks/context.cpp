@@ -2,7 +2,7 @@
 
 namespace hetool::ckks {
 
-Setting::Setting(Constants constants)
+Context::Context(Constants constants)
     : constants_(std::move(constants)), usual_scale_(mpz_class(1) << constants_.scale_bits) {
   ensure(constants_.depth * level_primes() < top_level() && constants_.row_primes > 0 &&
              constants_.rotation_primes <= top_level(),
@@ -11,22 +11,22 @@ Setting::Setting(Constants constants)
     usual_scale_ = std::min(usual_scale_, constants_.chain.slice(level, level_primes()).product());
 }
 
-std::vector<Basis> Setting::runs(std::size_t level, std::size_t primes) const {
+std::vector<Basis> Context::runs(std::size_t level, std::size_t primes) const {
   std::vector<Basis> bases;
   for (std::size_t first = 0; first < level; first += primes)
     bases.push_back(constants_.chain.slice(first, std::min(primes, level - first)));
   return bases;
 }
 
-Basis Setting::key_basis(const KeySwitch& method) const {
+Basis Context::key_basis(const KeySwitch& method) const {
   return basis(method.level).followed_by(constants_.special.prefix(method.special));
 }
 
-std::unique_ptr<rlwe::Gadget> Setting::gadget(const KeySwitch& method) const {
+std::unique_ptr<rlwe::Gadget> Context::gadget(const KeySwitch& method) const {
   return std::make_unique<rlwe::RnsGadget>(rows(method.level), digits(method), key_basis(method));
 }
 
-std::vector<std::size_t> Setting::rotations() const {
+std::vector<std::size_t> Context::rotations() const {
   if (constants_.rotation_primes == 0) return {};
   const std::size_t index = constants_.shape.index;
   std::vector<std::size_t> exponents{index - 1};

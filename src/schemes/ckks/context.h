@@ -46,9 +46,9 @@ struct KeySwitch {
 };
 
 /// The public constants of the scheme, and what follows from them.
-class Setting {
+class Context {
  public:
-  explicit Setting(Constants constants);
+  explicit Context(Constants constants);
 
   [[nodiscard]] const Constants& constants() const { return constants_; }
   [[nodiscard]] std::size_t dimension() const { return constants_.shape.dimension; }

@@ -16,7 +16,7 @@ Fixed wrapped(const mpz_class& value) {
 
 Fixed as_factor(const mpq_class& ratio) { return wrapped(mpz_class(ratio << kFactorBits)); }
 
-/// Of the least power of two above its size.
+/// The exponent of the least power of two above its size.
 std::size_t bits_above(const mpq_class& scale) {
   return mpz_sizeinbase(mpz_class(abs(scale)).get_mpz_t(), 2);
 }

@@ -10,7 +10,7 @@ using Values = SecretVector<Fixed>;
 
 constexpr Fixed kOne = Fixed{1} << kFractionBits;
 
-/// Of a value that has kFractionBits after the point.
+/// The nearest double of a value that has kFractionBits after the point.
 constexpr double to_double(Fixed value) {
   return static_cast<double>(static_cast<SignedDoubleWord>(value)) / static_cast<double>(kOne);
 }

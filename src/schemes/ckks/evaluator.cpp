@@ -25,7 +25,7 @@ std::vector<ring::SumOfProducts> expand(const Sum& sum) {
 
 Factor Evaluator::prepare(const Ciphertext& value, std::size_t level, const mpz_class& weight) const {
   Factor factor;
-  const Basis basis = setting_->basis(level);
+  const Basis basis = context_->basis(level);
   for (const Poly& part : value.parts)
     factor.parts.push_back(weight == 1 ? ring_->copy_to_operand(part, basis)
                                        : ring_->to_operand(ring_->arithmetic().scaled(part, weight, basis)));
@@ -35,9 +35,9 @@ Factor Evaluator::prepare(const Ciphertext& value, std::size_t level, const mpz_
 /// Modulo the chain the key is divided by the special modulus P. Its terms can then join those of the
 /// products before they are transformed back, and the lot is multiplied by P afterwards.
 rlwe::KeySwitcher Evaluator::prepare_key(const rlwe::SwitchingKey& key, const KeySwitch& method) const {
-  const mpz_class special = setting_->constants().special.prefix(method.special).product();
-  const mpz_class inverse = rns::inverse(special, setting_->basis(method.level));
-  return {*ring_, key, setting_->gadget(method), 1 + (inverse - 1) * special * inverse};
+  const mpz_class special = context_->constants().special.prefix(method.special).product();
+  const mpz_class inverse = rns::inverse(special, context_->basis(method.level));
+  return {*ring_, key, context_->gadget(method), 1 + (inverse - 1) * special * inverse};
 }
 
 Poly Evaluator::sum_part(const Sum& sum, std::size_t part, const Poly* products,
@@ -46,12 +46,12 @@ Poly Evaluator::sum_part(const Sum& sum, std::size_t part, const Poly* products,
   if (products != nullptr) terms.push_back({products, factor * sum.product_weight});
   for (const auto& [value, weight] : sum.terms)
     if (part < value->parts.size()) terms.push_back({&value->parts[part], factor * weight});
-  return ring_->arithmetic().weighted_sum(terms, setting_->basis(sum.level));
+  return ring_->arithmetic().weighted_sum(terms, context_->basis(sum.level));
 }
 
 Ciphertext Evaluator::evaluate(const Sum& sum, const rlwe::KeySwitcher* key, std::size_t result_level) const {
   const rns::Arithmetic& arithmetic = ring_->arithmetic();
-  const Basis basis = setting_->basis(sum.level);
+  const Basis basis = context_->basis(sum.level);
   std::vector<ring::SumOfProducts> sums = expand(sum);
   std::size_t parts = std::max<std::size_t>(sums.size(), 2);
   for (const Sum::Term& term : sum.terms) parts = std::max(parts, term.value->parts.size());
@@ -74,19 +74,19 @@ Ciphertext Evaluator::evaluate(const Sum& sum, const rlwe::KeySwitcher* key, std
     const mpz_class factor = special.product() + basis.product() * rns::inverse(basis.product(), special);
     for (Poly& part : products)
       result.parts.push_back(
-          arithmetic.rescale(std::move(part), setting_->basis(result_level), factor * sum.product_weight));
+          arithmetic.rescale(std::move(part), context_->basis(result_level), factor * sum.product_weight));
     return result;
   }
   for (std::size_t part = 0; part < parts; ++part) {
     Poly total = sum_part(sum, part, part < products.size() ? &products[part] : nullptr, special.product());
     if (key != nullptr) total.append(arithmetic.scaled(products[part], sum.product_weight, special));
-    result.parts.push_back(arithmetic.rescale(std::move(total), setting_->basis(result_level)));
+    result.parts.push_back(arithmetic.rescale(std::move(total), context_->basis(result_level)));
   }
   return result;
 }
 
 void Evaluator::add_constant(Ciphertext& value, const mpz_class& constant) const {
-  for (const rns::Modulus& prime : setting_->basis(value.basis().size())) {
+  for (const rns::Modulus& prime : context_->basis(value.basis().size())) {
     Word& first = value.parts[0].limb(prime)[0];
     first = kernels::fold(first + rns::residue(constant, prime), prime.value);
   }
@@ -102,7 +102,7 @@ Ciphertext Evaluator::combined(const Ciphertext& left, int weight, const Ciphert
 }
 
 Ciphertext Evaluator::shifted(const Ciphertext& value, std::size_t exponent) const {
-  const std::size_t length = setting_->dimension();
+  const std::size_t length = context_->dimension();
   Ciphertext result;
   for (const Poly& part : value.parts) {
     Poly& moved = result.parts.emplace_back(part.basis(), length);
@@ -121,7 +121,7 @@ Ciphertext Evaluator::shifted(const Ciphertext& value, std::size_t exponent) con
 /// under each in turn leaves n times the constant coefficient.
 std::vector<Ciphertext> Evaluator::average_slots(
     std::vector<Ciphertext> values, const std::function<rlwe::Rotator(std::size_t)>& rotator) const {
-  const std::size_t length = setting_->dimension();
+  const std::size_t length = context_->dimension();
   const std::size_t packing_stages = std::bit_width(std::min(values.size(), kMostPackedSums) - 1);
   const mpz_class inverse = rns::inverse(length << packing_stages, values.at(0).basis());
   for (Ciphertext& value : values)

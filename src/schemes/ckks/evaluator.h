@@ -33,7 +33,7 @@ struct Sum {
 /// Computes on ciphertexts, and knows nothing of scales.
 class Evaluator {
  public:
-  Evaluator(const ring::Ring& ring, const Setting& setting) : ring_(&ring), setting_(&setting) {}
+  Evaluator(const ring::Ring& ring, const Context& context) : ring_(&ring), context_(&context) {}
 
   [[nodiscard]] Factor prepare(const Ciphertext& value, std::size_t level, const mpz_class& weight = 1) const;
   [[nodiscard]] rlwe::KeySwitcher prepare_key(const rlwe::SwitchingKey& key, const KeySwitch& method) const;
@@ -49,7 +49,7 @@ class Evaluator {
   void add(Ciphertext& total, const Ciphertext& term) const;
 
   /// Leaves the mean of the real parts of each ciphertext's slots in all its slots. They have two parts and
-  /// one level, for which `rotator` gives each of the setting's rotations.
+  /// one level, for which `rotator` gives each of the context's rotations.
   ///
   /// That mean is the constant coefficient. So up to kMostPackedSums are packed into one ciphertext on the
   /// way (Chen, Dai, Kim and Song 2021) and taken apart again, which costs no level and about two rotations
@@ -65,7 +65,7 @@ class Evaluator {
   [[nodiscard]] Ciphertext shifted(const Ciphertext& value, std::size_t exponent) const;
 
   const ring::Ring* ring_;
-  const Setting* setting_;
+  const Context* context_;
 };
 
 }  // namespace hetool::ckks

@@ -23,12 +23,12 @@ double largest_secret(const Constants& constants) {
 
 }  // namespace
 
-NoiseModel::NoiseModel(const Setting& setting)
-    : setting_(&setting),
-      dimension_(static_cast<double>(setting.dimension())),
+NoiseModel::NoiseModel(const Context& context)
+    : context_(&context),
+      dimension_(static_cast<double>(context.dimension())),
       reach_(std::sqrt(kFailureBits * std::numbers::ln2 + std::log(dimension_ / 2))),
-      largest_secret_(largest_secret(setting.constants())),
-      error_(reach_ * setting.constants().sigma * std::sqrt(dimension_)),
+      largest_secret_(largest_secret(context.constants())),
+      error_(reach_ * context.constants().sigma * std::sqrt(dimension_)),
       rounding_(reach_ * std::sqrt(dimension_ / 12) * std::hypot(1, largest_secret_)) {}
 
 double NoiseModel::encoding(double scale) const {
@@ -36,25 +36,25 @@ double NoiseModel::encoding(double scale) const {
 }
 
 double NoiseModel::fresh_from_secret_key() const {
-  return error_ + encoding(setting_->usual_scale().get_d());
+  return error_ + encoding(context_->usual_scale().get_d());
 }
 
 double NoiseModel::fresh_from_public_key() const {
-  const Constants& constants = setting_->constants();
+  const Constants& constants = context_->constants();
   const double blinder =
       reach_ *
       std::sqrt(dimension_ *
-                rlwe::blinder_for(constants.secret).variance(setting_->dimension(), constants.sigma));
+                rlwe::blinder_for(constants.secret).variance(context_->dimension(), constants.sigma));
   const double errors = error_ * (blinder + std::hypot(1, largest_secret_));
-  return encoding(setting_->usual_scale().get_d()) +
+  return encoding(context_->usual_scale().get_d()) +
          (constants.special.empty() ? errors
                                     : errors / static_cast<double>(constants.special[0].value) + rounding_);
 }
 
 double NoiseModel::key_switching(const KeySwitch& method) const {
-  const double special_bits = setting_->constants().special.prefix(method.special).log2();
+  const double special_bits = context_->constants().special.prefix(method.special).log2();
   double sizes = 0;
-  for (const Basis& digit : setting_->digits(method))
+  for (const Basis& digit : context_->digits(method))
     sizes = std::hypot(sizes, std::exp2(std::min(digit.log2() - special_bits, 900.0)));
   return reach_ * std::sqrt(dimension_ / 12 * static_cast<double>(method.digit_rows)) * error_ * sizes;
 }
@@ -65,15 +65,15 @@ double NoiseModel::averaging_gain() const {
 }
 
 KeySwitch NoiseModel::choose_switch(std::size_t level, double allowed) const {
-  const std::size_t most_special = setting_->constants().special.size();
-  const std::size_t rows = divide_rounding_up(level, setting_->constants().row_primes);
+  const std::size_t most_special = context_->constants().special.size();
+  const std::size_t rows = divide_rounding_up(level, context_->constants().row_primes);
   KeySwitch best{level, 1, most_special};
   double least_cost = std::numeric_limits<double>::infinity();
   for (std::size_t special = 1, digit_rows = 1; special <= most_special; ++special) {
     if (key_switching({level, digit_rows, special}) > allowed) continue;
     while (digit_rows < rows && key_switching({level, digit_rows + 1, special}) <= allowed) ++digit_rows;
     const KeySwitch method{level, digit_rows, special};
-    const double cost = switch_cost(*setting_, method);
+    const double cost = switch_cost(*context_, method);
     if (cost >= least_cost) continue;
     best = method;
     least_cost = cost;
@@ -81,15 +81,15 @@ KeySwitch NoiseModel::choose_switch(std::size_t level, double allowed) const {
   return best;
 }
 
-double switch_cost(const Setting& setting, const KeySwitch& method) {
+double switch_cost(const Context& context, const KeySwitch& method) {
   const std::size_t primes = method.level + method.special;
   double total = 2 * (static_cast<double>(primes) + rlwe::cost::conversion(method.special, method.level));
-  for (const Basis& digit : setting.digits(method)) total += rlwe::cost::digit(digit.size(), primes);
+  for (const Basis& digit : context.digits(method)) total += rlwe::cost::digit(digit.size(), primes);
   return total;
 }
 
-double prepare_key_cost(const Setting& setting, const KeySwitch& method) {
-  return rlwe::cost::prepare_key(setting.rows(method.level).size(), setting.digits(method).size(),
+double prepare_key_cost(const Context& context, const KeySwitch& method) {
+  return rlwe::cost::prepare_key(context.rows(method.level).size(), context.digits(method).size(),
                                  method.level + method.special);
 }
 

@@ -8,8 +8,8 @@ namespace hetool::ckks {
 /// probability at most 2^-64, if roundings and digits behave as uniform.
 class NoiseModel {
  public:
-  /// It keeps a reference to the setting.
-  explicit NoiseModel(const Setting& setting);
+  /// It keeps a reference to the context.
+  explicit NoiseModel(const Context& context);
 
   /// From rounding both parts of a ciphertext.
   [[nodiscard]] double rounding() const { return rounding_; }
@@ -28,7 +28,7 @@ class NoiseModel {
   [[nodiscard]] KeySwitch choose_switch(std::size_t level, double allowed) const;
 
  private:
-  const Setting* setting_;
+  const Context* context_;
   double dimension_;
   /// How many standard deviations no slot exceeds.
   double reach_;
@@ -38,7 +38,7 @@ class NoiseModel {
 };
 
 /// In transforms of one limb, as in rlwe::cost: the terms of a key switch, and making its key ready.
-[[nodiscard]] double switch_cost(const Setting& setting, const KeySwitch& method);
-[[nodiscard]] double prepare_key_cost(const Setting& setting, const KeySwitch& method);
+[[nodiscard]] double switch_cost(const Context& context, const KeySwitch& method);
+[[nodiscard]] double prepare_key_cost(const Context& context, const KeySwitch& method);
 
 }  // namespace hetool::ckks

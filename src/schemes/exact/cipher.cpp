@@ -23,27 +23,27 @@ void add_scaled_plaintext(rns::WeightedSum& part, const Basis& basis, Word plain
 }
 
 std::vector<mpz_class> Cipher::row_weights() const {
-  if (!setting_->can_multiply()) return {};
-  const Basis basis = setting_->basis(setting_->key_primes());
-  return setting_->word_bits() > 0
-             ? rlwe::WordGadget::row_weights(setting_->word_bits(), basis)
-             : rlwe::RnsGadget::row_weights(setting_->runs(setting_->row_ends()), basis);
+  if (!context_->can_multiply()) return {};
+  const Basis basis = context_->basis(context_->key_primes());
+  return context_->word_bits() > 0
+             ? rlwe::WordGadget::row_weights(context_->word_bits(), basis)
+             : rlwe::RnsGadget::row_weights(context_->runs(context_->row_ends()), basis);
 }
 
 Keys Cipher::make_keys() const {
-  SmallPoly secret = rlwe::draw_secret(*ring_, setting_->secret(), setting_->sigma());
-  const rlwe::SecretKey key(*ring_, secret, setting_->basis(setting_->key_primes()), setting_->sigma());
+  SmallPoly secret = rlwe::draw_secret(*ring_, context_->secret(), context_->sigma());
+  const rlwe::SecretKey key(*ring_, secret, context_->basis(context_->key_primes()), context_->sigma());
   return {std::move(secret),
           {key.encrypt_zero(), rlwe::make_switching_key(key, *key.square(), row_weights())}};
 }
 
 std::unique_ptr<ZeroEncryptor> Cipher::secret_encryptor(const SmallPoly& secret) const {
-  return std::make_unique<rlwe::SecretKey>(*ring_, secret, setting_->chain(), setting_->sigma());
+  return std::make_unique<rlwe::SecretKey>(*ring_, secret, context_->chain(), context_->sigma());
 }
 
 std::unique_ptr<ZeroEncryptor> Cipher::public_encryptor(const Ciphertext& key) const {
-  return std::make_unique<rlwe::PublicKey>(*ring_, key, setting_->basis(setting_->encryption_primes()),
-                                           setting_->chain(), setting_->secret(), setting_->sigma());
+  return std::make_unique<rlwe::PublicKey>(*ring_, key, context_->basis(context_->encryption_primes()),
+                                           context_->chain(), context_->secret(), context_->sigma());
 }
 
 void Cipher::add_plaintext(Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext) const {
@@ -54,7 +54,7 @@ void Cipher::add_plaintext(Word plain_modulus, Ciphertext& ciphertext, const Sma
 }
 
 Secret<Operand> Cipher::prepare(const SmallPoly& secret) const {
-  return Secret<Operand>(ring_->to_operand(secret, setting_->chain()));
+  return Secret<Operand>(ring_->to_operand(secret, context_->chain()));
 }
 
 Secret<Poly> Cipher::phase(const Operand& secret, const Ciphertext& ciphertext) const {
@@ -69,18 +69,18 @@ Secret<Poly> Cipher::phase(const Operand& secret, const Ciphertext& ciphertext) 
   return phase;
 }
 
-void raise(const rns::Arithmetic& arithmetic, const Setting& setting, Ciphertext& ciphertext,
+void raise(const rns::Arithmetic& arithmetic, const Context& context, Ciphertext& ciphertext,
            std::size_t level) {
-  const std::size_t own = setting.level_of(ciphertext);
+  const std::size_t own = context.level_of(ciphertext);
   if (own == level) return;
-  if (setting.has_digits()) {
+  if (context.has_digits()) {
     for (const std::size_t lowest : {own, std::size_t{0}})
       for (std::size_t digit = own; digit < level; ++digit)
         ciphertext.parts.insert(ciphertext.parts.begin() + static_cast<std::ptrdiff_t>(lowest),
-                                arithmetic.zero(setting.chain()));
+                                arithmetic.zero(context.chain()));
     return;
   }
-  const Basis added = setting.basis(level).without(ciphertext.basis());
+  const Basis added = context.basis(level).without(ciphertext.basis());
   for (Poly& part : ciphertext.parts) {
     arithmetic.scale(part, added.product());
     part.append(arithmetic.zero(added));

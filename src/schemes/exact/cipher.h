@@ -25,13 +25,13 @@ struct Keys {
 /// arguments.
 class Cipher {
  public:
-  Cipher(const Ring& ring, const Setting& setting) : ring_(&ring), setting_(&setting) {}
+  Cipher(const Ring& ring, const Context& context) : ring_(&ring), context_(&context) {}
   Cipher(const Cipher&) = delete;
   Cipher& operator=(const Cipher&) = delete;
   virtual ~Cipher() = default;
 
   [[nodiscard]] const Ring& ring() const { return *ring_; }
-  [[nodiscard]] const Setting& setting() const { return *setting_; }
+  [[nodiscard]] const Context& context() const { return *context_; }
 
   [[nodiscard]] virtual Keys make_keys() const;
   /// These two may outlive the cipher.
@@ -46,16 +46,16 @@ class Cipher {
   [[nodiscard]] virtual Secret<Poly> phase(const Operand& secret, const Ciphertext& ciphertext) const;
 
  protected:
-  /// Of each row of the key for products; none if there is no such key.
+  /// The weight of each row of the key for products; none if there is no such key.
   [[nodiscard]] std::vector<mpz_class> row_weights() const;
 
  private:
   const Ring* ring_;
-  const Setting* setting_;
+  const Context* context_;
 };
 
 /// Takes a ciphertext to a higher level, where it has the same phase relative to its modulus.
-void raise(const rns::Arithmetic& arithmetic, const Setting& setting, Ciphertext& ciphertext,
+void raise(const rns::Arithmetic& arithmetic, const Context& context, Ciphertext& ciphertext,
            std::size_t level);
 
 }  // namespace hetool::exact

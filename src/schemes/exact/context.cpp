@@ -7,7 +7,7 @@
 
 namespace hetool::exact {
 
-Setting::Setting(Constants constants)
+Context::Context(Constants constants)
     : constants_(std::move(constants)),
       plain_bits_(std::log2(static_cast<double>(largest_plain_modulus()))),
       top_level_(has_digits() ? constants_.digits : chain().size()),
@@ -33,7 +33,7 @@ Setting::Setting(Constants constants)
     rotations_ = ring::summing_rotations(shape(), plain_moduli()[0], constants_.rotation_radix);
 }
 
-Basis Setting::auxiliary_primes() const {
+Basis Context::auxiliary_primes() const {
   const int width = std::ranges::any_of(primes_, &rns::Modulus::is_wide) ? kernels::kMaxWidePrimeBits
                                                                          : kernels::kMaxPrimeBits;
   // BEHZ needs two more than its quotients do, and a sum under HPR has a carry of up to two words.
@@ -46,55 +46,55 @@ Basis Setting::auxiliary_primes() const {
                              width);
 }
 
-Basis Setting::basis(const Tensor& tensor) const {
+Basis Context::basis(const Tensor& tensor) const {
   return basis(tensor.primes).followed_by(rns::odd_basis(tensor.trim));
 }
 
-double Setting::bits(const Tensor& tensor) const {
+double Context::bits(const Tensor& tensor) const {
   double total = bits(tensor.primes);
   for (const Word prime : tensor.trim) total += std::log2(static_cast<double>(prime));
   return total;
 }
 
-double Setting::expansion_bits() const {
+double Context::expansion_bits() const {
   // Each of n embeddings is a product of two sums of n terms.
   const double dimension_bits = std::log2(static_cast<double>(shape().dimension));
   return shape().is_power_of_two() ? dimension_bits
                                    : 3 * dimension_bits + std::log2(shape().embedding_weight);
 }
 
-double Setting::quotient_bits() const {
+double Context::quotient_bits() const {
   return expansion_bits() + plain_bits() + 2 + (has_digits() ? std::log2(top_level_ * chain().size()) : 0);
 }
 
-std::size_t Setting::parts(std::size_t level) const {
+std::size_t Context::parts(std::size_t level) const {
   if (has_digits()) return 2 * level;
   return variant() == Variant::yashe ? 1 : 2;
 }
 
-std::size_t Setting::product_rows() const {
+std::size_t Context::product_rows() const {
   if (!can_multiply()) return 0;
   if (has_digits()) return top_level_ * (chain().size() == 1 ? 1 : chain().size() + 1);
   return word_bits() > 0 ? digit_count({top_level_, 1, key_primes_, word_bits()}) : row_ends_.size();
 }
 
-std::size_t Setting::digit_count(const KeySwitch& method) const {
+std::size_t Context::digit_count(const KeySwitch& method) const {
   if (has_digits()) return method.level * chain().size() / method.digit_primes;
   return method.word_bits > 0 ? rlwe::WordGadget::count(method.word_bits, basis(method.key_primes))
                               : digit_ends(method.level, method.digit_primes).size();
 }
 
-double Setting::summed_slot_bits() const {
+double Context::summed_slot_bits() const {
   double bits = 0;
   for (const ring::Rotation& rotation : rotations_) bits += std::log2(rotation.order);
   return bits;
 }
 
-std::vector<std::size_t> Setting::rotation_row_ends() const {
+std::vector<std::size_t> Context::rotation_row_ends() const {
   return {row_ends_.begin(), std::ranges::lower_bound(row_ends_, rotation_primes())};
 }
 
-std::vector<std::size_t> Setting::digit_ends(std::size_t level, std::size_t digit_primes) const {
+std::vector<std::size_t> Context::digit_ends(std::size_t level, std::size_t digit_primes) const {
   std::vector<std::size_t> ends;
   std::size_t start = 0;
   for (const std::size_t end : row_ends_) {
@@ -110,7 +110,7 @@ std::vector<std::size_t> Setting::digit_ends(std::size_t level, std::size_t digi
   return ends;
 }
 
-std::vector<Basis> Setting::runs(const std::vector<std::size_t>& ends) const {
+std::vector<Basis> Context::runs(const std::vector<std::size_t>& ends) const {
   std::vector<Basis> bases;
   bases.reserve(ends.size());
   std::size_t start = 0;

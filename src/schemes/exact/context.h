@@ -90,9 +90,9 @@ struct ProductMethod {
 /// Its primes stand in one line: the chain, the special primes that only keys have, and auxiliary ones that
 /// only products use. Every modulus is a prefix of that line, so a count of primes names it. A ciphertext's
 /// count is its level. Under HPR a level counts digits, each on all of the chain.
-class Setting {
+class Context {
  public:
-  explicit Setting(Constants constants);
+  explicit Context(Constants constants);
 
   [[nodiscard]] Variant variant() const { return constants_.variant; }
   [[nodiscard]] bool has_digits() const { return variant() == Variant::hpr; }
@@ -115,7 +115,7 @@ class Setting {
   [[nodiscard]] std::size_t all_primes() const { return primes_.size(); }
   [[nodiscard]] bool can_multiply() const { return constants_.multiplies; }
   [[nodiscard]] std::size_t word_bits() const { return constants_.word_bits; }
-  /// Of the key for products; 0 if there is none.
+  /// The rows of the key for products; 0 if there is none.
   [[nodiscard]] std::size_t product_rows() const;
   [[nodiscard]] bool can_sum_slots() const { return rotation_primes() > 0; }
   [[nodiscard]] std::size_t rotation_primes() const { return constants_.rotation_primes; }
@@ -152,7 +152,7 @@ class Setting {
   [[nodiscard]] const std::vector<std::size_t>& row_ends() const { return row_ends_; }
   /// Those of a rotation key: the rows that leave it a prime to divide by.
   [[nodiscard]] std::vector<std::size_t> rotation_row_ends() const;
-  /// Of all rotation keys, less the halves that come from seeds.
+  /// The limbs of all rotation keys, less the halves that come from seeds.
   [[nodiscard]] std::size_t rotation_key_limbs() const {
     return rotations_.size() * rotation_row_ends().size() * rotation_primes();
   }

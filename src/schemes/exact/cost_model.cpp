@@ -14,58 +14,62 @@ constexpr double kRebuildEntry = 0.3;
 
 }  // namespace
 
-double sum(const Setting& setting, std::size_t terms, std::size_t highest_level, std::size_t level) {
-  if (setting.has_digits()) {
-    const std::size_t primes = setting.chain().size();
+double sum(const Context& context, std::size_t terms, std::size_t highest_level, std::size_t level) {
+  if (context.has_digits()) {
+    const std::size_t primes = context.chain().size();
     return 2 * real(highest_level * (terms + 2)) * (conversion(primes, 1) + kPass * real(primes + 1));
   }
-  return real(setting.parts()) * (kPass * real((terms + 1) * highest_level) +
+  return real(context.parts()) * (kPass * real((terms + 1) * highest_level) +
                                   (highest_level > level ? conversion(highest_level - level, level) : 0));
 }
 
-double prepare_key(const Setting& setting, const KeySwitch& method) {
-  const std::size_t digits = setting.digit_count(method);
-  const std::size_t rows = method.word_bits > 0 ? digits : setting.digit_ends(method.level, 1).size();
-  return real(setting.parts()) / 2 * rlwe::cost::prepare_key(rows, digits, method.key_primes);
+double prepare_key(const Context& context, const KeySwitch& method) {
+  const std::size_t digits = context.digit_count(method);
+  const std::size_t rows = method.word_bits > 0 ? digits : context.digit_ends(method.level, 1).size();
+  return real(context.parts()) / 2 * rlwe::cost::prepare_key(rows, digits, method.key_primes);
 }
 
-double switch_terms(const Setting& setting, const KeySwitch& method) {
+double switch_terms(const Context& context, const KeySwitch& method) {
   if (method.word_bits > 0)
     return kRebuildEntry * real(method.level * method.key_primes) +
-           real(setting.digit_count(method)) *
+           real(context.digit_count(method)) *
                rlwe::cost::digit(std::min(1 + method.word_bits / kernels::kMaxPrimeBits, method.key_primes),
                                  method.key_primes);
   double total = 0;
   std::size_t start = 0;
-  for (const std::size_t end : setting.digit_ends(method.level, method.digit_primes)) {
+  for (const std::size_t end : context.digit_ends(method.level, method.digit_primes)) {
     total += rlwe::cost::digit(end - start, method.key_primes);
     start = end;
   }
   return total;
 }
 
-double switch_apart(const Setting& setting, const KeySwitch& method, std::size_t level) {
-  return switch_terms(setting, method) + real(setting.parts() * method.key_primes) +
-         sum(setting, 1, std::max(method.key_primes, level), level);
+double switch_apart(const Context& context, const KeySwitch& method, std::size_t level) {
+  return switch_terms(context, method) + real(context.parts() * method.key_primes) +
+         sum(context, 1, std::max(method.key_primes, level), level);
 }
 
-std::size_t digit_limbs(const Setting& setting, const KeySwitch& method) {
-  return setting.digit_count(method) * method.key_primes;
+std::size_t digit_limbs(const Context& context, const KeySwitch& method) {
+  return context.digit_count(method) * method.key_primes;
 }
 
-std::size_t switch_scratch_limbs(const Setting& setting, const KeySwitch& method) {
-  return rlwe::cost::digit_scratch_limbs(setting.digit_count(method), method.level, method.key_primes);
+std::size_t switch_scratch_limbs(const Context& context, const KeySwitch& method) {
+  return rlwe::cost::digit_scratch_limbs(context.digit_count(method), method.level, method.key_primes);
 }
 
 double multiply_plain(std::size_t limbs) {
   return (5 + 4 * kPass) * real(limbs) + 2 * operand_product(limbs);
 }
 
-double sum_slots(const Setting& setting, const KeySwitch& method) {
+double rotate(const Context& context, const KeySwitch& method) {
+  return switch_terms(context, method) + 2 * real(method.key_primes) +
+         sum(context, 8, method.key_primes, method.level);
+}
+
+double sum_slots(const Context& context, const KeySwitch& method) {
   std::size_t switches = 0;
-  for (const ring::Rotation& rotation : setting.rotations()) switches += rotation.order - 1;
-  return real(switches) * (switch_terms(setting, method) + 2 * real(method.key_primes) +
-                           sum(setting, 8, method.key_primes, method.level));
+  for (const ring::Rotation& rotation : context.rotations()) switches += rotation.order - 1;
+  return real(switches) * rotate(context, method);
 }
 
 }  // namespace hetool::exact::cost

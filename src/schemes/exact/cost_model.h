@@ -7,17 +7,18 @@ namespace hetool::exact::cost {
 
 [[nodiscard]] constexpr double real(std::size_t count) { return static_cast<double>(count); }
 
-[[nodiscard]] double sum(const Setting& setting, std::size_t terms, std::size_t highest_level,
+[[nodiscard]] double sum(const Context& context, std::size_t terms, std::size_t highest_level,
                          std::size_t level);
-[[nodiscard]] double prepare_key(const Setting& setting, const KeySwitch& method);
+[[nodiscard]] double prepare_key(const Context& context, const KeySwitch& method);
 [[nodiscard]] double multiply_plain(std::size_t limbs);
-[[nodiscard]] double sum_slots(const Setting& setting, const KeySwitch& method);
+[[nodiscard]] double rotate(const Context& context, const KeySwitch& method);
+[[nodiscard]] double sum_slots(const Context& context, const KeySwitch& method);
 
 /// Parts of those: the terms of a key switch, and a whole one that ends at `level`.
-[[nodiscard]] double switch_terms(const Setting& setting, const KeySwitch& method);
-[[nodiscard]] double switch_apart(const Setting& setting, const KeySwitch& method, std::size_t level);
-/// Of all the digits of a key switch.
-[[nodiscard]] std::size_t digit_limbs(const Setting& setting, const KeySwitch& method);
-[[nodiscard]] std::size_t switch_scratch_limbs(const Setting& setting, const KeySwitch& method);
+[[nodiscard]] double switch_terms(const Context& context, const KeySwitch& method);
+[[nodiscard]] double switch_apart(const Context& context, const KeySwitch& method, std::size_t level);
+/// The limbs of all the digits of a key switch.
+[[nodiscard]] std::size_t digit_limbs(const Context& context, const KeySwitch& method);
+[[nodiscard]] std::size_t switch_scratch_limbs(const Context& context, const KeySwitch& method);
 
 }  // namespace hetool::exact::cost

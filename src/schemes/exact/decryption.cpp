@@ -87,7 +87,7 @@ SmallPoly round_with_gamma(const rns::Arithmetic& arithmetic, const Poly& phase,
 }  // namespace
 
 SmallPoly Decryptor::round(Word plain_modulus, const Poly& phase) const {
-  const Variant variant = cipher_->setting().variant();
+  const Variant variant = cipher_->context().variant();
   SmallPoly plaintext =
       (variant == Variant::behz || variant == Variant::hpr ? round_with_gamma : round_to_plaintext)(
           cipher_->ring().arithmetic(), phase, plain_modulus);

@@ -24,7 +24,7 @@ Poly Evaluator::sum_part(const std::vector<Term>& terms, std::size_t part, std::
   if (plaintext == nullptr && !terms.empty() && std::ranges::all_of(terms, is_plain)) {
     std::vector<const Poly*> polys(terms.size());
     std::ranges::transform(terms, polys.begin(), poly);
-    return arithmetic().sum(polys, setting().basis(level));
+    return arithmetic().sum(polys, context().basis(level));
   }
 
   auto next = terms.begin();
@@ -38,57 +38,57 @@ Poly Evaluator::sum_part(const std::vector<Term>& terms, std::size_t part, std::
     const std::size_t lower = next != terms.end() ? level_of(*next) : level;
     if (current - level <= kMostDropsInOnePass) {
       for (; current > lower; --current)
-        total.divide(setting().basis(current)[current - 1], setting().basis(current - 1));
+        total.divide(context().basis(current)[current - 1], context().basis(current - 1));
       continue;
     }
     const bool is_alone = first == terms.begin() && next == first + 1 && first->weight == 1;
     converted = is_alone
-                    ? arithmetic().rescaled(*poly(*first), setting().basis(lower))
-                    : arithmetic().rescale(total.evaluate(setting().basis(current)), setting().basis(lower));
+                    ? arithmetic().rescaled(*poly(*first), context().basis(lower))
+                    : arithmetic().rescale(total.evaluate(context().basis(current)), context().basis(lower));
     if (next == terms.end() && plaintext == nullptr) return converted;
     total = arithmetic().start_sum();
     total.add(converted, 1);
     current = lower;
   }
-  if (plaintext != nullptr) add_scaled_plaintext(total, setting().basis(level), plain_modulus(), *plaintext);
-  return total.evaluate(setting().basis(level));
+  if (plaintext != nullptr) add_scaled_plaintext(total, context().basis(level), plain_modulus(), *plaintext);
+  return total.evaluate(context().basis(level));
 }
 
 Ciphertext Evaluator::sum(std::vector<Term> terms, const SmallPoly* plaintext, std::size_t level) const {
   std::ranges::sort(terms, std::greater<>(), level_of);
   ensure(terms.empty() || level_of(terms.back()) >= level, "a sum never raises a level");
   Ciphertext total;
-  for (std::size_t part = 0; part < setting().parts(); ++part)
+  for (std::size_t part = 0; part < context().parts(); ++part)
     total.parts.push_back(sum_part(terms, part, level, part == 0 ? plaintext : nullptr));
   return total;
 }
 
 void Evaluator::add(Ciphertext& total, const Ciphertext& term) const {
-  for (std::size_t part = 0; part < setting().parts(); ++part)
+  for (std::size_t part = 0; part < context().parts(); ++part)
     arithmetic().add(total.parts[part], {&term.parts[part]});
 }
 
 Word Evaluator::mask_factor(std::size_t level, Word nonce) const {
-  if (level == setting().key_primes()) return 1 + nonce % (Word{1} << kTopMaskBits);
-  return 1 + nonce % (setting().basis(level + 1)[setting().has_digits() ? 0 : level].value - 1);
+  if (level == context().key_primes()) return 1 + nonce % (Word{1} << kTopMaskBits);
+  return 1 + nonce % (context().basis(level + 1)[context().has_digits() ? 0 : level].value - 1);
 }
 
 Ciphertext Evaluator::mask(std::size_t level, Word nonce) const {
   // Dropping one more prime divides out the factor by which the key's error grows.
-  const Basis wider = setting().basis(std::min(level + 1, setting().key_primes()));
+  const Basis wider = context().basis(std::min(level + 1, context().key_primes()));
   Ciphertext mask;
   for (const Poly& part : evaluation_key().public_key.parts)
     mask.parts.push_back(arithmetic().rescale(arithmetic().scaled(part, mask_factor(level, nonce), wider),
-                                              setting().basis(level)));
+                                              context().basis(level)));
   return mask;
 }
 
 std::unique_ptr<rlwe::Gadget> Evaluator::gadget(const KeySwitch& method) const {
-  const Basis key_basis = setting().basis(method.key_primes);
+  const Basis key_basis = context().basis(method.key_primes);
   if (method.word_bits > 0) return std::make_unique<rlwe::WordGadget>(method.word_bits, key_basis);
   return std::make_unique<rlwe::RnsGadget>(
-      setting().runs(setting().row_ends()),
-      setting().runs(setting().digit_ends(method.level, method.digit_primes)), key_basis);
+      context().runs(context().row_ends()),
+      context().runs(context().digit_ends(method.level, method.digit_primes)), key_basis);
 }
 
 PreparedKey Evaluator::prepare_key(const Relinearisation& method) const {
@@ -97,7 +97,7 @@ PreparedKey Evaluator::prepare_key(const Relinearisation& method) const {
 
 rlwe::KeySwitcher Evaluator::joining_key(const KeySwitch& method, const Basis& all,
                                          const mpz_class& factor) const {
-  const Basis key_basis = setting().basis(method.key_primes);
+  const Basis key_basis = context().basis(method.key_primes);
   ensure(key_basis.without(all).empty(), "the key's modulus divides the tensor's");
   // The key's terms are to be divided by its own modulus, but will be scaled as the rest is.
   return {ring(), evaluation_key().relinearisation, gadget(method),
@@ -108,7 +108,7 @@ Ciphertext Evaluator::relinearise(std::vector<Poly> rest, Poly square, const Pre
                                   std::size_t level) const {
   const auto& switcher = std::get<rlwe::KeySwitcher>(key);
   Ciphertext product{.parts = switcher.apply(std::move(square), switcher.key_basis())};
-  for (Poly& part : product.parts) part = arithmetic().rescale(std::move(part), setting().basis(level));
+  for (Poly& part : product.parts) part = arithmetic().rescale(std::move(part), context().basis(level));
   if (!rest.empty()) add(product, {.parts = std::move(rest)});
   return product;
 }
@@ -126,11 +126,11 @@ void Evaluator::centre(SmallPoly& plaintext) const {
 
 Ciphertext Evaluator::multiply_plain(const Ciphertext& value, SmallPoly plaintext, std::size_t level) const {
   centre(plaintext);
-  const Ring& products = setting().is_in_montgomery_form() ? ring().montgomery() : ring();
-  const Basis basis = setting().basis(level);
+  const Ring& products = context().is_in_montgomery_form() ? ring().montgomery() : ring();
+  const Basis basis = context().basis(level);
   const Operand factor = products.to_operand(plaintext, basis);
   Ciphertext product;
-  for (std::size_t part = 0; part < setting().parts(); ++part)
+  for (std::size_t part = 0; part < context().parts(); ++part)
     product.parts.push_back(
         products.multiply(products.to_operand(sum_part({{&value}}, part, level)), factor, basis));
   return product;
@@ -138,15 +138,20 @@ Ciphertext Evaluator::multiply_plain(const Ciphertext& value, SmallPoly plaintex
 
 Rotator Evaluator::prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
                                     const KeySwitch& method) const {
-  ensure(method.key_primes <= setting().rotation_primes(), "a rotation key has the method's primes");
+  ensure(method.key_primes <= context().rotation_primes(), "a rotation key has the method's primes");
   return {rotation.order, {ring(), rotation.exponent, key, gadget(method)}};
+}
+
+Ciphertext Evaluator::rescaled(const Ciphertext& value, std::size_t level) const {
+  Ciphertext result;
+  for (const Poly& part : value.parts)
+    result.parts.push_back(arithmetic().rescaled(part, context().basis(level)));
+  return result;
 }
 
 Ciphertext Evaluator::sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,
                                 const KeySwitch& method) const {
-  Ciphertext total;
-  for (const Poly& part : value.parts)
-    total.parts.push_back(arithmetic().rescaled(part, setting().basis(method.level)));
+  Ciphertext total = rescaled(value, method.level);
   for (const Rotator& stage : stages) {
     // By Horner's rule, so that one key serves all the powers.
     Ciphertext powers;

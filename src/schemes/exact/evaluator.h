@@ -20,16 +20,16 @@ struct Lifted {
 /// The key for products, made ready for one method. In positional form it is a list of digits.
 using PreparedKey = std::variant<rlwe::KeySwitcher, std::vector<Operand>>;
 
-/// One of a setting's rotations, made ready for one method.
+/// One of a context's rotations, made ready for one method.
 struct Rotator {
   std::size_t order = 0;
   rlwe::Rotator step;
 };
 
 /// What an evaluator works with, for the ciphertexts of one plaintext modulus. All of it has to outlive that.
-struct Context {
+struct Resources {
   const Ring* ring;
-  const Setting* setting;
+  const Context* context;
   const EvaluationKey* key;
   Word plain_modulus;
 };
@@ -43,12 +43,12 @@ class Evaluator {
     std::int64_t weight = 1;
   };
 
-  explicit Evaluator(const Context& context) : context_(context) {}
+  explicit Evaluator(const Resources& resources) : resources_(resources) {}
   Evaluator(const Evaluator&) = delete;
   Evaluator& operator=(const Evaluator&) = delete;
   virtual ~Evaluator() = default;
 
-  [[nodiscard]] Word plain_modulus() const { return context_.plain_modulus; }
+  [[nodiscard]] Word plain_modulus() const { return resources_.plain_modulus; }
 
   /// The terms are at `level` or above; there may be none. `plaintext` may be null.
   [[nodiscard]] virtual Ciphertext sum(std::vector<Term> terms, const SmallPoly* plaintext,
@@ -70,19 +70,24 @@ class Evaluator {
   [[nodiscard]] virtual Ciphertext multiply_plain(const Ciphertext& value, SmallPoly plaintext,
                                                   std::size_t level) const;
 
-  /// These three are for settings that can sum slots. Both terms are at one level.
+  /// These four are for contexts that have rotation keys. Both terms are at one level.
   void add(Ciphertext& total, const Ciphertext& term) const;
   [[nodiscard]] Rotator prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
                                          const KeySwitch& method) const;
+  /// `value` may have any level.
+  [[nodiscard]] Ciphertext rotate(const Ciphertext& value, const Rotator& rotator,
+                                  const KeySwitch& method) const {
+    return rotator.step.apply(rescaled(value, method.level));
+  }
   /// Leaves the sum of all slots in every slot, and so no partial sum anywhere. `value` may have any level.
   [[nodiscard]] Ciphertext sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,
                                      const KeySwitch& method) const;
 
  protected:
-  [[nodiscard]] const Ring& ring() const { return *context_.ring; }
+  [[nodiscard]] const Ring& ring() const { return *resources_.ring; }
   [[nodiscard]] const rns::Arithmetic& arithmetic() const { return ring().arithmetic(); }
-  [[nodiscard]] const Setting& setting() const { return *context_.setting; }
-  [[nodiscard]] const EvaluationKey& evaluation_key() const { return *context_.key; }
+  [[nodiscard]] const Context& context() const { return *resources_.context; }
+  [[nodiscard]] const EvaluationKey& evaluation_key() const { return *resources_.key; }
 
   /// The terms are sorted by falling level.
   [[nodiscard]] Poly sum_part(const std::vector<Term>& terms, std::size_t part, std::size_t level,
@@ -100,9 +105,10 @@ class Evaluator {
                                        std::size_t level) const;
 
  private:
+  [[nodiscard]] Ciphertext rescaled(const Ciphertext& value, std::size_t level) const;
   [[nodiscard]] std::unique_ptr<rlwe::Gadget> gadget(const KeySwitch& method) const;
 
-  Context context_;
+  Resources resources_;
 };
 
 }  // namespace hetool::exact

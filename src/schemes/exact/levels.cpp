@@ -14,11 +14,11 @@ std::optional<KeySwitch> cheapest_switch(const NoiseModel& model, double allowan
   for (std::size_t digit_primes = 1; digit_primes <= level; ++digit_primes) {
     KeySwitch method{level, digit_primes, level};
     const double needed_bits =
-        model.key_switching(method).size_bits() + model.setting().bits(level) - allowance;
-    while (method.key_primes <= most_key_primes && model.setting().bits(method.key_primes) < needed_bits)
+        model.key_switching(method).size_bits() + model.context().bits(level) - allowance;
+    while (method.key_primes <= most_key_primes && model.context().bits(method.key_primes) < needed_bits)
       ++method.key_primes;
     if (method.key_primes > most_key_primes) break;
-    if (!best || cost::switch_terms(model.setting(), method) < cost::switch_terms(model.setting(), *best))
+    if (!best || cost::switch_terms(model.context(), method) < cost::switch_terms(model.context(), *best))
       best = method;
   }
   return best;
@@ -29,19 +29,19 @@ std::optional<KeySwitch> cheapest_switch(const NoiseModel& model, double allowan
 std::size_t choose_level(const NoiseModel& model, double allowance, std::size_t highest) {
   const double needed_bits = model.rounding(0).size_bits() - allowance;
   std::size_t level = 1;
-  while (level < highest && model.setting().bits(level) < needed_bits) ++level;
+  while (level < highest && model.context().bits(level) < needed_bits) ++level;
   return level;
 }
 
 std::size_t choose_square_level(const NoiseModel& model, double allowance, std::size_t highest) {
   std::size_t level = 1;
   while (level < highest && model.square_rounding(level).size_bits() > allowance) ++level;
-  return *std::ranges::lower_bound(model.setting().row_ends(), level);
+  return *std::ranges::lower_bound(model.context().row_ends(), level);
 }
 
 KeySwitch choose_relinearisation(const NoiseModel& model, double allowance, std::size_t level,
                                  std::size_t most_key_primes) {
-  const std::size_t word_bits = model.setting().word_bits();
+  const std::size_t word_bits = model.context().word_bits();
   if (word_bits == 0)
     return cheapest_switch(model, allowance, level, most_key_primes)
         .value_or(KeySwitch{level, 1, most_key_primes});
@@ -52,13 +52,13 @@ KeySwitch choose_relinearisation(const NoiseModel& model, double allowance, std:
 }
 
 KeySwitch choose_rotation(const NoiseModel& model, double allowance) {
-  const Setting& setting = model.setting();
+  const Context& context = model.context();
   KeySwitch quietest;
-  for (const std::size_t level : setting.rotation_row_ends()) {
-    if (model.rounding(setting.bits(level)).size_bits() <= allowance)
-      if (const auto method = cheapest_switch(model, allowance, level, setting.rotation_primes()))
+  for (const std::size_t level : context.rotation_row_ends()) {
+    if (model.rounding(context.bits(level)).size_bits() <= allowance)
+      if (const auto method = cheapest_switch(model, allowance, level, context.rotation_primes()))
         return *method;
-    const KeySwitch method{level, 1, setting.rotation_primes()};
+    const KeySwitch method{level, 1, context.rotation_primes()};
     if (quietest.level == 0 || model.rotation(method).size_bits() < model.rotation(quietest).size_bits())
       quietest = method;
   }

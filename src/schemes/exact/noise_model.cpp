@@ -9,10 +9,10 @@
 namespace hetool::exact {
 namespace {
 
-double dimension_of(const Setting& setting) { return static_cast<double>(setting.shape().dimension); }
+double dimension_of(const Context& context) { return static_cast<double>(context.shape().dimension); }
 
-double error_variance(const Setting& setting) {
-  return static_cast<double>(setting.shape().error_terms) * setting.sigma() * setting.sigma();
+double error_variance(const Context& context) {
+  return static_cast<double>(context.shape().error_terms) * context.sigma() * context.sigma();
 }
 
 }  // namespace
@@ -35,21 +35,21 @@ double least_digit_bits(const Constants& constants) {
                    constants.shape.embedding_weight);
 }
 
-NoiseModel::NoiseModel(const Setting& setting)
-    : setting_(&setting),
-      rules_(&rules_of(setting)),
-      spectrum_(setting.shape(), setting.secret(), setting.sigma()),
-      montgomery_bits_(setting.is_in_montgomery_form() ? std::log2(ring::montgomery_gain(setting.shape()))
+NoiseModel::NoiseModel(const Context& context)
+    : context_(&context),
+      rules_(&rules_of(context)),
+      spectrum_(context.shape(), context.secret(), context.sigma()),
+      montgomery_bits_(context.is_in_montgomery_form() ? std::log2(ring::montgomery_gain(context.shape()))
                                                        : 0),
-      error_(Noise::gaussian(error_variance(setting))) {
-  const bool is_ntru = setting.variant() == Variant::yashe;
+      error_(Noise::gaussian(error_variance(context))) {
+  const bool is_ntru = context.variant() == Variant::yashe;
   for (std::size_t band = 0; band < secret_bounds_.size(); ++band) {
     const double bound = std::sqrt(spectrum_.bands()[band].squared_bound);
-    secret_bounds_[band] = is_ntru ? static_cast<double>(setting.largest_plain_modulus()) * bound + 1 : bound;
+    secret_bounds_[band] = is_ntru ? static_cast<double>(context.largest_plain_modulus()) * bound + 1 : bound;
   }
   // f e + t g s.
-  if (is_ntru) error_ = error_ * (secret_size() + blinder().shifted(setting.plain_bits()));
-  const double uniform = dimension_of(setting) / 12;
+  if (is_ntru) error_ = error_ * (secret_size() + blinder().shifted(context.plain_bits()));
+  const double uniform = dimension_of(context) / 12;
   digit_error_ = Noise::gaussian(uniform) * error_;
   phase_ = with_secret(is_ntru ? 0 : uniform, uniform, 1);
   square_phase_ = with_secret(0, uniform, 2);
@@ -64,35 +64,35 @@ Noise NoiseModel::with_secret(double constant, double factor, int power) const {
 
 Noise NoiseModel::blinder() const {
   return Noise::gaussian(
-      dimension_of(*setting_) *
-      rlwe::blinder_for(setting_->secret()).variance(setting_->shape().dimension, setting_->sigma()));
+      dimension_of(*context_) *
+      rlwe::blinder_for(context_->secret()).variance(context_->shape().dimension, context_->sigma()));
 }
 
 /// Rounding Q m / t misses by just over a half in each coefficient. The data is not random, so this is the
 /// worst case.
 Noise NoiseModel::encoding(std::size_t level) const {
-  const Noise error = Noise::bounded(std::log2(0.501 * dimension_of(*setting_)) - setting_->bits(level));
-  return setting_->variant() == Variant::yashe ? error * secret_size() : error;
+  const Noise error = Noise::bounded(std::log2(0.501 * dimension_of(*context_)) - context_->bits(level));
+  return context_->variant() == Variant::yashe ? error * secret_size() : error;
 }
 
 Estimate NoiseModel::fresh_from_public_key() const {
   const Noise errors =
-      setting_->variant() == Variant::yashe
+      context_->variant() == Variant::yashe
           ? error_
-          : with_secret(error_variance(*setting_), error_variance(*setting_), 1) + error_ * blinder();
-  const Estimate zero{setting_->encryption_primes(),
-                      errors.shifted(-setting_->bits(setting_->encryption_primes()))};
-  return sum({{&zero}}, true, setting_->top_level());
+          : with_secret(error_variance(*context_), error_variance(*context_), 1) + error_ * blinder();
+  const Estimate zero{context_->encryption_primes(),
+                      errors.shifted(-context_->bits(context_->encryption_primes()))};
+  return sum({{&zero}}, true, context_->top_level());
 }
 
 Estimate NoiseModel::fresh_from_secret_key() const {
-  if (setting_->variant() == Variant::yashe) return fresh_from_public_key();
-  const std::size_t level = setting_->top_level();
-  return {level, error_.shifted(-setting_->bits(level)) + encoding(level)};
+  if (context_->variant() == Variant::yashe) return fresh_from_public_key();
+  const std::size_t level = context_->top_level();
+  return {level, error_.shifted(-context_->bits(level)) + encoding(level)};
 }
 
 double NoiseModel::weight_bits(const mpz_class& weight) const {
-  const double half = std::floor(static_cast<double>(setting_->largest_plain_modulus()) / 2);
+  const double half = std::floor(static_cast<double>(context_->largest_plain_modulus()) / 2);
   return std::log2(std::clamp(std::abs(weight.get_d()), 1.0, half));
 }
 
@@ -105,13 +105,13 @@ Estimate NoiseModel::sum(const std::vector<Term>& terms, bool with_plaintext, st
     if (std::ranges::count(levels, estimate->level) == 0) levels.push_back(estimate->level);
   }
   levels.erase(std::ranges::max_element(levels));
-  for (const std::size_t dropped_to : levels) total = total + rounding(setting_->bits(dropped_to));
+  for (const std::size_t dropped_to : levels) total = total + rounding(context_->bits(dropped_to));
   return {level, total};
 }
 
 Estimate NoiseModel::mask(std::size_t level) const {
-  if (level == setting_->key_primes()) return {level, error_.shifted(kTopMaskBits - setting_->bits(level))};
-  return {level, error_.shifted(-setting_->bits(level)) + rounding(setting_->bits(level))};
+  if (level == context_->key_primes()) return {level, error_.shifted(kTopMaskBits - context_->bits(level))};
+  return {level, error_.shifted(-context_->bits(level)) + rounding(context_->bits(level))};
 }
 
 Estimate NoiseModel::lift(const Estimate& value, Side side, const Tensor& tensor) const {
@@ -119,35 +119,35 @@ Estimate NoiseModel::lift(const Estimate& value, Side side, const Tensor& tensor
 }
 
 Noise NoiseModel::key_switching(const KeySwitch& method) const {
-  if (method.word_bits > 0 || setting_->has_digits()) {
-    const Basis& chain = setting_->chain();
+  if (method.word_bits > 0 || context_->has_digits()) {
+    const Basis& chain = context_->chain();
     const double digit_bits = method.word_bits > 0 ? static_cast<double>(method.word_bits)
                               : method.digit_primes == chain.size()
                                   ? chain.log2()
                                   : std::log2(std::ranges::max(chain.values()));
-    return digit_error_.shifted(digit_bits + std::log2(setting_->digit_count(method)) / 2 -
-                                setting_->bits(method.key_primes));
+    return digit_error_.shifted(digit_bits + std::log2(context_->digit_count(method)) / 2 -
+                                context_->bits(method.key_primes));
   }
   // Each digit is uniform below its modulus, and meets the errors of all its rows.
-  const std::vector<std::size_t> ends = setting_->digit_ends(method.level, method.digit_primes);
+  const std::vector<std::size_t> ends = context_->digit_ends(method.level, method.digit_primes);
   double largest_bits = 0;
   for (std::size_t digit = 0, start = 0; digit < ends.size(); start = ends[digit++])
-    largest_bits = std::max(largest_bits, setting_->bits(ends[digit]) - setting_->bits(start));
+    largest_bits = std::max(largest_bits, context_->bits(ends[digit]) - context_->bits(start));
 
   double squares = 0;
-  auto row = setting_->row_ends().begin();
+  auto row = context_->row_ends().begin();
   for (std::size_t digit = 0, start = 0; digit < ends.size(); start = ends[digit++]) {
-    const double square = std::exp2(2 * (setting_->bits(ends[digit]) - setting_->bits(start) - largest_bits));
+    const double square = std::exp2(2 * (context_->bits(ends[digit]) - context_->bits(start) - largest_bits));
     do squares += square;
     while (*row++ != ends[digit]);
   }
-  return digit_error_.shifted(largest_bits + std::log2(squares) / 2 - setting_->bits(method.key_primes));
+  return digit_error_.shifted(largest_bits + std::log2(squares) / 2 - context_->bits(method.key_primes));
 }
 
 Noise NoiseModel::relinearising(const ProductMethod& method) const {
-  const bool rounds_twice = !method.relinearisation.joins() && setting_->parts() == 2;
+  const bool rounds_twice = !method.relinearisation.joins() && context_->parts() == 2;
   return square_rounding(method.relinearisation.level) + key_switching(method.relinearisation) +
-         rounding(setting_->bits(method.result_level) - (rounds_twice ? 1 : 0));
+         rounding(context_->bits(method.result_level) - (rounds_twice ? 1 : 0));
 }
 
 Estimate NoiseModel::multiply(const Estimate& left, const Estimate& right,
@@ -158,7 +158,7 @@ Estimate NoiseModel::multiply(const Estimate& left, const Estimate& right,
 
 /// The plaintext is public data and not random, so its embeddings get their worst case, n t / 2.
 Estimate NoiseModel::multiply_plain(const Estimate& value, std::size_t level) const {
-  const double largest = dimension_of(*setting_) * static_cast<double>(setting_->largest_plain_modulus()) / 2;
+  const double largest = dimension_of(*context_) * static_cast<double>(context_->largest_plain_modulus()) / 2;
   return {level, sum({{&value}}, false, level).noise.shifted(std::log2(largest) + montgomery_bits_)};
 }
 
@@ -170,8 +170,8 @@ Estimate NoiseModel::sum_slots(const Estimate& value, const KeySwitch& method) c
   // What a stage adds is summed by the stages after it.
   Noise total;
   std::size_t images = 1;
-  for (std::size_t stage = setting_->rotations().size(); stage-- > 0;) {
-    const std::size_t order = setting_->rotations()[stage].order;
+  for (std::size_t stage = context_->rotations().size(); stage-- > 0;) {
+    const std::size_t order = context_->rotations()[stage].order;
     total = total + rotation(method).summed(spectrum_, images).shifted(std::log2(order - 1));
     images *= order;
   }
@@ -179,13 +179,19 @@ Estimate NoiseModel::sum_slots(const Estimate& value, const KeySwitch& method) c
   return {method.level, total + entering.summed(spectrum_, images)};
 }
 
+Estimate NoiseModel::rotate(const Estimate& value, const KeySwitch& method) const {
+  // The automorphism may move the largest embedding of the noise into any band.
+  const Noise entering = sum({{&value}}, false, std::min(value.level, method.level)).noise;
+  return {method.level, entering.summed(spectrum_, 1) + rotation(method)};
+}
+
 double NoiseModel::budget_bits(const Noise& noise) const {
-  const double threshold = 0.5 / static_cast<double>(setting_->largest_plain_modulus());
-  return std::log2(threshold / setting_->shape().embedding_weight) - noise.tail_bits(spectrum_, kFailureBits);
+  const double threshold = 0.5 / static_cast<double>(context_->largest_plain_modulus());
+  return std::log2(threshold / context_->shape().embedding_weight) - noise.tail_bits(spectrum_, kFailureBits);
 }
 
 double NoiseModel::visible_budget_bits(const Noise& noise) const {
-  return budget_bits(setting_->has_digits() ? noise + rounding(setting_->bits(1)) : noise);
+  return budget_bits(context_->has_digits() ? noise + rounding(context_->bits(1)) : noise);
 }
 
 }  // namespace hetool::exact

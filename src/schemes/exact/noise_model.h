@@ -32,12 +32,12 @@ class ProductRules;
 /// where it would not be. Noises themselves may be correlated in any way.
 class NoiseModel {
  public:
-  explicit NoiseModel(const Setting& setting);
+  explicit NoiseModel(const Context& context);
 
-  [[nodiscard]] const Setting& setting() const { return *setting_; }
+  [[nodiscard]] const Context& context() const { return *context_; }
   [[nodiscard]] const ProductRules& rules() const { return *rules_; }
   [[nodiscard]] const rlwe::SecretSpectrum& spectrum() const { return spectrum_; }
-  /// Of what a ciphertext is multiplied by to decrypt it.
+  /// The size of what a ciphertext is multiplied by to decrypt it.
   [[nodiscard]] Noise secret_size() const { return Noise::bounded(secret_bounds_); }
   /// log2 of what a product in Montgomery form may multiply noise by; 0 in any other.
   [[nodiscard]] double montgomery_bits() const { return montgomery_bits_; }
@@ -63,19 +63,20 @@ class NoiseModel {
   /// The sum of `count` such values.
   [[nodiscard]] Estimate accumulate(const Estimate& value, std::size_t count, std::size_t level) const;
   [[nodiscard]] Estimate sum_slots(const Estimate& value, const KeySwitch& method) const;
+  [[nodiscard]] Estimate rotate(const Estimate& value, const KeySwitch& method) const;
 
   /// From rounding both parts to a modulus of this many bits.
   [[nodiscard]] Noise rounding(double modulus_bits) const { return phase_.shifted(-modulus_bits); }
   /// From rounding the part in s^2 to this level.
   [[nodiscard]] Noise square_rounding(std::size_t level) const {
-    return square_phase_.shifted(-setting_->bits(level));
+    return square_phase_.shifted(-context_->bits(level));
   }
   [[nodiscard]] Noise key_switching(const KeySwitch& method) const;
   /// From all that follows the tensor product.
   [[nodiscard]] Noise relinearising(const ProductMethod& method) const;
   /// From one automorphism with its key switch.
   [[nodiscard]] Noise rotation(const KeySwitch& method) const {
-    return key_switching(method) + rounding(setting_->bits(method.level));
+    return key_switching(method) + rounding(context_->bits(method.level));
   }
 
   /// How many more times the bound could double before decryption fails; negative once it may.
@@ -85,12 +86,12 @@ class NoiseModel {
 
  private:
   [[nodiscard]] Noise encoding(std::size_t level) const;
-  /// Of a public key's blinder, or under YASHE of g.
+  /// The size of a public key's blinder, or under YASHE of g.
   [[nodiscard]] Noise blinder() const;
   /// A Gaussian of variance constant + factor |s|^(2 power).
   [[nodiscard]] Noise with_secret(double constant, double factor, int power) const;
 
-  const Setting* setting_;
+  const Context* context_;
   const ProductRules* rules_;
   rlwe::SecretSpectrum spectrum_;
   Noise::PerBand secret_bounds_{};

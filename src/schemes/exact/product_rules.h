@@ -43,16 +43,16 @@ class ProductRules {
 
   [[nodiscard]] virtual Estimate lift(const NoiseModel& model, const Estimate& value, Side side,
                                       const Tensor& tensor) const;
-  /// Of the product of two lifted operands, before it is relinearised.
+  /// The noise of the product of two lifted operands, before it is relinearised.
   [[nodiscard]] virtual Noise tensor(const NoiseModel& model, const Noise& left, const Noise& right,
                                      const Tensor& tensor) const;
   /// The same of two values, with the best moduli. It is linear in their noises, even past the threshold.
   [[nodiscard]] virtual Noise least_tensor(const NoiseModel& model, const Noise& left,
                                            const Noise& right) const;
 
-  [[nodiscard]] virtual Effort lift_effort(const Setting& setting, Side side, const Tensor& tensor) const = 0;
-  [[nodiscard]] virtual Effort key_effort(const Setting& setting, const KeySwitch& method) const;
-  [[nodiscard]] virtual Effort product_effort(const Setting& setting, const ProductMethod& method) const = 0;
+  [[nodiscard]] virtual Effort lift_effort(const Context& context, Side side, const Tensor& tensor) const = 0;
+  [[nodiscard]] virtual Effort key_effort(const Context& context, const KeySwitch& method) const;
+  [[nodiscard]] virtual Effort product_effort(const Context& context, const ProductMethod& method) const = 0;
 };
 
 }  // namespace hetool::exact

@@ -4,13 +4,13 @@
 #include "schemes/exact/evaluator.h"
 #include "schemes/exact/product_rules.h"
 
-/// From a setting to the classes of its variant. Each result keeps references to the arguments.
+/// From a context to the classes of its variant. Each result keeps references to the arguments.
 namespace hetool::exact {
 
-[[nodiscard]] const ProductRules& rules_of(const Setting& setting);
-[[nodiscard]] std::unique_ptr<Cipher> make_cipher(const Ring& ring, const Setting& setting);
-[[nodiscard]] std::unique_ptr<Evaluator> make_evaluator(const Context& context);
-[[nodiscard]] std::unique_ptr<ring::Slots> make_slots(const Setting& setting, Word plain_modulus,
+[[nodiscard]] const ProductRules& rules_of(const Context& context);
+[[nodiscard]] std::unique_ptr<Cipher> make_cipher(const Ring& ring, const Context& context);
+[[nodiscard]] std::unique_ptr<Evaluator> make_evaluator(const Resources& resources);
+[[nodiscard]] std::unique_ptr<ring::Slots> make_slots(const Context& context, Word plain_modulus,
                                                       const kernels::Backend& backend);
 
 }  // namespace hetool::exact

@@ -37,7 +37,7 @@ class DualCost {
   /// ln of the errors' and the secret's standard deviations, the first over q.
   double ln_relative_error_;
   double ln_deviation_;
-  /// Of one coefficient of the secret, in bits.
+  /// The entropy of one coefficient of the secret, in bits.
   double entropy_;
   /// Enumerating k coordinates takes 2^(base + k per_coordinate) guesses.
   double enumeration_base_;

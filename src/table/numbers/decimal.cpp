@@ -11,6 +11,7 @@
 #include "table/numbers/real.h"
 
 namespace hetool {
+inline namespace table {
 namespace {
 
 constexpr int kExponentBits = 16;
@@ -140,4 +141,5 @@ int decimal_exponent_above(const Real& size) {
   return exponent;
 }
 
+}  // namespace table
 }  // namespace hetool

@@ -10,6 +10,7 @@
 #include "base/word.h"
 
 namespace hetool {
+inline namespace table {
 
 class Real;
 
@@ -49,4 +50,5 @@ struct Decimal {
 /// The least e with 10^e >= size, which is positive.
 [[nodiscard]] int decimal_exponent_above(const Real& size);
 
+}  // namespace table
 }  // namespace hetool

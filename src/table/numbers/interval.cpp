@@ -6,6 +6,7 @@
 #include <array>
 
 namespace hetool {
+inline namespace table {
 namespace {
 
 /// What a few roundings can leave of a number, as a share of its size.
@@ -58,6 +59,15 @@ Interval Interval::operator+(const Interval& other) const {
 }
 
 Interval Interval::operator*(const Interval& other) const {
+  // Where one of them keeps its sign, the signs alone tell which corners are the ends.
+  const auto is_negative = [](const Real& end) { return mpfr_signbit(end.get()) != 0; };
+  if (is_negative(other.lowest) == is_negative(other.highest)) {
+    const bool flips = is_negative(other.lowest);
+    const Real& low = flips ? highest : lowest;
+    const Real& high = flips ? lowest : highest;
+    return {Real::apply(mpfr_mul, low, is_negative(low) ? other.highest : other.lowest, MPFR_RNDD),
+            Real::apply(mpfr_mul, high, is_negative(high) ? other.lowest : other.highest, MPFR_RNDU)};
+  }
   const auto corners = [&](mpfr_rnd_t rounding) {
     return std::array{Real::apply(mpfr_mul, lowest, other.lowest, rounding),
                       Real::apply(mpfr_mul, lowest, other.highest, rounding),
@@ -82,4 +92,5 @@ Interval Interval::within(const Interval& other) const {
   return {low, std::max(low, std::min(highest, other.highest))};
 }
 
+}  // namespace table
 }  // namespace hetool

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <string>
+
 #include "table/encoding.h"
 #include "table/numbers/real.h"
 
 namespace hetool {
+inline namespace table {
 
 /// Public bounds on a real number, both included. Arithmetic rounds them outward, so a single one is exact.
 struct Interval {
@@ -16,7 +20,7 @@ struct Interval {
   [[nodiscard]] static Interval around(const mpq_class& value) {
     return {{value, MPFR_RNDD}, {value, MPFR_RNDU}};
   }
-  /// Of a real or an integer.
+  /// The interval of a real or an integer.
   [[nodiscard]] static Interval of(const ColumnType& type);
   [[nodiscard]] static Interval of_wire(const ColumnType& type, const Encoding& encoding, std::size_t wire);
 
@@ -39,8 +43,9 @@ struct Interval {
   [[nodiscard]] Interval operator*(const Real& factor) const { return *this * Interval{factor, factor}; }
   [[nodiscard]] Interval squared() const;
   [[nodiscard]] Interval joined(const Interval& other) const;
-  /// Of a value that is known to be in both.
+  /// The interval of a value that is known to be in both.
   [[nodiscard]] Interval within(const Interval& other) const;
 };
 
+}  // namespace table
 }  // namespace hetool

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 namespace hetool {
+inline namespace table {
 Range Range::of(const ColumnType& type) {
   if (type.kind == ColumnType::Kind::residue) return {0, type.modulus - 1};
   if (type.kind == ColumnType::Kind::enumeration) return {0, type.words.size() - 1};
@@ -62,4 +63,5 @@ DoubleWord low_bits(const mpz_class& value) {
   return DoubleWord{mpz_class(remainder >> 64).get_ui()} << 64 | remainder.get_ui();
 }
 
+}  // namespace table
 }  // namespace hetool

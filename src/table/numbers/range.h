@@ -5,6 +5,7 @@
 #include "table/column.h"
 
 namespace hetool {
+inline namespace table {
 
 /// Public bounds on an integer, both included.
 struct Range {
@@ -30,13 +31,13 @@ struct Range {
   [[nodiscard]] Range power(unsigned long exponent) const;
   /// The least that holds both.
   [[nodiscard]] Range joined(const Range& other) const;
-  /// Of a value that is known to be in both.
+  /// The range of a value that is known to be in both.
   [[nodiscard]] Range within(const Range& other) const;
 
   bool operator==(const Range&) const = default;
 };
 
-/// Of its size; 0 for 0.
+/// The bits of its size; 0 for 0.
 [[nodiscard]] std::size_t bit_length(const mpz_class& value);
 
 /// The number of least size that equals `value` modulo `modulus`; `value` itself if that is 0.
@@ -45,4 +46,5 @@ struct Range {
 /// Modulo 2^128.
 [[nodiscard]] DoubleWord low_bits(const mpz_class& value);
 
+}  // namespace table
 }  // namespace hetool

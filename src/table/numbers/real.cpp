@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "base/word.h"
+
 namespace hetool {
+inline namespace table {
 namespace {
 
 /// Far beyond any scale or value, and small enough for any arithmetic on it to stay finite.
@@ -103,4 +106,5 @@ Real Real::apply(int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t)
 
 int Real::compare(const Real& other) const { return mpfr_cmp(value_, other.value_); }
 
+}  // namespace table
 }  // namespace hetool

@@ -11,6 +11,7 @@
 #include "base/word.h"
 
 namespace hetool {
+inline namespace table {
 
 /// A binary floating-point number of 192 bits. MPFR rounds every operation correctly, so all machines agree.
 class Real {
@@ -71,4 +72,5 @@ class Real {
   mpfr_t value_{};
 };
 
+}  // namespace table
 }  // namespace hetool

@@ -9,6 +9,7 @@
 #include "base/secret.h"
 
 namespace hetool {
+inline namespace table {
 namespace {
 
 void (*end_for_lack_of_memory)() = nullptr;
@@ -38,4 +39,5 @@ void wipe_released_integers(void (*give_up)()) {
   mp_set_memory_functions(allocate, move, release);
 }
 
+}  // namespace table
 }  // namespace hetool

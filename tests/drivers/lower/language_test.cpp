@@ -1,5 +1,8 @@
+
 #include "drivers/exact/lower/lowering.h"
 #include "language/interpret/interpreter.h"
+#include "language/syntax/parser.h"
+#include "params/forms.h"
 #include "support/catch.h"
 #include "support/random_programs.h"
 #include "support/refusal.h"
@@ -9,32 +12,32 @@ using namespace hetool;
 namespace {
 
 /// Each column is named after its type, but for any ending that tells two apart.
-program::Surroundings named_by_type(bool as_bits) {
+language::Catalog named_by_type(bool as_bits) {
   const auto find_column = [as_bits](const std::string& name, const std::optional<ColumnType>& declared) {
     const ColumnType type = declared ? *declared : ColumnType::parse(name.substr(0, name.find('_')), 65537);
-    return program::InputColumn{{name, type}, Encoding::usual(type, as_bits)};
+    return language::InputColumn{{name, type}, Encoding{fresh_form(type, as_bits)}};
   };
   return {find_column, {1000, 1000}, 65537};
 }
 
-program::Program parsed(const std::string& text) {
-  return program::parse("-e", text, program::Inputs::from_files);
+language::Query parsed(const std::string& text) {
+  return language::parse("-e", text, language::Inputs::from_files);
 }
 
 Circuit lowered(const std::string& text, int modulus = 0) {
-  const program::Program program = parsed(text);
-  return program::lower(program::analyse(program, named_by_type(true)), {modulus}).circuit;
+  const language::Query program = parsed(text);
+  return exact::lower(language::analyse(program, named_by_type(true)), {modulus}).circuit;
 }
 
 std::string result_type(const std::string& expression) {
-  const program::Program program = parsed("y = " + expression);
-  return program::analyse(program, named_by_type(false)).outputs[0].spec.type.to_string();
+  const language::Query program = parsed("y = " + expression);
+  return language::analyse(program, named_by_type(false)).outputs[0].spec.type.to_string();
 }
 
 mpq_class constant(const std::string& expression) {
-  const program::Program program = parsed("y = " + expression);
-  const program::Analysis analysis = program::analyse(program, named_by_type(false));
-  return test::values_of(program::Interpreter(analysis, {}, 1000).outputs())[0][0].value();
+  const language::Query program = parsed("y = " + expression);
+  const language::Analysis analysis = language::analyse(program, named_by_type(false));
+  return test::values_of(language::Interpreter(analysis, {}, 1000).outputs())[0][0].value();
 }
 
 test::Refusal refusal_of_program(const std::string& text) {
@@ -97,8 +100,20 @@ TEST_CASE("comparators, adders and multipliers have logarithmic depth", "[long]"
   CHECK(lowered("y = u64_a * u64_b", 2).depth() <= 18);
 }
 
+TEST_CASE("a chain of choices has logarithmic depth", "[long]") {
+  const auto chain = [](const std::string& sign, int choices) {
+    std::string text = "y = ";
+    for (int index = 0; index < choices; ++index)
+      text += "u8_a " + sign + " " + std::to_string(index * 37 % 251) + " ? " + std::to_string(index) + " : ";
+    return text + "u8_b";
+  };
+  CHECK(lowered(chain("==", 64)).depth() <= 4);
+  CHECK(lowered(chain("==", 150)).depth() <= 4);
+  CHECK(lowered(chain("<", 150)).depth() <= 13);
+}
+
 TEST_CASE("a name is an input until a statement defines it") {
-  const program::Program program = parsed("let x = X * x  # a square\r\n\ny = (x +\n z); z = y;");
+  const language::Query program = parsed("let x = X * x  # a square\r\n\ny = (x +\n z); z = y;");
   CHECK(program.undeclared_names() == std::vector<std::string>{"X", "z"});
   CHECK(program.statements.size() == 3);
 }

@@ -1,6 +1,10 @@
 #include "drivers/exact/lower/lowering.h"
 
+#include <set>
+
+#include "drivers/exact/lower/bit_needs.h"
 #include "language/interpret/interpreter.h"
+#include "language/syntax/parser.h"
 #include "support/catch.h"
 #include "support/random_programs.h"
 
@@ -67,7 +71,7 @@ std::optional<mpq_class> decode(const Port& port, std::span<const Wire> own,
 
 /// The sample's result by the interpreter, and by its gates on slots in the clear.
 void check_sample(const test::Sample& sample, const Arrangement& arrangement) {
-  const program::Program program = program::parse("random.he", sample.text, program::Inputs::declared);
+  const language::Query program = language::parse("random.he", sample.text, language::Inputs::declared);
   const Table table = test::table_of(sample.specs, sample.columns);
   std::vector<ClearInput> clear;
   clear.reserve(table.columns.size());
@@ -78,20 +82,23 @@ void check_sample(const test::Sample& sample, const Arrangement& arrangement) {
     const auto find_column = [&](const std::string& /*name*/, const std::optional<ColumnType>& /*declared*/) {
       const ColumnSpec& spec = sample.specs[found];
       Encoding encoding =
-          arrangement.modulus == 2 ? Encoding{} : Encoding::usual(spec.type, bit_inputs.contains(found));
+          arrangement.modulus == 2 ? Encoding{} : Encoding{fresh_form(spec.type, bit_inputs.contains(found))};
       encoding.padding = arrangement.zero_padded ? Padding::zero : Padding::unknown;
-      return program::InputColumn{spec, encoding, found++ != 2 || !arrangement.last_is_public};
+      return language::InputColumn{spec, encoding, found++ != 2 || !arrangement.last_is_public};
     };
-    const program::Analysis analysis = program::analyse(program, {find_column, {table.rows, table.rows}});
-    program::Interpreter interpreter(analysis, clear, table.rows);
-    const program::Lowered lowered = program::lower(
-        analysis, {.modulus = arrangement.modulus,
-                   .unused_slots = kUnusedSlots,
-                   .scalar = [&interpreter](program::NodeId node) { return interpreter.scalar(node); }});
-    if (!lowered.lacking_bits.empty()) {
-      bit_inputs.insert(lowered.lacking_bits.begin(), lowered.lacking_bits.end());
+    const language::Analysis analysis = language::analyse(program, {find_column, {table.rows, table.rows}});
+    language::Interpreter interpreter(analysis, clear, table.rows);
+    const exact::BitNeeds needs =
+        arrangement.modulus == 2 ? exact::BitNeeds{}
+                                 : exact::find_bit_needs(analysis, exact::result_forms(analysis, {}, {}));
+    if (!needs.inputs.empty()) {
+      bit_inputs.insert(needs.inputs.begin(), needs.inputs.end());
       continue;
     }
+    const exact::Lowered lowered = exact::lower(
+        analysis, {.modulus = arrangement.modulus,
+                   .unused_slots = kUnusedSlots,
+                   .scalar = [&interpreter](language::NodeId node) { return interpreter.scalar(node); }});
     REQUIRE((test::values_of(interpreter.outputs()) == sample.expected));
 
     const Circuit& circuit = lowered.circuit;

@@ -1,8 +1,11 @@
+#include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "drivers/ckks/lower/approximation.h"
 #include "drivers/ckks/lower/lowering.h"
-#include "language/interpret/real_cells.h"
+#include "language/syntax/parser.h"
+#include "params/forms.h"
 #include "support/catch.h"
 #include "support/refusal.h"
 
@@ -10,13 +13,13 @@ using namespace hetool;
 
 namespace {
 
-real::Circuit lowered_reals(const std::string& text, int function_bits = 20) {
-  const program::Program program = program::parse(
-      "-e", "input x, y: real[-1,1]; input w: real[1,100]; input n: u8;" + text, program::Inputs::declared);
+ckks::Circuit lowered_reals(const std::string& text, int function_bits = 20) {
+  const language::Query program = language::parse(
+      "-e", "input x, y: real[-1,1]; input w: real[1,100]; input n: u8;" + text, language::Inputs::declared);
   const auto find_column = [](const std::string& name, const std::optional<ColumnType>& type) {
-    return program::InputColumn{{name, type.value()}, Encoding::usual(type.value(), false)};
+    return language::InputColumn{{name, type.value()}, Encoding{fresh_form(type.value(), false)}};
   };
-  return real::lower(program::analyse(program, {find_column, {100, 100}}), {function_bits});
+  return ckks::lower(language::analyse(program, {find_column, {100, 100}}), {function_bits});
 }
 
 }  // namespace
@@ -36,17 +39,17 @@ TEST_CASE("decimals are read and printed digit for digit") {
 }
 
 TEST_CASE("an approximation is within its error, and no closer than it has to be") {
-  using real::Function;
-  const std::vector<std::tuple<Function, Interval, double (*)(double)>> cases{
-      {Function::inv, {-100, -1}, [](double x) { return 1 / x; }},
-      {Function::exp, {-3, 5}, [](double x) { return std::exp(x); }},
-      {Function::log, {0.01, 10}, [](double x) { return std::log(x); }},
-      {Function::sqrt, {0, 1}, [](double x) { return std::sqrt(x); }},
-      {Function::sigmoid, {-40, 16}, [](double x) { return 1 / (1 + std::exp(-x)); }},
-      {Function::tanh, {-4, 4}, [](double x) { return std::tanh(x); }}};
+  using language::RealFunction;
+  const std::vector<std::tuple<RealFunction, Interval, double (*)(double)>> cases{
+      {RealFunction::inv, {-100, -1}, [](double x) { return 1 / x; }},
+      {RealFunction::exp, {-3, 5}, [](double x) { return std::exp(x); }},
+      {RealFunction::log, {0.01, 10}, [](double x) { return std::log(x); }},
+      {RealFunction::sqrt, {0, 1}, [](double x) { return std::sqrt(x); }},
+      {RealFunction::sigmoid, {-40, 16}, [](double x) { return 1 / (1 + std::exp(-x)); }},
+      {RealFunction::tanh, {-4, 4}, [](double x) { return std::tanh(x); }}};
   for (const auto& [function, range, exact] : cases) {
-    const real::Approximation series =
-        real::approximate(function, range, function == Function::sqrt ? 1e-2 : 1e-8);
+    const ckks::Approximation series =
+        ckks::approximate(function, range, function == RealFunction::sqrt ? 1e-2 : 1e-8);
     double largest = 0;
     for (int step = 0; step <= 2000; ++step) {
       const double angle = std::acos(-1.0) * step / 2000;
@@ -56,7 +59,7 @@ TEST_CASE("an approximation is within its error, and no closer than it has to be
       largest = std::max(
           largest, std::abs(sum - exact((range.centre() + range.radius() * std::cos(angle)).to_double())));
     }
-    CAPTURE(real::name_of(function));
+    CAPTURE(language::name_of(function));
     CHECK(largest <= series.error.to_double() + 1e-12);
     CHECK(largest >= series.error.to_double() / 4);
   }
@@ -66,10 +69,10 @@ TEST_CASE("polynomials have the least depth") {
   for (int bits = 4; bits < 40; bits += 3) {
     const Interval range{1, 100};
     const std::size_t terms =
-        real::approximate(real::Function::inv, range,
-                          real::image(real::Function::inv, range).radius() * std::exp2(-bits))
+        ckks::approximate(language::RealFunction::inv, range,
+                          language::image(language::RealFunction::inv, range).radius() * std::exp2(-bits))
             .coefficients.size();
-    const real::Circuit circuit = lowered_reals("z = 3 / w + 1", bits);
+    const ckks::Circuit circuit = lowered_reals("z = 3 / w + 1", bits);
     CHECK(circuit.depth() == static_cast<std::size_t>(std::ceil(std::log2(terms))));
     CHECK(static_cast<double>(circuit.multiplications()) <= 3 * std::sqrt(terms) + 4);
   }

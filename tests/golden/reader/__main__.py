@@ -27,15 +27,14 @@ SMALL = 2**18
 def check_key(secret, file, upload_key):
     ring, parameters = secret.ring, secret.parameters
     square = ring.multiply(secret.factor, secret.factor)
-    rows = file.key_rows()
-    for (shape, weight, exponent), payload in zip(rows, file.payloads, strict=False):
-        source = ring.reduce(ring.powers(secret.s, exponent)) if exponent else square
+    for (shape, weight, exponent, bit), payload in zip(file.key_rows(), file.payloads, strict=True):
         phase, modulus = secret.phase([payload], shape)
-        assert max(map(abs, combine([1, -weight], [phase, source], modulus))) < SMALL, "a wrong row"
-    for bit, payload in enumerate(file.payloads[len(rows) :]):
-        plaintext = secret.plaintext(*secret.phase([payload], parameters.key_shape(parameters.moduli)), 2)
-        expected = upload_key.secret[bit // 8] >> bit % 8 & 1
-        assert set(slots.of_integers(ring, 2, plaintext, parameters.slots)) == {expected}, "a wrong key bit"
+        if bit is None:
+            source = ring.reduce(ring.powers(secret.s, exponent)) if exponent else square
+            assert max(map(abs, combine([1, -weight], [phase, source], modulus))) < SMALL, "a wrong row"
+        else:
+            values = slots.of_integers(ring, 2, secret.plaintext(phase, modulus, 2), parameters.slots)
+            assert set(values) == {upload_key.secret[bit // 8] >> bit % 8 & 1}, "a wrong key bit"
 
 
 def agrees(column, value, cell):

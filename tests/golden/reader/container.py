@@ -11,6 +11,17 @@ MAGIC = bytes.fromhex("89 68 65 74 6f 6f 6c 0a")
 KINDS = ("secret_key", "public_key", "eval_key", "table", "shard", "upload", "upload_key")
 UPLOAD_CHUNK_ROWS = 65536
 PADDINGS = ("unknown", "zero", "public", "first_row")
+PURPOSES = ("encryption", "products", "rotation", "uploads")
+TABLES = ("table", "shard", "upload")
+SECTIONS = {
+    "rows": TABLES,
+    "columns": TABLES,
+    "origins": TABLES,
+    "keys": ("eval_key",),
+    "passphrase": ("secret_key", "upload_key"),
+    "shard": ("shard",),
+    "counter": ("upload", "upload_key"),
+}
 
 
 def divide_up(a, b):
@@ -44,9 +55,10 @@ class Stream(io.BytesIO):
 
 
 class Column:
-    def __init__(self, stream, parameters):
+    def __init__(self, stream, parameters, version):
         self.name = stream.string()
         self._read_type(stream.string(), parameters)
+        assert version == 1 or stream.number() == 1, "a column has one form"
         limbs = stream.items(lambda: stream.number(1))
         assert limbs == list(range(len(limbs)))
         self.shape = Shape(parameters.moduli[: len(limbs)], stream.number(1), stream.flag())
@@ -113,25 +125,55 @@ class Container:
         assert stream.number(1) == 1
         self.parameters = Parameters(stream.string())
         self.key_id, self.content_id = stream.take(16), stream.take(32)
+        self.segments, self.columns, self.cost = [], [], 0
+        if self.version == 1:
+            self._read_version_1(stream)
+        else:
+            for name, kinds in SECTIONS.items():
+                if self.kind in kinds:
+                    assert stream.string() == name
+                    getattr(self, f"_read_{name}")(stream)
+        assert not stream.read(), "its header has stray bytes"
+
+    def _read_version_1(self, stream):
+        self._read_rows(stream)
+        self._read_columns(stream)
+        assert all(column.padding in PADDINGS[:2] for column in self.columns)
+        self.origins = stream.items(lambda: stream.take(32))
+        self.keys = list(self.parameters.named_keys)
+        if self.kind == "secret_key":
+            self._read_passphrase(stream)
+        if self.kind == "shard":
+            self._read_shard(stream)
+        if self.kind in SECTIONS["counter"]:
+            self.blocks, nonce = stream.number(), stream.number()
+            size = 64 if self.parameters.keys["transcipher"] == "simon64-128" else 128
+            self.start = self.blocks + (nonce << 3 * size // 8)
+
+    def _read_rows(self, stream):
         self.segments = stream.items(stream.number)
         self.rows_skipped, self.unchecked = stream.flag(), stream.flag()
-        self.columns = stream.items(lambda: Column(stream, self.parameters))
-        assert self.version == 2 or all(column.padding in PADDINGS[:2] for column in self.columns)
-        self.origins = stream.items(lambda: stream.take(32))
-        self.rows_or_constants = stream.items(lambda: stream.take(32)) if self.version == 2 else []
-        self.cost = 0
-        if self.kind == "secret_key" or (self.kind == "upload_key" and self.version == 2):
-            self.cost = stream.number(1)
-            self.salt = stream.take(32 if self.cost else 0)
-        if self.kind == "shard":
-            self.index, self.count, self.input_batches = stream.number(), stream.number(), stream.number()
-            self.is_summary = stream.flag()
-        if self.kind in ("upload", "upload_key"):
-            self.blocks, self.start = stream.number(), stream.number(8 * self.version)
-            if self.version == 1:
-                size = 64 if self.parameters.keys["transcipher"] == "simon64-128" else 128
-                self.start = self.blocks + (self.start << 3 * size // 8)
-        assert not stream.read(), "its header has stray bytes"
+
+    def _read_columns(self, stream):
+        self.columns = stream.items(lambda: Column(stream, self.parameters, self.version))
+
+    def _read_origins(self, stream):
+        self.origins, self.rows_or_constants = (stream.items(lambda: stream.take(32)) for _ in range(2))
+
+    def _read_keys(self, stream):
+        self.keys = stream.items(lambda: (PURPOSES[stream.number(1)], stream.number()))
+        assert sorted(self.keys) == sorted(self.parameters.named_keys)
+
+    def _read_passphrase(self, stream):
+        self.cost = stream.number(1)
+        self.salt = stream.take(32 if self.cost else 0)
+
+    def _read_shard(self, stream):
+        self.index, self.count, self.input_batches = stream.number(), stream.number(), stream.number()
+        self.is_summary = stream.flag()
+
+    def _read_counter(self, stream):
+        self.blocks, self.start = stream.number(), stream.number(16)
 
     def rows_by(self, size):
         """The rows of each batch, or of each chunk of an upload."""
@@ -141,12 +183,11 @@ class Container:
         parameters = self.parameters
         if self.kind == "public_key":
             return [parameters.public_key()]
-        return parameters.product_rows() + parameters.rotation_rows()
+        return [row for key in self.keys for row in parameters.named_keys[key]]
 
     def shapes(self):
         if self.kind in ("public_key", "eval_key"):
-            uploads = self.parameters.upload_key_shapes() if self.kind == "eval_key" else []
-            return [row.shape for row in self.key_rows()] + uploads
+            return [row.shape for row in self.key_rows()]
         batches = len(self.rows_by(self.parameters.slots))
         if self.kind == "shard":
             first, last = (

@@ -28,6 +28,7 @@ class Row(NamedTuple):
     shape: Shape
     weight: int
     exponent: int | None = None
+    upload_bit: int | None = None
 
 
 def weight_of(run, primes):
@@ -55,11 +56,20 @@ def checksums(keys):
     return {name: hashlib.sha256(hashed(part)).hexdigest()[:16] for name, part in parts.items()}
 
 
+def upgraded(keys):
+    gained = {"product_key": keys["depth"] > 0, "rotations": []}
+    if keys["scheme"] == "ckks":
+        gained = {"last_digit_error": 1}
+    return keys | gained | {"format_version": 2, "first_row_padding": False, "no_sharing": False}
+
+
 class Parameters:
     def __init__(self, text):
         self.keys = keys = json.loads(text)
         assert keys["format_version"] in (1, 2)
         assert keys.get("checksums", checksums(keys)) == checksums(keys)
+        if keys["format_version"] == 1:
+            self.keys = keys = upgraded(keys)
         self.scheme = keys.get("multiplier", keys["scheme"])
         self.plain, self.moduli, self.special = (
             [int(prime) for prime in keys[key]] for key in ("plain_moduli", "moduli", "special_moduli")
@@ -89,8 +99,6 @@ class Parameters:
         return runs
 
     def product_rows(self):
-        if not self.keys.get("product_key", self.keys["depth"] > 0):
-            return []
         shape = self.public_key().shape
         whole = math.prod(shape.primes)
         if bits := self.keys.get("word_bits"):
@@ -101,12 +109,13 @@ class Parameters:
             weights += powers if len(self.moduli) > 1 else []
         else:
             weights = [weight_of(run, shape.primes) for run in self.runs(self.moduli)]
-        return [self.public_key()] + [Row(shape, weight) for weight in weights]
+        return [Row(shape, weight) for weight in weights]
 
     def rotation_rows(self):
+        """The rows for each exponent."""
         count, m = self.keys["rotation_primes"], self.ring.m
         if count == 0:
-            return []
+            return {}
         if self.scheme == "ckks":
             primes, runs = self.moduli[:count] + self.special, self.runs(self.moduli[:count])
             squares = (pow(5, 2**i, m) for i in itertools.count())
@@ -114,8 +123,10 @@ class Parameters:
         else:
             primes = (self.moduli + self.special)[:count]
             runs = [run for run in self.runs(self.moduli) if run[-1] in primes[:-1]]
-            exponents = self._summing_exponents()
-        return [Row(self.key_shape(primes), weight_of(run, primes), e) for e in exponents for run in runs]
+            exponents = self._summing_exponents() + self.keys["rotations"]
+        return {
+            e: [Row(self.key_shape(primes), weight_of(run, primes), e) for run in runs] for e in exponents
+        }
 
     def _summing_exponents(self):
         m, radix = self.ring.m, self.keys["rotation_radix"]
@@ -127,5 +138,13 @@ class Parameters:
             group = {g * pow(exponents[-1], k, m) % m for g in group for k in range(radix)}
         return exponents
 
-    def upload_key_shapes(self):
-        return [self.key_shape(self.moduli)] * (128 if "transcipher" in self.keys else 0)
+    @functools.cached_property
+    def named_keys(self):
+        """The rows of each key in eval.key, by its purpose and exponent, in the order of version 1."""
+        named = {}
+        if self.keys["product_key"]:
+            named = {("encryption", 0): [self.public_key()], ("products", 0): self.product_rows()}
+        named |= {("rotation", exponent): rows for exponent, rows in self.rotation_rows().items()}
+        if "transcipher" in self.keys:
+            named["uploads", 0] = [Row(self.key_shape(self.moduli), 0, upload_bit=bit) for bit in range(128)]
+        return named

@@ -1,6 +1,7 @@
 #include "bench/base_extension.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/random.h"
 #include "rns/conversion_tables.h"
@@ -8,7 +9,7 @@
 #include "rns/primes.h"
 #include "runtime/speed.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 namespace {
 
 using rns::BaseConverter;
@@ -81,7 +82,7 @@ class ExtensionBenchmark {
   struct Method {
     std::string name;
     BaseConverter converter;
-    std::vector<Sample> samples;
+    std::vector<runtime::Sample> samples;
   };
 
   void add_method(std::size_t columns) {
@@ -90,7 +91,7 @@ class ExtensionBenchmark {
          BaseConverter::extension(*backend_, from_, to_, 1, rns::Remainder::uncorrected, columns)});
   }
 
-  [[nodiscard]] Sample sample(const Method& method) const {
+  [[nodiscard]] runtime::Sample sample(const Method& method) const {
     rns::Poly result(to_, kDimension);
     // A pooled buffer may still hold the last method's result.
     result.wipe();
@@ -98,7 +99,8 @@ class ExtensionBenchmark {
     std::vector<Word*> out;
     for (const rns::Modulus& prime : from_) in.push_back(x_.limb(prime).data());
     for (const rns::Modulus& prime : to_) out.push_back(result.limb(prime).data());
-    const Sample time = sample_time([&] { method.converter.convert(in, out, kDimension); }, kTurnSeconds);
+    const runtime::Sample time =
+        runtime::sample_time([&] { method.converter.convert(in, out, kDimension); }, kTurnSeconds);
     for (const rns::Modulus& prime : to_)
       if (!std::ranges::equal(result.limb(prime), expected_.limb(prime)))
         throw Error(ExitCode::wrong_result, "bench: the " + method.name + " extension gave a wrong result");
@@ -106,10 +108,10 @@ class ExtensionBenchmark {
   }
 
   [[nodiscard]] Timing summarise(Method& method) const {
-    std::ranges::sort(method.samples, {}, &Sample::seconds);
-    Sample middle = method.samples[kTurns / 2];
+    std::ranges::sort(method.samples, {}, &runtime::Sample::seconds);
+    runtime::Sample middle = method.samples[kTurns / 2];
     middle.runs = 0;
-    for (const Sample& turn : method.samples) middle.runs += turn.runs;
+    for (const runtime::Sample& turn : method.samples) middle.runs += turn.runs;
     const BaseConverter::Tables& tables = method.converter.tables();
     return {.name = method.name,
             .sample = middle,
@@ -148,4 +150,4 @@ std::vector<Timing> time_base_extension(const kernels::Backend& backend) {
   return timings;
 }
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

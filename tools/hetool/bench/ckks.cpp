@@ -1,7 +1,9 @@
 #include "bench/ckks.h"
 
 #include <cmath>
+#include <functional>
 
+#include "params/rings.h"
 #include "ring/catalogue.h"
 #include "rlwe/secret_spectrum.h"
 #include "rns/primes.h"
@@ -9,8 +11,10 @@
 #include "schemes/ckks/encoder.h"
 #include "schemes/ckks/evaluator.h"
 #include "schemes/ckks/noise_model.h"
+#include "schemes/ckks/parameters.h"
+#include "schemes/registry.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 namespace {
 
 using ckks::Ciphertext;
@@ -24,25 +28,25 @@ class CkksBenchmark {
  public:
   CkksBenchmark(const Parameters& parameters, const kernels::Backend& backend)
       : parameters_(parameters),
-        setting_(parameters.real_setting()),
+        context_(ckks::context_of(parameters)),
         ring_(ring::make_ring(parameters.shape(), backend)),
-        secret_(rlwe::draw_secret(*ring_, parameters.spec().secret, parameters.spec().sigma)),
-        key_(*ring_, secret_, parameters.key_basis(), parameters.spec().sigma),
+        secret_(rlwe::draw_secret(*ring_, parameters.crypto().secret, parameters.crypto().sigma)),
+        key_(*ring_, secret_, parameters.key_basis(), parameters.crypto().sigma),
         evaluation_key_(rlwe::make_evaluation_key(key_, parameters.keys().product_rows)),
         encoder_(ring_->arithmetic()),
-        evaluator_(*ring_, setting_) {}
+        evaluator_(*ring_, context_) {}
 
   std::vector<Timing> run() && {
     const KeyLayout& layout = parameters_.keys();
-    const mpq_class scale = setting_.usual_scale();
-    const std::size_t level = setting_.top_level();
-    const std::size_t below = level - setting_.level_primes();
+    const mpq_class scale = context_.usual_scale();
+    const std::size_t level = context_.top_level();
+    const std::size_t below = level - context_.level_primes();
     const mpz_class primes = layout.chain.slice(below, level).product();
-    const ckks::NoiseModel model(setting_);
+    const ckks::NoiseModel model(context_);
 
     const rlwe::PublicKey encryptor(*ring_, evaluation_key_.public_key, layout.encryption_basis, layout.chain,
-                                    parameters_.spec().secret, parameters_.spec().sigma);
-    ckks::Values values(setting_.slots());
+                                    parameters_.crypto().secret, parameters_.crypto().sigma);
+    ckks::Values values(context_.slots());
     for (std::size_t slot = 0; slot < values.size(); ++slot)
       values[slot] = static_cast<SignedDoubleWord>(std::ldexp(value_at(slot), ckks::kFractionBits));
     const auto encrypt = [&] {
@@ -53,7 +57,8 @@ class CkksBenchmark {
     const Ciphertext x = encrypt();
     const Ciphertext y = encrypt();
     time("encrypt", encrypt, scale, value_at);
-    const Sample decryption = sample_time([&] { check("decrypt", x, scale, value_at); }, kSampleSeconds);
+    const runtime::Sample decryption =
+        runtime::sample_time([&] { check("decrypt", x, scale, value_at); }, kSampleSeconds);
     record("decrypt", decryption);
     time(
         "add",
@@ -80,10 +85,11 @@ class CkksBenchmark {
 
     for (const std::size_t shift : {1, 0}) {
       const std::size_t exponent = layout.rotations.at(shift);
-      const rlwe::Rotator rotator(*ring_, exponent,
-                                  rlwe::make_rotation_key(*ring_, secret_, parameters_.spec().sigma, exponent,
-                                                          layout.rotation_basis, layout.rotation_rows),
-                                  setting_.gadget(model.choose_switch(level, model.rounding())));
+      const rlwe::Rotator rotator(
+          *ring_, exponent,
+          rlwe::make_rotation_key(*ring_, secret_, parameters_.crypto().sigma, exponent,
+                                  layout.rotation_basis, layout.rotation_rows),
+          context_.gadget(model.choose_switch(level, model.rounding())));
       time(
           shift == 1 ? "rotate" : "conjugate", [&] { return rotator.apply(x); }, scale,
           [&](std::size_t slot) { return value_at((slot + shift) % values.size()); });
@@ -105,18 +111,18 @@ class CkksBenchmark {
   void time(const std::string& name, const std::function<Ciphertext()>& operation, const mpq_class& scale,
             const Expected& expected) {
     Ciphertext result;
-    const Sample sample = sample_time([&] { result = operation(); }, kSampleSeconds);
+    const runtime::Sample sample = runtime::sample_time([&] { result = operation(); }, kSampleSeconds);
     check(name, result, scale, expected);
     record(name, sample);
   }
 
-  void record(const std::string& name, const Sample& sample) {
+  void record(const std::string& name, const runtime::Sample& sample) {
     timings_.push_back(
-        {name, sample, setting_.dimension(), parameters_.log2_key_modulus(), &ring_->arithmetic().backend()});
+        {name, sample, context_.dimension(), parameters_.log2_key_modulus(), &ring_->arithmetic().backend()});
   }
 
   const Parameters& parameters_;
-  const ckks::Setting& setting_;
+  const ckks::Context& context_;
   std::unique_ptr<ring::Ring> ring_;
   rns::SmallPoly secret_;
   rlwe::SecretKey key_;
@@ -135,19 +141,18 @@ Parameters ckks_parameters(std::size_t dimension, std::size_t primes, std::size_
   const rns::Basis full = rns::largest_primes(1 + special_primes, 2 * dimension);
   std::vector<Word> chain = rns::primes_near(Word{1} << kScaleBits, 2 * dimension, primes - 1, ~Word{0});
   chain.insert(chain.begin(), full[0].value);
-  return {{.reals = RealSpec{.scale_bits = kScaleBits, .product_key = true},
-           .cyclotomic_index = 2 * dimension,
-           .plain_moduli = {},
-           .moduli = chain,
-           .special_moduli = full.slice(1, special_primes).values(),
-           .key_row_primes = special_primes,
-           .rotation_primes = primes,
-           .depth = primes - 1},
-          "bench"};
+  return schemes::check({{.scheme = std::string(ckks::kName),
+                          .cyclotomic_index = 2 * dimension,
+                          .moduli = chain,
+                          .special_moduli = full.slice(1, special_primes).values(),
+                          .depth = primes - 1,
+                          .scale_bits = kScaleBits},
+                         {.product_key = true, .key_row_primes = special_primes, .rotation_primes = primes}},
+                        "bench");
 }
 
 std::vector<Timing> time_ckks(const Parameters& parameters, const kernels::Backend& backend) {
   return CkksBenchmark(parameters, backend).run();
 }
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <vector>
+
 #include "bench/timing.h"
 #include "params/parameters.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 
 /// With so many primes, whatever their security.
 [[nodiscard]] Parameters ckks_parameters(std::size_t dimension, std::size_t primes,
@@ -13,4 +15,4 @@ namespace hetool::runtime::bench {
 /// checked.
 [[nodiscard]] std::vector<Timing> time_ckks(const Parameters& parameters, const kernels::Backend& backend);
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

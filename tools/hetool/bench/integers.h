@@ -1,9 +1,12 @@
 #pragma once
 
+#include <vector>
+
 #include "bench/timing.h"
 #include "params/parameters.h"
+#include "schemes/exact/variant.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 
 /// Parameters of these sizes for timing only: they may be weak.
 [[nodiscard]] Parameters integer_parameters(exact::Variant variant, std::size_t dimension, std::size_t primes,
@@ -19,4 +22,4 @@ namespace hetool::runtime::bench {
 [[nodiscard]] std::vector<Timing> time_squarings(const Parameters& parameters,
                                                  const kernels::Backend& backend);
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <string>
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 
 std::uint64_t peak_memory_bytes() {
   std::ifstream status("/proc/self/status");
@@ -18,4 +18,4 @@ void reset_peak_memory() {
   std::ofstream("/proc/self/clear_refs") << kResetPeak;
 }
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 
 /// The most that the process has had resident since the last reset, or 0 if the system does not tell.
 [[nodiscard]] std::uint64_t peak_memory_bytes();
@@ -10,4 +10,4 @@ namespace hetool::runtime::bench {
 /// Lowers the peak to what is resident now, which includes every buffer that the pool has ever held.
 void reset_peak_memory();
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

@@ -14,14 +14,14 @@
 #include "ring/samplers.h"
 #include "rns/primes.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 namespace {
 
 using ring::Poly;
 using ring::Reduction;
 
 constexpr std::array<std::size_t, 6> kIndices{3855, 4369, 13107, 21845, 32767, 65535};
-/// Of which the first warm the caches.
+/// The first of them warm the caches.
 constexpr std::size_t kRunsPerTurn = 8;
 constexpr std::size_t kWarmingRuns = 2;
 
@@ -47,7 +47,7 @@ struct Contestant {
       throw Error(ExitCode::wrong_result, "bench: " + name + " gave a wrong result");
   }
 
-  [[nodiscard]] Sample sample() const { return Sample::of(times); }
+  [[nodiscard]] runtime::Sample sample() const { return runtime::Sample::of(times); }
 };
 
 /// The contestants of one ring and back end take turns, so that a change in the machine's load meets them
@@ -177,7 +177,7 @@ class Contest {
   Buffer product_;
   Poly result_;
   std::vector<Word> power_exponents_;
-  /// Of the root.
+  /// The powers of the root.
   std::vector<Word> powers_;
   std::vector<Contestant> contestants_;
 };
@@ -192,4 +192,4 @@ std::vector<Timing> time_reductions(const kernels::Backend& backend) {
   return timings;
 }
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

@@ -2,19 +2,22 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
+#include <functional>
 
 #include "base/random.h"
 #include "bench/temporary_folder.h"
 #include "bench/transform_meter.h"
-#include "drivers/exact/search/search.h"
+#include "drivers/registry.h"
 #include "os/key_folder.h"
+#include "params/rings.h"
 #include "runtime/clear_evaluation.h"
 #include "runtime/decrypt.h"
 #include "runtime/encrypt.h"
 #include "runtime/evaluate.h"
 #include "runtime/keygen.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 namespace {
 
 constexpr const char* kTableName = "table.ct";
@@ -37,7 +40,7 @@ class Job {
         backend_(&backend),
         meter_(backend),
         options_{.backend = &meter_.backend()},
-        parameters_(plan::search_parameters({.circuits = {cipher_}}).parameters) {
+        parameters_(drivers::search_parameters({.circuits = {cipher_}}).parameters) {
     finish_step("paramgen");
     for (const Port& port : cipher.inputs())
       clear_.push_back(
@@ -46,26 +49,27 @@ class Job {
 
   std::vector<Timing> run() && {
     start_ = Clock::now();
-    generate_keys(parameters_, folder_.path(), false, options_);
-    const io::ContainerReader secret_key = take(kSecretKeyName);
-    const io::ContainerReader public_key = take(kPublicKeyName);
-    const io::ContainerReader eval_key = take(kEvalKeyName);
+    runtime::generate_keys(parameters_, folder_.path(), false, options_);
+    const format::ContainerReader secret_key = take(os::kSecretKeyName);
+    const format::ContainerReader public_key = take(os::kPublicKeyName);
+    const format::ContainerReader eval_key = take(os::kEvalKeyName);
     finish_step("keygen");
 
-    std::vector<Input> inputs;
+    std::vector<engine::Input> inputs;
     inputs.reserve(clear_.size());
-    for (const Input& input : clear_)
+    for (const engine::Input& input : clear_)
       inputs.push_back({input.file, "", encrypt(public_key, std::get<Table>(input.content))});
     finish_step("encrypt");
 
-    const io::ContainerReader output =
-        write_table([&](io::OutputFile& file) { evaluate(cipher_, {}, eval_key, inputs, file, options_); });
+    const format::ContainerReader output = write_table(
+        [&](os::OutputFile& file) { runtime::evaluate(cipher_, {}, eval_key, inputs, file, options_); });
     finish_step("eval");
 
-    const Table result = decrypt_table(secret_key, output, options_).table;
+    const Table result = runtime::decrypt_table(secret_key, output, options_).table;
     finish_step("decrypt");
 
-    const Table expected = evaluate_in_clear(cipher_, {}, clear_, parameters_.spec().residue_modulus());
+    const Table expected =
+        runtime::evaluate_in_clear(cipher_, {}, clear_, parameters_.crypto().residue_modulus());
     if (result.rows != expected.rows ||
         !std::ranges::equal(result.columns, expected.columns, {}, &Column::planes, &Column::planes))
       throw Error(ExitCode::wrong_result, "bench: " + name_of(cipher_) + " gave a wrong result");
@@ -76,23 +80,24 @@ class Job {
   using Clock = std::chrono::steady_clock;
 
   /// An open file needs no name, and without one not even a kill leaves it behind.
-  [[nodiscard]] io::ContainerReader take(const std::string& name) const {
-    io::ContainerReader file{io::InputFile(folder_.path() / name)};
+  [[nodiscard]] format::ContainerReader take(const std::string& name) const {
+    format::ContainerReader file{os::InputFile(folder_.path() / name)};
     std::filesystem::remove(folder_.path() / name);
     return file;
   }
 
-  [[nodiscard]] io::ContainerReader write_table(const std::function<void(io::OutputFile&)>& write) const {
-    io::OutputFile file(folder_.path() / kTableName);
+  [[nodiscard]] format::ContainerReader write_table(const std::function<void(os::OutputFile&)>& write) const {
+    os::OutputFile file(folder_.path() / kTableName);
     write(file);
     file.commit();
     return take(kTableName);
   }
 
-  [[nodiscard]] io::ContainerReader encrypt(const io::ContainerReader& key, const Table& table) const {
-    TableSpool spool(block_rows_for(parameters_));
+  [[nodiscard]] format::ContainerReader encrypt(const format::ContainerReader& key,
+                                                const Table& table) const {
+    csv::TableSpool spool(runtime::block_rows_for(parameters_));
     spool.append(table);
-    return write_table([&](io::OutputFile& file) { encrypt_table(key, spool, {}, file, options_); });
+    return write_table([&](os::OutputFile& file) { runtime::encrypt_table(key, spool, {}, file, options_); });
   }
 
   /// The next step starts as this one ends.
@@ -101,7 +106,7 @@ class Job {
     const auto blocks = static_cast<double>(parameters_.slots());
     const TransformMeter::Reading reading = TransformMeter::read();
     timings_.push_back({name,
-                        Sample::of({seconds}),
+                        runtime::Sample::of({seconds}),
                         parameters_.shape().dimension,
                         parameters_.log2_key_modulus(),
                         backend_,
@@ -112,15 +117,15 @@ class Job {
     start_ = Clock::now();
   }
 
-  TemporaryFolder folder_{kSecretKeyName, kPublicKeyName, kEvalKeyName, kTableName};
-  Computation cipher_;
+  TemporaryFolder folder_{os::kSecretKeyName, os::kPublicKeyName, os::kEvalKeyName, kTableName};
+  compile::Computation cipher_;
   const kernels::Backend* backend_;
   TransformMeter meter_;
-  Options options_;
+  engine::Options options_;
   /// Before the parameters, since their search is the first step.
   Clock::time_point start_ = Clock::now();
   Parameters parameters_;
-  std::vector<Input> clear_;
+  std::vector<engine::Input> clear_;
   std::vector<Timing> timings_;
 };
 
@@ -130,4 +135,4 @@ std::vector<Timing> time_simon(const Circuit& cipher, const kernels::Backend& ba
   return Job(cipher, backend).run();
 }
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

@@ -6,17 +6,17 @@
 
 #include "os/descriptor.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 
 TemporaryFolder::TemporaryFolder(std::initializer_list<const char*> names) {
-  const std::string parent = io::scratch_folder();
+  const std::string parent = os::scratch_folder();
   std::string path = parent + "/hetool-XXXXXX";
-  const io::Uninterrupted step;
+  const os::Uninterrupted step;
   if (mkdtemp(path.data()) == nullptr)
-    io::fail_system("a temporary folder in " + parent + " (TMPDIR chooses where)", "create it");
+    os::fail_system("a temporary folder in " + parent + " (TMPDIR chooses where)", "create it");
   path_ = path;
   removals_.emplace_front(path_);
   for (const char* name : names) removals_.emplace_front(path_ / name);
 }
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

@@ -5,7 +5,7 @@
 
 #include "os/interruption.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 
 /// A new folder in TMPDIR, for its owner only. It goes when the object does, or at an interruption.
 class TemporaryFolder {
@@ -18,7 +18,7 @@ class TemporaryFolder {
  private:
   std::filesystem::path path_;
   /// The folder is last.
-  std::forward_list<io::Removal> removals_;
+  std::forward_list<os::Removal> removals_;
 };
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

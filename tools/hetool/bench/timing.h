@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 
@@ -8,16 +9,16 @@
 #include "runtime/speed.h"
 
 /// The suites of `hetool bench`. Each checks the result of whatever it times.
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 
 /// How long each operation is repeated, unless a suite has too many for that.
 constexpr double kSampleSeconds = 0.5;
 
 struct Timing {
   std::string name;
-  Sample sample;
+  runtime::Sample sample;
   std::size_t ring_dimension = 0;
-  /// Of all the primes that take part.
+  /// The size of all the primes that take part.
   double log2_modulus = 0;
   const kernels::Backend* backend = nullptr;
   /// Whatever else tells the suite's results apart, or is measured with them.
@@ -26,4 +27,4 @@ struct Timing {
   std::uint64_t peak_bytes = peak_memory_bytes();
 };
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

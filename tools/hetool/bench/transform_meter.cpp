@@ -3,7 +3,7 @@
 #include <atomic>
 #include <chrono>
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 namespace {
 
 struct Tally {
@@ -37,4 +37,4 @@ TransformMeter::Reading TransformMeter::read() {
   return {tally().transforms.exchange(0), tally().seconds.exchange(0)};
 }
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

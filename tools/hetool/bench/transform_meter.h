@@ -2,7 +2,7 @@
 
 #include "kernels/backend.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 
 /// A back end that counts and times the tensor transforms of another. Kernels have no state of their own, so
 /// there can be only one at a time.
@@ -24,4 +24,4 @@ class TransformMeter {
   kernels::Backend backend_;
 };
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <chrono>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "ring/fermat/tensor_tables.h"
@@ -12,7 +15,7 @@
 #include "ring/samplers.h"
 #include "rns/primes.h"
 
-namespace hetool::runtime::bench {
+namespace hetool::bench {
 namespace {
 
 using kernels::Modulus;
@@ -44,7 +47,7 @@ double seconds_of(const Kernel& kernel, std::span<Word> values) {
 
 /// A kernel's output is no valid input for it, so `recode` runs between calls, untimed and within the same
 /// array. Each call then needs a clock reading of its own, whose cost is taken off.
-Sample sample_kernel(const Kernel& kernel, const Kernel& recode, std::span<Word> values) {
+runtime::Sample sample_kernel(const Kernel& kernel, const Kernel& recode, std::span<Word> values) {
   std::vector<double> times(kEmptyReadings);
   for (double& time : times) time = seconds_of([](std::span<Word> /*values*/) {}, values);
   const double reading = std::ranges::min(times);
@@ -55,7 +58,7 @@ Sample sample_kernel(const Kernel& kernel, const Kernel& recode, std::span<Word>
     times.push_back(seconds_of(kernel, values) - reading);
     recode(values);
   } while (Clock::now() < end);
-  return Sample::of(std::move(times));
+  return runtime::Sample::of(std::move(times));
 }
 
 /// The schoolbook product modulo X^index - 1, brought back to the basis.
@@ -112,7 +115,7 @@ void time_transform(const Transform& transform, std::vector<Timing>& timings) {
   const std::span<Word> values = poly.limb(prime);
   const Kernel from_operand = [&](std::span<Word> words) { backend.operand_to_canonical(prime, words); };
   const Kernel to_product = [&](std::span<Word> words) { backend.canonical_to_product(prime, words); };
-  const auto record = [&](const std::string& direction, const Sample& sample) {
+  const auto record = [&](const std::string& direction, const runtime::Sample& sample) {
     timings.push_back({transform.name_prefix + direction,
                        sample,
                        values.size(),
@@ -179,4 +182,4 @@ std::vector<Timing> time_transforms(std::optional<std::size_t> dimension, const 
   return timings;
 }
 
-}  // namespace hetool::runtime::bench
+}  // namespace hetool::bench

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
 
 #include "estimate/input.h"
 #include "format/parameter_json.h"
@@ -11,11 +13,11 @@ namespace hetool::cli {
 
 /// The same facts for scripts and for people.
 struct Answer {
-  io::Json json = io::Json::object();
+  format::Json json = format::Json::object();
   std::string text;
 
   /// Adds a line to the text, and these keys to the JSON.
-  void add(std::string_view label, std::string_view line, const io::Json& keys);
+  void add(std::string_view label, std::string_view line, const format::Json& keys);
   void add_model(const security::Model& model);
   /// Its dimension, its scheme and its distributions, but not its modulus.
   void add_instance(const Instance& instance);

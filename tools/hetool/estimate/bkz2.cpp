@@ -1,10 +1,13 @@
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>
 
 #include "base/error.h"
+#include "base/log.h"
+#include "compile/computation.h"
 #include "estimate/answer.h"
+#include "flags.h"
 #include "security/bkz2/noise_bounds.h"
 #include "security/bkz2/reduction.h"
 
@@ -60,7 +63,7 @@ Answer answer_least_modulus(const EstimateArguments& arguments, const security::
   const bkz2::Computation computation = read_computation(instance, arguments);
   if (!std::has_single_bit(computation.dimension) ||
       !std::has_single_bit(instance.cyclotomic_index.value_or(1)))
-    spdlog::warn(
+    logging::warn(
         "the bound takes products to grow as they do modulo x^n + 1; in this ring they may grow more");
   // Up, so that rounding never promises more.
   const double least = std::ceil(10 * bkz2::min_log2_modulus(computation)) / 10;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "flags.h"
 #include "format/container.h"
 #include "format/parameter_json.h"
 #include "ring/cyclotomic.h"
@@ -17,22 +18,14 @@ namespace {
 
 Instance instance_of(const Parameters& parameters) {
   return {.problem = parameters.problem(),
-          .scheme = parameters.spec().scheme(),
-          .cyclotomic_index = parameters.spec().cyclotomic_index};
+          .scheme = parameters.crypto().scheme,
+          .cyclotomic_index = parameters.crypto().cyclotomic_index};
 }
 
 Instance read_file(const std::string& path) {
-  io::InputFile file(path);
-  if (!io::is_container(file)) return instance_of(io::read_parameters(file));
-  return instance_of(io::ContainerReader(std::move(file)).header().parameters);
-}
-
-std::string read_scheme(const std::string& text) {
-  if (text == "fv") return "bfv";
-  if (text == "bfv" || text == "bgv" || text == "ckks" || text == "yashe") return text;
-  throw Error(ExitCode::bad_input,
-              fmt::format("--scheme: expected bfv, fv, bgv, ckks or yashe, found \"{}\"", text),
-              "all but yashe are equally secure, so the others need no --scheme");
+  os::InputFile file(path);
+  if (!format::is_container(file)) return instance_of(format::read_parameters(file));
+  return instance_of(format::ContainerReader(std::move(file)).header().parameters);
 }
 
 void read_ring(const EstimateArguments& arguments, Instance& instance) {
@@ -64,7 +57,7 @@ Instance with_flags(Instance instance, const EstimateArguments& arguments) {
         read_real("--log-q", *arguments.log2_modulus, "give the modulus's length in bits, such as 109");
   if (arguments.sigma) instance.problem.sigma = read_sigma(*arguments.sigma);
   if (arguments.secret) instance.problem.secret = read_secret(*arguments.secret);
-  if (arguments.scheme) instance.scheme = read_scheme(*arguments.scheme);
+  if (arguments.scheme) instance.scheme = read_scheme_name(*arguments.scheme);
   return instance;
 }
 

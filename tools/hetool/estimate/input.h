@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <string_view>
+
 #include "base/word.h"
 #include "commands.h"
-#include "flags.h"
 #include "security/problem.h"
 
 /// How `estimate` reads and checks its arguments.

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "estimate/answer.h"
+#include "flags.h"
 
 namespace hetool::cli {
 namespace {
@@ -27,7 +28,7 @@ Answer answer_primes(const EstimateArguments& arguments) {
     throw Error(ExitCode::bad_input, fmt::format("--within: there are over {} such primes", kMostPrimes),
                 "give it more bits");
 
-  Answer answer{.json = {{"ring_dimension", dimension}, {"primes", io::Json::array()}}};
+  Answer answer{.json = {{"ring_dimension", dimension}, {"primes", format::Json::array()}}};
   for (const Word prime : primes) {
     answer.json["primes"].push_back(std::to_string(prime));
     answer.text += fmt::format("{0:#x}  {0}\n", prime);

@@ -1,10 +1,12 @@
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "estimate/answer.h"
+#include "flags.h"
 #include "report.h"
 #include "security/bkz2/distinguishing.h"
 #include "security/modern/ntru.h"
@@ -29,9 +31,9 @@ double largest_ntru_modulus(security::Problem problem, double limit, double bits
 
 Answer describe(const Instance& instance, const Model& model, const EstimateArguments& arguments) {
   if (!is_modern(model) && instance.is_ntru())
-    spdlog::warn("bkz2 ignores the attack on overstretched NTRU, which breaks YASHE; see --model modern");
+    logging::warn("bkz2 ignores the attack on overstretched NTRU, which breaks YASHE; see --model modern");
   if (!is_modern(model) && instance.problem.secret != SecretDistribution{})
-    spdlog::warn("bkz2 ignores the secret's distribution; see --model modern");
+    logging::warn("bkz2 ignores the secret's distribution; see --model modern");
   Answer answer;
   answer.add_model(model);
   answer.add_instance(instance);
@@ -42,7 +44,7 @@ Answer describe(const Instance& instance, const Model& model, const EstimateArgu
 void add_attacks(Answer& answer, const std::vector<Attack>& attacks) {
   answer.text += fmt::format("\n{:<21}{:>9}{:>12}  {}\n", "attack", "bits", "block size", "other choices");
   for (const Attack& attack : attacks) {
-    io::Json entry{
+    format::Json entry{
         {"name", attack.name}, {"bits", in_tenths(attack.bits)}, {"block_size", attack.block_size}};
     std::string choices;
     for (const auto& [name, value] : attack.choices) {

@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "estimate/answer.h"
+#include "flags.h"
 #include "ring/cyclotomic.h"
 
 namespace hetool::cli {
@@ -60,7 +63,7 @@ Answer answer_rings_with_slots(const EstimateArguments& arguments) {
   const Word prime = read_slot_prime(arguments);
   const std::string modulus = std::to_string(read_plain_modulus(arguments));
 
-  Answer answer{.json = {{"plain_modulus", modulus}, {"rings", io::Json::array()}},
+  Answer answer{.json = {{"plain_modulus", modulus}, {"rings", format::Json::array()}},
                 .text = fmt::format("{:>9}{:>11}  slots modulo {}\n", "index", "dimension", modulus)};
   for (Word index = first; index <= last; ++index) {
     const Word slots = ring::count_factors(index, prime);

@@ -8,8 +8,9 @@
 
 #include "base/cache.h"
 #include "drivers/ckks/lower/interpolation_bound.h"
+#include "language/functions/table.h"
 
-namespace hetool::real {
+namespace hetool::ckks {
 namespace {
 
 constexpr std::size_t kFewestPoints = 32;
@@ -53,11 +54,13 @@ std::vector<Real> cosine_transform(std::vector<Real> values) {
 }
 
 /// The coefficients of the polynomial through so many Chebyshev points.
-const std::vector<Real>& interpolant(Function function, const Interval& range, std::size_t count) {
-  static const Cache<std::tuple<Function, Real, Real, std::size_t>, std::vector<Real>> known;
+const std::vector<Real>& interpolant(language::RealFunction function, const Interval& range,
+                                     std::size_t count) {
+  static const Cache<std::tuple<language::RealFunction, Real, Real, std::size_t>, std::vector<Real>> known;
   return known.get({function, range.lowest, range.highest, count}, [&] {
     std::vector<Real> values = chebyshev_points(count);
-    for (Real& value : values) value = apply(function, range.centre() + range.radius() * value) * 2 / count;
+    for (Real& value : values)
+      value = language::apply(function, range.centre() + range.radius() * value) * 2 / count;
     values = cosine_transform(std::move(values));
     values[0] *= 0.5;
     return values;
@@ -78,11 +81,11 @@ Approximation truncated(Approximation series, const Real& tolerance) {
 
 }  // namespace
 
-Approximation approximate(Function function, const Interval& range, Real tolerance) {
-  const Interval values = image(function, range);
+Approximation approximate(language::RealFunction function, const Interval& range, Real tolerance) {
+  const Interval values = language::image(function, range);
   // Near 1, the rounding of its argument moves a logarithm by more than its own size would.
   const Real rounding =
-      std::max<Real>(values.magnitude(), function == Function::log ? 1 : 0) * kLostInRounding;
+      std::max<Real>(values.magnitude(), function == language::RealFunction::log ? 1 : 0) * kLostInRounding;
   tolerance = std::max(tolerance, 16 * rounding);
   if (const Real spread = (values.highest - values.lowest) / 2 + rounding; spread <= tolerance)
     return {{values.centre()}, spread};
@@ -94,10 +97,10 @@ Approximation approximate(Function function, const Interval& range, Real toleran
     Approximation result = truncated({interpolant(function, range, count), error}, tolerance);
     if (result.coefficients.size() <= kMaxDegree + 1) return result;
   }
-  throw OutOfReach(ExitCode::bad_input,
-                   fmt::format("{} on {} needs a polynomial of a degree above {}", name_of(function),
-                               range.to_string(), kMaxDegree),
-                   "narrow the range of its argument, above all near 0");
+  throw language::OutOfReach(ExitCode::bad_input,
+                             fmt::format("{} on {} needs a polynomial of a degree above {}",
+                                         language::name_of(function), range.to_string(), kMaxDegree),
+                             "narrow the range of its argument, above all near 0");
 }
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

@@ -4,7 +4,7 @@
 
 #include "language/graph/real_functions.h"
 
-namespace hetool::real {
+namespace hetool::ckks {
 
 constexpr std::size_t kMaxDegree = 1023;
 
@@ -18,6 +18,7 @@ struct Approximation {
 /// The shortest start of the function's Chebyshev series that is within `tolerance`, or within 2^-146 of the
 /// function's size if that is more. That is within a few bits of the best polynomial of its degree. It
 /// refuses to go past `kMaxDegree`.
-[[nodiscard]] Approximation approximate(Function function, const Interval& range, Real tolerance);
+[[nodiscard]] Approximation approximate(language::RealFunction function, const Interval& range,
+                                        Real tolerance);
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

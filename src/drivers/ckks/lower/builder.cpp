@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "os/memory_limits.h"
 
-namespace hetool::real {
+namespace hetool::ckks {
 namespace {
 
 constexpr std::size_t kMaxGates = std::size_t{1} << 16;
@@ -39,6 +40,7 @@ Interval frame_of(const Pending& factor, const Pending& other) {
 }  // namespace
 
 Wire Builder::add_gate(Gate gate, Sharing sharing) {
+  os::watch_memory("making the gates");
   std::vector<Gate>& gates = circuit_->gates;
   if (gates.size() == kMaxGates)
     throw Error(ExitCode::bad_input, fmt::format("{} needs over {} gates", circuit_->name, kMaxGates),
@@ -153,4 +155,4 @@ bool Builder::is_per_row(const Monomial& term) const {
   return !term.averaged && (gate(term.left).per_row || gate(term.right.value_or(term.left)).per_row);
 }
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

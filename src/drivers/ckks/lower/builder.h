@@ -1,10 +1,14 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "drivers/ckks/lower/circuit.h"
 
-namespace hetool::real {
+namespace hetool::ckks {
 
 /// A weighted sum of monomials that is not yet a gate, so that later sums can join it and share its
 /// rescaling.
@@ -66,4 +70,4 @@ class Builder {
   std::map<std::pair<Wire, std::size_t>, Wire> masked_;
 };
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

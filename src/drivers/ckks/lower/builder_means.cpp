@@ -1,8 +1,9 @@
 #include <algorithm>
+#include <tuple>
 
 #include "drivers/ckks/lower/builder.h"
 
-namespace hetool::real {
+namespace hetool::ckks {
 
 Pending Builder::mean(const Pending& value) {
   std::size_t deepest = 0;
@@ -85,4 +86,4 @@ Wire Builder::masked(Wire wire, std::size_t depth) {
   return masked_[{wire, depth}] = add_gate(std::move(copy));
 }
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

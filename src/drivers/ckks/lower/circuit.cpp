@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace hetool::real {
+namespace hetool::ckks {
 namespace {
 
 template <typename Predicate>
@@ -70,4 +70,4 @@ Digest Circuit::digest() const {
   return hasher.finish();
 }
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

@@ -1,9 +1,15 @@
 #pragma once
 
-#include "circuit/circuit.h"
-#include "language/graph/graph_reals.h"
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
 
-namespace hetool::real {
+#include "circuit/circuit.h"
+#include "table/numbers/interval.h"
+
+namespace hetool::ckks {
 
 /// One wire, or the product of two.
 struct Monomial {
@@ -47,7 +53,7 @@ struct Output {
   /// For each wire of the column, the gate of each row of a summary, or else one gate. Each is mapped from
   /// `Interval::of_wire`.
   std::vector<std::vector<Wire>> wires;
-  /// As in program::OutputColumn.
+  /// As in language::OutputColumn.
   std::optional<double> unit;
   std::uint8_t guard = 0;
   PaddingFacts padding;
@@ -64,11 +70,11 @@ struct Circuit {
 
   /// For each gate, how many terms and outputs need it.
   [[nodiscard]] std::vector<std::size_t> count_uses() const;
-  /// Of two encrypted values.
+  /// The products of two encrypted values.
   [[nodiscard]] std::size_t multiplications() const;
   [[nodiscard]] std::size_t depth() const;
   [[nodiscard]] bool has_means() const;
   [[nodiscard]] Digest digest() const;
 };
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

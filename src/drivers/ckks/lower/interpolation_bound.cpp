@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace hetool::real {
+namespace hetool::ckks {
 namespace {
 
 /// The logarithms of rho that are tried are the powers of the root of 2 between these.
@@ -31,33 +31,32 @@ std::optional<Real> sigmoid_bound(const Region& region) {
 }
 
 /// The most that the function differs from some constant there; nothing if a singularity may be too near.
-std::optional<Real> bound_within(Function function, const Region& region) {
+std::optional<Real> bound_within(language::RealFunction function, const Region& region) {
   const Real gap = abs(region.centre) - region.width;
   const Real right = region.centre + region.width;
   switch (function) {
-    case Function::inv:
+    case language::RealFunction::inv:
       return gap > 0 ? std::optional(1 / gap) : std::nullopt;
-    case Function::exp:
+    case language::RealFunction::exp:
       return right < kLargestPower ? std::optional(right.apply(mpfr_exp)) : std::nullopt;
-    case Function::log:
+    case language::RealFunction::log:
       // |log(1 + u)| is at most -log(1 - |u|).
       return gap > 0 ? std::optional(-(-region.width / region.centre).apply(mpfr_log1p)) : std::nullopt;
-    case Function::sqrt:
+    case language::RealFunction::sqrt:
       return gap > 0 ? std::optional(right.apply(mpfr_sqrt)) : std::nullopt;
-    case Function::sigmoid:
+    case language::RealFunction::sigmoid:
       return sigmoid_bound(region);
-    default: {
-      // tanh(z) is 2 sigmoid(2 z) - 1.
-      const std::optional<Real> half =
-          sigmoid_bound({2 * region.centre, 2 * region.width, 2 * region.height});
-      return half ? std::optional(2 * *half) : std::nullopt;
-    }
+    case language::RealFunction::tanh:
+      break;
   }
+  // tanh(z) is 2 sigmoid(2 z) - 1.
+  const std::optional<Real> half = sigmoid_bound({2 * region.centre, 2 * region.width, 2 * region.height});
+  return half ? std::optional(2 * *half) : std::nullopt;
 }
 
 }  // namespace
 
-InterpolationBound::InterpolationBound(Function function, const Interval& range)
+InterpolationBound::InterpolationBound(language::RealFunction function, const Interval& range)
     : function_(function), range_(range) {
   for (int step = kThinnestEllipse; step <= kRoundestEllipse; ++step) {
     const Real log_rho = Real::scaled(1, step).apply(mpfr_sqrt);
@@ -73,7 +72,7 @@ InterpolationBound::InterpolationBound(Function function, const Interval& range)
 Real InterpolationBound::error(std::size_t points) const {
   // A root need not be analytic at the lower end. On a range of width w from 0 its coefficients have the
   // sizes 4 sqrt(w) / (pi (4 k^2 - 1)), and they only shrink as the range moves away from 0.
-  Real least = function_ == Function::sqrt
+  Real least = function_ == language::RealFunction::sqrt
                    ? 4 * (2 * range_.radius()).apply(mpfr_sqrt) / (Real::pi() * (2 * points - 1))
                    : Real(std::numeric_limits<double>::infinity());
   for (const auto& [log_rho, factor] : ellipses_)
@@ -81,4 +80,4 @@ Real InterpolationBound::error(std::size_t points) const {
   return least;
 }
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

@@ -4,7 +4,7 @@
 
 #include "language/graph/real_functions.h"
 
-namespace hetool::real {
+namespace hetool::ckks {
 
 /// Bounds how far the polynomial through N Chebyshev points is from a function, anywhere in a range. It takes
 /// no samples, so it cannot miss a feature that lies between them.
@@ -15,7 +15,7 @@ namespace hetool::real {
 /// sign. So the interpolant misses by at most twice the sum of those coefficients.
 class InterpolationBound {
  public:
-  InterpolationBound(Function function, const Interval& range);
+  InterpolationBound(language::RealFunction function, const Interval& range);
 
   [[nodiscard]] Real error(std::size_t points) const;
 
@@ -26,9 +26,9 @@ class InterpolationBound {
     Real factor;
   };
 
-  Function function_;
+  language::RealFunction function_;
   Interval range_;
   std::vector<Ellipse> ellipses_;
 };
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

@@ -1,68 +1,72 @@
 #include "drivers/ckks/lower/lowering.h"
 
 #include <algorithm>
+#include <deque>
+#include <map>
 
 #include "drivers/ckks/lower/approximation.h"
 #include "drivers/ckks/lower/series.h"
+#include "schemes/ckks/parameters.h"
 
-namespace hetool::real {
+namespace hetool::ckks {
 namespace {
 
-using Kind = Node::Kind;
-using IntegerKind = program::Node::Kind;
+using Kind = language::Node::Kind;
 
 /// A value that is always smaller than 2^this counts as 0, since a scale for it could overflow.
 constexpr long kNegligibleExponent = -100000;
 
-bool is_negligible(const Node& node) {
-  return !node.is_constant() && node.range.magnitude() < Real::scaled(1, kNegligibleExponent);
+bool is_negligible(const language::Node& node) {
+  return !node.is_constant() && node.interval.magnitude() < Real::scaled(1, kNegligibleExponent);
 }
 
 Real nearest(const mpq_class& fraction) { return {fraction, MPFR_RNDN}; }
 
 class Lowering {
  public:
-  Lowering(const program::Analysis& analysis, const Target& target)
+  Lowering(const language::Analysis& analysis, const Target& target)
       : analysis_(analysis),
         target_(target),
-        circuit_{.name = analysis.graph.program().origin, .summary_rows = analysis.summary_rows},
+        circuit_{.name = analysis.graph.query().origin, .summary_rows = analysis.summary_rows},
         builder_(circuit_),
-        uses_(analysis.reals.size()),
-        values_(analysis.reals.size()) {}
+        uses_(analysis.graph.size()),
+        values_(analysis.graph.size()) {}
 
   Circuit run() && {
-    for (const program::OutputColumn& output : analysis_.outputs)
-      for (const Id id : output.reals) ++uses_[id];
-    for (Id id = uses_.size(); id-- > 0;)
-      if (uses_[id] > 0 && analysis_.reals[id].encrypted && !is_negligible(analysis_.reals[id]))
-        for (const Term& term : analysis_.reals[id].terms) ++uses_[term.node];
-    for (Id id = 0; id < uses_.size(); ++id) {
+    for (const language::OutputColumn& output : analysis_.outputs)
+      for (const language::NodeId id : output.values) uses_[id] += output.spec.type.is_real() ? 1 : 0;
+    for (language::NodeId id = uses_.size(); id-- > 0;)
+      if (uses_[id] > 0 && analysis_.graph[id].encrypted && !is_negligible(analysis_.graph[id]))
+        for (const language::Term& term : analysis_.graph[id].terms)
+          uses_[term.node] += analysis_.graph[term.node].is_real ? 1 : 0;
+    for (language::NodeId id = 0; id < uses_.size(); ++id) {
       if (uses_[id] == 0) continue;
-      if (is_negligible(analysis_.reals[id])) {
+      if (is_negligible(analysis_.graph[id])) {
         const Real most = Real::scaled(1, kNegligibleExponent);
         values_[id] = {.slack = most, .range = {-most, most}};
         continue;
       }
       values_[id] = make(id);
-      values_[id].range = values_[id].range.within(analysis_.reals[id].range);
+      values_[id].range = values_[id].range.within(analysis_.graph[id].interval);
       if (uses_[id] > 1) values_[id] = builder_.settled(values_[id]);
     }
-    for (const program::OutputColumn& output : analysis_.outputs) add_output(output);
+    for (const language::OutputColumn& output : analysis_.outputs) add_output(output);
     return std::move(circuit_);
   }
 
  private:
-  Pending make(Id id) {
-    const Node& node = analysis_.reals[id];
+  Pending make(language::NodeId id) {
+    const language::Node& node = analysis_.graph[id];
     if (!node.encrypted) return public_value(id);
     std::vector<Builder::Term> terms;
     terms.reserve(node.terms.size());
-    for (const Term& term : node.terms) terms.push_back({&values_[term.node], nearest(term.weight)});
+    for (const language::Term& term : node.terms)
+      terms.push_back({&values_[term.node], nearest(term.factor)});
     switch (node.kind) {
       case Kind::input:
-        return input_wire(node.source, 0);
-      case Kind::integer:
-        return integer(node.source);
+        return input_wire(node.column, 0);
+      case Kind::to_real:
+        return integer(node.terms[0].node);
       case Kind::product:
         return multiply_all(terms);
       case Kind::mean:
@@ -74,20 +78,20 @@ class Lowering {
     }
   }
 
-  Pending public_value(Id id) {
-    const Node& node = analysis_.reals[id];
+  Pending public_value(language::NodeId id) {
+    const language::Node& node = analysis_.graph[id];
     if (node.is_constant()) return builder_.sum({}, nearest(node.constant));
     // Before there are tables, only a function of constants is public, and its range is as narrow as can be.
-    if (!node.per_row) return builder_.sum({}, target_.scalar ? target_.scalar(id) : node.range.centre());
+    if (!node.per_row) return builder_.sum({}, target_.scalar ? target_.scalar(id) : node.bounds().centre());
     return builder_.leaf({.kind = Gate::Kind::clear,
                           .source = id,
-                          .range = node.range,
+                          .range = node.bounds(),
                           .masked = target_.public_padding == Padding::zero});
   }
 
   const Pending& input_wire(std::size_t column, std::size_t wire) {
     const auto [entry, is_new] = inputs_.try_emplace({column, wire});
-    const program::InputColumn& input = analysis_.inputs[column];
+    const language::InputColumn& input = analysis_.inputs[column];
     if (is_new)
       entry->second = builder_.leaf({.kind = Gate::Kind::input,
                                      .source = column,
@@ -110,8 +114,8 @@ class Lowering {
     return take();
   }
 
-  Pending function(Function function, const Pending& argument) {
-    const Interval values = image(function, argument.range);
+  Pending function(language::RealFunction function, const Pending& argument) {
+    const Interval values = language::image(function, argument.range);
     if (values.is_single()) return builder_.sum({}, values.lowest);
     const Approximation approximation =
         approximate(function, argument.range, values.radius() * Real::scaled(1, -target_.function_bits));
@@ -122,43 +126,47 @@ class Lowering {
     return result;
   }
 
-  const Pending& integer(program::NodeId id) {
+  const Pending& integer(language::NodeId id) {
     if (const auto known = integers_.find(id); known != integers_.end()) return known->second;
-    const program::Node& node = analysis_.graph[id];
-    Pending value = node.is_constant() ? builder_.sum({}, Real(node.constant))
-                    : node.encrypted   ? make_integer(node)
-                                       : public_value(analysis_.public_integers.at(id));
+    const language::Node& node = analysis_.graph[id];
+    Pending value = node.encrypted ? make_integer(node) : public_value(id);
     value.range = value.range.within(Interval::of(node.range));
     return integers_[id] = builder_.settled(value);
   }
 
-  Pending make_integer(const program::Node& node) {
-    if (node.kind == IntegerKind::input) return integer_input(node);
+  Pending make_integer(const language::Node& node) {
+    if (node.kind == Kind::input) return integer_input(node);
     if (const std::optional<Pending> word = indicator(node)) return *word;
-    if (node.kind != IntegerKind::linear && node.kind != IntegerKind::product &&
-        node.kind != IntegerKind::total && node.kind != IntegerKind::select)
-      throw analysis_.graph.program().error_at(
+    if (node.kind != Kind::linear && node.kind != Kind::product && node.kind != Kind::total &&
+        node.kind != Kind::select)
+      throw analysis_.graph.query().error_at(
           node.place, "beside real numbers, an encrypted integer cannot be compared or taken apart into bits",
           "put the condition into the table as a bool column, or compute it in a program of its own");
     std::vector<Builder::Term> terms;
     terms.reserve(node.terms.size());
-    for (const program::Term& term : node.terms) terms.push_back({&integer(term.node), Real(term.factor)});
-    if (node.kind == IntegerKind::linear) return builder_.sum(terms, Real(node.constant));
-    if (node.kind == IntegerKind::product) return integer_product(node);
-    if (node.kind == IntegerKind::total) {
+    for (const language::Term& term : node.terms)
+      terms.push_back({&integer(term.node), nearest(term.factor)});
+    if (node.kind == Kind::linear) return builder_.sum(terms, nearest(node.constant));
+    if (node.kind == Kind::product) return integer_product(node);
+    if (node.kind == Kind::total) {
       const Pending mean = builder_.mean(*terms[0].value);
       return builder_.sum({{&mean, Real(analysis_.graph[analysis_.graph.count()].range.highest)}});
     }
-    const Pending gain = builder_.multiply(*terms[0].value, builder_.sum({terms[1], {terms[2].value, -1}}));
-    return builder_.sum({{&gain}, terms[2]});
+    std::deque<Pending> gains;
+    std::vector<Builder::Term> sum;
+    for (std::size_t arm = 0; arm + 1 < terms.size(); arm += 2)
+      sum.push_back({&gains.emplace_back(
+          builder_.multiply(*terms[arm].value, builder_.sum({terms[arm + 1], {terms.back().value, -1}})))});
+    sum.push_back(terms.back());
+    return builder_.sum(sum);
   }
 
-  Pending integer_product(const program::Node& node) {
+  Pending integer_product(const language::Node& node) {
     std::deque<Pending> squares;
     std::vector<Builder::Term> factors;
-    for (const program::Term& term : node.terms) {
+    for (const language::Term& term : node.terms) {
       const Pending* square = &integer(term.node);
-      for (mpz_class exponent = term.factor; exponent != 0; exponent >>= 1) {
+      for (mpz_class exponent = term.whole_factor(); exponent != 0; exponent >>= 1) {
         if (mpz_odd_p(exponent.get_mpz_t()) != 0) factors.push_back({square});
         if (exponent > 1) square = &squares.emplace_back(builder_.multiply(*square, *square));
       }
@@ -166,8 +174,8 @@ class Lowering {
     return multiply_all(factors);
   }
 
-  Pending integer_input(const program::Node& node) {
-    const program::InputColumn& input = analysis_.inputs[node.column];
+  Pending integer_input(const language::Node& node) {
+    const language::InputColumn& input = analysis_.inputs[node.column];
     if (input.encoding.form == Form::whole) return input_wire(node.column, node.position);
     std::vector<Builder::Term> terms;
     terms.reserve(input.encoding.wires(input.spec.type));
@@ -179,43 +187,44 @@ class Lowering {
     return builder_.sum(terms);
   }
 
-  /// Of a node that asks whether an enumeration is one of its words.
-  std::optional<Pending> indicator(const program::Node& node) {
-    if (node.kind != IntegerKind::equal) return std::nullopt;
-    const program::Node& left = analysis_.graph[node.terms[0].node];
-    const program::Node& right = analysis_.graph[node.terms[1].node];
-    if (left.kind != IntegerKind::input || !right.is_constant()) return std::nullopt;
-    const program::InputColumn& input = analysis_.inputs[left.column];
+  /// The value of a node that asks whether an enumeration is one of its words.
+  std::optional<Pending> indicator(const language::Node& node) {
+    if (node.kind != Kind::equal) return std::nullopt;
+    const language::Node& left = analysis_.graph[node.terms[0].node];
+    const language::Node& right = analysis_.graph[node.terms[1].node];
+    if (left.kind != Kind::input || !right.is_constant()) return std::nullopt;
+    const language::InputColumn& input = analysis_.inputs[left.column];
     if (input.encoding.form != Form::indicators) return std::nullopt;
-    if (right.constant != 0) return input_wire(left.column, right.constant.get_ui() - 1);
+    if (right.constant != 0) return input_wire(left.column, right.whole_constant().get_ui() - 1);
     std::vector<Builder::Term> others;
     while (others.size() < input.encoding.wires(input.spec.type))
       others.push_back({&input_wire(left.column, others.size()), -1});
     return builder_.sum(others, 1);
   }
 
-  void add_output(const program::OutputColumn& column) {
-    Output& output = circuit_.outputs.emplace_back(
-        Output{.spec = column.spec, .encoding = {Form::whole}, .unit = column.unit, .guard = column.guard});
-    const ColumnType& type = output.spec.type;
+  void add_output(const language::OutputColumn& column) {
+    const ColumnType& type = column.spec.type;
+    const language::InputColumn* passed = analysis_.passed_input(column);
+    const Form form =
+        result_form(type, false, passed != nullptr ? std::optional(passed->encoding.form) : std::nullopt,
+                    any_plaintexts());
+    Output& output = circuit_.outputs.emplace_back(Output{.spec = column.spec,
+                                                          .encoding = analysis_.encoding_of(column, form),
+                                                          .unit = column.unit,
+                                                          .guard = column.guard});
     std::vector<std::vector<const Pending*>> wires(1);
-    if (const program::InputColumn* passed = analysis_.passed_input(column);
-        passed != nullptr && passed->encoding.form != Form::whole) {
-      output.encoding = passed->encoding;
+    if (form != Form::whole) {
       wires.resize(output.encoding.wires(type));
       for (std::size_t wire = 0; wire < wires.size(); ++wire)
         wires[wire] = {&input_wire(analysis_.graph[column.values[0]].column, wire)};
     } else {
       if (!type.is_real() && !type.is_fraction() && type.bits > kMaxIntegerBits)
         throw analysis_.graph.too_large(type.bits, kMaxIntegerBits);
-      if (!type.is_real())
-        output.encoding.narrow(type, analysis_.range_of(column.values).within(Range::of(type)));
-      if (!column.denominators.empty()) output.encoding.denominator = analysis_.range_of(column.denominators);
-      for (const Id id : column.reals) wires[0].push_back(&values_[id]);
-      for (const program::NodeId id : column.values) wires[0].push_back(&integer(id));
+      for (const language::NodeId id : column.values)
+        wires[0].push_back(type.is_real() ? &values_[id] : &integer(id));
       wires.resize(output.encoding.wires(type));
       if (wires.size() == 2)
-        for (const program::NodeId id : column.denominators) wires[1].push_back(&integer(id));
+        for (const language::NodeId id : column.denominators) wires[1].push_back(&integer(id));
     }
     for (std::size_t wire = 0; wire < wires.size(); ++wire) {
       std::vector<Wire>& gates = output.wires.emplace_back();
@@ -240,21 +249,21 @@ class Lowering {
     output.padding = padding();
   }
 
-  const program::Analysis& analysis_;
+  const language::Analysis& analysis_;
   const Target& target_;
   Circuit circuit_;
   Builder builder_;
-  /// By real node.
+  /// These two are for the nodes that are reals. Integers are made when they are first needed.
   std::vector<std::size_t> uses_;
   std::vector<Pending> values_;
-  std::map<program::NodeId, Pending> integers_;
+  std::map<language::NodeId, Pending> integers_;
   std::map<std::pair<std::size_t, std::size_t>, Pending> inputs_;
 };
 
 }  // namespace
 
-Circuit lower(const program::Analysis& analysis, const Target& target) {
+Circuit lower(const language::Analysis& analysis, const Target& target) {
   return Lowering(analysis, target).run();
 }
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

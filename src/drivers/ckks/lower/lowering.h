@@ -5,13 +5,13 @@
 #include "drivers/ckks/lower/circuit.h"
 #include "language/analysis/analysis.h"
 
-namespace hetool::real {
+namespace hetool::ckks {
 
 struct Target {
   /// Each function is approximated to 2^-function_bits of the radius of its values.
   int function_bits = 0;
   /// The value of a public node that is the same for every row. Only an analysis with public inputs needs it.
-  std::function<Real(Id)> scalar;
+  std::function<Real(language::NodeId)> scalar;
   /// What public columns have in the slots that hold no row.
   Padding public_padding = Padding::zero;
   /// An output is masked where those slots would show something.
@@ -19,6 +19,6 @@ struct Target {
 };
 
 /// The program as polynomials, its integers included. It refuses what only bits can do.
-[[nodiscard]] Circuit lower(const program::Analysis& analysis, const Target& target);
+[[nodiscard]] Circuit lower(const language::Analysis& analysis, const Target& target);
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

@@ -1,8 +1,9 @@
 #include "drivers/ckks/lower/series.h"
 
 #include <bit>
+#include <map>
 
-namespace hetool::real {
+namespace hetool::ckks {
 namespace {
 
 std::size_t levels_for(std::size_t degree) { return std::bit_width(degree); }
@@ -59,4 +60,4 @@ Pending chebyshev_series(Builder& builder, const Pending& x, const std::vector<R
   return Series(builder, x, degree).evaluate(coefficients, levels_for(degree));
 }
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "drivers/ckks/lower/builder.h"
+#include <vector>
 
-namespace hetool::real {
+#include "drivers/ckks/lower/builder.h"
+#include "table/numbers/real.h"
+
+namespace hetool::ckks {
 
 /// The sum of coefficients[k] T_k(x), for an x in [-1, 1].
 ///
@@ -12,4 +15,4 @@ namespace hetool::real {
 [[nodiscard]] Pending chebyshev_series(Builder& builder, const Pending& x,
                                        const std::vector<Real>& coefficients);
 
-}  // namespace hetool::real
+}  // namespace hetool::ckks

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "circuit/clear.h"
 #include "schemes/ckks/encoder.h"
+#include "table/clear_input.h"
 #include "table/numbers/interval.h"
 
-namespace hetool::runtime::reals {
+namespace hetool::ckks {
 
 /// Maps a range to [-1, 1] in fixed point, and back.
 class Normaliser {
@@ -12,15 +12,15 @@ class Normaliser {
   explicit Normaliser(const Interval& range)
       : centre_(range.centre()), radius_(range.radius()), inverse_(1 / radius_) {}
 
-  [[nodiscard]] ckks::Fixed to_slot(const Real& value) const {
-    return static_cast<ckks::Fixed>(((value - centre_) * inverse_).to_fixed(ckks::kFractionBits));
+  [[nodiscard]] Fixed to_slot(const Real& value) const {
+    return static_cast<Fixed>(((value - centre_) * inverse_).to_fixed(kFractionBits));
   }
-  /// Of a slot that has been divided by 2^shift.
-  [[nodiscard]] Real from_slot(ckks::Fixed slot, int shift) const {
-    return centre_ + radius_ * Real::scaled(static_cast<SignedDoubleWord>(slot), shift - ckks::kFractionBits);
+  /// The value of a slot that has been divided by 2^shift.
+  [[nodiscard]] Real from_slot(Fixed slot, int shift) const {
+    return centre_ + radius_ * Real::scaled(static_cast<SignedDoubleWord>(slot), shift - kFractionBits);
   }
   /// For a range of integers: the nearest to each slot, modulo 2^128. Only this takes no branch on a value.
-  [[nodiscard]] SecretVector<DoubleWord> nearest_integers(const ckks::Values& slots) const;
+  [[nodiscard]] SecretVector<DoubleWord> nearest_integers(const Values& slots) const;
 
  private:
   Real centre_;
@@ -30,7 +30,7 @@ class Normaliser {
 
 /// One wire of a batch of rows. Slots without a row get the first row or else the lowest value of its
 /// type, so that they are as much in range as any row.
-[[nodiscard]] ckks::Values wire_values(const ClearInput& batch, const Encoding& encoding, std::size_t wire,
-                                       std::size_t slots);
+[[nodiscard]] Values wire_values(const ClearInput& batch, const Encoding& encoding, std::size_t wire,
+                                 std::size_t slots);
 
-}  // namespace hetool::runtime::reals
+}  // namespace hetool::ckks

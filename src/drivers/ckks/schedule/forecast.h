@@ -1,10 +1,12 @@
 #pragma once
 
 #include "drivers/ckks/schedule/schedule.h"
+#include "params/parameters.h"
 #include "schedule/forecast.h"
 
-namespace hetool::plan::reals {
+namespace hetool::ckks {
 
-[[nodiscard]] Forecast forecast(const Schedule& schedule, const Parameters& parameters, std::size_t batches);
+[[nodiscard]] schedule::Forecast forecast(const Schedule& schedule, const Parameters& parameters,
+                                          std::size_t batches);
 
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

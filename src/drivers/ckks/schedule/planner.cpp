@@ -5,11 +5,8 @@
 #include "drivers/ckks/schedule/sections.h"
 #include "drivers/ckks/schedule/step_writer.h"
 
-namespace hetool::plan::reals {
+namespace hetool::ckks {
 namespace {
-
-using real::Gate;
-using real::Monomial;
 
 /// How far above the usual scale a value may be; and how far as a factor, since products square the excess.
 constexpr double kMostExcess = 0x1p12;
@@ -25,11 +22,11 @@ constexpr int kMostMultiples = 16;
 /// factor sets the scale.
 class Planner {
  public:
-  Planner(const real::Circuit& circuit, const ckks::Setting& setting, Extent extent)
+  Planner(const Circuit& circuit, const Context& context, Extent extent)
       : circuit_(circuit),
-        setting_(setting),
-        usual_(setting.usual_scale()),
-        writer_(setting, circuit.name, extent),
+        context_(context),
+        usual_(context.usual_scale()),
+        writer_(context, circuit.name, extent),
         states_(circuit.gates.size()) {}
 
   Schedule run(const std::vector<ColumnEstimate>& inputs) && {
@@ -50,7 +47,7 @@ class Planner {
     }
     std::vector<ColumnEstimate> outputs;
     outputs.reserve(circuit_.outputs.size());
-    for (const real::Output& output : circuit_.outputs) outputs.push_back(store(output, outputs.size()));
+    for (const Output& output : circuit_.outputs) outputs.push_back(store(output, outputs.size()));
     Schedule schedule = arrange(writer_.steps(), circuit_.summary_rows > 0);
     schedule.outputs = std::move(outputs);
     return schedule;
@@ -60,17 +57,17 @@ class Planner {
   struct State {
     /// Neither a public gate nor one that waits for its scale has a value.
     std::optional<Value> value;
-    /// Of one that waits.
+    /// The level of one that waits.
     std::optional<std::size_t> level;
     /// The value at the usual scale, if its own is too large for a factor.
     std::optional<Value> reduced;
   };
 
   [[nodiscard]] const Gate& gate(Wire wire) const { return circuit_.gates[wire]; }
-  [[nodiscard]] std::size_t stride() const { return setting_.level_primes(); }
+  [[nodiscard]] std::size_t stride() const { return context_.level_primes(); }
 
   [[nodiscard]] std::size_t below(std::size_t level) const {
-    if (level >= setting_.base_level() + stride()) return level - stride();
+    if (level >= context_.base_level() + stride()) return level - stride();
     throw TooDeep(
         ExitCode::wrong_result,
         fmt::format("{} is too deep for these inputs: its depth is {}", circuit_.name,
@@ -85,17 +82,17 @@ class Planner {
 
   [[nodiscard]] std::size_t level_of(Wire wire, bool as_factor) const {
     const State& state = states_[wire];
-    if (!state.value) return state.level.value_or(setting_.top_level());
+    if (!state.value) return state.level.value_or(context_.top_level());
     return as_factor && is_oversized(state.value) ? below(state.value->level) : state.value->level;
   }
 
   [[nodiscard]] std::size_t working_level(Wire wire) const {
-    std::size_t level = setting_.top_level();
+    std::size_t level = context_.top_level();
     for (const auto& [term, weight] : gate(wire).terms) {
       for (const Wire operand : {term.left, term.right.value_or(term.left)})
         level = std::min(level, level_of(operand, term.right.has_value()));
-      if (term.averaged && setting_.constants().rotation_primes > 0)
-        level = std::min(level, setting_.constants().rotation_primes);
+      if (term.averaged && context_.constants().rotation_primes > 0)
+        level = std::min(level, context_.constants().rotation_primes);
     }
     return level;
   }
@@ -237,13 +234,13 @@ class Planner {
 
   /// Whether the value can be decoded at this level.
   [[nodiscard]] bool fits(const Value& value, std::size_t level) const {
-    return abs(value.scale) * 4 <= std::min(writer_.divisor(0, level), Real::scaled(1, ckks::kFractionBits));
+    return abs(value.scale) * 4 <= std::min(writer_.divisor(0, level), Real::scaled(1, kFractionBits));
   }
 
   /// All rows of a wire have one scale, and all wires of a column one level.
-  ColumnEstimate store(const real::Output& output, std::size_t index) {
+  ColumnEstimate store(const Output& output, std::size_t index) {
     std::vector<std::vector<Value>> wires;
-    std::size_t level = setting_.top_level();
+    std::size_t level = context_.top_level();
     for (const std::vector<Wire>& gates : output.wires) {
       std::vector<Value>& rows = wires.emplace_back();
       for (const Wire wire : gates)
@@ -265,7 +262,7 @@ class Planner {
         for (Value& row : rows) row = rescaled(row, usual_, level);
     }
     // Nothing is computed from a guard.
-    while (output.guard != 0 && level > setting_.base_level() && fits(wires[0][0], level - stride()))
+    while (output.guard != 0 && level > context_.base_level() && fits(wires[0][0], level - stride()))
       level -= stride();
 
     ColumnEstimate column;
@@ -280,8 +277,8 @@ class Planner {
     return column;
   }
 
-  const real::Circuit& circuit_;
-  const ckks::Setting& setting_;
+  const Circuit& circuit_;
+  const Context& context_;
   Real usual_;
   StepWriter writer_;
   std::vector<State> states_;
@@ -289,9 +286,9 @@ class Planner {
 
 }  // namespace
 
-Schedule make_schedule(const real::Circuit& circuit, const std::vector<ColumnEstimate>& inputs,
-                       const ckks::Setting& setting, Extent extent) {
-  return Planner(circuit, setting, extent).run(inputs);
+Schedule make_schedule(const Circuit& circuit, const std::vector<ColumnEstimate>& inputs,
+                       const Context& context, Extent extent) {
+  return Planner(circuit, context, extent).run(inputs);
 }
 
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-namespace hetool::plan::reals {
+#include "language/graph/real_functions.h"
+
+namespace hetool::ckks {
 namespace {
 
 /// The statistical security of shared results, and how many ciphertexts a key may decrypt for sharing.
@@ -48,8 +50,7 @@ double stated_error(double error, const Precision& precision) {
   return error + Decimal{5, last_place(error, precision) - 1}.value().to_double();
 }
 
-double allowed_error(const real::Output& output, std::size_t wire,
-                     const std::optional<Precision>& precision) {
+double allowed_error(const Output& output, std::size_t wire, const std::optional<Precision>& precision) {
   if (!output.spec.type.is_real() || wire == 1) return kIntegerError;
   const double meaningful = Interval::of(output.spec.type).radius().to_double();
   if (!precision || !output.unit) return meaningful;
@@ -65,11 +66,11 @@ double allowed_after_flooding(const ColumnType& type, const Precision& precision
                                              : std::exp2(-kDefaultPrecision) * std::min(1.0, meaningful));
 }
 
-std::vector<double> approximation_errors(const real::Circuit& circuit, const std::vector<double>& inputs) {
+std::vector<double> approximation_errors(const Circuit& circuit, const std::vector<double>& inputs) {
   std::vector<double> errors;
   errors.reserve(circuit.gates.size());
-  for (const real::Gate& gate : circuit.gates) {
-    double error = gate.kind == real::Gate::Kind::input ? inputs[gate.source] : gate.slack;
+  for (const Gate& gate : circuit.gates) {
+    double error = gate.kind == Gate::Kind::input ? inputs[gate.source] : gate.slack;
     for (const auto& [term, weight] : gate.terms) {
       const double right = term.right ? errors[*term.right] : 0;
       error += abs(weight).to_double() * (errors[term.left] * (1 + right) + right);
@@ -77,18 +78,17 @@ std::vector<double> approximation_errors(const real::Circuit& circuit, const std
     errors.push_back(std::min(error, 1e10));
   }
   std::vector<double> outputs;
-  for (const real::Output& output : circuit.outputs) {
+  for (const Output& output : circuit.outputs) {
     double& largest = outputs.emplace_back();
     for (const Wire wire : output.wires[0]) largest = std::max(largest, errors[wire]);
   }
   return outputs;
 }
 
-double share_taken(const real::Circuit& circuit, const std::vector<double>& errors,
-                   const Precision& precision) {
+double share_taken(const Circuit& circuit, const std::vector<double>& errors, const Precision& precision) {
   double share = 0;
   for (std::size_t index = 0; index < errors.size(); ++index) {
-    const real::Output& output = circuit.outputs[index];
+    const Output& output = circuit.outputs[index];
     const double radius = Interval::of_wire(output.spec.type, output.encoding, 0).radius().to_double();
     share = std::max(share, errors[index] * radius / allowed_error(output, 0, precision));
   }
@@ -97,13 +97,13 @@ double share_taken(const real::Circuit& circuit, const std::vector<double>& erro
 
 int least_function_bits(const std::function<double(int)>& share) {
   constexpr int kLongestStep = 8;
-  for (int bits = 4; bits <= ckks::kMaxScaleBits;) {
+  for (int bits = 4; bits <= kMaxScaleBits;) {
     const double excess = std::log2(2 * share(bits));
     if (excess <= 0) return bits;
     // A series may already be better than was asked, so the step errs short.
     bits += std::clamp(static_cast<int>(std::min<double>(excess, kLongestStep)), 1, kLongestStep);
   }
-  throw real::OutOfReach(ExitCode::bad_input, "its functions cannot be approximated that closely");
+  throw language::OutOfReach(ExitCode::bad_input, "its functions cannot be approximated that closely");
 }
 
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

@@ -1,10 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <vector>
 
-#include "drivers/ckks/schedule/estimate.h"
+#include "drivers/ckks/lower/circuit.h"
+#include "params/spec.h"
+#include "schemes/ckks/estimate.h"
 
-namespace hetool::plan::reals {
+namespace hetool::ckks {
 
 /// An integer is exact while its error is below this.
 constexpr double kIntegerError = 0.25;
@@ -26,7 +30,7 @@ constexpr double kFloodReach = 9.5;
 
 /// The most error that a wire may have, in its column's units. With no precision, it only has to mean
 /// something.
-[[nodiscard]] double allowed_error(const real::Output& output, std::size_t wire,
+[[nodiscard]] double allowed_error(const Output& output, std::size_t wire,
                                    const std::optional<Precision>& precision);
 
 /// The most error that flooding may leave in a real of this type. Parameters that were made with room for it
@@ -34,12 +38,12 @@ constexpr double kFloodReach = 9.5;
 [[nodiscard]] double allowed_after_flooding(const ColumnType& type, const Precision& precision);
 
 /// For each output, what the polynomials alone lose of it, if they had lost `inputs` of each input column.
-[[nodiscard]] std::vector<double> approximation_errors(const real::Circuit& circuit,
+[[nodiscard]] std::vector<double> approximation_errors(const Circuit& circuit,
                                                        const std::vector<double>& inputs);
 /// The most that those take of what any output may be off by.
-[[nodiscard]] double share_taken(const real::Circuit& circuit, const std::vector<double>& errors,
+[[nodiscard]] double share_taken(const Circuit& circuit, const std::vector<double>& errors,
                                  const Precision& precision);
 /// The fewest function bits at which `share` is at most a half, which leaves the rest to noise.
 [[nodiscard]] int least_function_bits(const std::function<double(int)>& share);
 
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <optional>
 #include <variant>
+#include <vector>
 
-#include "drivers/ckks/schedule/estimate.h"
-#include "drivers/exact/schedule/schedule.h"
+#include "drivers/ckks/lower/circuit.h"
+#include "schedule/steps.h"
+#include "schemes/ckks/estimate.h"
 
-namespace hetool::plan::reals {
+namespace hetool::ckks {
 
 namespace op {
 
@@ -25,7 +28,7 @@ struct Prepare {
   mpz_class weight = 1;
 };
 struct PrepareKey {
-  ckks::KeySwitch method;
+  KeySwitch method;
 };
 /// Takes a term for each weight, two factors for each product, and a prepared key if it has a method.
 struct Combine {
@@ -36,13 +39,13 @@ struct Combine {
   mpz_class product_weight = 1;
   /// At the scale of the result.
   mpz_class constant;
-  std::optional<ckks::KeySwitch> method;
+  std::optional<KeySwitch> method;
 };
 /// Takes a ciphertext. After the last batch, its result is the sum of what it gave for each.
 struct Accumulate {};
 /// Takes ciphertexts, and gives the mean of the slots of each.
 struct Average {
-  ckks::KeySwitch method;
+  KeySwitch method;
 };
 /// Takes the result of an Average.
 struct Pick {
@@ -53,7 +56,7 @@ struct Pick {
 struct Store {
   std::size_t output;
   std::size_t wire;
-  /// Of a summary.
+  /// The row of a summary.
   std::size_t row;
   std::size_t level;
   /// In a shard that leaves a constant to another.
@@ -75,7 +78,7 @@ struct Step {
 
 struct Schedule {
   std::vector<Step> steps;
-  std::vector<Section> sections;
+  std::vector<schedule::Section> sections;
   std::vector<ColumnEstimate> outputs;
 };
 
@@ -95,7 +98,7 @@ struct TooDeep : Error {
 /// Chooses every level and scale, and bounds the errors. `inputs` has an entry for each input column of the
 /// analysis, which is empty for a public one. The schedule depends only on the arguments, never on the
 /// machine.
-[[nodiscard]] Schedule make_schedule(const real::Circuit& circuit, const std::vector<ColumnEstimate>& inputs,
-                                     const ckks::Setting& setting, Extent extent);
+[[nodiscard]] Schedule make_schedule(const Circuit& circuit, const std::vector<ColumnEstimate>& inputs,
+                                     const Context& context, Extent extent);
 
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <variant>
 
-namespace hetool::plan::reals {
+#include "base/constant_time.h"
+
+namespace hetool::ckks {
 namespace {
 
 template <typename Operation>
@@ -21,18 +24,18 @@ class Arranger {
       for (const std::size_t input : step.inputs) {
         const bool is_whole = is<op::Accumulate>(steps[input]);
         own.each_batch = own.each_batch || (facts_[input].each_batch && !is_whole);
-        own.pass = std::max(own.pass, facts_[input].pass + (is_whole ? 1 : 0));
+        own.stage = std::max(own.stage, facts_[input].stage + (is_whole ? 1 : 0));
       }
-      passes_ = std::max(passes_, own.pass + 1);
+      stages_ = std::max(stages_, own.stage + 1);
     }
   }
 
   Schedule run() && {
-    for (std::size_t pass = 0; pass < passes_; ++pass) {
+    for (std::size_t stage = 0; stage < stages_; ++stage) {
       begin_section(false);
-      place_averages(pass);
+      place_averages(stage);
       const std::vector<std::size_t> ends = select([&](std::size_t index) {
-        return facts_[index].pass == pass &&
+        return facts_[index].stage == stage &&
                (is<op::Store>(steps_[index]) || is<op::Accumulate>(steps_[index]));
       });
       for (const std::size_t end : ends) place(end, false);
@@ -43,7 +46,8 @@ class Arranger {
         if (facts_[index].each_batch && !is<op::Accumulate>(steps_[index])) facts_[index].place.reset();
       }
     }
-    std::erase_if(schedule_.sections, [](const Section& section) { return section.first == section.last; });
+    std::erase_if(schedule_.sections,
+                  [](const schedule::Section& section) { return section.first == section.last; });
     return std::move(schedule_);
   }
 
@@ -51,7 +55,7 @@ class Arranger {
   struct Facts {
     bool each_batch = false;
     /// How many passes over the batches come before it.
-    std::size_t pass = 0;
+    std::size_t stage = 0;
     std::optional<std::size_t> place;
     /// What it needs that is the same for all batches has a place.
     bool seen = false;
@@ -85,10 +89,11 @@ class Arranger {
     own.place = add(std::move(step));
   }
 
-  void place_averages(std::size_t pass) {
-    std::map<ckks::KeySwitch, std::vector<std::size_t>> by_method;
-    for (const std::size_t index : select(
-             [&](std::size_t index) { return facts_[index].pass == pass && is<op::Average>(steps_[index]); }))
+  void place_averages(std::size_t stage) {
+    std::map<KeySwitch, std::vector<std::size_t>> by_method;
+    for (const std::size_t index : select([&](std::size_t index) {
+           return facts_[index].stage == stage && is<op::Average>(steps_[index]);
+         }))
       by_method[std::get<op::Average>(steps_[index].operation).method].push_back(index);
     for (const auto& [method, members] : by_method) {
       Step packed{op::Average{method}};
@@ -104,7 +109,7 @@ class Arranger {
 
   const std::vector<Step>& steps_;
   std::vector<Facts> facts_;
-  std::size_t passes_ = 0;
+  std::size_t stages_ = 0;
   Schedule schedule_;
 };
 
@@ -114,4 +119,4 @@ Schedule arrange(const std::vector<Step>& steps, bool is_summary) {
   return Arranger(steps, is_summary).run();
 }
 
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

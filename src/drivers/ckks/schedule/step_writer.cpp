@@ -1,14 +1,15 @@
 #include "drivers/ckks/schedule/step_writer.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
-namespace hetool::plan::reals {
+#include "compile/plan.h"
+#include "os/memory_limits.h"
+
+namespace hetool::ckks {
 namespace {
 
-/// Of the noise of the rescaling beside it, a key switch may add this much.
+/// A key switch may add this much of the noise of the rescaling beside it.
 constexpr double kSwitchShare = 0.125;
 /// Past this a bound means nothing, and has only to stay finite.
 constexpr double kHopeless = 1e30;
@@ -30,14 +31,9 @@ Deviation product_of(const Value& left, const Value& right, double slots) {
 }  // namespace
 
 std::size_t StepWriter::add(Step step) {
+  os::watch_memory("planning");
   steps_.push_back(std::move(step));
   return steps_.size() - 1;
-}
-
-void StepWriter::lacks_key(const char* operation) const {
-  throw Error(ExitCode::wrong_result,
-              fmt::format("{} {}, but these parameters have no key for that", *name_, operation),
-              "make parameters for it with hetool paramgen --circuit, -e or --depth");
 }
 
 Value StepWriter::encode(Wire gate, bool masked, const Real& scale, std::size_t level) {
@@ -49,7 +45,7 @@ Value StepWriter::encode(Wire gate, bool masked, const Real& scale, std::size_t 
 }
 
 Real StepWriter::carried(const Real& weight, bool averaged) const {
-  return averaged ? weight * setting_->slots() / extent_.rows : weight;
+  return averaged ? weight * context_->slots() / extent_.rows : weight;
 }
 
 Real StepWriter::multiplier(const Item& item, const Real& scale) const {
@@ -58,7 +54,7 @@ Real StepWriter::multiplier(const Item& item, const Real& scale) const {
 }
 
 Real StepWriter::divisor(std::size_t result_level, std::size_t level) const {
-  return Real(setting_->basis(level).slice(result_level, level).product());
+  return Real(context_->basis(level).slice(result_level, level).product());
 }
 
 mpz_class StepWriter::integer_weight(const Item& item, const Recipe& recipe) const {
@@ -72,13 +68,13 @@ double StepWriter::lost_by_rounding(const Item& item, const Recipe& recipe) cons
 
 bool StepWriter::rounds_well(const Recipe& recipe) const {
   return std::ranges::all_of(recipe.items, [&](const Item& item) {
-    return lost_by_rounding(item, recipe) * setting_->usual_scale().get_d() <= model_.rounding() / 2;
+    return lost_by_rounding(item, recipe) * context_->usual_scale().get_d() <= model_.rounding() / 2;
   });
 }
 
 Deviation StepWriter::deviation_of(const Item& item, const Recipe& recipe) const {
   const Deviation own = item.right
-                            ? product_of(item.left, *item.right, static_cast<double>(setting_->slots()))
+                            ? product_of(item.left, *item.right, static_cast<double>(context_->slots()))
                             : item.left.deviation;
   const double lost = lost_by_rounding(item, recipe);
   return own * (size_of(item.weight) + lost) + Deviation{.approximation = lost};
@@ -113,11 +109,10 @@ bool StepWriter::add_items(const Recipe& recipe, bool averaged, op::Combine& com
 }
 
 double StepWriter::add_key(Step& step, double allowed) {
-  if (!setting_->constants().multiplies) lacks_key("multiplies");
+  if (!context_->constants().multiplies) throw compile::lacks_key(*name_, "multiplies");
   auto& combine = std::get<op::Combine>(step.operation);
   const double weight = size_of(Real(combine.product_weight));
-  const ckks::KeySwitch method =
-      combine.method.emplace(model_.choose_switch(combine.level, allowed / weight));
+  const KeySwitch method = combine.method.emplace(model_.choose_switch(combine.level, allowed / weight));
   const auto [entry, is_new] = keys_.try_emplace(method, steps_.size());
   if (is_new) add({op::PrepareKey{method}});
   step.inputs.push_back(entry->second);
@@ -126,7 +121,7 @@ double StepWriter::add_key(Step& step, double allowed) {
 
 /// The batches are added up with their parts in s^2, so that one key switch serves them all.
 std::size_t StepWriter::write_mean(const Recipe& recipe, Deviation& deviation) {
-  if (setting_->constants().rotation_primes == 0) lacks_key("adds over rows");
+  if (context_->constants().rotation_primes == 0) throw compile::lacks_key(*name_, "adds over rows");
   Step each{op::Combine{recipe.level, recipe.level}};
   Deviation row;
   const bool has_square = add_items(recipe, true, std::get<op::Combine>(each.operation), each.inputs, row);
@@ -140,12 +135,12 @@ std::size_t StepWriter::write_mean(const Recipe& recipe, Deviation& deviation) {
     noise += add_key(switched, allowed) + model_.rounding();
     total = add(std::move(switched));
   }
-  const ckks::KeySwitch method = model_.choose_switch(recipe.level, allowed / model_.averaging_gain());
+  const KeySwitch method = model_.choose_switch(recipe.level, allowed / model_.averaging_gain());
   noise += (model_.key_switching(method) + model_.rounding()) * model_.averaging_gain();
 
   // One ciphertext may stand in every batch, so noise cancels over the slots but not over the batches.
   const double spread =
-      static_cast<double>(extent_.batches) * std::sqrt(setting_->slots()) / static_cast<double>(extent_.rows);
+      static_cast<double>(extent_.batches) * std::sqrt(context_->slots()) / static_cast<double>(extent_.rows);
   deviation.systematic += row.systematic + row.random * std::min(1.0, spread) + row.spill * spread +
                           shard_gain() * noise / size_of(recipe.scale);
   deviation.approximation += row.approximation;
@@ -182,4 +177,4 @@ Value StepWriter::write(const Recipe& recipe) {
   return result;
 }
 
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

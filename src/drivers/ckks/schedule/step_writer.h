@@ -2,11 +2,15 @@
 
 #include <cmath>
 #include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
 
 #include "drivers/ckks/schedule/schedule.h"
 #include "schemes/ckks/noise_model.h"
 
-namespace hetool::plan::reals {
+namespace hetool::ckks {
 
 /// The result of a step.
 struct Value : Estimate {
@@ -43,8 +47,8 @@ struct Recipe {
 /// Writes the steps of gates, and bounds their errors. It keeps references to its arguments.
 class StepWriter {
  public:
-  StepWriter(const ckks::Setting& setting, const std::string& name, Extent extent)
-      : setting_(&setting), name_(&name), model_(setting), extent_(extent) {}
+  StepWriter(const Context& context, const std::string& name, Extent extent)
+      : context_(&context), name_(&name), model_(context), extent_(extent) {}
 
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   std::size_t add(Step step);
@@ -66,7 +70,7 @@ class StepWriter {
   [[nodiscard]] double lost_by_rounding(const Item& item, const Recipe& recipe) const;
   [[nodiscard]] Deviation deviation_of(const Item& item, const Recipe& recipe) const;
 
-  /// Of the items that are averaged, or of the others. Returns whether there is a part in s^2.
+  /// Adds the items that are averaged, or the others. Returns whether there is a part in s^2.
   bool add_items(const Recipe& recipe, bool averaged, op::Combine& combine, std::vector<std::size_t>& inputs,
                  Deviation& deviation);
   /// Adds the key to a step, and returns the noise of the switch.
@@ -76,17 +80,16 @@ class StepWriter {
   std::size_t prepare(const Value& value, std::size_t level, const mpz_class& weight);
   /// What follows a mean is done by each shard, and their roundings are independent.
   [[nodiscard]] double shard_gain() const { return std::sqrt(extent_.shards); }
-  [[noreturn]] void lacks_key(const char* operation) const;
 
-  const ckks::Setting* setting_;
+  const Context* context_;
   const std::string* name_;
-  ckks::NoiseModel model_;
+  NoiseModel model_;
   Extent extent_;
 
   std::vector<Step> steps_;
   std::map<std::tuple<std::size_t, std::size_t, mpz_class>, std::size_t> factors_;
   std::map<std::tuple<Wire, Real, std::size_t>, std::size_t> plaintexts_;
-  std::map<ckks::KeySwitch, std::size_t> keys_;
+  std::map<KeySwitch, std::size_t> keys_;
 };
 
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

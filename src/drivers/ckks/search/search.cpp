@@ -2,20 +2,26 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
 
-#include "drivers/ckks/search/assessment.h"
-#include "drivers/exact/search/refusal.h"
-#include "drivers/exact/search/ring_search.h"
+#include "drivers/ckks/schedule/schedule.h"
+#include "drivers/ckks/search/workload.h"
+#include "params/rings.h"
+#include "params/validation.h"
 #include "ring/catalogue.h"
 #include "rns/primes.h"
+#include "schemes/ckks/parameters.h"
+#include "schemes/registry.h"
 #include "search/primes.h"
 
-namespace hetool::plan::reals {
+namespace hetool::ckks {
 namespace {
 
 using rns::Basis;
-using Verdict = Trial::Verdict;
+using Verdict = search::Trial::Verdict;
 
 constexpr int kFullBits = kernels::kMaxPrimeBits;
 /// Below it, primes that suit a ring are too few to lie near one another.
@@ -34,18 +40,17 @@ constexpr std::array<int, 3> kExcessBits{0, 1, 4};
 constexpr std::array<std::size_t, 10> kSpecialCounts{1, 2, 3, 4, 6, 8, 12, 16, 24, 32};
 
 /// An approximate basis for the scale, above the primes of the last level.
-void choose_chain(ParameterSpec& spec, int excess_bits, Word step) {
-  RealSpec& reals = spec.reals.value();
-  reals.level_primes = divide_rounding_up(reals.scale_bits + excess_bits, kFullBits);
+void choose_chain(CryptoParameters& crypto, int excess_bits, Word step) {
+  crypto.level_primes = divide_rounding_up(crypto.scale_bits + excess_bits, kFullBits);
   const auto target = static_cast<Word>(
-      std::exp2((reals.scale_bits + excess_bits) / static_cast<double>(reals.level_primes)));
+      std::exp2((crypto.scale_bits + excess_bits) / static_cast<double>(crypto.level_primes)));
   const std::vector<Word> levels =
-      rns::primes_near(target - 1, step, spec.depth * reals.level_primes, ~Word{0});
-  const auto limbs = static_cast<int>(divide_rounding_up(reals.scale_bits + kLeastHeadroom, kFullBits));
-  const double bits = std::min<double>(reals.scale_bits + (spec.depth > 0 ? kAmpleHeadroom : kLeastHeadroom),
-                                       limbs * kFullBits - 0.01);
-  spec.moduli = chain_of(bits, step, rns::odd_basis(levels)).values();
-  spec.moduli.insert(spec.moduli.end(), levels.rbegin(), levels.rend());
+      rns::primes_near(target - 1, step, crypto.depth * crypto.level_primes, ~Word{0});
+  const auto limbs = static_cast<int>(divide_rounding_up(crypto.scale_bits + kLeastHeadroom, kFullBits));
+  const double bits = std::min<double>(
+      crypto.scale_bits + (crypto.depth > 0 ? kAmpleHeadroom : kLeastHeadroom), limbs * kFullBits - 0.01);
+  crypto.moduli = search::chain_of(bits, step, rns::odd_basis(levels)).values();
+  crypto.moduli.insert(crypto.moduli.end(), levels.rbegin(), levels.rend());
 }
 
 std::size_t widest_row(const Basis& chain, double most_bits) {
@@ -63,106 +68,110 @@ std::size_t widest_row(const Basis& chain, double most_bits) {
 /// The scale and the levels that it has found so far are where the next trial starts.
 class RingSearch {
  public:
-  RingSearch(const Work& work, const Request& request, const ring::RingShape& shape, int excess_bits)
-      : work_(work),
+  RingSearch(const search::Workload& workload, const search::Request& request, const ring::RingShape& shape,
+             int excess_bits)
+      : workload_(workload),
         excess_bits_(excess_bits),
         request_(request),
-        spec_(work.purpose),
-        blank_{.shape = shape, .slots = shape.dimension / 2, .depth = spec_.depth} {
-    spec_.cyclotomic_index = shape.index;
-    spec_.reals.value().scale_bits = kLeastScaleBits;
+        spec_(workload.spec),
+        blank_{.shape = shape,
+               .slots = shape.dimension / 2,
+               .depth = spec_.crypto.depth,
+               .scheme = std::string(kName)} {
+    spec_.crypto.cyclotomic_index = shape.index;
+    spec_.crypto.scale_bits = kLeastScaleBits;
   }
 
-  std::vector<Trial> run() && {
+  std::vector<search::Trial> run() && {
     if (blank_.slots < request_.slots) return {lost(Verdict::too_few_slots)};
     if (request_.secret.weight > max_secret_weight(blank_.shape.dimension))
       return {lost(Verdict::secret_too_heavy)};
-    blank_.limit_bits = secure_log2_modulus(request_, blank_.shape.dimension);
-    if (!spec_.reals.value().product_key && !work_.has_means) return {fit(0)};
-    std::vector<Trial> trials;
+    blank_.limit_bits = search::secure_log2_modulus(request_, blank_.shape.dimension);
+    if (!spec_.keys.product_key && !workload_.rotates) return {fit(0)};
+    std::vector<search::Trial> trials;
     for (const std::size_t special : kSpecialCounts) {
       trials.push_back(fit(special));
-      if (!trials.back().choice || trials.size() > find_fastest(trials).value() + 2) break;
+      if (!trials.back().choice || trials.size() > search::find_fastest(trials).value() + 2) break;
     }
     return trials;
   }
 
  private:
-  [[nodiscard]] Trial lost(Verdict verdict, double needed_bits = 0) const {
-    Trial trial = blank_;
+  [[nodiscard]] search::Trial lost(Verdict verdict, double needed_bits = 0) const {
+    search::Trial trial = blank_;
     trial.verdict = verdict;
     trial.needed_bits = needed_bits;
     return trial;
   }
 
-  Trial fit(std::size_t special_count) {
+  search::Trial fit(std::size_t special_count) {
     const Word step = blank_.shape.prime_step;
-    int& scale_bits = spec_.reals.value().scale_bits;
+    int& scale_bits = spec_.crypto.scale_bits;
     blank_.special_primes = special_count;
     for (;;) {
-      blank_.depth = spec_.depth;
-      const double least_bits = scale_bits * static_cast<double>(spec_.depth + 1);
+      blank_.depth = spec_.crypto.depth;
+      const double least_bits = scale_bits * static_cast<double>(spec_.crypto.depth + 1);
       if (least_bits > blank_.limit_bits) return lost(Verdict::insecure, least_bits);
-      if ((spec_.depth + 1) * divide_rounding_up(scale_bits + excess_bits_, kFullBits) + special_count >=
+      if ((spec_.crypto.depth + 1) * divide_rounding_up(scale_bits + excess_bits_, kFullBits) +
+              special_count >=
           kMaxKeyPrimes)
         return lost(Verdict::too_many_primes, least_bits);
-      choose_chain(spec_, excess_bits_, step);
-      const Basis chain = rns::odd_basis(spec_.moduli);
+      choose_chain(spec_.crypto, excess_bits_, step);
+      const Basis chain = rns::odd_basis(spec_.crypto.moduli);
       const std::optional<Basis> special =
-          special_primes(special_count, blank_.limit_bits - chain.log2(), step, chain);
+          search::special_primes(special_count, blank_.limit_bits - chain.log2(), step, chain);
       if (!special || chain.log2() > blank_.limit_bits)
         return lost(Verdict::insecure, std::max(chain.log2(), blank_.limit_bits));
-      spec_.special_moduli = special->values();
-      spec_.key_row_primes = widest_row(
-          chain, special->log2() + scale_bits - (work_.has_means ? kMeanDigitBits : kProductDigitBits));
+      spec_.crypto.special_moduli = special->values();
+      spec_.keys.key_row_primes = widest_row(
+          chain, special->log2() + scale_bits - (workload_.rotates ? kMeanDigitBits : kProductDigitBits));
       try {
-        Choice choice = assess(work_, request_, spec_);
+        search::Choice choice = assess(workload_, request_, spec_);
         if (choice.surplus_bits >= kMarginBits) return secured(std::move(choice));
-        if (scale_bits == ckks::kMaxScaleBits) return lost(Verdict::imprecise);
+        if (scale_bits == kMaxScaleBits) return lost(Verdict::imprecise);
         // Far from enough, errors multiply one another and overstate what is missing.
         const double missing = std::clamp(kMarginBits - choice.surplus_bits, 1.0, 6.0);
-        scale_bits = std::min(scale_bits + static_cast<int>(missing), ckks::kMaxScaleBits);
+        scale_bits = std::min(scale_bits + static_cast<int>(missing), kMaxScaleBits);
         // Weights that were too coarse may have taken levels.
-        spec_.depth = work_.purpose.depth;
+        spec_.crypto.depth = workload_.spec.crypto.depth;
       } catch (const TooDeep&) {
-        ++spec_.depth;
+        ++spec_.crypto.depth;
       }
     }
   }
 
   /// An estimate moves in steps, so it may dip below the limit.
-  [[nodiscard]] Trial secured(Choice choice) const {
+  [[nodiscard]] search::Trial secured(search::Choice choice) const {
     const bool is_secure =
         security::security_bits(choice.parameters.problem(), request_.model) >= request_.security_bits;
-    Trial trial = lost(is_secure ? Verdict::works : Verdict::insecure, choice.parameters.log2_key_modulus());
+    search::Trial trial =
+        lost(is_secure ? Verdict::works : Verdict::insecure, choice.parameters.log2_key_modulus());
     if (is_secure) trial.choice = std::move(choice);
     return trial;
   }
 
-  const Work& work_;
+  const search::Workload& workload_;
   int excess_bits_;
-  const Request& request_;
+  const search::Request& request_;
   ParameterSpec spec_;
-  Trial blank_;
+  search::Trial blank_;
 };
 
-Trial try_preset(const Work& work, const Request& request, const ParameterSpec& preset) {
-  ParameterSpec spec = preset;
-  spec.circuits = work.purpose.circuits;
-  spec.settings = work.purpose.settings;
-  spec.inputs = work.purpose.inputs;
-  spec.first_row_padding = work.purpose.first_row_padding;
-  spec.no_sharing = work.purpose.no_sharing;
-  RealSpec& reals = spec.reals.value();
-  reals.precision = request.precision;
-  reals.product_key = work.purpose.reals.value().product_key;
-  reals.function_bits = work.purpose.reals.value().function_bits;
-  const Parameters parameters(preset, "--preset");
-  Trial trial{Verdict::too_shallow,         parameters.shape(),         {},
-              parameters.slots(),           spec.special_moduli.size(), spec.depth,
-              parameters.log2_key_modulus()};
+search::Trial try_preset(const search::Workload& workload, const search::Request& request,
+                         const ParameterSpec& preset) {
+  ParameterSpec spec = workload.spec;
+  spec.crypto = preset.crypto;
+  spec.keys.key_row_primes = preset.keys.key_row_primes;
+  const Parameters parameters = schemes::check(preset, "--preset");
+  search::Trial trial{.verdict = Verdict::too_shallow,
+                      .shape = parameters.shape(),
+                      .slots = parameters.slots(),
+                      .special_primes = spec.crypto.special_moduli.size(),
+                      .depth = spec.crypto.depth,
+                      .needed_bits = parameters.log2_key_modulus(),
+                      .scheme = std::string(kName)};
   try {
-    Choice choice = assess(work, request, spec);
+    search::Choice choice = assess(workload, request, spec);
     trial.verdict = choice.surplus_bits >= 0 ? Verdict::works : Verdict::imprecise;
     if (choice.surplus_bits >= 0) trial.choice = std::move(choice);
     return trial;
@@ -171,60 +180,61 @@ Trial try_preset(const Work& work, const Request& request, const ParameterSpec& 
   }
 }
 
-/// Throws real::OutOfReach if none works.
-std::vector<Trial> search(const Request& request) {
-  const Work work = work_for(request);
-  std::vector<Trial> trials;
-  if (request.preset) trials.push_back(try_preset(work, request, *request.preset));
+/// Throws language::OutOfReach if none works.
+std::vector<search::Trial> search_rings(const search::Request& request) {
+  const search::Workload workload = workload_for(request);
+  std::vector<search::Trial> trials;
+  if (request.preset) trials.push_back(try_preset(workload, request, *request.preset));
   for (const ring::RingShape& shape : ring::rings_for(0)) {
     if (request.preset || !request.allows(shape)) continue;
-    const std::optional<std::size_t> before = find_fastest(trials);
-    for (const int excess_bits : std::span(kExcessBits).subspan(work.is_general ? 1 : 0)) {
-      std::ranges::move(RingSearch(work, request, shape, excess_bits).run(), std::back_inserter(trials));
-      if (work.is_general || trials.back().depth == work.purpose.depth) break;
+    const std::optional<std::size_t> before = search::find_fastest(trials);
+    for (const int excess_bits : std::span(kExcessBits).subspan(request.circuits.empty() ? 1 : 0)) {
+      std::ranges::move(RingSearch(workload, request, shape, excess_bits).run(), std::back_inserter(trials));
+      if (request.circuits.empty() || trials.back().depth == workload.spec.crypto.depth) break;
     }
-    if (before && find_fastest(trials) == before) break;
+    if (before && search::find_fastest(trials) == before) break;
   }
   if (trials.empty())
     throw Error(ExitCode::bad_input,
                 fmt::format("there is no ring for {}",
                             request.ring_dimension.value_or(request.cyclotomic_index.value_or(0))),
                 describe_rings(0));
-  if (find_fastest(trials)) return trials;
-  throw real::OutOfReach(
+  if (search::find_fastest(trials)) return trials;
+  throw language::OutOfReach(
       ExitCode::bad_input,
       fmt::format(
           "{} {}",
           request.preset ? "the preset" : fmt::format("ring dimension {}", trials.back().shape.dimension),
-          describe_failure(trials.back(), request)));
+          search::describe_failure(trials.back(), request)));
 }
 
-std::optional<int> reachable_precision(Request request) {
+std::optional<int> reachable_precision(search::Request request) {
   std::optional<int> working;
   for (int untried = 0, failing = request.precision.bits.value_or(kDefaultPrecision); untried < failing;) {
     const int bits = request.precision.bits.emplace((untried + failing) / 2);
     try {
-      static_cast<void>(search(request));
+      static_cast<void>(search_rings(request));
       untried = working.emplace(bits) + 1;
-    } catch (const real::OutOfReach&) {
+    } catch (const language::OutOfReach&) {
       failing = bits;
     }
   }
   return working;
 }
 
-bool works_unshared(Request request) {
-  return std::exchange(request.precision.for_sharing, false) && succeeds([&] { return search(request); });
+bool works_unshared(search::Request request) {
+  return std::exchange(request.precision.for_sharing, false) &&
+         succeeds([&] { return search_rings(request); });
 }
 
 }  // namespace
 
-std::vector<Trial> run_trials(const Request& request) {
+std::vector<search::Trial> run_trials(const search::Request& request) {
   if (const auto problem = problem_with_sigma(request.sigma))
     throw Error(ExitCode::bad_input, "--sigma: " + *problem);
   try {
-    return search(request);
-  } catch (const real::OutOfReach& failure) {
+    return search_rings(request);
+  } catch (const language::OutOfReach& failure) {
     const std::optional<int> reachable = reachable_precision(request);
     std::string other =
         failure.hint().empty() ? "ask for less depth, fewer rows or narrower ranges" : failure.hint();
@@ -241,4 +251,4 @@ std::vector<Trial> run_trials(const Request& request) {
   }
 }
 
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

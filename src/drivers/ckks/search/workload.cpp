@@ -1,130 +1,155 @@
 #include "drivers/ckks/search/workload.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <cmath>
+#include <map>
 
+#include "drivers/ckks/gates.h"
 #include "drivers/ckks/lower/lowering.h"
 #include "drivers/ckks/schedule/precision.h"
+#include "schemes/ckks/parameters.h"
+#include "schemes/registry.h"
 #include "search/chain.h"
 
-namespace hetool::plan::reals {
+namespace hetool::ckks {
 namespace {
 
-/// Follows the columns through a chain of programs.
-class Chain {
- public:
-  Chain(const Request& request, std::size_t rows, int function_bits, ParameterSpec& purpose)
-      : request_(request), purpose_(purpose), target_{function_bits}, scenario_{rows} {
-    purpose.circuits.clear();
-    for (const Computation& computation : request.circuits) {
-      purpose.circuits.push_back(name_of(computation));
-      if (circuit_of(computation) != nullptr)
-        throw Error(ExitCode::bad_input, purpose.circuits.back() + " works on bits, which CKKS cannot do",
-                    "circuits on bits and programs on reals need separate parameters");
-      add(std::get<program::Program>(computation));
-    }
-  }
+/// The tables that may be stacked, each with a batch that is not full.
+constexpr std::size_t kPlannedParts = 64;
 
+void refuse_flags_for_integers(const search::Request& request) {
+  if (!request.transcipher.empty()) search::refuse_cipher("it needs real numbers");
+  const std::string flag = request.plain_modulus                                ? "--plain-modulus"
+                           : !request.multiplier.empty()                        ? "--multiplier"
+                           : !request.scheme.empty() && request.scheme != kName ? "--scheme " + request.scheme
+                           : request.reduction                                  ? "--reduction"
+                           : request.word_bits > 0                              ? "--word-bits"
+                           : request.preset && request.preset->crypto.scheme != kName
+                               ? "--preset " + request.preset_name
+                               : "";
+  if (!flag.empty())
+    throw Error(ExitCode::bad_input, flag + " is for integers, and this needs CKKS",
+                "leave it out, or keep real numbers, division and --precision out of the computation");
+  for (const compile::Computation& computation : request.circuits)
+    if (compile::circuit_of(computation) != nullptr)
+      throw Error(ExitCode::bad_input, compile::name_of(computation) + " works on bits, which CKKS cannot do",
+                  "circuits on bits and programs on reals need separate parameters");
+}
+
+struct LoweredChain {
+  std::vector<Circuit> circuits;
   /// The most that approximations take of what any output may be off by.
-  [[nodiscard]] double share() const { return share_; }
-  [[nodiscard]] Scenario finish() && { return std::move(scenario_); }
-
- private:
-  struct Known {
-    program::InputColumn column;
-    double approximation = 0;
-  };
-
-  const Known& column(const std::string& name, const std::optional<ColumnType>& declared) {
-    const auto [entry, is_new] = columns_.try_emplace(fold_name(name));
-    program::InputColumn& found = entry->second.column;
-    if (is_new) {
-      found.spec = record_input(name, declared, request_, purpose_);
-      found.encoding = found.spec.type.words.size() > 2 ? Encoding{Form::indicators}
-                                                        : Encoding::usual(found.spec.type, false);
-    }
-    if (declared && !program_accepts(*declared, found.spec.type, found.encoding.range(found.spec.type)))
-      throw type_mismatch({name, *declared}, found.spec.type, purpose_);
-    return entry->second;
-  }
-
-  void add(const program::Program& program) {
-    std::vector<double> errors;
-    const auto find_column = [&](const std::string& name, const std::optional<ColumnType>& declared) {
-      const Known& known = column(name, declared);
-      errors.push_back(known.approximation);
-      return known.column;
-    };
-    program::Surroundings surroundings{find_column, {scenario_.rows, scenario_.rows}};
-    // A built-in takes every column: those of the tables, or else the results of the program before it.
-    for (const ColumnSpec& spec :
-         scenario_.jobs.empty() ? request_.columns : specs_of(scenario_.jobs.back().circuit.outputs))
-      if (spec.type.is_number()) surroundings.numbers.push_back(spec.name);
-    const program::Analysis analysis = program::analyse(program, surroundings);
-    const Job& job =
-        scenario_.jobs.emplace_back(Job{real::lower(analysis, target_), specs_of(analysis.inputs)});
-
-    errors = approximation_errors(job.circuit, errors);
-    share_ = std::max(share_, share_taken(job.circuit, errors, request_.precision));
-    for (std::size_t index = 0; index < errors.size(); ++index) {
-      const real::Output& output = job.circuit.outputs[index];
-      columns_[fold_name(output.spec.name)] = {{output.spec, output.encoding}, errors[index]};
-    }
-  }
-
-  const Request& request_;
-  ParameterSpec& purpose_;
-  real::Target target_;
-  Scenario scenario_;
-  std::map<std::string, Known> columns_;
-  double share_ = 0;
+  double share = 0;
 };
 
+/// Gives each column its form, and follows the errors of the series from one job to the next.
+LoweredChain lower_chain(search::Chain& chain, const search::Request& request, int function_bits) {
+  struct Known {
+    Form form;
+    double approximation = 0;
+  };
+  std::map<std::string, Known> columns;
+  LoweredChain result;
+  for (compile::Job& job : chain.jobs) {
+    if (request.are_independent) columns.clear();
+    std::vector<double> errors;
+    for (language::InputColumn& input : job.inputs()) {
+      const Known& known = columns
+                               .try_emplace(fold_name(input.spec.name),
+                                            Known{fresh_form(input.spec.type, false, any_plaintexts())})
+                               .first->second;
+      input.encoding.form = known.form;
+      errors.push_back(known.approximation);
+    }
+    const Circuit& circuit = result.circuits.emplace_back(lower(job.analysis.value(), {function_bits}));
+    errors = approximation_errors(circuit, errors);
+    result.share = std::max(result.share, share_taken(circuit, errors, request.precision));
+    for (std::size_t index = 0; index < errors.size(); ++index)
+      columns[fold_name(circuit.outputs[index].spec.name)] = {circuit.outputs[index].encoding.form,
+                                                              errors[index]};
+  }
+  return result;
+}
+
+void add_tasks(search::Workload& workload, const search::Request& request, search::Chain& chain,
+               std::size_t rows) {
+  ParameterSpec& spec = workload.spec;
+  std::vector<Circuit> circuits = lower_chain(chain, request, spec.purpose.function_bits).circuits;
+  for (std::size_t index = 0; index < circuits.size(); ++index) {
+    spec.crypto.depth = std::max(spec.crypto.depth, circuits[index].depth());
+    spec.keys.product_key = spec.keys.product_key || circuits[index].multiplications() > 0;
+    workload.rotates = workload.rotates || circuits[index].has_means();
+    search::Task& task = workload.add(chain.jobs[index], gates_of(std::move(circuits[index])), request);
+    task.rows = rows;
+    task.starts_afresh = task.starts_afresh || index == 0;
+    task.is_timed = rows == request.most_rows();
+  }
+}
+
 /// A value in [-1, 1], multiplied by another `depth` times.
-Job stand_in(std::size_t depth) {
-  const ColumnType type = ColumnType::real({-1}, {1});
-  Job job{{.name = "products"}, {{"x", type}}};
-  std::vector<real::Gate>& gates = job.circuit.gates;
-  gates.push_back({.kind = real::Gate::Kind::input});
+search::Task stand_in(std::size_t depth, std::size_t rows) {
+  const ColumnSpec x{"x", ColumnType::real({-1}, {1})};
+  Circuit circuit{.name = "products", .gates = {{.kind = Gate::Kind::input}}};
   for (Wire last = 0; last < std::min(depth, kMaxKeyPrimes); ++last)
-    gates.push_back({.terms = {{{0, last}, 1}}, .depth = std::size_t{last} + 1});
-  job.circuit.outputs.push_back({{"x", type}, {Form::whole}, {{static_cast<Wire>(gates.size() - 1)}}, 1});
-  return job;
+    circuit.gates.push_back({.terms = {{{0, last}, 1}}, .depth = std::size_t{last} + 1});
+  circuit.outputs.push_back({x, {Form::whole}, {{static_cast<Wire>(circuit.gates.size() - 1)}}, 1});
+  return {gates_of(std::move(circuit)), {{x, {Form::whole}}}, {x}, rows};
 }
 
 }  // namespace
 
-Work work_for(const Request& request) {
-  Work work{.purpose = {.reals = RealSpec{.precision = request.precision},
-                        .plain_moduli = {},
-                        .secret = request.secret,
-                        .sigma = request.sigma,
-                        .first_row_padding = true,
-                        .no_sharing = request.no_sharing,
-                        .settings = request.settings},
-            .is_general = request.circuits.empty()};
-  RealSpec& reals = work.purpose.reals.value();
-  if (work.is_general) {
-    work.scenarios.push_back({request.most_rows(), {stand_in(request.depth)}});
-    work.purpose.depth = request.depth;
-    reals.product_key = request.depth > 0;
-    work.has_means = request.depth > 0 && request.most_rows() > 1;
-    return work;
+search::Workload workload_for(const search::Request& request) {
+  refuse_flags_for_integers(request);
+  search::Workload workload = search::Workload::of(request);
+  workload.most_parts = kPlannedParts;
+  ParameterSpec& spec = workload.spec;
+  spec.crypto.scheme = kName;
+  spec.schema.first_row_padding = true;
+  spec.purpose.precision = request.precision;
+  const std::size_t rows = request.most_rows();
+  if (request.circuits.empty()) {
+    workload.tasks.push_back(stand_in(request.depth, rows));
+    spec.crypto.depth = request.depth;
+    spec.keys.product_key = request.depth > 0;
+    workload.rotates = request.depth > 0 && rows > 1;
+    return workload;
   }
-
-  reals.function_bits = least_function_bits(
-      [&](int bits) { return Chain(request, request.most_rows(), bits, work.purpose).share(); });
-  for (const std::size_t rows : {request.most_rows(), std::size_t{2}}) {
-    if (!work.scenarios.empty() && (!work.has_means || request.most_rows() <= rows)) break;
-    work.scenarios.push_back(Chain(request, rows, reals.function_bits, work.purpose).finish());
-    for (const Job& job : work.scenarios.back().jobs) {
-      work.purpose.depth = std::max(work.purpose.depth, job.circuit.depth());
-      reals.product_key = reals.product_key || job.circuit.multiplications() > 0;
-      work.has_means = work.has_means || job.circuit.has_means();
-    }
+  search::Chain chain = search::follow_chain(request, {rows, rows}, 0);
+  spec.schema.columns = chain.columns;
+  spec.purpose.function_bits =
+      least_function_bits([&](int bits) { return lower_chain(chain, request, bits).share; });
+  add_tasks(workload, request, chain, rows);
+  // Few rows may need a larger scale, since noise in unused slots weighs more.
+  if (constexpr std::size_t kFewRows = 2; workload.rotates && rows > kFewRows) {
+    chain = search::follow_chain(request, {kFewRows, kFewRows}, 0);
+    add_tasks(workload, request, chain, kFewRows);
   }
-  return work;
+  return workload;
 }
 
-}  // namespace hetool::plan::reals
+search::Choice assess(const search::Workload& workload, const search::Request& request, ParameterSpec spec) {
+  spec.keys.rotation_primes = workload.rotates ? spec.crypto.moduli.size() : 0;
+  search::Assessment found = search::assess(workload, request, schemes::check(spec, "paramgen"));
+  if (!request.circuits.empty() &&
+      std::exchange(spec.keys.rotation_primes, found.rotation_primes) != found.rotation_primes)
+    found = search::assess(workload, request, schemes::check(spec, "paramgen"));
+
+  search::Choice choice = std::move(found.choice);
+  choice.weakest = std::ranges::min(found.results, {}, [](const StoredColumn& column) {
+    return std::pair(column.guard, column.limbs.size());
+  });
+  // An integer is encrypted whole only if that leaves it exact with room to spare.
+  const Deviation fresh = fresh_estimate(context_of(choice.parameters), false).deviation;
+  double widest = 0.5;
+  for (const ColumnSpec& column : spec.schema.columns)
+    if (column.type.is_integer() && column.type.bits <= kMaxIntegerBits)
+      widest = std::max(widest, Interval::of(column.type).radius().to_double());
+  choice.surplus_bits =
+      std::min(choice.surplus_bits, std::log2(kIntegerError / 2 / wire_error(fresh, {-widest, widest})));
+  if (!request.precision.for_sharing && !request.no_sharing)
+    choice.warnings.emplace_back(
+        "this preset has no room set aside for sharing, so decrypt may need --no-sharing");
+  return choice;
+}
+
+}  // namespace hetool::ckks

@@ -1,34 +1,15 @@
 #pragma once
 
-#include "drivers/ckks/schedule/schedule.h"
-#include "search/request.h"
+#include "search/workload.h"
 
-namespace hetool::plan::reals {
+namespace hetool::ckks {
 
-/// The circuit of one `eval`, and the column of each input of its analysis.
-struct Job {
-  real::Circuit circuit;
-  std::vector<ColumnSpec> inputs;
-};
+/// It refuses what makes no sense, and throws language::OutOfReach if a lower precision might do.
+[[nodiscard]] search::Workload workload_for(const search::Request& request);
 
-/// The chain of a request's programs, for tables of one length.
-struct Scenario {
-  std::size_t rows = 0;
-  std::vector<Job> jobs;
-};
+/// Plans it just as `eval` will, with the smallest keys for means that serve. The surplus is by how many bits
+/// the scale could be smaller. It throws TooDeep if the parameters have too few levels.
+[[nodiscard]] search::Choice assess(const search::Workload& workload, const search::Request& request,
+                                    ParameterSpec spec);
 
-/// What parameters for CKKS are planned for, whatever the ring.
-struct Work {
-  /// The most rows come first. Few rows may need a larger scale, since noise in unused slots weighs more.
-  std::vector<Scenario> scenarios;
-  /// All but the ring, the moduli and the scale.
-  ParameterSpec purpose;
-  /// It stands for any computation of its depth.
-  bool is_general = false;
-  bool has_means = false;
-};
-
-/// It refuses what makes no sense, and throws real::OutOfReach if a lower precision might do.
-[[nodiscard]] Work work_for(const Request& request);
-
-}  // namespace hetool::plan::reals
+}  // namespace hetool::ckks

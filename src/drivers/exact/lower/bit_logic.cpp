@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace hetool::program {
+namespace hetool::exact {
 
 Bits Bits::slice(std::size_t position, const ColumnType& type) const {
   Bits result{.is_signed = type.is_signed()};
@@ -69,4 +69,4 @@ Affine BitLogic::whole(const Bits& value) const {
   return builder_->sum(terms);
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::exact

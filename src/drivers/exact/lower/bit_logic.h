@@ -1,8 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "drivers/exact/lower/gate_builder.h"
 
-namespace hetool::program {
+namespace hetool::exact {
 
 /// An integer as values that are 0 or 1, lowest first, in two's complement.
 struct Bits {
@@ -39,7 +41,7 @@ class BitLogic {
   [[nodiscard]] Affine differ(const Affine& a, const Affine& b) const;
   /// Only the condition has to be 0 or 1.
   [[nodiscard]] Affine choose(const Affine& condition, const Affine& then, const Affine& otherwise) const;
-  /// Of at most three. The last is the one that may come late.
+  /// The sum of at most three. The last is the one that may come late.
   [[nodiscard]] Digits add(std::vector<Affine> bits) const;
 
   [[nodiscard]] Affine equal(const Bits& a, const Bits& b) const;
@@ -49,4 +51,4 @@ class BitLogic {
   GateBuilder* builder_;
 };
 
-}  // namespace hetool::program
+}  // namespace hetool::exact

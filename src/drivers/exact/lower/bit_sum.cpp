@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace hetool::program {
+namespace hetool::exact {
 namespace {
 
 /// The lower part is a power of two, so that all prefixes share it.
@@ -20,7 +20,7 @@ void BitSum::require_room_for(std::size_t bits) const {
 
 void BitSum::add_bit(const Affine& bit, const mpz_class& weight) {
   if (bit.is_constant())
-    constant_ += bit.constant * weight;
+    constant_ += bit.constant.value() * weight;
   else
     weights_[bit] += weight;
   require_room_for(weights_.size());
@@ -112,4 +112,4 @@ Bits BitSum::finish() && {
   return result;
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::exact

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <map>
+#include <utility>
+#include <vector>
+
 #include "drivers/exact/lower/bit_logic.h"
 
-namespace hetool::program {
+namespace hetool::exact {
 
 /// Adds up any number of weighted bits at logarithmic depth, and so serves sums, products and comparisons.
 ///
@@ -41,4 +45,4 @@ class BitSum {
   std::map<Span, Affine> propagates_;
 };
 
-}  // namespace hetool::program
+}  // namespace hetool::exact

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace hetool::program {
+namespace hetool::exact {
 namespace {
 
 /// A longer sum becomes a gate, or every sum that uses it would add up its terms again.
@@ -16,19 +16,21 @@ Affine alone(Wire wire) { return {.terms = {{wire, 1}}}; }
 
 }  // namespace
 
-bool Affine::operator<(const Affine& other) const {
-  if (constant != other.constant) return constant < other.constant;
-  return std::ranges::lexicographical_compare(terms, other.terms, [](const auto& a, const auto& b) {
-    return a.first != b.first ? a.first < b.first : a.second < b.second;
-  });
+std::size_t Affine::Hash::operator()(const Affine& value) const {
+  std::size_t hash = value.constant.hash();
+  for (const auto& [wire, weight] : value.terms)
+    hash = (hash * 0x9e3779b97f4a7c15 + weight.hash()) * 0x100000001b3 + wire;
+  return hash;
 }
 
-GateBuilder::GateBuilder(const std::string& name, const mpz_class& modulus)
-    : circuit_(name, modulus == 2 ? Circuit::Wires::bits : Circuit::Wires::integers), modulus_(modulus) {}
+GateBuilder::GateBuilder(const std::string& name, const mpz_class& modulus, std::size_t most_gates)
+    : circuit_(name, modulus == 2 ? Circuit::Wires::bits : Circuit::Wires::integers),
+      modulus_(modulus),
+      most_gates_(most_gates) {}
 
 void GateBuilder::require_room(std::size_t gates) const {
-  if (facts_.size() + gates > kMaxGates)
-    throw Error(ExitCode::bad_input, fmt::format("{} needs over {} gates", circuit_.name(), kMaxGates),
+  if (facts_.size() + gates > most_gates_)
+    throw Error(ExitCode::bad_input, fmt::format("{} needs over {} gates", circuit_.name(), most_gates_),
                 "give its columns narrower types, or split it");
 }
 
@@ -43,29 +45,40 @@ std::vector<Affine> GateBuilder::add_input(const ColumnSpec& spec, const Encodin
   std::vector<Affine> values;
   for (const Wire wire : circuit_.add_input(spec, encoding)) {
     values.push_back(alone(wire));
-    facts_.push_back({0, encoding.padding == Padding::zero ? std::optional<mpz_class>(0) : std::nullopt});
+    facts_.push_back({0, encoding.padding == Padding::zero ? std::optional<Weight>(0) : std::nullopt});
   }
   return values;
 }
 
-Affine GateBuilder::sum(const std::vector<Term>& terms, const mpz_class& constant) {
+Affine GateBuilder::sum(std::span<const Term> terms, const Weight& constant) {
   Affine total{.constant = constant};
+  std::vector<std::pair<Wire, Weight>>& all = total.terms;
+  std::size_t count = 0;
+  for (const Term& term : terms) count += term.weight == 0 ? 0 : term.value->terms.size();
+  all.reserve(count);
   for (const auto& [value, factor] : terms) {
-    total.constant += factor * value->constant;
-    for (const auto& [wire, weight] : value->terms) total.terms[wire] += factor * weight;
+    if (factor == 0) continue;
+    total.constant = total.constant + factor * value->constant;
+    for (const auto& [wire, weight] : value->terms) all.emplace_back(wire, factor * weight);
   }
-  total.constant = least_residue(total.constant, modulus_);
-  for (auto& term : total.terms) term.second = least_residue(term.second, modulus_);
-  std::erase_if(total.terms, [](const auto& term) { return term.second == 0; });
+  total.constant = total.constant.reduced(modulus_);
+  std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::size_t kept = 0;
+  for (std::size_t next = 0; next < all.size();) {
+    auto [wire, weight] = std::move(all[next]);
+    for (++next; next < all.size() && all[next].first == wire; ++next) weight = weight + all[next].second;
+    if (Weight least = weight.reduced(modulus_); least != 0) all[kept++] = {wire, std::move(least)};
+  }
+  all.resize(kept);
   if (total.terms.size() > kMostLooseTerms) total.terms = {core_of(total)};
   return total;
 }
 
-std::pair<Wire, mpz_class> GateBuilder::core_of(const Affine& value) {
+std::pair<Wire, Weight> GateBuilder::core_of(const Affine& value) {
   if (value.terms.size() == 1) return *value.terms.begin();
   Affine core{value.terms};
-  const int sign = sgn(value.terms.begin()->second);
-  for (auto& term : core.terms) term.second *= sign;
+  const int sign = value.terms[0].second < 0 ? -1 : 1;
+  for (auto& term : core.terms) term.second = term.second * sign;
   return {wire_of(core), sign};
 }
 
@@ -73,23 +86,26 @@ Wire GateBuilder::wire_of(const Affine& value) {
   if (value.terms.size() == 1 && value.terms.begin()->second == 1 && value.constant == 0)
     return value.terms.begin()->first;
   if (const auto known = sums_.find(value); known != sums_.end()) return known->second;
-  Gate gate{.kind = Gate::Kind::sum, .constant = value.constant};
-  for (const auto& [wire, weight] : value.terms) gate.add_term(wire, weight);
+  Gate gate{.kind = Gate::Kind::sum, .constant = value.constant == 0 ? mpz_class() : value.constant.value()};
+  gate.operands.reserve(value.terms.size());
+  for (const auto& [wire, weight] : value.terms)
+    weight == 1 ? gate.add_term(wire) : gate.add_term(wire, weight.value());
   return sums_[value] = add_gate(std::move(gate), {depth(value), padding(value)});
 }
 
 Wire GateBuilder::product_of(Wire left, Wire right) {
   if (left == right && is_on_bits()) return left;
   const std::pair<Wire, Wire> operands = std::minmax(left, right);
-  if (const auto known = products_.find(operands); known != products_.end()) return known->second;
+  const Word key = Word{operands.first} << 32 | operands.second;
+  if (const auto known = products_.find(key); known != products_.end()) return known->second;
   const Facts& a = facts_[left];
   const Facts& b = facts_[right];
   Facts facts{std::max(a.depth, b.depth) + 1};
   if (a.padding && b.padding)
-    facts.padding = least_residue(*a.padding * *b.padding, modulus_);
+    facts.padding = (*a.padding * *b.padding).reduced(modulus_);
   else if (a.padding == 0 || b.padding == 0)
     facts.padding = 0;
-  return products_[operands] =
+  return products_[key] =
              add_gate({Gate::Kind::product, {operands.first, operands.second}}, std::move(facts));
 }
 
@@ -101,7 +117,7 @@ Affine GateBuilder::multiply(const Affine& left, const Affine& right) {
   const auto [right_wire, right_factor] = core_of(right);
   const Affine core = alone(product_of(left_wire, right_wire));
   return sum({{&core, left_factor * right_factor}, {&left, right.constant}, {&right, left.constant}},
-             -left.constant * right.constant);
+             left.constant * right.constant * -1);
 }
 
 Affine GateBuilder::total(const Affine& value) {
@@ -117,7 +133,7 @@ Affine GateBuilder::masked(const Affine& value, const Affine& mask) {
   Affine result;
   for (const auto& [wire, weight] : value.terms) {
     if (facts_[wire].depth < deepest) {
-      shallower.terms[wire] = weight;
+      shallower.terms.emplace_back(wire, weight);
       continue;
     }
     std::vector<Wire> factors = circuit_.gates()[wire].operands;
@@ -138,14 +154,14 @@ std::size_t GateBuilder::depth(const Affine& value) const {
   return depth;
 }
 
-std::optional<mpz_class> GateBuilder::padding(const Affine& value) const {
-  mpz_class total = value.constant;
+std::optional<Weight> GateBuilder::padding(const Affine& value) const {
+  Weight total = value.constant;
   for (const auto& [wire, weight] : value.terms) {
-    const std::optional<mpz_class>& term = facts_[wire].padding;
+    const std::optional<Weight>& term = facts_[wire].padding;
     if (!term) return std::nullopt;
-    total += weight * *term;
+    total = total + weight * *term;
   }
-  return least_residue(total, modulus_);
+  return total.reduced(modulus_);
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::exact

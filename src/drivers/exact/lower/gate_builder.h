@@ -1,21 +1,36 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
+#include <optional>
+#include <span>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "circuit/circuit.h"
+#include "drivers/exact/lower/weight.h"
 
-namespace hetool::program {
-
-constexpr std::size_t kMaxGates = std::size_t{1} << 20;
+namespace hetool::exact {
 
 /// A weighted sum of wires that is not yet a gate, so that later sums and constants can join it.
 struct Affine {
-  std::map<Wire, mpz_class> terms;
-  mpz_class constant;
+  /// By rising wire.
+  std::vector<std::pair<Wire, Weight>> terms;
+  Weight constant;
+
+  struct Hash {
+    /// Since it is not noexcept, a table keeps each hash and does not compute it again.
+    std::size_t operator()(const Affine& value) const;
+  };
 
   [[nodiscard]] bool is_constant() const { return terms.empty(); }
   bool operator==(const Affine&) const = default;
-  bool operator<(const Affine& other) const;
+  bool operator<(const Affine& other) const {
+    return std::tie(constant, terms) < std::tie(other.constant, other.terms);
+  }
 };
 
 /// Adds gates to a circuit, each once. It knows each wire's depth, and where it can, its value in the slots
@@ -24,11 +39,11 @@ class GateBuilder {
  public:
   struct Term {
     const Affine* value;
-    mpz_class weight = 1;
+    Weight weight = 1;
   };
 
   /// Wires are taken modulo `modulus`: 2 for a circuit on bits, or 0 while the primes are not chosen.
-  GateBuilder(const std::string& name, const mpz_class& modulus);
+  GateBuilder(const std::string& name, const mpz_class& modulus, std::size_t most_gates);
 
   [[nodiscard]] Circuit& circuit() { return circuit_; }
   [[nodiscard]] bool is_on_bits() const { return circuit_.is_on_bits(); }
@@ -37,9 +52,12 @@ class GateBuilder {
   void require_room(std::size_t gates) const;
   [[nodiscard]] std::vector<Affine> add_input(const ColumnSpec& spec, const Encoding& encoding);
   [[nodiscard]] Affine constant(const mpz_class& value) const {
-    return {.constant = least_residue(value, modulus_)};
+    return {.constant = Weight(value).reduced(modulus_)};
   }
-  [[nodiscard]] Affine sum(const std::vector<Term>& terms, const mpz_class& constant = 0);
+  [[nodiscard]] Affine sum(std::span<const Term> terms, const Weight& constant = 0);
+  [[nodiscard]] Affine sum(std::initializer_list<Term> terms, const Weight& constant = 0) {
+    return sum(std::span(terms), constant);
+  }
   [[nodiscard]] Affine multiply(const Affine& left, const Affine& right);
   /// Over all slots.
   [[nodiscard]] Affine total(const Affine& value);
@@ -50,7 +68,7 @@ class GateBuilder {
   /// The most products on a path to it.
   [[nodiscard]] std::size_t depth(const Affine& value) const;
   /// Its value in the slots that hold no row, if that is public.
-  [[nodiscard]] std::optional<mpz_class> padding(const Affine& value) const;
+  [[nodiscard]] std::optional<Weight> padding(const Affine& value) const;
 
   /// Joins the two shallowest until one is left, as in a Huffman code, which gives the least depth.
   template <typename Join>
@@ -71,21 +89,25 @@ class GateBuilder {
  private:
   struct Facts {
     std::size_t depth = 0;
-    std::optional<mpz_class> padding;
+    std::optional<Weight> padding;
   };
 
   Wire add_gate(Gate gate, Facts facts);
   Wire product_of(Wire left, Wire right);
   /// The wire, and the factor, whose product is the value less its constant.
-  std::pair<Wire, mpz_class> core_of(const Affine& value);
+  std::pair<Wire, Weight> core_of(const Affine& value);
 
   Circuit circuit_;
-  mpz_class modulus_;
+  Weight modulus_;
+  std::size_t most_gates_;
   /// By wire.
   std::vector<Facts> facts_;
-  std::map<Affine, Wire> sums_;
-  std::map<std::pair<Wire, Wire>, Wire> products_;
+  /// No entry is ever removed, and freeing a million one by one would take a fifth of the time.
+  std::pmr::monotonic_buffer_resource entries_;
+  std::pmr::unordered_map<Affine, Wire, Affine::Hash> sums_{&entries_};
+  /// By both operands in one word.
+  std::pmr::unordered_map<Word, Wire> products_{&entries_};
   std::map<Wire, Wire> totals_;
 };
 
-}  // namespace hetool::program
+}  // namespace hetool::exact

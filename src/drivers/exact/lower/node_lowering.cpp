@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <queue>
 #include <utility>
 
-namespace hetool::program {
+#include "base/constant_time.h"
+
+namespace hetool::exact {
 namespace {
 
-using NodeKind = Node::Kind;
+using NodeKind = language::Node::Kind;
 
 /// How many factors of nested products are rebalanced together.
 constexpr std::size_t kMostRebalancedFactors = 64;
@@ -29,7 +30,7 @@ std::size_t depth_of_product(const std::vector<Affine>& factors, const GateBuild
 
 }  // namespace
 
-NodeLowering::NodeLowering(const Analysis& analysis, const Target& target, GateBuilder& builder,
+NodeLowering::NodeLowering(const language::Analysis& analysis, const Target& target, GateBuilder& builder,
                            Lowered& result)
     : analysis_(&analysis),
       graph_(&analysis.graph),
@@ -39,14 +40,14 @@ NodeLowering::NodeLowering(const Analysis& analysis, const Target& target, GateB
       result_(&result),
       inputs_(analysis.inputs.size()) {
   for (std::size_t index = 0; index < inputs_.size(); ++index) {
-    const InputColumn& input = analysis.inputs[index];
+    const language::InputColumn& input = analysis.inputs[index];
     if (!input.encrypted) continue;
     inputs_[index] = builder.add_input(input.spec, input.encoding);
     result.sources.push_back({index});
   }
 }
 
-std::vector<Affine> NodeLowering::add_public_port(NodeId id, Form form) {
+std::vector<Affine> NodeLowering::add_public_port(language::NodeId id, Form form) {
   result_->sources.push_back({.node = id});
   // The port of the constant 1 is the mask of the rows.
   const Padding padding = id == graph_->one() ? Padding::zero : target_->public_padding;
@@ -54,13 +55,13 @@ std::vector<Affine> NodeLowering::add_public_port(NodeId id, Form form) {
                              {.form = form, .padding = target_->unused_slots ? padding : Padding::unknown});
 }
 
-Affine NodeLowering::whole(NodeId id) {
+Affine NodeLowering::whole(language::NodeId id) {
   if (const auto known = wholes_.find(id); known != wholes_.end()) return known->second;
   return wholes_.emplace(id, make_whole(id)).first->second;
 }
 
-Affine NodeLowering::make_whole(NodeId id) {
-  const Node& node = (*graph_)[id];
+Affine NodeLowering::make_whole(language::NodeId id) {
+  const language::Node& node = (*graph_)[id];
   if (!node.encrypted) return public_whole(id);
   switch (node.kind) {
     case NodeKind::input:
@@ -70,9 +71,9 @@ Affine NodeLowering::make_whole(NodeId id) {
       std::vector<GateBuilder::Term> terms;
       values.reserve(node.terms.size());
       terms.reserve(node.terms.size());
-      for (const Term& term : node.terms)
-        terms.push_back({&values.emplace_back(whole(term.node)), term.factor});
-      return builder_->sum(terms, node.constant);
+      for (const language::Term& term : node.terms)
+        terms.push_back({&values.emplace_back(whole(term.node)), term.whole_factor()});
+      return builder_->sum(terms, node.whole_constant());
     }
     case NodeKind::product:
       return whole_product(node);
@@ -80,19 +81,33 @@ Affine NodeLowering::make_whole(NodeId id) {
       return whole_total(node);
     case NodeKind::equal:
       return whole_equal(node);
-    case NodeKind::select: {
-      const std::array<Affine, 3> values{whole(node.terms[0].node), whole(node.terms[1].node),
-                                         whole(node.terms[2].node)};
-      return logic_.choose(values[0], values[1], values[2]);
-    }
+    case NodeKind::select:
+      return select(node, [this](language::NodeId value) { return whole(value); });
     default:
       return logic_.whole(bits(id));
   }
 }
 
-Affine NodeLowering::public_whole(NodeId id) {
-  const Node& node = (*graph_)[id];
-  if (node.is_constant()) return builder_->constant(node.constant);
+/// At most one condition holds, so each adds what its value has beyond the last.
+Affine NodeLowering::select(const language::Node& node,
+                            const std::function<Affine(language::NodeId)>& value_of) {
+  std::vector<Affine> parts;
+  parts.reserve(node.terms.size() + node.terms.size() / 2);
+  for (std::size_t index = 0; index < node.terms.size(); ++index) {
+    const bool is_condition = index % 2 == 0 && index + 1 < node.terms.size();
+    parts.push_back(is_condition ? whole(node.terms[index].node) : value_of(node.terms[index].node));
+  }
+  const Affine& otherwise = parts.back();
+  std::vector<GateBuilder::Term> terms{{&otherwise}};
+  for (std::size_t arm = 0; arm + 1 < node.terms.size(); arm += 2)
+    terms.push_back({&parts.emplace_back(
+        builder_->multiply(parts[arm], builder_->sum({{&parts[arm + 1]}, {&otherwise, -1}})))});
+  return builder_->sum(terms);
+}
+
+Affine NodeLowering::public_whole(language::NodeId id) {
+  const language::Node& node = (*graph_)[id];
+  if (node.is_constant()) return builder_->constant(node.whole_constant());
   if (!node.per_row && target_->scalar) return builder_->constant(target_->scalar(id));
   if (builder_->is_on_bits() || node.range.type().bits > kMaxIntegerBits) return logic_.whole(bits(id));
   // While it is unknown, its largest size adds the most noise. A 1 would fold away, where a 0 and 1 might
@@ -102,13 +117,13 @@ Affine NodeLowering::public_whole(NodeId id) {
   return add_public_port(id, Form::whole)[0];
 }
 
-Affine NodeLowering::whole_input(const Node& node) {
+Affine NodeLowering::whole_input(const language::Node& node) {
   const std::vector<Affine>& stored = inputs_[node.column];
   if (form_of(node) == Form::whole) return stored[node.position];
   if (form_of(node) == Form::bits) return logic_.whole(input_bits(node));
   std::vector<GateBuilder::Term> terms;
   terms.reserve(stored.size());
-  for (const Affine& indicator : stored) terms.push_back({&indicator, terms.size() + 1});
+  for (const Affine& indicator : stored) terms.push_back({&indicator, static_cast<int>(terms.size() + 1)});
   return builder_->sum(terms);
 }
 
@@ -126,44 +141,45 @@ Affine NodeLowering::multiply_all(const std::vector<Affine>& factors) {
 }
 
 /// A factor that is itself a product may have other users, so it is taken apart only if that saves depth.
-Affine NodeLowering::whole_product(const Node& node) {
+Affine NodeLowering::whole_product(const language::Node& node) {
   std::vector<Affine> direct;
-  for (const Term& term : node.terms) add_squares(whole(term.node), term.factor, direct);
+  for (const language::Term& term : node.terms) add_squares(whole(term.node), term.whole_factor(), direct);
 
   std::vector<Affine> flat;
-  std::vector<Term> pending = node.terms;
+  std::vector<language::Term> pending = node.terms;
   for (std::size_t next = 0; next < pending.size(); ++next) {
-    const Term term = pending[next];
-    const Node& factor = (*graph_)[term.node];
-    if (factor.kind == NodeKind::product && factor.encrypted && term.factor == 1 &&
+    const language::Term term = pending[next];
+    const language::Node& factor = (*graph_)[term.node];
+    if (factor.kind == NodeKind::product && factor.encrypted && term.whole_factor() == 1 &&
         flat.size() + pending.size() - next + factor.terms.size() <= kMostRebalancedFactors)
       pending.insert(pending.end(), factor.terms.begin(), factor.terms.end());
     else
-      add_squares(whole(term.node), term.factor, flat);
+      add_squares(whole(term.node), term.whole_factor(), flat);
   }
   return multiply_all(depth_of_product(flat, *builder_) < depth_of_product(direct, *builder_) ? flat
                                                                                               : direct);
 }
 
 /// Where the value of the unused slots is public, they are taken off afterwards, which costs no noise.
-Affine NodeLowering::whole_total(const Node& node) {
+Affine NodeLowering::whole_total(const language::Node& node) {
   Affine value = whole(node.terms[0].node);
-  const mpz_class constant = std::exchange(value.constant, 0) * (*graph_)[graph_->count()].range.highest;
+  const mpz_class constant =
+      std::exchange(value.constant, 0).value() * (*graph_)[graph_->count()].range.highest;
   if (value.is_constant()) return builder_->constant(constant);
   const std::size_t unused = target_->unused_slots.value_or(1);
-  const std::optional<mpz_class> padding = unused == 0 ? 0 : builder_->padding(value);
+  const std::optional<Weight> padding = unused == 0 ? Weight() : builder_->padding(value);
   if (!padding) {
     if (!row_mask_)
       row_mask_ = add_public_port(graph_->one(), builder_->is_on_bits() ? Form::bits : Form::whole)[0];
     value = builder_->masked(value, *row_mask_);
   }
   const Affine total = builder_->total(value);
-  return builder_->sum({{&total}}, constant - unused * padding.value_or(0));
+  return builder_->sum({{&total}}, mpz_class(constant - unused * padding.value_or(0).value()));
 }
 
-Affine NodeLowering::whole_equal(const Node& node) {
-  const Node& left = (*graph_)[node.terms[0].node];
-  const Node& right = (*graph_)[node.terms[1].node];
+Affine NodeLowering::whole_equal(const language::Node& node) {
+  const language::Node& left = (*graph_)[node.terms[0].node];
+  const language::Node& right = (*graph_)[node.terms[1].node];
   if (left.modulus != 0) {
     // The right side is 0, and by Fermat's little theorem all else has the power 1.
     std::vector<Affine> factors;
@@ -172,7 +188,7 @@ Affine NodeLowering::whole_equal(const Node& node) {
   }
   if (left.kind == NodeKind::input && form_of(left) == Form::indicators && right.is_constant()) {
     const std::vector<Affine>& indicators = inputs_[left.column];
-    if (right.constant != 0) return indicators.at(right.constant.get_ui() - 1);
+    if (right.constant != 0) return indicators.at(right.whole_constant().get_ui() - 1);
     std::vector<GateBuilder::Term> others;
     others.reserve(indicators.size());
     for (const Affine& indicator : indicators) others.push_back({&indicator, -1});
@@ -182,4 +198,4 @@ Affine NodeLowering::whole_equal(const Node& node) {
   return logic_.equal(first, bits(node.terms[1].node));
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::exact

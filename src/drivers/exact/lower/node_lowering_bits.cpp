@@ -1,28 +1,32 @@
 #include <fmt/format.h>
 
+#include <map>
+
+#include "base/constant_time.h"
+#include "drivers/exact/lower/bit_needs.h"
 #include "drivers/exact/lower/bit_sum.h"
 #include "drivers/exact/lower/node_lowering.h"
 
-namespace hetool::program {
+namespace hetool::exact {
 
-using NodeKind = Node::Kind;
+using NodeKind = language::Node::Kind;
 
-const Bits& NodeLowering::bits(NodeId id) {
+const Bits& NodeLowering::bits(language::NodeId id) {
   if (const auto known = bits_.find(id); known != bits_.end()) return known->second;
   const ColumnType type = (*graph_)[id].range.type();
   bits_held_ += type.bits;
   if (bits_held_ > kMaxHeldBits)
-    throw graph_->program().error_at(
+    throw graph_->query().error_at(
         (*graph_)[id].place,
         fmt::format("the program takes its values apart into over {} bits", kMaxHeldBits),
         "give its columns narrower types, or split it");
   return bits_.emplace(id, make_bits(id).slice(0, type)).first->second;
 }
 
-Bits NodeLowering::make_bits(NodeId id) {
-  const Node& node = (*graph_)[id];
+Bits NodeLowering::make_bits(language::NodeId id) {
+  const language::Node& node = (*graph_)[id];
   const ColumnType type = node.range.type();
-  if (node.is_constant()) return Bits::of(node.constant);
+  if (node.is_constant()) return Bits::of(node.whole_constant());
   if (!node.encrypted && !node.per_row && target_->scalar) return Bits::of(target_->scalar(id));
   if (!node.encrypted) return {add_public_port(id, Form::bits), type.is_signed()};
   if (node.kind == NodeKind::slice) {
@@ -34,19 +38,10 @@ Bits NodeLowering::make_bits(NodeId id) {
   if (node.range.is_boolean() && !is_bitwise) return {{whole(id)}};
   if (node.kind == NodeKind::input) return input_bits(node);
   if (node.kind == NodeKind::product) return product_bits(node);
-  if (node.kind == NodeKind::total)
-    throw graph_->program().error_at(
-        node.place,
-        builder_->is_on_bits()
-            ? "integers cannot be added over rows modulo 2, the plaintext modulus here"
-            : "under encryption an aggregate can be added and multiplied, but not compared, cast or "
-              "taken apart into bits",
-        builder_->is_on_bits()
-            ? "let paramgen --circuit choose the modulus"
-            : "make it an output, decrypt it, and give it to a second program as a table of one row");
+  if (node.kind == NodeKind::total) throw total_has_no_bits(*graph_, id, builder_->is_on_bits());
   if (node.kind == NodeKind::linear) {
-    BitSum sum(logic_, type, node.constant);
-    for (const Term& term : node.terms) sum.add(bits(term.node), term.factor);
+    BitSum sum(logic_, type, node.whole_constant());
+    for (const language::Term& term : node.terms) sum.add(bits(term.node), term.whole_factor());
     return std::move(sum).finish();
   }
   Bits result{.is_signed = type.is_signed()};
@@ -54,26 +49,23 @@ Bits NodeLowering::make_bits(NodeId id) {
   return result;
 }
 
-Affine NodeLowering::bit_at(const Node& node, std::size_t position) {
+Affine NodeLowering::bit_at(const language::Node& node, std::size_t position) {
+  if (node.kind == NodeKind::select)
+    return select(node, [&](language::NodeId value) { return bits(value)[position]; });
   std::vector<Affine> operands;
   operands.reserve(node.terms.size());
-  for (const Term& term : node.terms) operands.push_back(bits(term.node)[position]);
-  if (node.kind == NodeKind::select)
-    return logic_.choose(whole(node.terms[0].node), operands[1], operands[2]);
+  for (const language::Term& term : node.terms) operands.push_back(bits(term.node)[position]);
   return builder_->join_all(operands, [&](const Affine& a, const Affine& b) {
     if (node.kind == NodeKind::bit_and) return logic_.both(a, b);
     return node.kind == NodeKind::bit_or ? logic_.either(a, b) : logic_.differ(a, b);
   });
 }
 
-Bits NodeLowering::input_bits(const Node& node) {
+Bits NodeLowering::input_bits(const language::Node& node) {
   const std::vector<Affine>& stored = inputs_[node.column];
   if (form_of(node) == Form::bits)
     return Bits{stored, analysis_->inputs[node.column].spec.type.is_signed()}.slice(0, node.range.type());
-  if (form_of(node) == Form::whole) {
-    result_->lacking_bits.insert(node.column);
-    return {std::vector(node.range.type().bits, stored[0])};
-  }
+  if (form_of(node) == Form::whole) throw lacks_bits(analysis_->inputs[node.column].spec, graph_->query());
   Bits result;
   while (result.bits.size() < node.range.type().bits) {
     std::vector<GateBuilder::Term> words;
@@ -85,7 +77,7 @@ Bits NodeLowering::input_bits(const Node& node) {
 }
 
 /// The two narrowest factors first, which keeps the tree balanced and the multipliers small.
-Bits NodeLowering::product_bits(const Node& node) {
+Bits NodeLowering::product_bits(const language::Node& node) {
   struct Factor {
     Bits bits;
     Range range;
@@ -98,9 +90,9 @@ Bits NodeLowering::product_bits(const Node& node) {
   std::multimap<std::size_t, Factor> by_width;
   const auto put = [&by_width](const Factor& factor) { by_width.emplace(factor.bits.bits.size(), factor); };
   const auto take = [&by_width] { return std::move(by_width.extract(by_width.begin()).mapped()); };
-  for (const Term& term : node.terms) {
+  for (const language::Term& term : node.terms) {
     Factor base{bits(term.node), (*graph_)[term.node].range};
-    for (mpz_class exponent = term.factor; exponent != 0;) {
+    for (mpz_class exponent = term.whole_factor(); exponent != 0;) {
       if (mpz_odd_p(exponent.get_mpz_t()) != 0) put(base);
       exponent >>= 1;
       if (exponent != 0) base = multiply(base.bits, base.bits, base.range.power(2));
@@ -114,4 +106,4 @@ Bits NodeLowering::product_bits(const Node& node) {
   return take().bits;
 }
 
-}  // namespace hetool::program
+}  // namespace hetool::exact

@@ -1,146 +1,128 @@
 #include "drivers/exact/lower/wiring.h"
 
 #include <algorithm>
+#include <iterator>
+#include <map>
 
-#include "compile/padding.h"
 #include "drivers/exact/lower/lowering.h"
 #include "language/interpret/interpreter.h"
-#include "runtime/common.h"
 
-namespace hetool::runtime {
+namespace hetool::exact {
 namespace {
 
-void feed(Wiring& wiring, const io::ContainerReader* file, std::size_t column, const ClearInput& clear) {
-  wiring.clear.push_back(clear);
-  wiring.encrypted.push_back({file, column});
-  const bool has_noise = file != nullptr && file->header().kind == io::FileKind::table;
-  wiring.estimates.push_back(has_noise ? std::optional(read_estimate(*file, column)) : std::nullopt);
+using FeedKind = PortFeed::Kind;
+
+PortFeed public_feed(ClearInput clear, Padding padding) {
+  clear.pads_with_first = padding == Padding::first_row;
+  return {.clear = clear,
+          .padding = clear.repeats || clear.pads_with_first ? PaddingFacts::of_constant(false)
+                                                            : PaddingFacts::of(Padding::zero)};
 }
 
-void feed(Wiring& wiring, const Input& input, std::size_t column) {
-  ClearInput clear = input.clear(column);
-  clear.pads_with_first = wiring.public_padding == Padding::first_row;
-  feed(wiring, input.encrypted(), column, clear);
+PortFeed feed_of(const compile::Job& job, std::size_t input, const language::InputColumn& column) {
+  if (column.encrypted) return {.kind = FeedKind::column, .input = input, .padding = column.padding};
+  const compile::Tables& tables = job.tables.value();
+  return public_feed(tables.feeds[input].clear, tables.public_padding);
 }
 
-void pass_through(Wiring& wiring, const Binding& binding, const std::vector<Input>& inputs,
-                  const Parameters& parameters) {
-  for (const auto& [spec, origin] : binding.kept) {
-    const Input& input = inputs[origin.source];
-    const Encoding encoding = input.encrypted() != nullptr
-                                  ? input.encrypted()->header().columns[origin.column].encoding
-                                  : parameters.encoding_for(spec, false);
+void pass_kept_through(Wiring& wiring, const compile::Job& job, const Plaintexts& plaintexts) {
+  std::size_t input = job.inputs().size();
+  for (const language::InputColumn& column : job.kept) {
+    const ColumnSpec& spec = column.spec;
+    const Encoding encoding =
+        column.encrypted ? column.encoding : Encoding{fresh_form(spec.type, false, plaintexts)};
     wiring.circuit.add_output({spec, wiring.circuit.add_input(spec, encoding), encoding});
-    feed(wiring, input, origin.column);
+    wiring.ports.push_back(feed_of(job, input++, column));
   }
 }
 
-Wiring wire_program(const program::Program& program, const std::vector<std::string>& kept,
-                    const std::vector<Input>& inputs, const Parameters& parameters, bool is_planned) {
-  const std::vector<Source> sources = sources_with_constants(inputs);
-  const auto [binding, analysis] = bind_program(program, kept, sources, parameters.spec().residue_modulus());
-  binding.announce();
-  require_encrypted(binding, inputs);
-  if (analysis.has_reals())
-    throw Error(
-        ExitCode::bad_input, program.origin + " computes on real numbers, but these keys are for integers",
-        "make parameters for it with hetool paramgen --circuit or -e, or with --depth L --scheme ckks");
-  const io::RowLayout row_layout(binding.segments, parameters.slots());
-  program::Interpreter interpreter(analysis, clear_columns(inputs, binding.inputs), binding.rows);
-  program::Target target{.modulus = parameters.capacity(),
-                         .unused_slots = row_layout.unused_slots(),
-                         .scalar = [&interpreter](program::NodeId node) { return interpreter.scalar(node); },
-                         .public_padding = public_padding(binding, sources, analysis.summary_rows > 0)};
-  if (is_planned)
-    target.bit_columns = {parameters.spec().bit_columns.begin(), parameters.spec().bit_columns.end()};
-  program::Lowered lowered = program::lower(analysis, target);
-  if (!lowered.lacking_bits.empty())
-    throw program::lacks_bits(analysis.inputs[*lowered.lacking_bits.begin()].spec, program);
+/// An upload is in the clear, and gets its padding when it is read.
+PortFeed upload_feed(const compile::Job& job, FeedKind kind, std::size_t input, std::size_t block = 0) {
+  PortFeed feed;
+  if (job.tables)
+    feed = public_feed({.rows = job.tables->feeds[input].file->header().rows()}, job.tables->public_padding);
+  return {kind, input, block, feed.clear, feed.padding};
+}
 
-  Wiring wiring{std::move(lowered.circuit), binding, row_layout, target.public_padding};
-  for (std::size_t port = 0; port < lowered.sources.size(); ++port) {
-    if (const std::optional<std::size_t> input = lowered.sources[port].input) {
-      feed(wiring, inputs[binding.inputs[*input].source], binding.inputs[*input].column);
-      continue;
-    }
-    const Port& own = wiring.circuit.inputs()[port];
-    wiring.derived.push_back(
-        std::make_shared<const Column>(interpreter.column(own.spec, lowered.sources[port].node)));
-    feed(wiring, nullptr, 0,
-         {.column = wiring.derived.back().get(),
-          .rows = binding.rows,
-          .pads_with_first = own.encoding.padding == Padding::first_row});
+/// Puts the cipher before the circuit, if any of its inputs is an upload.
+void add_transciphering(Wiring& wiring, const compile::Job& job, std::string_view cipher) {
+  std::vector<std::optional<transcipher::Placement>> placements(wiring.ports.size());
+  // One input that lies in each upload.
+  std::map<std::size_t, std::size_t> inputs;
+  for (std::size_t port = 0; port < placements.size(); ++port) {
+    PortFeed& feed = wiring.ports[port];
+    if (feed.kind != FeedKind::column || !job.uploads.contains(feed.input)) continue;
+    inputs[placements[port].emplace(job.uploads.at(feed.input)).upload] = feed.input;
+    feed = upload_feed(job, FeedKind::upload_bits, feed.input);
   }
-  pass_through(wiring, binding, inputs, parameters);
+  if (inputs.empty()) return;
+  transcipher::Stripping stripped =
+      transcipher::strip_first(wiring.circuit, *transcipher::find_cipher(cipher), placements, job.stream);
+  wiring.circuit = std::move(stripped.circuit);
+  // The bits of an upload key are in every slot.
+  wiring.ports.push_back({.kind = FeedKind::upload_key, .padding = PaddingFacts::of(Padding::first_row)});
+  for (const transcipher::Block& block : stripped.blocks)
+    wiring.ports.push_back(upload_feed(job, FeedKind::upload_counter, inputs.at(block.upload), block.index));
+}
+
+Wiring finished(Wiring wiring, const compile::Job& job, const Plaintexts& plaintexts,
+                std::string_view cipher) {
+  pass_kept_through(wiring, job, plaintexts);
+  if (plaintexts.is_bit_sliced) add_transciphering(wiring, job, cipher);
   return wiring;
 }
 
 }  // namespace
 
 std::vector<PaddingFacts> Wiring::input_padding() const {
-  const auto of_public = [](bool has_first_row) {
-    return has_first_row ? PaddingFacts::of_constant(false) : PaddingFacts::of(Padding::zero);
-  };
   std::vector<PaddingFacts> facts;
-  facts.reserve(clear.size());
-  for (std::size_t port = 0; port < clear.size(); ++port) {
-    const auto [file, column] = encrypted[port];
-    // The bits of an upload key are in every slot.
-    facts.push_back(file == nullptr ? of_public(clear[port].repeats || clear[port].pads_with_first)
-                    : file->header().kind == io::FileKind::eval_key ? PaddingFacts::of(Padding::first_row)
-                                                                    : padding_of(*file, column));
-  }
-  for (const UploadInput& upload : uploads)
-    facts[upload.port] = of_public(upload.file->header().rows() == 1 || public_padding == Padding::first_row);
+  std::ranges::transform(ports, std::back_inserter(facts), &PortFeed::padding);
   return facts;
 }
 
-bool Wiring::needs_row_mask() const {
-  return circuit.summary_rows() == 0 && row_layout.unused_slots() > 0 &&
+bool Wiring::shows_padding() const {
+  return circuit.summary_rows() == 0 &&
          !std::ranges::all_of(padding_of_outputs(circuit, input_padding()), &PaddingFacts::is_harmless);
 }
 
-Wiring Wiring::masked(MaskPlace place) const {
-  Wiring result = *this;
-  result.circuit = with_row_mask(circuit, input_padding(), place);
-  result.has_row_mask = true;
-  Column ones{result.circuit.inputs().back().spec, {BitPlane(plane_words(binding.rows), ~Word{0})}};
+Wiring Wiring::masked(MaskPlace place, std::size_t rows) const {
+  Wiring result{with_row_mask(circuit, input_padding(), place), ports, derived, true};
+  Column ones{result.circuit.inputs().back().spec, {BitPlane(plane_words(rows), ~Word{0})}};
   result.derived.push_back(std::make_shared<const Column>(std::move(ones)));
-  feed(result, nullptr, 0, {result.derived.back().get(), binding.rows});
+  result.ports.push_back(public_feed({result.derived.back().get(), rows}, Padding::zero));
   return result;
 }
 
-std::vector<Wiring> wire_up(const Computation& computation, const std::vector<std::string>& kept,
-                            const std::vector<Input>& inputs, const Parameters& parameters) {
-  const std::vector<std::string>& planned = parameters.spec().circuits;
-  std::vector<Wiring> wirings;
-  const Circuit* written = circuit_of(computation);
-  if (written == nullptr) {
-    wirings.push_back(wire_program(std::get<program::Program>(computation), kept, inputs, parameters,
-                                   std::ranges::count(planned, name_of(computation)) > 0));
-    return wirings;
-  }
-  if (!parameters.is_bit_sliced())
-    throw Error(ExitCode::bad_input,
-                written->name() + " works on bits, but these keys " +
-                    (parameters.is_real() ? "are for real numbers" : "have an odd plaintext modulus"),
-                "make parameters for it with hetool paramgen --circuit " + written->name());
-  const std::vector<Source> sources = sources_of(inputs);
-  const Binding binding = bind_circuit(*written, kept, sources);
-  binding.announce();
-  require_encrypted(binding, inputs);
-  std::vector<Circuit> circuits = alternatives_of(computation);
-  // Unless the keys are for one circuit alone, a later eval may need all the budget that this one can leave.
-  if (planned.size() != 1) circuits.erase(circuits.begin(), circuits.end() - 1);
-  for (Circuit& circuit : circuits) {
-    Wiring& wiring = wirings.emplace_back(Wiring{std::move(circuit),
-                                                 binding,
-                                                 {binding.segments, parameters.slots()},
-                                                 public_padding(binding, sources, false)});
-    for (const ColumnRef& ref : binding.inputs) feed(wiring, inputs[ref.source], ref.column);
-    pass_through(wiring, binding, inputs, parameters);
-  }
-  return wirings;
+Wiring wire_circuit(const compile::Job& job, Circuit circuit, const Plaintexts& plaintexts,
+                    std::string_view cipher) {
+  Wiring wiring{std::move(circuit)};
+  for (const language::InputColumn& column : job.ports)
+    wiring.ports.push_back(feed_of(job, wiring.ports.size(), column));
+  return finished(std::move(wiring), job, plaintexts, cipher);
 }
 
-}  // namespace hetool::runtime
+Wiring wire_query(const compile::Job& job, const std::vector<Form>& forms, const Plaintexts& plaintexts,
+                  std::string_view cipher, std::size_t most_gates) {
+  const language::Analysis& analysis = job.analysis.value();
+  Target target{.modulus = plaintexts.capacity, .forms = forms, .most_gates = most_gates};
+  std::optional<language::Interpreter> interpreter;
+  if (job.tables) {
+    interpreter.emplace(analysis, job.tables->clear_inputs(), job.tables->rows.rows());
+    target.unused_slots = job.tables->rows.unused_slots();
+    target.scalar = [&interpreter](language::NodeId node) { return interpreter.value().scalar(node); };
+    target.public_padding = job.tables->public_padding;
+  }
+  Lowered lowered = lower(analysis, target);
+  Wiring wiring{std::move(lowered.circuit)};
+  for (const auto& [input, node] : lowered.sources) {
+    const Port& port = wiring.circuit.inputs()[wiring.ports.size()];
+    PortFeed& feed =
+        wiring.ports.emplace_back(input ? feed_of(job, *input, analysis.inputs[*input]) : PortFeed{});
+    if (input || !job.tables) continue;
+    wiring.derived.push_back(std::make_shared<const Column>(interpreter.value().column(port.spec, node)));
+    feed = public_feed({wiring.derived.back().get(), job.tables->rows.rows()}, port.encoding.padding);
+  }
+  return finished(std::move(wiring), job, plaintexts, cipher);
+}
+
+}  // namespace hetool::exact

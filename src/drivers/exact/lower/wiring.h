@@ -1,55 +1,49 @@
 #pragma once
 
 #include <memory>
+#include <string_view>
+#include <vector>
 
 #include "circuit/row_mask.h"
-#include "compile/computation.h"
-#include "drivers/exact/schedule/dataflow.h"
-#include "engine/input.h"
+#include "compile/job.h"
+#include "drivers/exact/lower/lowering.h"
 
-namespace hetool::runtime {
+namespace hetool::exact {
 
-struct EncryptedInput {
-  const io::ContainerReader* file = nullptr;
-  std::size_t column = 0;
+/// What feeds one input port of a circuit.
+struct PortFeed {
+  enum class Kind { clear, column, upload_key, upload_bits, upload_counter };
+
+  Kind kind = Kind::clear;
+  /// The job's input that is the column, or that lies in the upload.
+  std::size_t input = 0;
+  /// Which block of each row a counter is for.
+  std::size_t block = 0;
+  ClearInput clear;
+  PaddingFacts padding;
+
+  [[nodiscard]] bool is_encrypted() const { return kind == Kind::column || kind == Kind::upload_key; }
 };
 
-/// A public port that takes, batch by batch, a column of an upload or the counters of one of its blocks.
-struct UploadInput {
-  const io::ContainerReader* file = nullptr;
-  std::size_t port = 0;
-  std::size_t index = 0;
-  bool is_counter = false;
-};
-
-/// A circuit, with what feeds each of its input ports. A public port has only `clear`, and an encrypted one
-/// the others.
+/// A circuit, with what feeds each of its input ports. It points into the tables of its job.
 struct Wiring {
   Circuit circuit;
-  Binding binding;
-  /// Of the inputs.
-  io::RowLayout row_layout;
-  /// What public columns and uploads have in the slots that hold no row.
-  Padding public_padding = Padding::zero;
-  std::vector<ClearInput> clear;
-  std::vector<EncryptedInput> encrypted;
-  plan::InputEstimates estimates;
-  /// Public columns that a program computes from others.
+  std::vector<PortFeed> ports;
+  /// Public columns that a query computes from others.
   std::vector<std::shared_ptr<const Column>> derived;
-  std::vector<UploadInput> uploads;
   bool has_row_mask = false;
 
-  /// For each input port.
   [[nodiscard]] std::vector<PaddingFacts> input_padding() const;
   /// Whether the slots that hold no row would show something in the result.
-  [[nodiscard]] bool needs_row_mask() const;
-  [[nodiscard]] Wiring masked(MaskPlace place) const;
+  [[nodiscard]] bool shows_padding() const;
+  [[nodiscard]] Wiring masked(MaskPlace place, std::size_t rows) const;
 };
 
-/// The circuits that may do the computation on these inputs, to which they keep pointers. There are several
-/// only for a netlist, by falling depth. `kept` names columns to pass through.
-[[nodiscard]] std::vector<Wiring> wire_up(const Computation& computation,
-                                          const std::vector<std::string>& kept,
-                                          const std::vector<Input>& inputs, const Parameters& parameters);
+/// These two take the parameters' plaintexts and their cipher, if any. `circuit` stands for the job's own.
+[[nodiscard]] Wiring wire_circuit(const compile::Job& job, Circuit circuit, const Plaintexts& plaintexts,
+                                  std::string_view cipher);
+[[nodiscard]] Wiring wire_query(const compile::Job& job, const std::vector<Form>& forms,
+                                const Plaintexts& plaintexts, std::string_view cipher,
+                                std::size_t most_gates = kMaxGates);
 
-}  // namespace hetool::runtime
+}  // namespace hetool::exact

@@ -1,9 +1,12 @@
 #include "drivers/exact/run/packing.h"
 
+#include <algorithm>
+
 #include "kernels/multiplier.h"
+#include "schemes/exact/parameters.h"
 #include "schemes/exact/variants.h"
 
-namespace hetool::runtime {
+namespace hetool::exact {
 namespace {
 
 using kernels::fold;
@@ -51,15 +54,15 @@ void to_digits(std::vector<ring::Slots::Values>& residues, const rns::Basis& mod
 }  // namespace
 
 Packing::Packing(const Parameters& parameters, const kernels::Backend& backend) : parameters_(&parameters) {
-  for (const Word modulus : parameters.spec().plain_moduli)
-    slots_.push_back(exact::make_slots(parameters.setting(), modulus, backend));
+  for (const Word modulus : parameters.crypto().plain_moduli)
+    slots_.push_back(make_slots(context_of(parameters), modulus, backend));
 }
 
 ring::Slots::Values Packing::wire_values(const ClearInput& batch, Form form, std::size_t wire,
-                                         std::size_t pass) const {
+                                         std::size_t plain_prime) const {
   ring::Slots::Values values(parameters_->slots());
   if (form == Form::whole) {
-    const Reducer reduce(batch.column->spec.type, parameters_->spec().plain_moduli[pass]);
+    const Reducer reduce(batch.column->spec.type, parameters_->crypto().plain_moduli[plain_prime]);
     for (std::size_t slot = 0; slot < values.size(); ++slot) values[slot] = reduce(batch.value(slot));
     return values;
   }
@@ -71,15 +74,15 @@ ring::Slots::Values Packing::wire_values(const ClearInput& batch, Form form, std
 
 Packing::Joined Packing::join(const std::vector<ring::Slots::Values>& residues, const Range& range,
                               std::size_t rows) const {
-  if (parameters_->is_bit_sliced()) return {{residues[0].begin(), residues[0].end()}, true};
-  const rns::Basis moduli = rns::odd_basis(parameters_->spec().plain_moduli);
+  if (parameters_->plaintexts().is_bit_sliced) return {{residues[0].begin(), residues[0].end()}, true};
+  const rns::Basis moduli = rns::odd_basis(parameters_->crypto().plain_moduli);
   std::vector<ring::Slots::Values> digits = residues;
   to_digits(digits, moduli, range.lowest);
 
   Joined joined{SecretVector<DoubleWord>(rows, low_bits(range.lowest))};
   // The largest offset in range, less each value's: a borrow out of the top digit shows one that is too
   // large.
-  mpz_class largest = std::min(range.size(), parameters_->capacity()) - 1;
+  mpz_class largest = std::min(range.size(), parameters_->plaintexts().capacity) - 1;
   SecretVector<Word> borrows(rows);
   DoubleWord radix = 1;
   for (std::size_t j = 0; j < moduli.size(); radix *= moduli[j++].value) {
@@ -95,4 +98,4 @@ Packing::Joined Packing::join(const std::vector<ring::Slots::Values>& residues, 
   return joined;
 }
 
-}  // namespace hetool::runtime
+}  // namespace hetool::exact

@@ -1,26 +1,27 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
-#include "circuit/clear.h"
 #include "params/parameters.h"
 #include "ring/slots.h"
+#include "table/clear_input.h"
 
-namespace hetool::runtime {
+namespace hetool::exact {
 
 /// Between the rows of a column and the plaintexts of its wires. No value steers a branch or an address.
 class Packing {
  public:
   Packing(const Parameters& parameters, const kernels::Backend& backend);
 
-  /// Of the plaintext modulus at this position.
+  /// The slots of the plaintext prime at this position.
   [[nodiscard]] const ring::Slots& slots(std::size_t modulus) const { return *slots_[modulus]; }
   [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
 
-  /// One wire of the rows of a batch, under the plaintext modulus at `pass`. Slots past the last row hold
-  /// its padding.
+  /// One wire of the rows of a batch, under the plaintext modulus at `plain_prime`. Slots past the last row
+  /// hold its padding.
   [[nodiscard]] ring::Slots::Values wire_values(const ClearInput& batch, Form form, std::size_t wire,
-                                                std::size_t pass) const;
+                                                std::size_t plain_prime) const;
 
   struct Joined {
     /// Modulo 2^128.
@@ -36,4 +37,4 @@ class Packing {
   std::vector<std::unique_ptr<ring::Slots>> slots_;
 };
 
-}  // namespace hetool::runtime
+}  // namespace hetool::exact

@@ -4,7 +4,7 @@
 
 #include "kernels/multiplier.h"
 
-namespace hetool::runtime {
+namespace hetool::exact {
 namespace {
 
 template <typename IsPublic>
@@ -16,8 +16,9 @@ bool is_computed(const Gate& gate, IsPublic is_public) {
 }  // namespace
 
 PublicValues::PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs,
-                           const Packing& packing, std::size_t pass)
-    : slots_(packing.parameters().slots()), modulus_(packing.parameters().spec().plain_moduli[pass]) {
+                           const Packing& packing, std::size_t plain_prime)
+    : slots_(packing.parameters().slots()),
+      modulus_(packing.parameters().crypto().plain_moduli[plain_prime]) {
   const Circuit& circuit = wiring.circuit;
   if (circuit.is_on_bits()) {
     bits_.emplace(circuit, inputs, plane_words(slots_));
@@ -28,7 +29,7 @@ PublicValues::PublicValues(const Wiring& wiring, const std::vector<ClearInput>& 
     const Port& port = circuit.inputs()[index];
     if (inputs[index].column == nullptr) continue;
     for (std::size_t wire = 0; wire < port.wires.size(); ++wire)
-      residues_[port.wires[wire]] = packing.wire_values(inputs[index], port.encoding.form, wire, pass);
+      residues_[port.wires[wire]] = packing.wire_values(inputs[index], port.encoding.form, wire, plain_prime);
   }
   for (std::size_t wire = 0; wire < residues_.size(); ++wire) {
     const Gate& gate = circuit.gates()[wire];
@@ -41,9 +42,9 @@ std::uint64_t PublicValues::bytes(const Wiring& wiring, std::size_t slots) {
   const Circuit& circuit = wiring.circuit;
   if (circuit.is_on_bits()) return circuit.gates().size() * plane_words(slots) * sizeof(Word);
   std::vector<bool> is_public(circuit.gates().size());
-  for (std::size_t index = 0; index < wiring.clear.size(); ++index)
+  for (std::size_t index = 0; index < wiring.ports.size(); ++index)
     for (const Wire wire : circuit.inputs()[index].wires)
-      is_public[wire] = wiring.clear[index].column != nullptr;
+      is_public[wire] = !wiring.ports[index].is_encrypted();
   for (std::size_t wire = 0; wire < is_public.size(); ++wire)
     if (is_computed(circuit.gates()[wire], [&](Wire operand) { return is_public[operand]; }))
       is_public[wire] = true;
@@ -71,4 +72,4 @@ ring::Slots::Values PublicValues::evaluate(const Gate& gate) const {
   return values;
 }
 
-}  // namespace hetool::runtime
+}  // namespace hetool::exact

@@ -1,16 +1,21 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "circuit/clear.h"
 #include "drivers/exact/lower/wiring.h"
 #include "drivers/exact/run/packing.h"
 
-namespace hetool::runtime {
+namespace hetool::exact {
 
 /// The wires that depend on no encrypted input, for the rows of one batch and one plaintext modulus.
 class PublicValues {
  public:
   /// `inputs` are the wiring's public columns, cut to the batch.
   PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs, const Packing& packing,
-               std::size_t pass);
+               std::size_t plain_prime);
 
   /// A gate on them that need not be the circuit's own, slot by slot.
   [[nodiscard]] ring::Slots::Values evaluate(const Gate& gate) const;
@@ -20,10 +25,10 @@ class PublicValues {
  private:
   std::size_t slots_;
   Word modulus_;
-  /// Of a circuit on bits.
+  /// The wires of a circuit on bits.
   std::optional<WireValues> bits_;
-  /// Of a circuit on integers, by wire; empty for those that are encrypted.
+  /// The values of a circuit on integers, by wire; empty for those that are encrypted.
   std::vector<ring::Slots::Values> residues_;
 };
 
-}  // namespace hetool::runtime
+}  // namespace hetool::exact

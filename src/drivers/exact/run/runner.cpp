@@ -1,52 +1,49 @@
 #include "drivers/exact/run/runner.h"
 
 #include <algorithm>
+#include <deque>
+#include <variant>
 
 #include "drivers/exact/run/batch.h"
-#include "drivers/exact/run/uploads.h"
 #include "engine/key_file.h"
 #include "engine/walker.h"
-#include "ring/catalogue.h"
+#include "format/uploads.h"
+#include "schemes/exact/parameters.h"
 #include "schemes/exact/variants.h"
 
-namespace hetool::runtime {
-namespace {
+namespace hetool::exact {
 
-template <typename Operation>
-bool has_step(const plan::Schedule& schedule) {
-  return std::ranges::any_of(schedule.steps, [](const plan::Step& step) {
-    return std::holds_alternative<Operation>(step.operation);
-  });
-}
+void run_schedule(const Wiring& wiring, const Schedule& schedule, const engine::Run& run) {
+  const Parameters& parameters = run.parameters();
+  const bool multiplies = std::ranges::any_of(
+      schedule.steps, [](const Step& step) { return std::holds_alternative<op::Multiply>(step.operation); });
+  const EvaluationKey product_key = multiplies ? engine::read_product_key(run.key) : EvaluationKey{};
+  const std::unique_ptr<ring::Ring> ring = parameters.make_ring(*run.options.backend);
+  const Packing packing(parameters, *run.options.backend);
 
-}  // namespace
-
-void run_job(const Job& job, const Digest& job_id, const io::ContainerReader& key, Destination& output,
-             const MemoryFit& memory, const Options& options) {
-  const Parameters& parameters = key.header().parameters;
-  const bool multiplies = has_step<plan::op::Multiply>(job.schedule);
-  const bool rotates = has_step<plan::op::PrepareRotations>(job.schedule);
-  verify_unused_keys(key, multiplies, rotates ? parameters.keys().rotation_rows.size() : 0);
-  const exact::EvaluationKey product_key = multiplies ? read_product_key(key) : exact::EvaluationKey{};
-  const std::unique_ptr<ring::Ring> ring =
-      ring::make_ring(parameters.shape(), parameters.backend(*options.backend));
-  const Packing packing(parameters, *options.backend);
-  const Batch::Surroundings surroundings{job.wiring, job_id, key, output};
-
-  Walker<plan::Step, Batch::Value> walker(job.schedule.steps, job.schedule.sections, job.forecast, memory,
-                                          output, parameters.passes(), options.progress);
-  for (std::size_t pass = 0; pass < parameters.passes(); ++pass) {
-    const std::unique_ptr<exact::Evaluator> evaluator = exact::make_evaluator(
-        {ring.get(), &parameters.setting(), &product_key, parameters.spec().plain_moduli[pass]});
+  engine::Walker<Step, Batch::Value> walker(schedule.steps, schedule.sections, run);
+  for (std::size_t plain_prime = 0; plain_prime < parameters.plain_primes(); ++plain_prime) {
+    const std::unique_ptr<Evaluator> evaluator = make_evaluator(
+        {ring.get(), &context_of(parameters), &product_key, parameters.crypto().plain_moduli[plain_prime]});
     std::optional<PublicValues> public_values;
-    walker.run(pass, [&](const plan::Section& /*section*/, std::size_t index) {
-      const io::RowLayout::Batch rows = job.wiring.row_layout.batch(index);
-      std::vector<ClearInput> clear = windows(job.wiring.clear, rows.first_row, rows.rows);
-      const std::vector<Column> uploaded = read_uploads(job.wiring, rows, clear);
-      public_values.emplace(job.wiring, clear, packing, pass);
-      return Batch{surroundings, index, pass, *evaluator, packing.slots(pass), *public_values};
+    walker.run(plain_prime, [&](const schedule::Section& /*section*/, std::size_t index) {
+      const format::RowLayout::Batch rows = run.rows.batch(index);
+      std::deque<Column> uploaded;
+      std::vector<ClearInput> clear;
+      for (const PortFeed& feed : wiring.ports) {
+        ClearInput& input = clear.emplace_back(feed.clear.window(rows.first_row, rows.rows));
+        if (feed.kind != PortFeed::Kind::upload_bits && feed.kind != PortFeed::Kind::upload_counter) continue;
+        const engine::Feed& upload = run.feeds[feed.input];
+        input.column = &uploaded.emplace_back(
+            feed.kind == PortFeed::Kind::upload_bits
+                ? format::uploaded_bits(*upload.file, upload.column, input.first, input.rows)
+                : format::counters_of(upload.file->header(), feed.block, input.first, input.rows));
+        input.first = 0;
+      }
+      public_values.emplace(wiring, clear, packing, plain_prime);
+      return Batch{wiring, run, index, plain_prime, *evaluator, packing.slots(plain_prime), *public_values};
     });
   }
 }
 
-}  // namespace hetool::runtime
+}  // namespace hetool::exact

@@ -3,17 +3,19 @@
 #include <algorithm>
 #include <map>
 
-namespace hetool::plan {
+#include "os/memory_limits.h"
+
+namespace hetool::exact {
 namespace {
 
 class DataflowBuilder {
  public:
-  DataflowBuilder(const Circuit& circuit, const InputEstimates& inputs)
+  DataflowBuilder(const Circuit& circuit, const std::vector<bool>& encrypted)
       : circuit_(circuit), live_(circuit.live_gates()), wires_(circuit.gates().size()) {
-    for (std::size_t port = 0; port < inputs.size(); ++port)
+    for (std::size_t port = 0; port < encrypted.size(); ++port)
       for (std::size_t bit = 0; bit < circuit.inputs()[port].wires.size(); ++bit)
         wires_[circuit.inputs()[port].wires[bit]] = {
-            .encrypted = inputs[port].has_value(), .per_row = true, .input = {port, bit}};
+            .encrypted = encrypted[port], .per_row = true, .input = {port, bit}};
     for (Wire wire = 0; wire < wires_.size(); ++wire)
       if (live_[wire]) classify(wires_[wire], circuit.gates()[wire]);
   }
@@ -36,7 +38,7 @@ class DataflowBuilder {
     std::size_t stage = 0;
     PortBit input;
     std::optional<std::size_t> node;
-    /// Of a total: its running sum over the batches.
+    /// A total's running sum over the batches.
     std::size_t accumulator = 0;
   };
 
@@ -46,6 +48,7 @@ class DataflowBuilder {
       state.per_row = state.per_row || wires_[operand].per_row;
       state.stage = std::max(state.stage, wires_[operand].stage);
     }
+    state.encrypted = state.encrypted || gate.crosses_slots();
     if (gate.kind == Gate::Kind::total) state = {.encrypted = true, .stage = state.stage + 1};
     last_stage_ = std::max(last_stage_, state.stage);
   }
@@ -99,6 +102,10 @@ class DataflowBuilder {
   }
 
   std::size_t add_gate(const Gate& gate) {
+    if (gate.kind == Gate::Kind::rotation)
+      return add_node({.kind = Node::Kind::rotate,
+                       .operands = {node_of(gate.operands[0])},
+                       .exponent = gate.constant.get_ui()});
     Node node{.kind = Node::Kind::sum};
     if (gate.constant != 0) node.plain.constant = gate.constant;
     for (std::size_t term = 0; term < gate.operands.size(); ++term) {
@@ -127,6 +134,7 @@ class DataflowBuilder {
   }
 
   std::size_t add_node(Node node) {
+    os::watch_memory("planning");
     for (const std::size_t operand : node.operands) node.depth = std::max(node.depth, nodes_[operand].depth);
     if (node.kind == Node::Kind::product) ++node.depth;
     node.phase = phase_;
@@ -169,21 +177,20 @@ void assign_sides(std::vector<Node>& nodes) {
 
 }  // namespace
 
-std::vector<exact::NoiseModel::Term> weighted_terms(const Inputs<exact::Estimate>& estimates,
-                                                    const std::vector<mpz_class>& weights,
-                                                    const exact::NoiseModel& model) {
-  std::vector<exact::NoiseModel::Term> terms;
+std::vector<NoiseModel::Term> weighted_terms(const schedule::Inputs<Estimate>& estimates,
+                                             const std::vector<mpz_class>& weights, const NoiseModel& model) {
+  std::vector<NoiseModel::Term> terms;
   terms.reserve(estimates.size());
   for (std::size_t term = 0; term < estimates.size(); ++term)
     terms.push_back({estimates[term], weights.empty() ? 0 : model.weight_bits(weights[term])});
   return terms;
 }
 
-std::vector<Node> build_dataflow(const Circuit& circuit, const InputEstimates& inputs) {
-  ensure(inputs.size() == circuit.inputs().size(), "each input port is described");
-  std::vector<Node> nodes = DataflowBuilder(circuit, inputs).build();
+std::vector<Node> build_dataflow(const Circuit& circuit, const std::vector<bool>& encrypted) {
+  ensure(encrypted.size() == circuit.inputs().size(), "each input port is described");
+  std::vector<Node> nodes = DataflowBuilder(circuit, encrypted).build();
   assign_sides(nodes);
   return nodes;
 }
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

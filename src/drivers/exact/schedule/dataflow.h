@@ -1,13 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "drivers/exact/schedule/schedule.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 
 /// For each input port: what its file says about it, or nothing if it is public.
-using InputEstimates = std::vector<std::optional<exact::Estimate>>;
+using InputEstimates = std::vector<std::optional<Estimate>>;
 
 /// When a value is computed: after how many rounds of totals, and then once or for each batch.
 struct Phase {
@@ -19,12 +20,14 @@ struct Phase {
 
 /// A value that has to exist as a ciphertext.
 struct Node {
-  enum class Kind { load, sum, product, plain_product, accumulate, sum_slots };
+  enum class Kind { load, sum, product, plain_product, accumulate, sum_slots, rotate };
 
   Kind kind = Kind::load;
   /// Earlier nodes; for a product, the left operand and then the right.
   std::vector<std::size_t> operands;
   PortBit input;
+  /// The automorphism of a rotation.
+  std::size_t exponent = 0;
   /// As in op::Sum and op::MultiplyPlain.
   std::vector<mpz_class> weights;
   Gate plain{Gate::Kind::sum};
@@ -35,13 +38,13 @@ struct Node {
 };
 
 /// For the noise model: `estimates` with `weights`, of which there may be none.
-[[nodiscard]] std::vector<exact::NoiseModel::Term> weighted_terms(const Inputs<exact::Estimate>& estimates,
-                                                                  const std::vector<mpz_class>& weights,
-                                                                  const exact::NoiseModel& model);
+[[nodiscard]] std::vector<NoiseModel::Term> weighted_terms(const schedule::Inputs<Estimate>& estimates,
+                                                           const std::vector<mpz_class>& weights,
+                                                           const NoiseModel& model);
 
 /// The encrypted part of a circuit, phase by phase, less the gates that no output needs. An input is loaded
 /// just before its first use. The operands of products are given sides so that, where possible, each has only
 /// one.
-[[nodiscard]] std::vector<Node> build_dataflow(const Circuit& circuit, const InputEstimates& inputs);
+[[nodiscard]] std::vector<Node> build_dataflow(const Circuit& circuit, const std::vector<bool>& encrypted);
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

@@ -1,7 +1,5 @@
 #include "drivers/exact/schedule/planner.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -9,17 +7,16 @@
 #include <tuple>
 
 #include "drivers/exact/schedule/tolerance.h"
+#include "os/memory_limits.h"
 #include "schemes/exact/levels.h"
 #include "schemes/exact/product_rules.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 namespace {
-
-using exact::Estimate;
 
 /// The domain of noise bounds.
 struct NoiseDomain {
-  using In = const Inputs<Estimate>&;
+  using In = const schedule::Inputs<Estimate>&;
 
   Estimate operator()(const op::Load& load, In /*in*/) const { return inputs[load.input.port].value(); }
   Estimate operator()(const op::Sum& sum, In in) const {
@@ -40,6 +37,9 @@ struct NoiseDomain {
     return model.accumulate(*in[0], batches, sum.level);
   }
   Estimate operator()(const op::PrepareRotations& /*keys*/, In /*in*/) const { return {}; }
+  Estimate operator()(const op::Rotate& rotation, In in) const {
+    return model.rotate(*in[0], rotation.method);
+  }
   Estimate operator()(const op::SumSlots& sum, In in) const { return model.sum_slots(*in[0], sum.method); }
   Estimate operator()(const op::Store& store, In in) {
     Estimate& column = outputs[store.output.port];
@@ -47,7 +47,7 @@ struct NoiseDomain {
     return {};
   }
 
-  const exact::NoiseModel& model;
+  const NoiseModel& model;
   const InputEstimates& inputs;
   std::size_t batches;
   std::vector<Estimate>& outputs;
@@ -56,7 +56,7 @@ struct NoiseDomain {
 /// Turns nodes into steps. Each rounding may add 2^-margin of what its place tolerates.
 class StepWriter {
  public:
-  StepWriter(const std::vector<Node>& nodes, const InputEstimates& inputs, const exact::NoiseModel& model,
+  StepWriter(const std::vector<Node>& nodes, const InputEstimates& inputs, const NoiseModel& model,
              const Tolerances& tolerances, double margin, std::size_t batches)
       : nodes_(nodes),
         inputs_(inputs),
@@ -89,9 +89,9 @@ class StepWriter {
   [[nodiscard]] double allowance(double tolerance) const { return std::floor(tolerance - margin_); }
 
   void choose_levels() {
-    const std::size_t top = model_.setting().top_level();
+    const std::size_t top = model_.context().top_level();
     for (const double tolerance : tolerances_.output_ports)
-      output_levels_.push_back(exact::choose_level(model_, allowance(tolerance), top));
+      output_levels_.push_back(choose_level(model_, allowance(tolerance), top));
     for (std::size_t index = 0; index < nodes_.size(); ++index) {
       const Node& node = nodes_[index];
       if (node.kind == Node::Kind::load)
@@ -101,15 +101,14 @@ class StepWriter {
       else if (node.kind == Node::Kind::accumulate)
         levels_.push_back(working_level(index));
       else
-        levels_.push_back(
-            exact::choose_level(model_, allowance(tolerances_.results[index]), working_level(index)));
+        levels_.push_back(choose_level(model_, allowance(tolerances_.results[index]), working_level(index)));
       for (const PortBit& output : node.outputs)
         output_levels_[output.port] = std::min(output_levels_[output.port], levels_.back());
     }
   }
 
   [[nodiscard]] std::size_t lowest_operand_level(std::size_t index) const {
-    std::size_t level = model_.setting().top_level();
+    std::size_t level = model_.context().top_level();
     for (const std::size_t operand : nodes_[index].operands) level = std::min(level, levels_[operand]);
     return level;
   }
@@ -117,21 +116,22 @@ class StepWriter {
   /// Where a node that is no load and no product of ciphertexts does its work, before its result may drop.
   [[nodiscard]] std::size_t working_level(std::size_t index) const {
     if (nodes_[index].kind == Node::Kind::sum) return lowest_operand_level(index);
-    if (nodes_[index].kind == Node::Kind::sum_slots) return rotation_of(index).level;
-    return exact::choose_level(model_, allowance(tolerances_.operands[index]), lowest_operand_level(index));
+    if (nodes_[index].kind == Node::Kind::sum_slots || nodes_[index].kind == Node::Kind::rotate)
+      return rotation_of(index).level;
+    return choose_level(model_, allowance(tolerances_.operands[index]), lowest_operand_level(index));
   }
 
-  [[nodiscard]] exact::KeySwitch rotation_of(std::size_t index) const {
-    return exact::choose_rotation(model_, allowance(tolerances_.operands[index]));
+  [[nodiscard]] KeySwitch rotation_of(std::size_t index) const {
+    return choose_rotation(model_, allowance(tolerances_.operands[index]));
   }
 
   [[nodiscard]] std::size_t product_level(std::size_t index) const {
-    return exact::choose_level(model_, allowance(tolerances_.results[index]), lowest_operand_level(index));
+    return choose_level(model_, allowance(tolerances_.results[index]), lowest_operand_level(index));
   }
 
-  const exact::ProductMethod& method_of(std::size_t index) {
-    exact::ProductNeeds needs{allowance(tolerances_.operands[index]), allowance(tolerances_.results[index]),
-                              lowest_operand_level(index)};
+  const ProductMethod& method_of(std::size_t index) {
+    ProductNeeds needs{allowance(tolerances_.operands[index]), allowance(tolerances_.results[index]),
+                       lowest_operand_level(index)};
     if (!model_.rules().masks()) {
       double bits = 0;
       for (const std::size_t operand : nodes_[index].operands)
@@ -162,21 +162,26 @@ class StepWriter {
     if (node.kind == Node::Kind::accumulate) return add({op::Accumulate{level}, {operand}});
     if (node.kind == Node::Kind::plain_product)
       return lowered(add({op::MultiplyPlain{node.plain, level}, {operand}}), level, levels_[index]);
-    const exact::KeySwitch method = rotation_of(index);
-    const std::size_t keys = add_once(shared_.rotations, method, {op::PrepareRotations{method}});
-    return lowered(add({op::SumSlots{method}, {operand, keys}}), level, levels_[index]);
+    const KeySwitch method = rotation_of(index);
+    const bool is_single = node.kind == Node::Kind::rotate;
+    const op::PrepareRotations prepare{
+        method, is_single ? std::vector{ring::Rotation{node.exponent}} : model_.context().rotations()};
+    const std::size_t keys = add_once(shared_.rotations, {method, node.exponent}, {prepare});
+    return lowered(add(is_single ? Step{op::Rotate{method}, {operand, keys}}
+                                 : Step{op::SumSlots{method}, {operand, keys}}),
+                   level, levels_[index]);
   }
 
-  std::size_t write_product(const Node& node, const exact::ProductMethod& method) {
+  std::size_t write_product(const Node& node, const ProductMethod& method) {
     const std::size_t key =
         add_once(shared_.keys, method.relinearisation, {op::PrepareKey{method.relinearisation}});
-    const std::size_t left = lift(node.operands[0], node.depth, exact::Side::left, method.tensor);
-    const std::size_t right = lift(node.operands[1], node.depth, exact::Side::right, method.tensor);
+    const std::size_t left = lift(node.operands[0], node.depth, Side::left, method.tensor);
+    const std::size_t right = lift(node.operands[1], node.depth, Side::right, method.tensor);
     return add({op::Multiply{method}, {left, right, key}});
   }
 
   /// No path passes through two products of one depth, so those may share masks and lifted operands.
-  std::size_t lift(std::size_t operand, std::size_t depth, exact::Side side, const exact::Tensor& tensor) {
+  std::size_t lift(std::size_t operand, std::size_t depth, Side side, const Tensor& tensor) {
     if (!model_.rules().masks())
       return add_once(shared_.lifts, {operand, 0, tensor}, {op::Lift{side, tensor}, {results_[operand]}});
     const std::size_t mask =
@@ -195,7 +200,8 @@ class StepWriter {
   }
 
   std::size_t add(Step step) {
-    estimates_.push_back(plan::apply(step, noise_, estimates_));
+    os::watch_memory("planning");
+    estimates_.push_back(schedule::apply(step, noise_, estimates_));
     steps_.push_back(std::move(step));
     return steps_.size() - 1;
   }
@@ -209,55 +215,51 @@ class StepWriter {
 
   const std::vector<Node>& nodes_;
   const InputEstimates& inputs_;
-  const exact::NoiseModel& model_;
+  const NoiseModel& model_;
   const Tolerances& tolerances_;
   double margin_;
 
   std::vector<std::size_t> levels_;
   std::vector<std::size_t> output_levels_;
-  std::map<exact::ProductNeeds, exact::ProductMethod> methods_;
+  std::map<ProductNeeds, ProductMethod> methods_;
 
   std::vector<Step> steps_;
-  /// Of each step, and of each output port.
+  /// The noise of each step, and of each output port.
   std::vector<Estimate> estimates_;
   std::vector<Estimate> outputs_;
   NoiseDomain noise_;
   /// The step that gives each node.
   std::vector<std::size_t> results_;
-  std::vector<Section> sections_;
+  std::vector<schedule::Section> sections_;
   /// Steps whose results serve several others of one section.
   struct {
-    std::map<exact::Relinearisation, std::size_t> keys;
-    std::map<exact::KeySwitch, std::size_t> rotations;
-    std::map<std::tuple<std::size_t, exact::Side, std::size_t>, std::size_t> masks;
-    std::map<std::tuple<std::size_t, std::size_t, exact::Tensor>, std::size_t> lifts;
+    std::map<Relinearisation, std::size_t> keys;
+    std::map<std::pair<KeySwitch, std::size_t>, std::size_t> rotations;
+    std::map<std::tuple<std::size_t, Side, std::size_t>, std::size_t> masks;
+    std::map<std::tuple<std::size_t, std::size_t, Tensor>, std::size_t> lifts;
   } shared_;
 };
 
-void require_keys(const Circuit& circuit, const std::vector<Node>& nodes, const exact::Setting& setting) {
-  const auto has = [&nodes](Node::Kind kind) { return std::ranges::count(nodes, kind, &Node::kind) > 0; };
-  const bool lacks_products = has(Node::Kind::product) && !setting.can_multiply();
-  if (lacks_products || (has(Node::Kind::sum_slots) && !setting.can_sum_slots()))
-    throw Error(ExitCode::wrong_result,
-                fmt::format("{} {}, but these parameters have no key for that", circuit.name(),
-                            lacks_products ? "multiplies" : "adds over rows"),
-                "make parameters for it with hetool paramgen --circuit, -e or --depth");
-}
-
 }  // namespace
 
-Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, const exact::NoiseModel& model,
+Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, const NoiseModel& model,
                        Extent extent, bool runs_anyway) {
+  std::vector<bool> encrypted;
+  for (const std::optional<Estimate>& input : inputs) encrypted.push_back(input.has_value());
+  return make_schedule(build_dataflow(circuit, encrypted), circuit.outputs().size(), inputs, model, extent,
+                       runs_anyway);
+}
+
+Schedule make_schedule(const std::vector<Node>& nodes, std::size_t output_ports, const InputEstimates& inputs,
+                       const NoiseModel& model, Extent extent, bool runs_anyway) {
   const std::size_t batches = divide_rounding_up(extent.batches, extent.shards);
-  const std::vector<Node> nodes = build_dataflow(circuit, inputs);
-  require_keys(circuit, nodes, model.setting());
-  const Tolerances tolerances = find_tolerances(nodes, inputs, circuit.outputs().size(), model, batches);
+  const Tolerances tolerances = find_tolerances(nodes, inputs, output_ports, model, batches);
 
   // The narrowest margin is fastest and costs a few bits in all. Wider ones win them back if they are needed.
   Schedule schedule;
   for (const double margin : {3.0, 5.0, 10.0}) {
     schedule = StepWriter(nodes, inputs, model, tolerances, margin, batches).write(extent.shards);
-    if (schedule.budget_bits >= exact::kMinBudgetBits) return schedule;
+    if (schedule.budget_bits >= kMinBudgetBits) return schedule;
   }
   // The true noise falls further behind its bound with each product, and only roundings that stay below it
   // leave it a chance.
@@ -271,4 +273,4 @@ Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, con
                      : schedule;
 }
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

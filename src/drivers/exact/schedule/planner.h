@@ -1,8 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "drivers/exact/schedule/dataflow.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 
 struct Extent {
   /// Those that its totals cover, and the shards whose summaries are added up.
@@ -15,7 +17,11 @@ struct Extent {
 /// Check its `budget_bits`: a circuit that is too deep still gets one. With `runs_anyway`, one that is too
 /// deep by its bound is made as quiet as it can be.
 [[nodiscard]] Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs,
-                                     const exact::NoiseModel& model, Extent extent = {},
-                                     bool runs_anyway = false);
+                                     const NoiseModel& model, Extent extent = {}, bool runs_anyway = false);
 
-}  // namespace hetool::plan
+/// The same for a dataflow, which serves any parameters.
+[[nodiscard]] Schedule make_schedule(const std::vector<Node>& nodes, std::size_t output_ports,
+                                     const InputEstimates& inputs, const NoiseModel& model, Extent extent,
+                                     bool runs_anyway);
+
+}  // namespace hetool::exact

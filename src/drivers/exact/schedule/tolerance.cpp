@@ -6,23 +6,22 @@
 #include "schemes/exact/levels.h"
 #include "schemes/exact/product_rules.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// The size of each node's noise if no limb were ever dropped.
 std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstimates& inputs,
-                                const exact::NoiseModel& model, std::size_t batches) {
-  const std::size_t top = model.setting().top_level();
-  const exact::Noise relinearising =
-      model.relinearising(model.rules().choose(model, {-kInfinity, -kInfinity, top}));
-  const exact::KeySwitch quietest_rotation = exact::choose_rotation(model, -kInfinity);
-  std::vector<exact::Estimate> estimates;
+                                const NoiseModel& model, std::size_t batches) {
+  const std::size_t top = model.context().top_level();
+  const Noise relinearising = model.relinearising(model.rules().choose(model, {-kInfinity, -kInfinity, top}));
+  const KeySwitch quietest_rotation = choose_rotation(model, -kInfinity);
+  std::vector<Estimate> estimates;
   estimates.reserve(nodes.size());
   std::vector<double> sizes;
   for (const Node& node : nodes) {
-    Inputs<exact::Estimate> operands;
+    schedule::Inputs<Estimate> operands;
     for (const std::size_t operand : node.operands) operands.push_back(&estimates[operand]);
     if (node.kind == Node::Kind::load)
       estimates.push_back({top, inputs[node.input.port].value().noise});
@@ -35,6 +34,8 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
       estimates.push_back(model.multiply_plain(*operands[0], top));
     else if (node.kind == Node::Kind::accumulate)
       estimates.push_back(model.accumulate(*operands[0], batches, top));
+    else if (node.kind == Node::Kind::rotate)
+      estimates.push_back({top, model.rotate(*operands[0], quietest_rotation).noise});
     else
       estimates.push_back({top, model.sum_slots(*operands[0], quietest_rotation).noise});
     sizes.push_back(estimates.back().noise.size_bits());
@@ -45,7 +46,7 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
 }  // namespace
 
 Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates& inputs,
-                           std::size_t output_ports, const exact::NoiseModel& model, std::size_t batches) {
+                           std::size_t output_ports, const NoiseModel& model, std::size_t batches) {
   const std::vector<double> sizes = least_noise(nodes, inputs, model, batches);
   Tolerances tolerances{std::vector(nodes.size(), kInfinity), std::vector(nodes.size(), kInfinity),
                         std::vector(output_ports, -kInfinity)};
@@ -66,8 +67,9 @@ Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates&
     for (std::size_t term = 0; term < node.operands.size(); ++term)
       noisiest = std::max(noisiest, sizes[node.operands[term]] + gain(term));
     // Small rotation keys may add far more than the operand brings, which then has that much room.
-    const double growth =
-        node.kind == Node::Kind::sum_slots ? model.setting().summed_slot_bits() : sizes[index] - noisiest;
+    const double growth = node.kind == Node::Kind::sum_slots ? model.context().summed_slot_bits()
+                          : node.kind == Node::Kind::rotate  ? 0
+                                                             : sizes[index] - noisiest;
     tolerances.operands[index] = tolerance - growth;
     for (std::size_t term = 0; term < node.operands.size(); ++term) {
       double& earlier = tolerances.results[node.operands[term]];
@@ -77,4 +79,4 @@ Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates&
   return tolerances;
 }
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "drivers/exact/schedule/dataflow.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 
 /// How much noise, as Noise::size_bits, would double what reaches an output if it were added at some place.
 /// That is at least a value's own noise, and far more for one that only meets noisier values, as a round key
@@ -15,7 +17,7 @@ struct Tolerances {
 };
 
 [[nodiscard]] Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates& inputs,
-                                         std::size_t output_ports, const exact::NoiseModel& model,
+                                         std::size_t output_ports, const NoiseModel& model,
                                          std::size_t batches);
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

@@ -1,11 +1,14 @@
 #include "drivers/exact/search/assessment.h"
 
-#include <map>
+#include <algorithm>
+#include <limits>
 
 #include "drivers/exact/schedule/planner.h"
-#include "schedule/splitting.h"
+#include "schemes/exact/methods.h"
+#include "schemes/exact/parameters.h"
+#include "schemes/registry.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 namespace {
 
 /// Larger rotation keys than these are made fewer, and used more often. General parameters may never use
@@ -14,117 +17,74 @@ constexpr std::size_t kGeneralRotationBytes = std::size_t{16} << 20;
 constexpr std::size_t kSpecificRotationBytes = std::size_t{128} << 20;
 
 Parameters with_rotation_keys(ParameterSpec spec, std::size_t primes, std::size_t most_bytes) {
-  spec.rotation_primes = primes;
-  for (spec.rotation_radix = 2;; spec.rotation_radix *= 2) {
-    Parameters parameters(spec, "paramgen");
+  spec.keys.rotation_primes = primes;
+  for (spec.keys.rotation_radix = 2;; spec.keys.rotation_radix *= 2) {
+    Parameters parameters = schemes::check(spec, "paramgen");
     const std::size_t limb_bytes = parameters.shape().dimension * kernels::kMaxPrimeBits / 8;
-    if (parameters.setting().rotation_key_limbs() * limb_bytes <= most_bytes ||
-        spec.rotation_radix == kMaxRotationRadix)
+    if (context_of(parameters).rotation_key_limbs() * limb_bytes <= most_bytes ||
+        spec.keys.rotation_radix == kMaxRotationRadix)
       return parameters;
   }
 }
 
-class Assessment {
- public:
-  Assessment(const Workload& workload, Parameters parameters)
-      : workload_(workload),
-        choice_{std::move(parameters)},
-        model_(choice_.parameters.setting()),
-        fresh_{model_.setting().top_level(), model_.fresh_from_public_key().noise.as_stored()} {
-    // A result may be quieter than its inputs, if it is a constant.
-    choice_.noisiest = fresh_;
-    choice_.budget_bits = model_.budget_bits(fresh_.noise);
-    for (const Job& job : workload.work().jobs) add(job);
-    choice_.surplus_bits = choice_.budget_bits - workload.budget_bits();
-    if (workload.is_general() && workload.work().sums_slots) add_final_total();
-    if (workload.is_general() && !workload.pads_with_first_row() && !workload.request().no_sharing)
-      add_final_mask();
-  }
-
-  /// The most primes of a rotation key that any step uses.
-  [[nodiscard]] std::size_t rotation_primes() const { return rotation_primes_; }
-  [[nodiscard]] Choice finish() && { return std::move(choice_); }
-
- private:
-  [[nodiscard]] std::size_t batches_for(std::size_t rows) const {
-    return divide_rounding_up(rows, choice_.parameters.slots());
-  }
-
-  void add(const Job& job) {
-    const Circuit& circuit = job.circuit;
-    InputEstimates inputs(circuit.inputs().size());
-    for (std::size_t port = 0; port < inputs.size(); ++port)
-      if (job.encrypted[port])
-        inputs[port] =
-            columns_.try_emplace(fold_name(circuit.inputs()[port].spec.name), fresh_).first->second;
-    // Stacked tables may have a batch for each row.
-    Schedule schedule = make_schedule(circuit, inputs, model_, {workload_.request().most_rows()});
-    note_rotations(schedule);
-    // Each shard adds up its own slots, with the noise of that.
-    if (circuit.summary_rows() > 0 && !problem_with_splitting(schedule))
-      schedule = make_schedule(circuit, inputs, model_,
-                               {workload_.request().most_rows(), workload_.request().most_shards()});
-    for (std::size_t port = 0; port < schedule.outputs.size(); ++port) {
-      const exact::Estimate& output = columns_[fold_name(circuit.outputs()[port].spec.name)] =
-          schedule.outputs[port];
-      const double budget = model_.budget_bits(output.noise);
-      if (budget >= choice_.budget_bits) continue;
-      choice_.budget_bits = budget;
-      choice_.noisiest = output;
-    }
-    note_rotations(schedule);
-    choice_.forecasts.push_back(
-        forecast(schedule, model_.setting(), batches_for(workload_.request().rows.value_or(1))));
-  }
-
-  void note_rotations(const Schedule& schedule) {
-    for (const Step& step : schedule.steps)
-      if (const auto* sum = std::get_if<op::SumSlots>(&step.operation))
-        rotation_primes_ = std::max({rotation_primes_, sum->method.key_primes, sum->method.level + 1});
-  }
-
-  /// General parameters have room for a sum over the rows of their deepest result.
-  void add_final_total() {
-    const ColumnSpec column{"x", {}};
+/// General parameters have room for a sum over the rows of their deepest result, or for a mask on it where
+/// its unused slots would show something. This gives the budget that is then left.
+double final_budget_bits(const SearchSpace& space, const Parameters& parameters, const NoiseModel& model,
+                         const Estimate& deepest) {
+  const ColumnSpec column{"x", {}};
+  const search::Request& request = space.request();
+  double bits = std::numeric_limits<double>::infinity();
+  if (space.workload().rotates) {
     Circuit circuit("total");
     circuit.set_summary_rows(1);
     circuit.add_output({column, {circuit.add_gate({Gate::Kind::total, circuit.add_input(column)})}});
-    const std::size_t batches = batches_for(workload_.request().most_rows());
-    const Schedule schedule =
-        make_schedule(circuit, {choice_.noisiest}, model_,
-                      {batches, std::min(batches, workload_.request().shards.value_or(1))});
-    // The further bit is for a sum of two values.
-    choice_.surplus_bits = std::min(choice_.surplus_bits, schedule.budget_bits - exact::kMinBudgetBits - 1);
+    const std::size_t batches = divide_rounding_up(request.most_rows(), parameters.slots());
+    bits = make_schedule(circuit, {deepest}, model, {batches, std::min(batches, request.shards.value_or(1))})
+               .budget_bits;
   }
+  if (space.pads_with_first_row() || request.no_sharing) return bits;
+  Circuit circuit("mask");
+  const Wire rows = circuit.add_input(column)[0];
+  circuit.add_output({column, {circuit.add_product(rows, circuit.add_input({"mask", {}})[0])}});
+  return std::min(bits, make_schedule(circuit, {deepest, std::nullopt}, model).budget_bits);
+}
 
-  /// Or for a mask on that result, where its unused slots would show something.
-  void add_final_mask() {
-    const ColumnSpec column{"x", {}};
-    Circuit circuit("mask");
-    const Wire rows = circuit.add_input(column)[0];
-    circuit.add_output({column, {circuit.add_product(rows, circuit.add_input({"mask", {}})[0])}});
-    const Schedule schedule = make_schedule(circuit, {choice_.noisiest, std::nullopt}, model_, {1});
-    choice_.surplus_bits = std::min(choice_.surplus_bits, schedule.budget_bits - exact::kMinBudgetBits - 1);
-  }
-
-  const Workload& workload_;
-  Choice choice_;
-  exact::NoiseModel model_;
-  exact::Estimate fresh_;
-  std::map<std::string, exact::Estimate> columns_;
-  std::size_t rotation_primes_ = 0;
-};
+search::Choice judged(const SearchSpace& space, search::Assessment assessment) {
+  search::Choice choice = std::move(assessment.choice);
+  const NoiseModel model(context_of(choice.parameters));
+  // A result may be quieter than its inputs, if it is a constant.
+  assessment.results.insert(assessment.results.begin(), choice.parameters.fresh_column({"x", {}}, {}, false));
+  const auto estimate = [&model](const StoredColumn& column) {
+    return estimate_of(model.context(), column).value();
+  };
+  choice.budget_bits = std::numeric_limits<double>::infinity();
+  for (const StoredColumn& result : assessment.results)
+    if (const double bits = model.budget_bits(estimate(result).noise); bits < choice.budget_bits) {
+      choice.budget_bits = bits;
+      choice.weakest = result;
+    }
+  choice.surplus_bits = choice.budget_bits - space.budget_bits();
+  // The further bit is for a sum of two values.
+  if (space.is_general())
+    choice.surplus_bits = std::min(
+        choice.surplus_bits,
+        final_budget_bits(space, choice.parameters, model, estimate(choice.weakest)) - kMinBudgetBits - 1);
+  return choice;
+}
 
 }  // namespace
 
-Choice assess(const Workload& workload, ParameterSpec spec) {
-  if (!workload.work().sums_slots)
-    return Assessment(workload, Parameters(std::move(spec), "paramgen")).finish();
-  const std::size_t most_bytes = workload.is_general() ? kGeneralRotationBytes : kSpecificRotationBytes;
-  std::size_t primes = spec.moduli.size() + spec.special_moduli.size();
-  if (!workload.is_general())
-    primes = Assessment(workload, with_rotation_keys(spec, primes, most_bytes)).rotation_primes();
-  return Assessment(workload, with_rotation_keys(std::move(spec), primes, most_bytes)).finish();
+search::Choice assess(const SearchSpace& space, ParameterSpec spec) {
+  const auto assess_under = [&space](const Parameters& parameters) {
+    return search::assess(space.workload(), space.request(), parameters);
+  };
+  if (!space.workload().rotates)
+    return judged(space, assess_under(schemes::check(std::move(spec), "paramgen")));
+  const std::size_t most_bytes = space.is_general() ? kGeneralRotationBytes : kSpecificRotationBytes;
+  std::size_t primes = spec.crypto.moduli.size() + spec.crypto.special_moduli.size();
+  if (!space.is_general())
+    primes = assess_under(with_rotation_keys(spec, primes, most_bytes)).rotation_primes;
+  return judged(space, assess_under(with_rotation_keys(std::move(spec), primes, most_bytes)));
 }
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

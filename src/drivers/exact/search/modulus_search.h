@@ -1,11 +1,13 @@
 #pragma once
 
+#include <vector>
+
 #include "drivers/exact/search/search_space.h"
 #include "search/trial.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 
-enum class Effort {
+enum class Thoroughness {
   /// Only whether anything works.
   first,
   fastest,
@@ -13,6 +15,7 @@ enum class Effort {
 
 /// Searches the primes and key-switching digits for the ring, plaintext moduli and limit that `blank` has. It
 /// plans each candidate just as evaluation will.
-[[nodiscard]] std::vector<Trial> search_moduli(const Workload& workload, const Trial& blank, Effort effort);
+[[nodiscard]] std::vector<search::Trial> search_moduli(const SearchSpace& space, const search::Trial& blank,
+                                                       Thoroughness thoroughness);
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

@@ -4,44 +4,49 @@
 #include <numeric>
 
 #include "drivers/exact/search/assessment.h"
+#include "drivers/exact/search/constraints.h"
 #include "drivers/exact/search/search.h"
 #include "rns/primes.h"
+#include "schemes/exact/methods.h"
+#include "schemes/exact/noise_model.h"
+#include "schemes/registry.h"
 #include "search/primes.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 namespace {
-
-using exact::Variant;
 
 /// The primes of every preset are 1 modulo this and its index, so they suit any reduction and scheme.
 constexpr Word kPrimeStep = Word{1} << 18;
 
 /// Keeps its size, for methods that need it in another form.
-void convert_modulus(ParameterSpec& spec, const Request& request, const ring::RingShape& shape) {
+void convert_modulus(ParameterSpec& spec, Variant variant, const search::Request& request,
+                     const ring::RingShape& shape) {
+  const bool has_digits = variant_of(spec.crypto) == Variant::hpr;
   const Word step = std::lcm(kPrimeStep, shape.index);
-  if (request.reduction == ring::Reduction::tensor && rns::Modulus(spec.moduli[0]).is_wide())
-    spec.moduli = chain_of(rns::odd_basis(spec.moduli).log2(), step, {}).values();
-  if (spec.variant == Variant::hpr && request.variant != Variant::hpr) {
-    const int bits = rns::Modulus(spec.moduli[0]).bits();
-    spec.moduli =
-        rns::largest_primes(spec.moduli.size() * std::exchange(spec.digits, 1), step, {}, bits).values();
-  } else if (spec.variant != Variant::hpr && request.variant == Variant::hpr) {
-    const std::size_t primes = digit_primes_for(spec.moduli.size(), shape.dimension);
-    spec.digits = spec.moduli.size() / primes;
-    spec.moduli.resize(primes);
-    spec.word_bits = 0;
+  if (request.reduction == ring::Reduction::tensor && rns::Modulus(spec.crypto.moduli[0]).is_wide())
+    spec.crypto.moduli = search::chain_of(rns::odd_basis(spec.crypto.moduli).log2(), step, {}).values();
+  if (has_digits && variant != Variant::hpr) {
+    const int bits = rns::Modulus(spec.crypto.moduli[0]).bits();
+    spec.crypto.moduli =
+        rns::largest_primes(spec.crypto.moduli.size() * std::exchange(spec.crypto.digits, 1), step, {}, bits)
+            .values();
+  } else if (!has_digits && variant == Variant::hpr) {
+    const std::size_t primes = digit_primes_for(spec.crypto.moduli.size(), shape.dimension);
+    spec.crypto.digits = spec.crypto.moduli.size() / primes;
+    spec.crypto.moduli.resize(primes);
+    spec.keys.word_bits = 0;
   }
 }
 
-Choice assess_ways(const Request& request, const ParameterSpec& preset) {
-  std::optional<Choice> best;
-  const auto decrypts = [](const Choice& choice) { return choice.budget_bits >= exact::kMinBudgetBits; };
-  for (const Workload& workload : Workload::all_for(request)) {
+search::Choice assess_ways(const search::Request& request, const ParameterSpec& preset) {
+  std::optional<search::Choice> best;
+  const auto decrypts = [](const search::Choice& choice) { return choice.budget_bits >= kMinBudgetBits; };
+  for (const SearchSpace& space : SearchSpace::all_for(request)) {
     ParameterSpec spec =
-        workload.purpose({.shape = workload.first_ring(), .plain_moduli = {*request.plain_modulus}});
-    spec.moduli = preset.moduli;
-    spec.digits = preset.digits;
-    Choice choice = assess(workload, std::move(spec));
+        space.spec_for({.shape = space.first_ring(), .plain_moduli = {*request.plain_modulus}});
+    spec.crypto.moduli = preset.crypto.moduli;
+    spec.crypto.digits = preset.crypto.digits;
+    search::Choice choice = assess(space, std::move(spec));
     if (!best || (decrypts(*best) ? decrypts(choice) && choice.cost() < best->cost()
                                   : choice.budget_bits > best->budget_bits))
       best = std::move(choice);
@@ -65,17 +70,19 @@ std::size_t digit_primes_for(std::size_t primes, std::size_t dimension) {
   return best;
 }
 
-Choice adopt_preset(Request request) {
+search::Choice adopt_preset(search::Request request) {
   ParameterSpec preset = request.preset.value();
-  const ring::RingShape shape = Parameters(preset, "--preset").shape();
-  request.variant = request.variant.value_or(preset.variant);
-  convert_modulus(preset, request, shape);
+  const ring::RingShape shape = schemes::check(preset, "--preset").shape();
+  const Variant variant = variant_for(request).value_or(variant_of(preset.crypto));
+  request.scheme = scheme_name(variant);
+  request.multiplier = is_fv(variant) ? name_of(variant) : "";
+  convert_modulus(preset, variant, request, shape);
   request.cyclotomic_index = shape.index;
   request.reduction = request.reduction.value_or(shape.reduction);
-  if (request.word_bits == 0) request.word_bits = preset.word_bits;
-  request.plain_modulus = request.plain_modulus.value_or(preset.plain_moduli[0]);
-  request.secret = preset.secret;
-  request.sigma = preset.sigma;
+  if (request.word_bits == 0) request.word_bits = preset.keys.word_bits;
+  request.plain_modulus = request.plain_modulus.value_or(preset.crypto.plain_moduli[0]);
+  request.secret = preset.crypto.secret;
+  request.sigma = preset.crypto.sigma;
   if (!request.circuits.empty()) return assess_ways(request, preset);
 
   request.rows = request.rows.value_or(1);
@@ -84,16 +91,19 @@ Choice adopt_preset(Request request) {
   return assess_ways(request, preset);
 }
 
-Trial try_preset(const Request& request) {
-  const Choice choice = adopt_preset(request);
+search::Trial try_preset(const search::Request& request) {
+  search::Choice choice = adopt_preset(request);
+  if (choice.budget_bits < kMinBudgetBits)
+    choice.warnings.emplace_back(
+        "the bound on noise does not cover this work on this preset, so eval needs --unchecked");
   const Parameters& parameters = choice.parameters;
   return {.shape = parameters.shape(),
-          .plain_moduli = parameters.spec().plain_moduli,
+          .plain_moduli = parameters.crypto().plain_moduli,
           .slots = parameters.slots(),
-          .depth = parameters.spec().depth,
+          .depth = parameters.crypto().depth,
           .needed_bits = parameters.log2_key_modulus(),
           .choice = choice,
-          .variant = parameters.spec().variant};
+          .scheme = parameters.crypto().scheme};
 }
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

@@ -3,17 +3,17 @@
 #include "search/request.h"
 #include "search/trial.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 
 /// The request's preset for integers, with the scheme, the methods and the circuits that it asks for. Its
 /// modulus keeps its size, so the budget may be negative. With no circuits, it gets the depth that its bound
 /// allows.
-[[nodiscard]] Choice adopt_preset(Request request);
+[[nodiscard]] search::Choice adopt_preset(search::Request request);
 /// The same, as the only trial of a search.
-[[nodiscard]] Trial try_preset(const Request& request);
+[[nodiscard]] search::Trial try_preset(const search::Request& request);
 
 /// How many of `primes` make a digit under HPR: the divisor with which a product costs least by Table I of
 /// Bajard, Eynard, Martins, Sousa and Zucca (2020).
 [[nodiscard]] std::size_t digit_primes_for(std::size_t primes, std::size_t dimension);
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

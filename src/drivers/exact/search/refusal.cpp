@@ -3,52 +3,55 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "drivers/exact/search/ring_search.h"
 #include "rns/primes.h"
 #include "search/primes.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 namespace {
 
-using Verdict = Trial::Verdict;
+using Verdict = search::Trial::Verdict;
 using Remedies = std::vector<std::string>;
 
-bool works_on(const Workload& workload, const Request& request, const ring::RingShape& shape,
+bool works_on(const SearchSpace& space, const search::Request& request, const ring::RingShape& shape,
               std::optional<double> limit_bits = {}) {
-  const double limit = limit_bits ? *limit_bits : secure_log2_modulus(request, shape.dimension);
-  return find_fastest(search_ring(workload.under(request), shape, limit, Effort::first)).has_value();
+  const double limit = limit_bits ? *limit_bits : search::secure_log2_modulus(request, shape.dimension);
+  return search::find_fastest(search_ring(space.under(request), shape, limit, Thoroughness::first))
+      .has_value();
 }
 
-void suggest_ring(const Workload& workload, const Trial& closest, Remedies& remedies) {
-  Request request = workload.request();
+void suggest_ring(const SearchSpace& space, const search::Trial& closest, Remedies& remedies) {
+  search::Request request = space.request();
   request.cyclotomic_index = request.ring_dimension = std::nullopt;
-  for (const ring::RingShape& shape : workload.rings())
-    if (shape.dimension > closest.shape.dimension && works_on(workload, request, shape)) {
-      remedies.push_back(workload.request().cyclotomic_index ? fmt::format("--cyclotomic {}", shape.index)
-                                                             : fmt::format("--ring-dim {}", shape.dimension));
+  for (const ring::RingShape& shape : space.rings())
+    if (shape.dimension > closest.shape.dimension && works_on(space, request, shape)) {
+      remedies.push_back(space.request().cyclotomic_index ? fmt::format("--cyclotomic {}", shape.index)
+                                                          : fmt::format("--ring-dim {}", shape.dimension));
       return;
     }
 }
 
-void suggest_slots(const Workload& workload, const Trial& closest, Remedies& remedies) {
-  Request request = workload.request();
+void suggest_slots(const SearchSpace& space, const search::Trial& closest, Remedies& remedies) {
+  search::Request request = space.request();
   const std::size_t wanted = std::exchange(request.slots, closest.slots);
-  if (works_on(workload, request, closest.shape))
-    remedies.push_back(fmt::format("--slots {}", closest.slots));
+  if (works_on(space, request, closest.shape)) remedies.push_back(fmt::format("--slots {}", closest.slots));
 
-  if (!closest.shape.is_power_of_two() || workload.work().exact_bits || wanted > closest.shape.dimension)
+  if (!closest.shape.is_power_of_two() || space.workload().exact_bits || wanted > closest.shape.dimension)
     return;
   request.slots = wanted;
   const std::optional<Word> prime =
-      rns::least_prime_from(workload.work().purpose.plain_moduli[0], 2 * std::bit_ceil(wanted));
+      rns::least_prime_from(space.workload().spec.crypto.plain_moduli[0], 2 * std::bit_ceil(wanted));
   request.plain_modulus = prime;
-  if (prime && workload.is_general() && works_on(workload, request, closest.shape))
+  if (prime && space.is_general() && works_on(space, request, closest.shape))
     remedies.push_back(fmt::format("--plain-modulus {}", *prime));
 }
 
-void suggest_depth(const Workload& workload, Request request, const Trial& closest, Remedies& remedies) {
+void suggest_depth(const SearchSpace& space, search::Request request, const search::Trial& closest,
+                   Remedies& remedies) {
   // A product takes more than eight bits on any ring.
   constexpr double kLeastProductBits = 8;
   const double most_bits = std::min<double>(closest.limit_bits, kMaxKeyPrimes * kernels::kMaxPrimeBits);
@@ -56,7 +59,7 @@ void suggest_depth(const Workload& workload, Request request, const Trial& close
   std::optional<std::size_t> working;
   for (std::size_t untried = 0; untried < failing;) {
     request.depth = (untried + failing) / 2;
-    if (works_on(workload, request, closest.shape, closest.limit_bits))
+    if (works_on(space, request, closest.shape, closest.limit_bits))
       untried = working.emplace(request.depth) + 1;
     else
       failing = request.depth;
@@ -64,23 +67,23 @@ void suggest_depth(const Workload& workload, Request request, const Trial& close
   if (working) remedies.push_back(fmt::format("--depth {}", *working));
 }
 
-void suggest_security(const Workload& workload, const Trial& closest, Remedies& remedies) {
-  Request request = workload.request();
+void suggest_security(const SearchSpace& space, const search::Trial& closest, Remedies& remedies) {
+  search::Request request = space.request();
   if (closest.needed_bits > kMaxKeyPrimes * kernels::kMaxPrimeBits) return;
   // The trial may know only a lower bound on the modulus, so first plan one with no limit.
   const double wanted = std::exchange(request.security_bits, 1);
-  const std::vector<Trial> unlimited =
-      search_ring(workload.under(request), closest.shape, security::kMaxLog2Modulus, Effort::first);
-  const std::optional<std::size_t> fastest = find_fastest(unlimited);
+  const std::vector<search::Trial> unlimited =
+      search_ring(space.under(request), closest.shape, security::kMaxLog2Modulus, Thoroughness::first);
+  const std::optional<std::size_t> fastest = search::find_fastest(unlimited);
   if (!fastest) return;
   // That plan has a full special prime, where the smallest would do.
   const Parameters& parameters = unlimited[*fastest].choice.value().parameters;
   security::Problem problem = parameters.problem();
-  if (workload.needs_special_prime() && !parameters.spec().special_moduli.empty())
-    problem.log2_modulus = parameters.chain().log2() + least_prime_bits(closest.shape.prime_step);
+  if (space.needs_special_prime() && !parameters.crypto().special_moduli.empty())
+    problem.log2_modulus = parameters.chain().log2() + search::least_prime_bits(closest.shape.prime_step);
   const auto works_at = [&](double bits) {
     request.security_bits = bits;
-    return works_on(workload, request, closest.shape);
+    return works_on(space, request, closest.shape);
   };
   double bits = std::floor(std::min(wanted - 1, security::security_bits(problem, request.model)));
   const double guess = bits;
@@ -92,16 +95,16 @@ void suggest_security(const Workload& workload, const Trial& closest, Remedies& 
                                  bits < security::kRequiredBits ? " (with keygen --allow-weak)" : ""));
 }
 
-void suggest_secret(const Workload& workload, const Trial& closest, Remedies& remedies) {
-  Request request = workload.request();
-  if (std::exchange(request.secret, {}) != SecretDistribution{} && works_on(workload, request, closest.shape))
+void suggest_secret(const SearchSpace& space, const search::Trial& closest, Remedies& remedies) {
+  search::Request request = space.request();
+  if (std::exchange(request.secret, {}) != SecretDistribution{} && works_on(space, request, closest.shape))
     remedies.emplace_back("--secret ternary");
 }
 
 /// Where no one change is enough: the largest ring with the usual secret and any slots, and if need be less
 /// depth.
-void suggest_several(const Workload& workload, Remedies& remedies) {
-  Request request = workload.request();
+void suggest_several(const SearchSpace& space, Remedies& remedies) {
+  search::Request request = space.request();
   std::vector<std::string> flags;
   if (std::exchange(request.ring_dimension, {})) flags.emplace_back("--ring-dim");
   if (std::exchange(request.cyclotomic_index, {})) flags.emplace_back("--cyclotomic");
@@ -109,19 +112,20 @@ void suggest_several(const Workload& workload, Remedies& remedies) {
   if (std::exchange(request.secret, {}) != SecretDistribution{}) flags.emplace_back("--secret");
   if (flags.empty()) return;
 
-  const ring::RingShape& shape = workload.rings().back();
-  const Trial largest{.shape = shape, .limit_bits = secure_log2_modulus(request, shape.dimension)};
-  if (works_on(workload, request, shape, largest.limit_bits))
+  const ring::RingShape& shape = space.rings().back();
+  const search::Trial largest{.shape = shape,
+                              .limit_bits = search::secure_log2_modulus(request, shape.dimension)};
+  if (works_on(space, request, shape, largest.limit_bits))
     remedies.emplace_back("the same");
   else if (request.circuits.empty())
-    suggest_depth(workload, request, largest, remedies);
+    suggest_depth(space, request, largest, remedies);
   for (std::string& remedy : remedies) remedy += fmt::format(" without {}", fmt::join(flags, " and "));
 }
 
-/// Of the largest ring, the trial that misses by least.
-const Trial& closest_of(const std::vector<Trial>& trials) {
-  const Trial* closest = &trials.back();
-  for (const Trial& trial : trials)
+/// The trial that misses by least, among those of the largest ring.
+const search::Trial& closest_of(const std::vector<search::Trial>& trials) {
+  const search::Trial* closest = &trials.back();
+  for (const search::Trial& trial : trials)
     if (trial.shape.index == closest->shape.index && trial.depth == closest->depth &&
         trial.needed_bits < closest->needed_bits)
       closest = &trial;
@@ -130,40 +134,25 @@ const Trial& closest_of(const std::vector<Trial>& trials) {
 
 }  // namespace
 
-std::string describe_failure(const Trial& trial, const Request& request) {
-  if (trial.verdict == Verdict::too_few_slots)
-    return fmt::format("has {} slot{}, and --slots asks for {}", trial.slots, trial.slots == 1 ? "" : "s",
-                       request.slots);
-  if (trial.verdict == Verdict::secret_too_heavy)
-    return fmt::format("takes a sparse secret of weight up to {}", max_secret_weight(trial.shape.dimension));
-  if (trial.verdict == Verdict::imprecise) return "has no scale that is large enough";
-  if (trial.verdict == Verdict::too_shallow) return fmt::format("has only {} levels", trial.depth);
-  if (trial.verdict == Verdict::too_many_primes)
-    return fmt::format("needs a modulus of over {:.0f} bits, and the limit is {} primes",
-                       std::floor(trial.needed_bits), kMaxKeyPrimes);
-  return fmt::format("needs a modulus of over {:.0f} bits, and {}-bit security allows {:.0f}",
-                     std::floor(trial.needed_bits), request.security_bits, std::floor(trial.limit_bits));
-}
-
-Error explain_refusal(const Workload& workload, const std::vector<Trial>& trials) {
-  const Request& request = workload.request();
-  const Trial& closest = closest_of(trials);
+Error explain_refusal(const SearchSpace& space, const std::vector<search::Trial>& trials) {
+  const search::Request& request = space.request();
+  const search::Trial& closest = closest_of(trials);
   Remedies remedies;
-  suggest_ring(workload, closest, remedies);
+  suggest_ring(space, closest, remedies);
   const bool lacks_room = closest.verdict == Verdict::insecure || closest.verdict == Verdict::too_many_primes;
-  if (closest.verdict == Verdict::too_few_slots) suggest_slots(workload, closest, remedies);
-  if (lacks_room && request.circuits.empty()) suggest_depth(workload, request, closest, remedies);
-  if (closest.verdict == Verdict::insecure) suggest_security(workload, closest, remedies);
-  suggest_secret(workload, closest, remedies);
-  if (remedies.empty()) suggest_several(workload, remedies);
+  if (closest.verdict == Verdict::too_few_slots) suggest_slots(space, closest, remedies);
+  if (lacks_room && request.circuits.empty()) suggest_depth(space, request, closest, remedies);
+  if (closest.verdict == Verdict::insecure) suggest_security(space, closest, remedies);
+  suggest_secret(space, closest, remedies);
+  if (remedies.empty()) suggest_several(space, remedies);
 
-  const bool is_largest = closest.shape.index == workload.rings().back().index;
+  const bool is_largest = closest.shape.index == space.rings().back().index;
   return {ExitCode::bad_input,
-          fmt::format("no parameters reach depth {}: ring dimension {}{} {}", workload.work().purpose.depth,
-                      closest.shape.dimension, is_largest ? ", the largest," : "",
-                      describe_failure(closest, request)),
+          fmt::format("no parameters reach depth {}: ring dimension {}{} {}",
+                      space.workload().spec.crypto.depth, closest.shape.dimension,
+                      is_largest ? ", the largest," : "", search::describe_failure(closest, request)),
           remedies.empty() ? "ask for both less depth and less security"
                            : fmt::format("the nearest that works is {}", fmt::join(remedies, ", or else "))};
 }
 
-}  // namespace hetool::plan
+}  // namespace hetool::exact

@@ -2,193 +2,258 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
 #include <map>
+#include <set>
 
-#include "drivers/exact/lower/behind_cipher.h"
-#include "drivers/exact/lower/lowering.h"
+#include "drivers/exact/gates.h"
+#include "drivers/exact/lower/bit_needs.h"
+#include "drivers/exact/search/constraints.h"
 #include "search/chain.h"
 
-namespace hetool::plan {
+namespace hetool::exact {
 namespace {
 
-/// Follows the columns through a chain of circuits, for one plaintext modulus or, with 0, for any odd ones.
-class Chain {
+/// No chain of moduli has this many bits, so a deeper request is refused before it is planned.
+constexpr std::size_t kDeepestStandIn = kMaxKeyPrimes * kernels::kMaxPrimeBits;
+/// Beside a way on whole integers, one on bits is given up once it has so many gates more, since it could no
+/// longer be the faster.
+constexpr std::size_t kGatesWorthTrying = std::size_t{1} << 16;
+constexpr std::size_t kGatesWorthAProduct = 32;
+
+/// For one plaintext modulus or, with 0, for any odd ones. An input may be wider than a modulus that is
+/// given, as in mod(x), and its bits always fit.
+Plaintexts plaintexts_modulo(Word modulus) {
+  return {.is_bit_sliced = modulus == 2,
+          .most_whole_values = modulus > 2 ? std::optional<mpq_class>(modulus) : std::nullopt,
+          .capacity = modulus};
+}
+
+/// The names of the columns that would be whole, but whose bits are needed. A job needs those of its own
+/// inputs, and so of the results that they are, so this goes from the last job to the first.
+std::set<std::string> find_bit_columns(search::Chain& chain, const Plaintexts& plaintexts,
+                                       bool are_independent) {
+  std::set<std::string> computed;
+  std::set<std::string> names;
+  const auto add = [&names](const std::string& name) {
+    names.insert({fold_name(name), fold_name(search::without_label(name))});
+  };
+  for (compile::Job& job : chain.jobs) {
+    for (language::InputColumn& input : job.inputs()) {
+      if (computed.contains(fold_name(input.spec.name))) continue;
+      input.encoding.form = fresh_form(input.spec.type, false, plaintexts);
+      if (input.encoding.form != fresh_form(input.spec.type, false)) add(input.spec.name);
+    }
+    for (const language::InputColumn& output :
+         are_independent ? std::vector<language::InputColumn>() : job.outputs())
+      computed.insert(fold_name(output.spec.name));
+  }
+  std::set<std::string> wanted_later;
+  for (std::size_t job = chain.jobs.size(); job-- > 0;) {
+    const language::Analysis& analysis = chain.jobs[job].analysis.value();
+    std::vector<Form> forms = result_forms(analysis, {}, {});
+    for (std::size_t index = 0; index < forms.size(); ++index)
+      if (wanted_later.erase(fold_name(analysis.outputs[index].spec.name)) > 0) forms[index] = Form::bits;
+    const BitNeeds needs = find_bit_needs(analysis, forms);
+    if (needs.total) throw total_has_no_bits(analysis.graph, *needs.total, false);
+    for (const std::size_t input : needs.inputs) {
+      const ColumnSpec& spec = analysis.inputs[input].spec;
+      if (spec.type.is_fraction()) throw lacks_bits(spec, analysis.graph.query());
+      add(spec.name);
+      if (!are_independent) wanted_later.insert(fold_name(spec.name));
+    }
+  }
+  return names;
+}
+
+/// Gives each column its form, and makes the gates of one job after the other.
+class ChainLowering {
  public:
-  Chain(const Request& request, Word modulus, const std::set<std::string>& bit_columns)
-      : request_(request), modulus_(modulus), target_{modulus, bit_columns}, wanted_bits_(bit_columns) {
-    work_.purpose.plain_moduli = {modulus == 0 ? kDefaultPlainModulus : modulus};
-    work_.purpose.bit_columns.assign(bit_columns.begin(), bit_columns.end());
-    if (modulus == 0) work_.exact_bits = 1;
+  ChainLowering(const search::Request& request, Word modulus, std::size_t most_gates = kMaxGates)
+      : most_gates_(most_gates),
+        request_(request),
+        plaintexts_(plaintexts_modulo(modulus)),
+        workload_(search::Workload::of(request)) {
+    workload_.spec.crypto.plain_moduli = {modulus == 0 ? search::kDefaultPlainModulus : modulus};
+    if (modulus == 0) workload_.exact_bits = 1;
   }
 
-  /// Those that it was given, and any others that the programs turned out to need bit by bit.
-  [[nodiscard]] const std::set<std::string>& wanted_bits() const { return wanted_bits_; }
-  [[nodiscard]] bool uses_residues() const { return uses_residues_; }
-  [[nodiscard]] Work finish() && { return std::move(work_); }
-
-  void add(const Computation& computation, const Circuit* alternative) {
-    work_.purpose.circuits.push_back(name_of(computation));
-    if (alternative == nullptr) return add_program(std::get<program::Program>(computation));
-    if (modulus_ != 2)
-      throw Error(ExitCode::bad_input,
-                  fmt::format("{} works on bits, so its plaintext modulus is 2", alternative->name()),
-                  "leave out --plain-modulus");
-    for (const Port& port : alternative->inputs()) {
-      const ColumnType& found = column(port.spec.name, port.spec.type).spec.type;
-      if (!circuit_accepts(port.spec.type, found)) throw type_mismatch(port.spec, found, work_.purpose);
+  /// `circuits` has the one to use for each job, or null for a query.
+  [[nodiscard]] search::Workload run(search::Chain& chain, const std::vector<const Circuit*>& circuits) && {
+    Schema& schema = workload_.spec.schema;
+    schema.columns = chain.columns;
+    if (!plaintexts_.is_bit_sliced)
+      std::ranges::copy(find_bit_columns(chain, plaintexts_, request_.are_independent),
+                        std::back_inserter(schema.bit_columns));
+    for (std::size_t index = 0; index < circuits.size(); ++index) {
+      if (request_.are_independent) columns_.clear();
+      add(chain.jobs[index], circuits[index]);
     }
-    add_job({*alternative, std::vector(alternative->inputs().size(), true)});
+    return std::move(workload_);
   }
 
  private:
   struct Known {
-    ColumnSpec spec;
-    Encoding encoding;
+    Form form;
     std::size_t depth = 0;
-    bool is_fresh = true;
   };
 
-  /// An earlier circuit's, or else one that someone encrypts.
-  const Known& column(const std::string& name, const std::optional<ColumnType>& type) {
-    if (const auto known = columns_.find(fold_name(name)); known != columns_.end()) return known->second;
-    const ColumnSpec spec = record_input(name, type, request_, work_.purpose);
-    Known fresh{spec, modulus_ == 2
-                          ? Encoding{}
-                          : Encoding::usual(spec.type, target_.bit_columns.contains(fold_name(name)))};
-    // An input may be wider than a modulus that is given, as in mod(x). Its bits always fit.
-    if (!work_.exact_bits && overflow_of(fresh.encoding.widest_wire(spec.type), modulus_)) {
-      fresh.encoding = {Form::bits};
-      wanted_bits_.insert({fold_name(name), fold_name(without_label(name))});
+  void add(compile::Job& job, const Circuit* circuit) {
+    ParameterSpec& spec = workload_.spec;
+    for (language::InputColumn& input : job.inputs()) {
+      const Known fresh{fresh_form(input.spec.type, spec.schema.wants_bits(input.spec.name), plaintexts_)};
+      input.encoding.form = columns_.try_emplace(fold_name(input.spec.name), fresh).first->second.form;
+      make_room(job, input.spec, input.encoding);
     }
-    make_room(fresh.spec, fresh.encoding);
-    return columns_[fold_name(name)] = std::move(fresh);
+    Wiring wiring = circuit != nullptr
+                        ? wire_circuit(job, *circuit, plaintexts_, request_.transcipher)
+                        : wire_query(job, result_forms(job.analysis.value(), spec.schema, plaintexts_),
+                                     plaintexts_, request_.transcipher, most_gates_);
+
+    std::vector<std::optional<std::size_t>> input_depths;
+    for (const PortFeed& feed : wiring.ports) {
+      std::optional<std::size_t>& depth = input_depths.emplace_back();
+      if (feed.is_encrypted())
+        depth = feed.kind == PortFeed::Kind::column
+                    ? columns_.at(fold_name(job.inputs()[feed.input].spec.name)).depth
+                    : 0;
+    }
+    const std::vector<std::size_t> depths = wiring.circuit.output_depths(input_depths);
+    for (std::size_t port = 0; port < depths.size(); ++port) {
+      const Port& output = wiring.circuit.outputs()[port];
+      make_room(job, output.spec, output.encoding);
+      columns_[fold_name(output.spec.name)] = {output.encoding.form, depths[port]};
+      spec.crypto.depth = std::max(spec.crypto.depth, depths[port]);
+    }
+    for (const std::size_t exponent : wiring.circuit.rotations())
+      if (std::ranges::count(spec.keys.rotations, exponent) == 0) spec.keys.rotations.push_back(exponent);
+    spec.keys.product_key = spec.crypto.depth > 0;
+    workload_.rotates = workload_.rotates || wiring.circuit.has_totals() || !spec.keys.rotations.empty();
+    workload_.products += wiring.circuit.multiplications();
+    workload_.add(job, gates_of(std::move(wiring)), request_);
   }
 
-  void make_room(const ColumnSpec& spec, const Encoding& encoding) {
-    const Range range = encoding.widest_wire(spec.type);
-    if (work_.exact_bits) {
-      work_.exact_bits = std::max(*work_.exact_bits, bit_length(range.size() - 1));
-    } else if (const std::optional<std::string> overflow = overflow_of(range, modulus_)) {
+  void make_room(const compile::Job& job, const ColumnSpec& spec, const Encoding& encoding) {
+    if (workload_.exact_bits)
+      workload_.exact_bits =
+          std::max(*workload_.exact_bits, bit_length(encoding.widest_wire(spec.type).size() - 1));
+    if (const std::optional<std::string> overflow = plaintexts_.overflow_of(spec.type, encoding))
       throw Error(ExitCode::wrong_result,
-                  fmt::format("{}: \"{}\" {}", work_.purpose.circuits.back(), spec.name, *overflow),
+                  fmt::format("{}: \"{}\" {}", compile::name_of(*job.computation), spec.name, *overflow),
                   "give a larger --plain-modulus, or none if no column has the type mod; mod(x) wraps round "
                   "on purpose");
-    }
   }
 
-  void add_program(const program::Program& program) {
-    const auto find_column = [this](const std::string& name, const std::optional<ColumnType>& declared) {
-      const Known& known = column(name, declared);
-      if (declared && !program_accepts(*declared, known.spec.type, known.encoding.range(known.spec.type)))
-        throw type_mismatch({name, *declared}, known.spec.type, work_.purpose);
-      return program::InputColumn{known.spec, known.encoding};
-    };
-    const program::Analysis analysis =
-        program::analyse(program, {find_column, {1, request_.most_rows()}, work_.purpose.plain_moduli[0]});
-    for (program::NodeId node = 0; node < analysis.graph.size(); ++node)
-      uses_residues_ = uses_residues_ || analysis.graph[node].modulus != 0;
-
-    program::Lowered lowered = program::lower(analysis, target_);
-    for (const std::size_t input : lowered.lacking_bits) {
-      const ColumnSpec& spec = analysis.inputs[input].spec;
-      if (spec.type.is_fraction()) throw program::lacks_bits(spec, program);
-      wanted_bits_.insert({fold_name(spec.name), fold_name(without_label(spec.name))});
-    }
-    Job job{std::move(lowered.circuit)};
-    for (const program::PortSource& source : lowered.sources)
-      job.encrypted.push_back(source.input.has_value());
-    add_job(std::move(job));
-  }
-
-  void add_job(Job job) {
-    const std::size_t own_ports = job.encrypted.size();
-    if (!request_.transcipher.empty() && modulus_ == 2) {
-      std::vector<bool> is_uploaded(own_ports);
-      for (std::size_t port = 0; port < own_ports; ++port)
-        is_uploaded[port] =
-            job.encrypted[port] && columns_.at(fold_name(job.circuit.inputs()[port].spec.name)).is_fresh;
-      put_behind_cipher(job, request_, is_uploaded, work_.purpose.inputs);
-    }
-    const Circuit& circuit = job.circuit;
-    std::vector<std::optional<std::size_t>> input_depths(circuit.inputs().size());
-    for (std::size_t port = 0; port < input_depths.size(); ++port)
-      if (job.encrypted[port])
-        input_depths[port] =
-            port < own_ports ? columns_.at(fold_name(circuit.inputs()[port].spec.name)).depth : 0;
-    const std::vector<std::size_t> depths = circuit.output_depths(input_depths);
-    for (std::size_t port = 0; port < depths.size(); ++port) {
-      const Port& output = circuit.outputs()[port];
-      make_room(output.spec, output.encoding);
-      columns_[fold_name(output.spec.name)] = {output.spec, output.encoding, depths[port], false};
-      work_.purpose.depth = std::max(work_.purpose.depth, depths[port]);
-    }
-    work_.sums_slots = work_.sums_slots || circuit.has_totals();
-    work_.jobs.push_back(std::move(job));
-  }
-
-  const Request& request_;
-  Word modulus_;
-  program::Target target_;
-  std::set<std::string> wanted_bits_;
-  bool uses_residues_ = false;
+  std::size_t most_gates_;
+  const search::Request& request_;
+  Plaintexts plaintexts_;
+  search::Workload workload_;
   std::map<std::string, Known> columns_;
-  Work work_;
 };
 
-/// Columns start whole. Those that a program cannot use so become bits, which may ask the same of the
-/// columns that they are made from. `circuits` has a null for each program.
-Work follow_chain(const Request& request, const std::vector<const Circuit*>& circuits, Word modulus) {
-  for (std::set<std::string> bit_columns;;) {
-    Chain chain(request, modulus, bit_columns);
-    for (std::size_t index = 0; index < circuits.size(); ++index)
-      chain.add(request.circuits[index], circuits[index]);
-    if (modulus == 0 && chain.uses_residues())
-      modulus = kDefaultPlainModulus;
-    else if (chain.wanted_bits() == bit_columns)
-      return std::move(chain).finish();
-    bit_columns = chain.wanted_bits();
-  }
+bool has_residues(const compile::Job& job) {
+  for (language::NodeId node = 0; job.analysis && node < job.analysis->graph.size(); ++node)
+    if (job.analysis->graph[node].modulus != 0) return true;
+  return false;
 }
 
-}  // namespace
+search::Workload stand_in_for(const search::Request& request) {
+  const bool has_cipher = !request.transcipher.empty();
+  if (has_cipher && request.type) search::refuse_cipher("with --depth, --type asks for whole integers");
+  search::Request squares = request;
+  squares.circuits = {squarings(std::min(request.depth, kDeepestStandIn))};
+  search::Chain chain = search::follow_chain(squares, {}, 2);
+  // An upload may have any columns.
+  chain.jobs[0].stream = transcipher::Stream::noisiest;
+  search::Workload workload =
+      ChainLowering(squares, 2).run(chain, {compile::circuit_of(squares.circuits[0])});
 
-std::size_t Work::multiplications() const {
-  std::size_t total = 0;
-  for (const Job& job : jobs) total += job.circuit.multiplications();
-  return total;
+  ParameterSpec& spec = workload.spec;
+  spec.schema = {};
+  spec.purpose.circuits.clear();
+  spec.crypto.plain_moduli = {has_cipher ? 2 : request.plain_modulus.value_or(search::kDefaultPlainModulus)};
+  // The cipher's first round works on the counter, which is public.
+  spec.crypto.depth =
+      request.depth + (has_cipher ? transcipher::find_cipher(request.transcipher)->rounds - 1 : 0);
+  workload.rotates = request.rows || has_cipher ? request.rows > 1
+                                                : !problem_with_totals(request, spec.crypto.plain_moduli[0]);
+  if (request.type) workload.exact_bits = request.type->bits;
+  if (workload.exact_bits > kMaxIntegerBits)
+    refuse("--type", fmt::format("expected at most {} bits, found {}", kMaxIntegerBits,
+                                 request.type.value().to_string()));
+  return workload;
 }
 
-std::vector<Work> ways_to_run(const Request& request) {
-  std::vector<std::vector<Circuit>> alternatives;
+std::vector<search::Workload> ways_for_circuits(const search::Request& request,
+                                                const std::vector<std::vector<Circuit>>& alternatives) {
   std::vector<const Circuit*> shallowest;
-  for (const Computation& computation : request.circuits) {
-    const bool is_program = circuit_of(computation) == nullptr;
-    shallowest.push_back(is_program ? nullptr
-                                    : &alternatives.emplace_back(alternatives_of(computation)).back());
+  for (const std::vector<Circuit>& own : alternatives) {
+    shallowest.push_back(own.empty() ? nullptr : &own.back());
+    if (!own.empty() && request.plain_modulus.value_or(2) != 2)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("{} works on bits, so its plaintext modulus is 2", own[0].name()),
+                  "leave out --plain-modulus");
   }
+  search::Chain chain = search::follow_chain(request, {1, request.most_rows()}, 2);
+  // Among several, each `eval` has to leave the next as much as it can.
+  if (shallowest.size() > 1) return {ChainLowering(request, 2).run(chain, shallowest)};
+  std::vector<search::Workload> ways;
+  for (const Circuit& circuit : alternatives[0])
+    ways.push_back(ChainLowering(request, 2).run(chain, {&circuit}));
+  return ways;
+}
 
-  std::vector<Work> ways;
-  if (!alternatives.empty()) {
-    const Word modulus = request.plain_modulus.value_or(2);
-    // In a chain, each `eval` has to leave the next as much as it can.
-    if (shallowest.size() > 1) return {follow_chain(request, shallowest, modulus)};
-    for (const Circuit& circuit : alternatives[0]) ways.push_back(follow_chain(request, {&circuit}, modulus));
-    return ways;
-  }
-  ways.push_back(follow_chain(request, shallowest, request.plain_modulus.value_or(0)));
+std::vector<search::Workload> ways_for_queries(const search::Request& request) {
+  const Word residue_modulus = request.plain_modulus.value_or(search::kDefaultPlainModulus);
+  search::Chain chain = search::follow_chain(request, {1, request.most_rows()}, residue_modulus);
+  const auto lower_modulo = [&](Word modulus, std::size_t most_gates = kMaxGates) {
+    return ChainLowering(request, modulus, most_gates)
+        .run(chain, std::vector<const Circuit*>(chain.jobs.size()));
+  };
+  const bool is_modulus_free = !request.plain_modulus && std::ranges::none_of(chain.jobs, has_residues);
+  std::vector<search::Workload> ways{lower_modulo(is_modulus_free ? 0 : residue_modulus)};
   if (!request.transcipher.empty() && !request.plain_modulus) {
-    if (ways[0].sums_slots) refuse_cipher("it adds over rows, and bits can only be added within a row");
-    if (!ways[0].exact_bits) refuse_cipher("it has the type mod, which would need --plain-modulus 2");
-    return {follow_chain(request, shallowest, 2)};
+    if (ways[0].rotates) search::refuse_cipher("it adds over rows, and bits can only be added within a row");
+    if (!is_modulus_free) search::refuse_cipher("it has the type mod, which would need --plain-modulus 2");
+    return {lower_modulo(2)};
   }
-  if (!ways[0].exact_bits || ways[0].sums_slots) return ways;
+  if (!is_modulus_free || ways[0].rotates) return ways;
+  const bool may_need_bits = request.wants_every_way || request.cyclotomic_index || request.reduction ||
+                             variant_for(request) == Variant::yashe;
   try {
-    ways.push_back(follow_chain(request, shallowest, 2));
-  } catch (const Error&) {
+    ways.push_back(lower_modulo(
+        2, may_need_bits ? kMaxGates
+                         : std::min(kMaxGates, kGatesWorthTrying + kGatesWorthAProduct * ways[0].products)));
+  } catch (const Error& error) {
     // It has a fraction, or too many gates; whole integers remain.
-    return ways;
+    if (error.code() == ExitCode::system_failure) throw;
   }
   return ways;
 }
 
-}  // namespace hetool::plan
+}  // namespace
+
+std::vector<search::Workload> workloads_for(const search::Request& request) {
+  check_constraints(request);
+  if (request.circuits.empty()) return {stand_in_for(request)};
+  std::vector<std::vector<Circuit>> alternatives;
+  alternatives.reserve(request.circuits.size());
+  for (const compile::Computation& computation : request.circuits)
+    alternatives.push_back(compile::circuit_of(computation) != nullptr ? compile::alternatives_of(computation)
+                                                                       : std::vector<Circuit>());
+  return std::ranges::all_of(alternatives, &std::vector<Circuit>::empty)
+             ? ways_for_queries(request)
+             : ways_for_circuits(request, alternatives);
+}
+
+Circuit squarings(std::size_t count) {
+  const ColumnSpec column{"x", {}};
+  Circuit circuit("squarings");
+  Wire x = circuit.add_input(column)[0];
+  for (std::size_t step = 0; step < count; ++step) x = circuit.add_product(x, x);
+  circuit.add_output({column, {x}});
+  return circuit;
+}
+
+}  // namespace hetool::exact

@@ -1,10 +1,9 @@
 #include "rns/crt.h"
 #include "schemes/exact/bfv/behz.h"
 
-namespace hetool::bfv {
+namespace hetool::exact::bfv {
 namespace {
 
-using namespace exact;
 using rns::Remainder;
 
 /// Beside Q, a tensor product has the basis B, whose last prime is the redundant one. The prime after that
@@ -16,7 +15,7 @@ class BehzEvaluator final : public Evaluator {
   [[nodiscard]] Lifted lift(const Ciphertext& value, const Ciphertext* mask, Side side,
                             const Tensor& tensor) const override {
     const Basis& own = mask->basis();
-    const Basis wider = setting().basis(tensor.primes + 1).without(own);
+    const Basis wider = context().basis(tensor.primes + 1).without(own);
     const Basis others = wider.prefix(wider.size() - 1);
     const Basis small = wider.without(others);
     const mpz_class inverse = rns::inverse(small.product(), others);
@@ -39,11 +38,11 @@ class BehzEvaluator final : public Evaluator {
            "both operands were lifted for this product");
     std::vector<ring::SumOfProducts> sums = tensor_terms(left, right);
     sums.push_back({{&left.parts.back(), &right.parts.back()}});
-    std::vector<Poly> parts = ring().evaluate(sums, setting().basis(method.tensor));
+    std::vector<Poly> parts = ring().evaluate(sums, context().basis(method.tensor));
     for (std::size_t part = 0; part < parts.size(); ++part)
       parts[part] = arithmetic().rescale(
-          divide(parts[part], setting().basis(method.tensor.level)),
-          setting().basis(part < 2 ? method.result_level : method.relinearisation.level));
+          divide(parts[part], context().basis(method.tensor.level)),
+          context().basis(part < 2 ? method.result_level : method.relinearisation.level));
     Poly square = std::move(parts.back());
     parts.pop_back();
     return relinearise(std::move(parts), std::move(square), key, method.result_level);
@@ -67,8 +66,8 @@ class BehzEvaluator final : public Evaluator {
 
 }  // namespace
 
-std::unique_ptr<Evaluator> make_behz_evaluator(const Context& context) {
-  return std::make_unique<BehzEvaluator>(context);
+std::unique_ptr<Evaluator> make_behz_evaluator(const Resources& resources) {
+  return std::make_unique<BehzEvaluator>(resources);
 }
 
-}  // namespace hetool::bfv
+}  // namespace hetool::exact::bfv

@@ -7,9 +7,9 @@
 /// operand modulo Q and the other modulo P, their tensor product is exact modulo Q P. The key for
 /// relinearisation lives modulo a divisor of Q P, so its terms join the tensor product before the transform
 /// back, and one rescaling serves both.
-namespace hetool::bfv {
+namespace hetool::exact::bfv {
 
 [[nodiscard]] const exact::ProductRules& hps_rules();
-[[nodiscard]] std::unique_ptr<exact::Evaluator> make_hps_evaluator(const exact::Context& context);
+[[nodiscard]] std::unique_ptr<exact::Evaluator> make_hps_evaluator(const exact::Resources& resources);
 
-}  // namespace hetool::bfv
+}  // namespace hetool::exact::bfv

@@ -1,9 +1,7 @@
 #include "schemes/exact/bfv/hps.h"
 
-namespace hetool::bfv {
+namespace hetool::exact::bfv {
 namespace {
-
-using namespace exact;
 
 class HpsEvaluator final : public Evaluator {
  public:
@@ -12,7 +10,7 @@ class HpsEvaluator final : public Evaluator {
   [[nodiscard]] Lifted lift(const Ciphertext& value, const Ciphertext* mask, Side side,
                             const Tensor& tensor) const override {
     const Basis& own = mask->basis();
-    const Basis other = setting().basis(tensor).without(own);
+    const Basis other = context().basis(tensor).without(own);
     Lifted lifted{tensor, side};
     for (std::size_t part = 0; part < value.parts.size(); ++part) {
       const Poly lowered = value.basis() == own ? Poly() : arithmetic().rescaled(value.parts[part], own);
@@ -27,7 +25,7 @@ class HpsEvaluator final : public Evaluator {
 
   [[nodiscard]] PreparedKey prepare_key(const Relinearisation& method) const override {
     if (!method.joins()) return Evaluator::prepare_key(method);
-    return joining_key(method, setting().basis(method.into), plain_modulus());
+    return joining_key(method, context().basis(method.into), plain_modulus());
   }
 
   [[nodiscard]] Ciphertext multiply(const Lifted& left, const Lifted& right, const PreparedKey& key,
@@ -35,12 +33,12 @@ class HpsEvaluator final : public Evaluator {
     ensure(left.side == Side::left && right.side == Side::right && left.tensor == method.tensor &&
                right.tensor == method.tensor,
            "both operands were lifted for this product");
-    const Basis all = setting().basis(method.tensor);
+    const Basis all = context().basis(method.tensor);
     Poly square = arithmetic().rescale(ring().multiply(left.parts.back(), right.parts.back(), all),
-                                       setting().basis(method.relinearisation.level), plain_modulus());
+                                       context().basis(method.relinearisation.level), plain_modulus());
     const auto finish = [&](std::vector<Poly> parts) {
       for (Poly& part : parts)
-        part = arithmetic().rescale(std::move(part), setting().basis(method.result_level), plain_modulus());
+        part = arithmetic().rescale(std::move(part), context().basis(method.result_level), plain_modulus());
       return parts;
     };
     if (method.relinearisation.joins())
@@ -54,8 +52,8 @@ class HpsEvaluator final : public Evaluator {
 
 }  // namespace
 
-std::unique_ptr<Evaluator> make_hps_evaluator(const Context& context) {
-  return std::make_unique<HpsEvaluator>(context);
+std::unique_ptr<Evaluator> make_hps_evaluator(const Resources& resources) {
+  return std::make_unique<HpsEvaluator>(resources);
 }
 
-}  // namespace hetool::bfv
+}  // namespace hetool::exact::bfv

@@ -10,13 +10,13 @@
 /// both operands to a modulus Q' at which their noise is about that of the rounding, and multiplies them
 /// there. Q' is a prefix of the chain and a few primes chosen for the occasion, so it moves by bits and not
 /// by limbs.
-namespace hetool::bgv {
+namespace hetool::exact::bgv {
 
 [[nodiscard]] const exact::ProductRules& rules();
-[[nodiscard]] std::unique_ptr<exact::Evaluator> make_evaluator(const exact::Context& context);
+[[nodiscard]] std::unique_ptr<exact::Evaluator> make_evaluator(const exact::Resources& resources);
 
 /// What the product modulo Q' is multiplied by, so that it holds the product of the plaintexts:
 /// t times the least residue of -1 / Q' modulo t.
 [[nodiscard]] mpz_class product_factor(const rns::Basis& basis, Word plain_modulus);
 
-}  // namespace hetool::bgv
+}  // namespace hetool::exact::bgv

@@ -5,10 +5,10 @@
 
 #include "rns/primes.h"
 
-namespace hetool::bgv {
+namespace hetool::exact::bgv {
 namespace {
 
-using exact::Setting;
+using exact::Context;
 using rns::Basis;
 
 /// Leaves room to look for a prime upwards.
@@ -22,18 +22,18 @@ constexpr double kSparseBits = 3;
 double bits_of(Word number) { return std::log2(static_cast<double>(number)); }
 Word number_of(double bits) { return static_cast<Word>(std::exp2(std::clamp(bits, 0.0, kWidestBits))); }
 
-bool can_steer(const Setting& setting) {
-  const Word t = setting.largest_plain_modulus();
-  const Word step = setting.shape().prime_step;
-  return setting.plain_moduli().size() == 1 && t > 3 && std::gcd(t, step) == 1 &&
+bool can_steer(const Context& context) {
+  const Word t = context.largest_plain_modulus();
+  const Word step = context.shape().prime_step;
+  return context.plain_moduli().size() == 1 && t > 3 && std::gcd(t, step) == 1 &&
          bits_of(t) + bits_of(step) + kDenseBits < kWidestBits - 2;
 }
 
 /// The first prime from `limit` on that makes `rest` times it -1 modulo t.
-std::optional<rns::Modulus> steering_prime(const Setting& setting, Word limit, const mpz_class& rest,
+std::optional<rns::Modulus> steering_prime(const Context& context, Word limit, const mpz_class& rest,
                                            const Basis& taken) {
-  const rns::Modulus t(setting.largest_plain_modulus());
-  const Word step = setting.shape().prime_step;
+  const rns::Modulus t(context.largest_plain_modulus());
+  const Word step = context.shape().prime_step;
   const Word wanted = t.negate(t.inverse(rns::residue(rest, t)));
   const Word first = 1 + step * t.multiply(t.subtract(wanted, 1), t.inverse(step));
   const Word stride = step * t.value;
@@ -47,24 +47,24 @@ std::optional<rns::Modulus> steering_prime(const Setting& setting, Word limit, c
 
 }  // namespace
 
-bool can_trim_factor(const Setting& setting) {
-  return setting.largest_plain_modulus() <= 3 || can_steer(setting);
+bool can_trim_factor(const Context& context) {
+  return context.largest_plain_modulus() <= 3 || can_steer(context);
 }
 
-exact::Tensor trim_to(const Setting& setting, double bits) {
-  const Word step = setting.shape().prime_step;
-  const bool steers = can_steer(setting);
+exact::Tensor trim_to(const Context& context, double bits) {
+  const Word step = context.shape().prime_step;
+  const bool steers = can_steer(context);
   const double least_bits = std::max<double>(kernels::kMinPrimeBits, bits_of(step) + kSparseBits);
   const double least_last_bits =
-      std::max(least_bits, bits_of(step) + kDenseBits + (steers ? setting.plain_bits() : 0));
+      std::max(least_bits, bits_of(step) + kDenseBits + (steers ? context.plain_bits() : 0));
   const auto count_at = [&](std::size_t level) {
     return static_cast<std::size_t>(
-        std::max(1.0, std::ceil((bits - kSlackBits - setting.bits(level)) / kWidestBits)));
+        std::max(1.0, std::ceil((bits - kSlackBits - context.bits(level)) / kWidestBits)));
   };
 
   std::size_t level = 0;
-  for (std::size_t other = 1; other <= setting.top_level(); ++other) {
-    const double rest = bits - setting.bits(other);
+  for (std::size_t other = 1; other <= context.top_level(); ++other) {
+    const double rest = bits - context.bits(other);
     if (!steers && std::abs(rest) <= kSlackBits) return {other, other};
     if (rest >= least_last_bits + least_bits * static_cast<double>(count_at(other) - 1) &&
         other + count_at(other) <= level + count_at(level))
@@ -74,13 +74,13 @@ exact::Tensor trim_to(const Setting& setting, double bits) {
   // The last prime is the largest, so it can make up for the gaps between small ones.
   exact::Tensor tensor{level, level};
   const Basis foreign =
-      setting.basis(setting.key_primes()).followed_by(rns::odd_basis(setting.plain_moduli()));
+      context.basis(context.key_primes()).followed_by(rns::odd_basis(context.plain_moduli()));
   for (std::size_t left = count_at(level); left-- > 0;) {
-    const Basis so_far = setting.basis(tensor);
+    const Basis so_far = context.basis(tensor);
     const Basis taken = foreign.followed_by(rns::odd_basis(tensor.trim));
     const double rest = bits - so_far.log2();
     std::optional<rns::Modulus> prime;
-    if (left == 0 && steers) prime = steering_prime(setting, number_of(rest), so_far.product(), taken);
+    if (left == 0 && steers) prime = steering_prime(context, number_of(rest), so_far.product(), taken);
     if (!prime)
       prime = rns::prime_from(
           number_of(left == 0 ? rest : (rest - kWidestBits + 1) / static_cast<double>(left)), step, taken);
@@ -89,4 +89,4 @@ exact::Tensor trim_to(const Setting& setting, double bits) {
   return tensor;
 }
 
-}  // namespace hetool::bgv
+}  // namespace hetool::exact::bgv

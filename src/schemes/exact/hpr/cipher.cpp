@@ -6,24 +6,22 @@
 #include "schemes/exact/hpr/hpr.h"
 #include "schemes/exact/hpr/radix.h"
 
-namespace hetool::hpr {
+namespace hetool::exact::hpr {
 namespace {
-
-using namespace exact;
 
 /// Multiplies numbers by a small polynomial, and adds an error.
 class Sampler : public ZeroEncryptor {
  public:
-  Sampler(const Ring& ring, const Setting& setting)
+  Sampler(const Ring& ring, const Context& context)
       : ring_(&ring),
-        setting_(&setting),
-        radix_(ring.arithmetic(), setting),
-        wide_(radix_.wide(setting.expansion_bits() + std::log2(ring::kGaussianReach * setting.sigma()) + 2)) {
+        context_(&context),
+        radix_(ring.arithmetic(), context),
+        wide_(radix_.wide(context.expansion_bits() + std::log2(ring::kGaussianReach * context.sigma()) + 2)) {
   }
 
  protected:
   [[nodiscard]] const Ring& ring() const { return *ring_; }
-  [[nodiscard]] const Setting& setting() const { return *setting_; }
+  [[nodiscard]] const Context& context() const { return *context_; }
   [[nodiscard]] const Basis& wide() const { return wide_; }
 
   [[nodiscard]] std::vector<Operand> transform(DigitSpan digits) const {
@@ -38,7 +36,7 @@ class Sampler : public ZeroEncryptor {
     Digits product;
     product.reserve(number.size());
     for (const Operand& digit : number) product.push_back(ring_->multiply(digit, small, digit.basis()));
-    ring_->arithmetic().add_small(product[0], ring::sample_error(*ring_, setting_->sigma()));
+    ring_->arithmetic().add_small(product[0], ring::sample_error(*ring_, context_->sigma()));
     if (adjust) adjust(product);
     Digits carried = radix_.carry(product, product.size());
     for (Poly& digit : product) digit.wipe();
@@ -47,15 +45,15 @@ class Sampler : public ZeroEncryptor {
 
  private:
   const Ring* ring_;
-  const Setting* setting_;
+  const Context* context_;
   Radix radix_;
   Basis wide_;
 };
 
 class SecretKey final : public Sampler {
  public:
-  SecretKey(const Ring& ring, const Setting& setting, SmallPoly secret)
-      : Sampler(ring, setting), negated_(ring.to_operand(negate(std::move(secret)), wide())) {}
+  SecretKey(const Ring& ring, const Context& context, SmallPoly secret)
+      : Sampler(ring, context), negated_(ring.to_operand(negate(std::move(secret)), wide())) {}
 
   [[nodiscard]] Ciphertext encrypt_zero() const override { return encrypt({}); }
 
@@ -63,9 +61,9 @@ class SecretKey final : public Sampler {
   /// is uniform modulo all of Q: a shorter one would either not decrypt or give the secret away.
   [[nodiscard]] rlwe::SwitchingKey product_key() const {
     const Secret<Poly> square(ring().multiply(*negated_, *negated_, wide()));
-    const Basis primes = setting().chain();
-    const std::size_t fine_rows = setting().top_level() * primes.size();
-    rlwe::SwitchingKey rows(setting().product_rows());
+    const Basis primes = context().chain();
+    const std::size_t fine_rows = context().top_level() * primes.size();
+    rlwe::SwitchingKey rows(context().product_rows());
     parallel_for(rows.size(), [&](std::size_t row) {
       rows[row] = encrypt([&](Digits& digits) {
         if (row < fine_rows)
@@ -86,7 +84,7 @@ class SecretKey final : public Sampler {
 
   [[nodiscard]] Ciphertext encrypt(const std::function<void(Digits&)>& adjust) const {
     const Seed seed = public_seed();
-    Digits mask = rlwe::expand_parts(seed, setting().chain(), ring().shape().length(), setting().top_level());
+    Digits mask = rlwe::expand_parts(seed, context().chain(), ring().shape().length(), context().top_level());
     Ciphertext ciphertext{sample(transform(mask), *negated_, adjust), seed};
     append(ciphertext, std::move(mask));
     return ciphertext;
@@ -97,13 +95,13 @@ class SecretKey final : public Sampler {
 
 class PublicKey final : public Sampler {
  public:
-  PublicKey(const Ring& ring, const Setting& setting, const Ciphertext& key)
-      : Sampler(ring, setting), parts_{transform(digits_of(key, 0)), transform(digits_of(key, 1))} {}
+  PublicKey(const Ring& ring, const Context& context, const Ciphertext& key)
+      : Sampler(ring, context), parts_{transform(digits_of(key, 0)), transform(digits_of(key, 1))} {}
 
   [[nodiscard]] Ciphertext encrypt_zero() const override {
     const Secret<Operand> blinder(
-        ring().to_operand(ring::sample_secret(rlwe::blinder_for(setting().secret()), ring().shape().dimension,
-                                              setting().sigma()),
+        ring().to_operand(ring::sample_secret(rlwe::blinder_for(context().secret()), ring().shape().dimension,
+                                              context().sigma()),
                           wide()));
     Ciphertext ciphertext;
     for (const std::vector<Operand>& part : parts_) append(ciphertext, sample(part, *blinder));
@@ -119,28 +117,28 @@ class DigitCipher final : public Cipher {
   using Cipher::Cipher;
 
   [[nodiscard]] Keys make_keys() const override {
-    SmallPoly secret = rlwe::draw_secret(ring(), setting().secret(), setting().sigma());
-    const SecretKey key(ring(), setting(), secret);
+    SmallPoly secret = rlwe::draw_secret(ring(), context().secret(), context().sigma());
+    const SecretKey key(ring(), context(), secret);
     return {std::move(secret), {key.encrypt_zero(), key.product_key()}};
   }
 
   [[nodiscard]] std::unique_ptr<ZeroEncryptor> secret_encryptor(const SmallPoly& secret) const override {
-    return std::make_unique<SecretKey>(ring(), setting(), secret);
+    return std::make_unique<SecretKey>(ring(), context(), secret);
   }
 
   [[nodiscard]] std::unique_ptr<ZeroEncryptor> public_encryptor(const Ciphertext& key) const override {
-    return std::make_unique<PublicKey>(ring(), setting(), key);
+    return std::make_unique<PublicKey>(ring(), context(), key);
   }
 
   void add_plaintext(Word plain_modulus, Ciphertext& ciphertext, const SmallPoly& plaintext) const override {
-    Radix(ring().arithmetic(), setting()).add_plaintext(plain_modulus, ciphertext, plaintext);
+    Radix(ring().arithmetic(), context()).add_plaintext(plain_modulus, ciphertext, plaintext);
   }
 };
 
 }  // namespace
 
-std::unique_ptr<Cipher> make_cipher(const Ring& ring, const Setting& setting) {
-  return std::make_unique<DigitCipher>(ring, setting);
+std::unique_ptr<Cipher> make_cipher(const Ring& ring, const Context& context) {
+  return std::make_unique<DigitCipher>(ring, context);
 }
 
-}  // namespace hetool::hpr
+}  // namespace hetool::exact::hpr

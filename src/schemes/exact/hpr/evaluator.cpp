@@ -1,10 +1,8 @@
 #include "schemes/exact/hpr/hpr.h"
 #include "schemes/exact/hpr/radix.h"
 
-namespace hetool::hpr {
+namespace hetool::exact::hpr {
 namespace {
-
-using namespace exact;
 
 /// An operand and a key both have a list of digits for their first part, and one for the sum of both parts,
 /// as Karatsuba's method needs. An operand has a third for its second part.
@@ -13,8 +11,8 @@ enum List : std::size_t { first, both, second };
 /// Numbers of different lengths line up at their top, so here a digit is placed by how many stand above it.
 class DigitEvaluator final : public Evaluator {
  public:
-  explicit DigitEvaluator(const Context& context)
-      : Evaluator(context), radix_(arithmetic(), setting()), wide_(radix_.widest()) {}
+  explicit DigitEvaluator(const Resources& resources)
+      : Evaluator(resources), radix_(arithmetic(), context()), wide_(radix_.widest()) {}
 
   [[nodiscard]] Ciphertext sum(std::vector<Term> terms, const SmallPoly* plaintext,
                                std::size_t level) const override {
@@ -31,7 +29,7 @@ class DigitEvaluator final : public Evaluator {
 
   [[nodiscard]] Ciphertext mask(std::size_t level, Word nonce) const override {
     // The low digits of a key are that key modulo a lower power of p.
-    const std::size_t count = std::min(level + 1, setting().top_level());
+    const std::size_t count = std::min(level + 1, context().top_level());
     const auto factor = static_cast<std::int64_t>(mask_factor(level, nonce));
     Ciphertext mask;
     for (std::size_t part = 0; part < 2; ++part)
@@ -60,7 +58,7 @@ class DigitEvaluator final : public Evaluator {
   [[nodiscard]] PreparedKey prepare_key(const Relinearisation& method) const override {
     const std::size_t per_digit = radix_.basis().size() / method.digit_primes;
     const std::size_t first_row =
-        per_digit < radix_.basis().size() ? setting().top_level() * radix_.basis().size() : 0;
+        per_digit < radix_.basis().size() ? context().top_level() * radix_.basis().size() : 0;
     const std::size_t count = method.key_primes;
     std::vector<Operand> key;
     for (std::size_t row = (count - method.level) * per_digit; row < count * per_digit; ++row) {
@@ -116,7 +114,7 @@ class DigitEvaluator final : public Evaluator {
   [[nodiscard]] Ciphertext multiply_plain(const Ciphertext& value, SmallPoly plaintext,
                                           std::size_t level) const override {
     centre(plaintext);
-    const Basis wide = radix_.wide(setting().quotient_bits());
+    const Basis wide = radix_.wide(context().quotient_bits());
     const Operand factor = ring().to_operand(plaintext, wide);
     Ciphertext product;
     for (std::size_t part = 0; part < 2; ++part) {
@@ -159,8 +157,8 @@ class DigitEvaluator final : public Evaluator {
 
 }  // namespace
 
-std::unique_ptr<Evaluator> make_evaluator(const Context& context) {
-  return std::make_unique<DigitEvaluator>(context);
+std::unique_ptr<Evaluator> make_evaluator(const Resources& resources) {
+  return std::make_unique<DigitEvaluator>(resources);
 }
 
-}  // namespace hetool::hpr
+}  // namespace hetool::exact::hpr

@@ -5,7 +5,7 @@
 #include "rns/crt.h"
 #include "schemes/exact/cipher.h"
 
-namespace hetool::hpr {
+namespace hetool::exact::hpr {
 
 DigitSpan digits_of(const exact::Ciphertext& ciphertext, std::size_t part) {
   const std::size_t count = ciphertext.parts.size() / 2;
@@ -20,12 +20,12 @@ Basis Radix::wide(double carry_bits) const {
   // A sign, and a bit that keeps clear of where an extension may err.
   const double bits = basis_.log2() + carry_bits + 2;
   std::size_t primes = basis_.size() + 1;
-  while (primes < setting_->all_primes() && setting_->basis(primes).log2() < bits) ++primes;
-  ensure(setting_->basis(primes).log2() >= bits, "the auxiliary primes hold a carry");
-  return setting_->basis(primes);
+  while (primes < context_->all_primes() && context_->basis(primes).log2() < bits) ++primes;
+  ensure(context_->basis(primes).log2() >= bits, "the auxiliary primes hold a carry");
+  return context_->basis(primes);
 }
 
-Basis Radix::widest() const { return wide(basis_.log2() + setting_->quotient_bits()); }
+Basis Radix::widest() const { return wide(basis_.log2() + context_->quotient_bits()); }
 
 Poly Radix::widen(const Poly& digit, const Basis& wide) const {
   Poly widened = arithmetic_->sum({&digit}, basis_);
@@ -97,7 +97,7 @@ Digits Radix::sum(const std::vector<Term>& terms, std::size_t count) const {
 
 void Radix::add_plaintext(Word plain_modulus, exact::Ciphertext& ciphertext,
                           const exact::SmallPoly& plaintext) const {
-  Digits digits = widen(digits_of(ciphertext, 0), wide(setting_->plain_bits() + 1));
+  Digits digits = widen(digits_of(ciphertext, 0), wide(context_->plain_bits() + 1));
   const mpz_class base = basis_.product();
   mpz_class modulus;
   mpz_pow_ui(modulus.get_mpz_t(), base.get_mpz_t(), digits.size());
@@ -135,4 +135,4 @@ Digits Radix::split(DigitSpan digits, const Basis& wide) const {
   return residues;
 }
 
-}  // namespace hetool::hpr
+}  // namespace hetool::exact::hpr

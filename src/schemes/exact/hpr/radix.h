@@ -2,7 +2,7 @@
 
 #include "schemes/exact/context.h"
 
-namespace hetool::hpr {
+namespace hetool::exact::hpr {
 
 using exact::Basis;
 using exact::Poly;
@@ -19,13 +19,13 @@ void append(exact::Ciphertext& ciphertext, Digits part);
 /// p^d, so a top digit never needs those.
 class Radix {
  public:
-  Radix(const rns::Arithmetic& arithmetic, const exact::Setting& setting)
-      : arithmetic_(&arithmetic), setting_(&setting), basis_(setting.chain()) {}
+  Radix(const rns::Arithmetic& arithmetic, const exact::Context& context)
+      : arithmetic_(&arithmetic), context_(&context), basis_(context.chain()) {}
 
   [[nodiscard]] const Basis& basis() const { return basis_; }
   /// The primes of a wide digit whose carry has up to this many bits.
   [[nodiscard]] Basis wide(double carry_bits) const;
-  /// Of a product of two numbers, with the terms of its key.
+  /// The basis of a product of two numbers, with the terms of its key.
   [[nodiscard]] Basis widest() const;
 
   [[nodiscard]] Poly widen(const Poly& digit, const Basis& wide) const;
@@ -50,8 +50,8 @@ class Radix {
 
  private:
   const rns::Arithmetic* arithmetic_;
-  const exact::Setting* setting_;
+  const exact::Context* context_;
   Basis basis_;
 };
 
-}  // namespace hetool::hpr
+}  // namespace hetool::exact::hpr

@@ -4,7 +4,7 @@
 #include "rlwe/secret_spectrum.h"
 #include "schemes/exact/yashe/yashe.h"
 
-namespace hetool::yashe {
+namespace hetool::exact::yashe {
 namespace {
 
 using exact::Basis;
@@ -41,14 +41,14 @@ class Cipher final : public exact::Cipher {
   using exact::Cipher::Cipher;
 
   [[nodiscard]] exact::Keys make_keys() const override {
-    const Basis basis = setting().basis(setting().key_primes());
+    const Basis basis = context().basis(context().key_primes());
     for (;;) {
-      SmallPoly secret = rlwe::draw_secret(ring(), setting().secret(), setting().sigma());
+      SmallPoly secret = rlwe::draw_secret(ring(), context().secret(), context().sigma());
       std::optional<Poly> public_key = draw_public_key(secret, basis);
       if (!public_key) continue;
 
       const Secret<Poly> key = full_secret(secret, basis);
-      const Encryptor encryptor(ring(), *public_key, basis, basis, setting().sigma());
+      const Encryptor encryptor(ring(), *public_key, basis, basis, context().sigma());
       exact::Keys keys{.secret = std::move(secret)};
       keys.evaluation.public_key.parts.push_back(std::move(*public_key));
       // A row decrypts to its weight times f^2, as the product that it switches would under f^2.
@@ -62,7 +62,7 @@ class Cipher final : public exact::Cipher {
   /// There is no shorter way than through a public key, so it draws one of its own.
   [[nodiscard]] std::unique_ptr<rlwe::ZeroEncryptor> secret_encryptor(
       const SmallPoly& secret) const override {
-    const std::optional<Poly> key = draw_public_key(secret, setting().basis(setting().encryption_primes()));
+    const std::optional<Poly> key = draw_public_key(secret, context().basis(context().encryption_primes()));
     if (!key) throw Error(ExitCode::bad_input, "the secret key has no inverse, so keygen did not make it");
     return encryptor_for(*key);
   }
@@ -72,13 +72,13 @@ class Cipher final : public exact::Cipher {
   }
 
   [[nodiscard]] Secret<Operand> prepare(const SmallPoly& secret) const override {
-    return Secret<Operand>(ring().to_operand(std::move(*full_secret(secret, setting().chain()))));
+    return Secret<Operand>(ring().to_operand(std::move(*full_secret(secret, context().chain()))));
   }
 
  private:
   [[nodiscard]] std::unique_ptr<rlwe::ZeroEncryptor> encryptor_for(const Poly& key) const {
-    return std::make_unique<Encryptor>(ring(), key, setting().basis(setting().encryption_primes()),
-                                       setting().chain(), setting().sigma());
+    return std::make_unique<Encryptor>(ring(), key, context().basis(context().encryption_primes()),
+                                       context().chain(), context().sigma());
   }
 
   [[nodiscard]] SmallPoly one() const {
@@ -89,7 +89,7 @@ class Cipher final : public exact::Cipher {
 
   [[nodiscard]] Secret<Poly> full_secret(const SmallPoly& secret, const Basis& basis) const {
     Secret<Poly> key(ring().arithmetic().zero(basis));
-    ring().arithmetic().add_small(*key, secret, setting().largest_plain_modulus());
+    ring().arithmetic().add_small(*key, secret, context().largest_plain_modulus());
     ring().arithmetic().add_small(*key, one());
     return key;
   }
@@ -127,19 +127,19 @@ class Cipher final : public exact::Cipher {
     if (declassify(any != 0)) return std::nullopt;
 
     const Secret<Operand> numerator(
-        ring().to_operand(ring::sample_secret(rlwe::blinder_for(setting().secret()), ring().shape().dimension,
-                                              setting().sigma()),
+        ring().to_operand(ring::sample_secret(rlwe::blinder_for(context().secret()), ring().shape().dimension,
+                                              context().sigma()),
                           basis));
     Poly public_key = ring().multiply(*numerator, *inverse, basis);
-    ring().arithmetic().scale(public_key, setting().largest_plain_modulus());
+    ring().arithmetic().scale(public_key, context().largest_plain_modulus());
     return public_key;
   }
 };
 
 }  // namespace
 
-std::unique_ptr<exact::Cipher> make_cipher(const Ring& ring, const exact::Setting& setting) {
-  return std::make_unique<Cipher>(ring, setting);
+std::unique_ptr<exact::Cipher> make_cipher(const Ring& ring, const exact::Context& context) {
+  return std::make_unique<Cipher>(ring, context);
 }
 
-}  // namespace hetool::yashe
+}  // namespace hetool::exact::yashe

@@ -1,0 +1,42 @@
+#include "compile/compile.h"
+
+#include <exception>
+
+namespace hetool::compile {
+
+std::unique_ptr<Plan> compile(const std::function<void(const Offer&)>& lower, const Parameters& parameters,
+                              const StoredInputs& inputs, const Demands& demands) {
+  std::unique_ptr<Plan> best;
+  const auto is_better = [&](const Plan& plan) {
+    if (!best) return true;
+    if (plan.problems.empty() != best->problems.empty()) return plan.problems.empty();
+    const std::size_t dimension = parameters.shape().dimension;
+    return plan.problems.empty() ? plan.forecast.cost(dimension) < best->forecast.cost(dimension)
+                                 : plan.surplus_bits >= best->surplus_bits;
+  };
+  // A refusal stands only if no other candidate gets a plan. A lack of memory always does, or the choice
+  // would depend on the machine.
+  std::exception_ptr refusal;
+  const auto attempt = [&refusal](const auto& work) {
+    try {
+      work();
+    } catch (const Error& error) {
+      if (error.code() == ExitCode::system_failure) throw;
+      refusal = std::current_exception();
+    }
+  };
+  const auto offer = [&](const Candidates& candidates) {
+    for (const std::shared_ptr<const Gates>& gates : candidates)
+      attempt([&] {
+        std::unique_ptr<Plan> plan = gates->schedule(parameters, inputs, demands);
+        plan->gates = gates;
+        if (is_better(*plan)) best = std::move(plan);
+      });
+    return best && best->problems.empty();
+  };
+  attempt([&] { lower(offer); });
+  if (!best) std::rethrow_exception(refusal);
+  return best;
+}
+
+}  // namespace hetool::compile

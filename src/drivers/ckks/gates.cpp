@@ -1,0 +1,185 @@
+#include "drivers/ckks/gates.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <limits>
+#include <variant>
+
+#include "drivers/ckks/run/decoder.h"
+#include "drivers/ckks/run/runner.h"
+#include "drivers/ckks/schedule/forecast.h"
+#include "drivers/ckks/schedule/precision.h"
+#include "schedule/splitting.h"
+#include "schemes/ckks/parameters.h"
+
+namespace hetool::ckks {
+namespace {
+
+/// Where the polynomials alone are too far off, it is their weights that need a larger scale.
+constexpr double kUnknownShortfall = 4;
+/// The errors of the guards of one iteration, one for each input, may take this much of their bound of 1.
+constexpr double kGuardShare = 0x1p-6;
+
+language::Analysis with_kept_columns(const compile::Job& job) {
+  language::Analysis analysis = job.analysis.value();
+  // A kept column is one more input, and one more output at whatever precision it has.
+  for (const language::InputColumn& column : job.kept)
+    analysis.add_output(column.spec.name, 0, {analysis.add_input(column)}).unit = std::nullopt;
+  return analysis;
+}
+
+/// For the shards of a summary after the first.
+void drop_constants(Schedule& plan) {
+  // Here a constant may also serve the batches, so it is dropped where it meets a total.
+  const std::vector<bool> follows = schedule::follows_totals(plan.steps);
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    Step& step = plan.steps[index];
+    if (auto* store = std::get_if<op::Store>(&step.operation)) store->is_zero = !follows[index];
+    auto* combine = std::get_if<op::Combine>(&step.operation);
+    if (combine == nullptr || !follows[index]) continue;
+    combine->constant = 0;
+    for (std::size_t term = 0; term < combine->weights.size(); ++term)
+      if (!follows[step.inputs[term]]) combine->weights[term] = 0;
+  }
+}
+
+class RealPlan final : public compile::Plan {
+ public:
+  RealPlan(compile::PlanFacts facts, const Circuit& circuit, Schedule schedule, PublicSide* side)
+      : Plan(std::move(facts)), circuit_(&circuit), schedule_(std::move(schedule)), side_(side) {}
+
+  [[nodiscard]] compile::Reads reads(const Parameters& parameters) const override {
+    compile::Reads reads{.public_bytes = public_bytes(schedule_, parameters.slots())};
+    for (const Step& step : schedule_.steps) {
+      if (const auto* load = std::get_if<op::Load>(&step.operation))
+        reads.wires.emplace(load->input, load->wire);
+      if (step.prepares_key()) reads.add_product_key(parameters);
+    }
+    for (const std::size_t exponent : parameters.keys().rotations)
+      reads.key_rows[KeyPurpose::rotation(exponent)] = context_of(parameters).rows(rotation_primes).size();
+    return reads;
+  }
+
+  void run(const engine::Run& run) override {
+    if (run.destination.lacks_constants()) drop_constants(schedule_);
+    run_schedule(*circuit_, schedule_, side_->interpreter, run);
+  }
+
+ private:
+  const Circuit* circuit_;
+  Schedule schedule_;
+  PublicSide* side_;
+};
+
+class RealGates final : public compile::Gates {
+ public:
+  RealGates(Circuit circuit, std::shared_ptr<PublicSide> side)
+      : circuit_(std::move(circuit)), side_(std::move(side)) {}
+
+  [[nodiscard]] Size size() const override { return {circuit_.multiplications(), circuit_.depth()}; }
+
+  [[nodiscard]] Digest digest() const override {
+    Hasher hasher;
+    hasher.add_bytes(circuit_.digest());
+    // Only the text says what a public column is made of.
+    if (std::ranges::count(circuit_.gates, Gate::Kind::clear, &Gate::kind) > 0)
+      hasher.add_text(side_->analysis.graph.query().text);
+    return hasher.finish();
+  }
+
+  [[nodiscard]] std::vector<PaddingFacts> padding() const override {
+    std::vector<PaddingFacts> facts;
+    std::ranges::transform(circuit_.outputs, std::back_inserter(facts), &Output::padding);
+    return facts;
+  }
+
+  [[nodiscard]] std::unique_ptr<compile::Plan> schedule(const Parameters& parameters,
+                                                        const compile::StoredInputs& inputs,
+                                                        const compile::Demands& demands) const override {
+    const Context& context = context_of(parameters);
+    std::vector<ColumnEstimate> estimates;
+    estimates.reserve(inputs.size());
+    for (const StoredColumn* column : inputs)
+      estimates.push_back(column != nullptr ? estimate_of(context, *column).value() : ColumnEstimate());
+    Schedule steps = schedule_or_refuse(estimates, context, demands);
+
+    compile::PlanFacts facts{.surplus_bits = std::numeric_limits<double>::infinity(),
+                             .forecast = forecast(steps, parameters, demands.timed_batches),
+                             .sections = steps.sections,
+                             .problem_with_splitting = schedule::problem_with_splitting<op::Prepare>(steps)};
+    for (const Output& output : circuit_.outputs) {
+      const ColumnEstimate& wires = steps.outputs[facts.outputs.size()];
+      facts.outputs.emplace_back(stored_column(context, output.spec, output.encoding, wires)).guard =
+          output.guard;
+      for (std::size_t wire = 0; wire < wires.size(); ++wire)
+        judge(output, wire, wires[wire].deviation, inputs.size(), demands, facts);
+    }
+    for (const Step& step : steps.steps)
+      if (const auto* average = std::get_if<op::Average>(&step.operation))
+        facts.rotation_primes = std::max(facts.rotation_primes, average->method.level);
+    return std::make_unique<RealPlan>(std::move(facts), circuit_, std::move(steps), side_.get());
+  }
+
+ private:
+  [[nodiscard]] const char* mask_hint() const { return circuit_.masks_outputs ? compile::kMaskHint : ""; }
+
+  [[nodiscard]] Schedule schedule_or_refuse(const std::vector<ColumnEstimate>& inputs, const Context& context,
+                                            const compile::Demands& demands) const try {
+    return make_schedule(circuit_, inputs, context, {demands.rows, demands.batches, demands.shards});
+  } catch (const TooDeep& error) {
+    throw TooDeep(error.code(), error.what(), error.hint() + mask_hint());
+  }
+
+  /// The surplus is by how many bits the scale could be smaller. A guard has to keep within its share of
+  /// that, but is judged in earnest only when it is decrypted.
+  void judge(const Output& output, std::size_t wire, const Deviation& deviation, std::size_t inputs,
+             const compile::Demands& demands, compile::PlanFacts& facts) const {
+    const std::optional<Precision>& precision = demands.precision;
+    const bool is_real = output.spec.type.is_real() && wire == 0;
+    const Interval range = Interval::of_wire(output.spec.type, output.encoding, wire);
+    const std::size_t opened = !precision || !precision->for_sharing ? 0
+                               : circuit_.summary_rows > 0           ? 1
+                                                                     : demands.most_rows_in_batch;
+    const auto error_of = [&](const Deviation& part, std::size_t values) {
+      return is_real ? real_error(part, range, values) : wire_error(part, range);
+    };
+    const double allowed = allowed_error(output, wire, precision);
+
+    const double aim = output.guard != 0 ? kGuardShare / static_cast<double>(inputs) : allowed;
+    const double fixed = error_of({.approximation = deviation.approximation}, opened);
+    facts.surplus_bits = std::min(
+        facts.surplus_bits,
+        fixed < aim ? std::log2((aim - fixed) / (error_of(deviation, opened) - fixed)) : -kUnknownShortfall);
+
+    const double error = error_of(deviation, output.unit ? opened : 0);
+    if (error <= allowed || !facts.problems.empty()) return;
+    const double bits = std::floor(-std::log2(stated_error(error, precision.value_or(Precision{}))));
+    const std::string shards = demands.shards > 1 ? fmt::format(" --shards {}", demands.shards) : "";
+    facts.problems.emplace_back(
+        ExitCode::wrong_result,
+        fmt::format("the result \"{}\" may be off by {:.2g}, where {} allows {:.2g}", output.spec.name, error,
+                    is_real ? precision ? "its precision" : "its range" : "an exact integer", allowed),
+        fmt::format("make parameters with hetool paramgen --circuit for it and for all before it{}{}{}",
+                    circuit_.has_means() ? fmt::format(", with --rows {}{}", demands.rows, shards) : "",
+                    is_real && precision && bits >= 0 ? fmt::format("; or accept --precision {}", bits) : "",
+                    mask_hint()));
+  }
+
+  Circuit circuit_;
+  std::shared_ptr<PublicSide> side_;
+};
+
+}  // namespace
+
+PublicSide::PublicSide(const compile::Job& job)
+    : analysis(with_kept_columns(job)),
+      interpreter(analysis, job.tables.value().clear_inputs(), job.tables.value().rows.rows()) {}
+
+std::shared_ptr<const compile::Gates> gates_of(Circuit circuit, std::shared_ptr<PublicSide> side) {
+  return std::make_shared<const RealGates>(std::move(circuit), std::move(side));
+}
+
+}  // namespace hetool::ckks

@@ -1,0 +1,165 @@
+#include "drivers/ckks/run/decoder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include "base/constant_time.h"
+#include "drivers/ckks/run/values.h"
+#include "drivers/ckks/schedule/precision.h"
+#include "rlwe/encryption.h"
+#include "schemes/ckks/flooding.h"
+#include "schemes/ckks/parameters.h"
+
+namespace hetool::ckks {
+namespace {
+
+/// A column whose largest value has fewer digits than this number has is too coarse to be of much use.
+constexpr int kLeastSignificant = 100;
+
+/// The largest of the real or the imaginary parts, to within two of their last places and with no branch.
+double largest_size(const Embedding::Line& slots, Fixed Complex::*part) {
+  Fixed largest = 0;
+  for (const Complex& slot : slots) {
+    const Fixed size = slot.*part ^ sign_mask(slot.*part);
+    largest ^= (largest ^ size) & sign_mask(largest - size);
+  }
+  // Converting anything but a signed word would branch.
+  const auto high = static_cast<std::int64_t>(largest >> 64);
+  const auto low = static_cast<std::int64_t>(static_cast<Word>(largest) >> 1);
+  return (0x1p64 * static_cast<double>(high) + 2 * static_cast<double>(low)) * to_double(1);
+}
+
+class TableDecoder final : public drivers::Decoder {
+ public:
+  TableDecoder(const ring::Ring& ring, const rns::SmallPoly& secret, const format::ContainerReader& file,
+               bool shares)
+      : file_(file),
+        parameters_(file.header().parameters),
+        secret_(ring, secret, parameters_.chain(), parameters_.crypto().sigma),
+        encoder_(ring.arithmetic()),
+        opened_(shares ? file.header().row_layout.most_rows_in_batch() : 0),
+        is_coarse_(file.header().columns.size(), true) {
+    for (const StoredColumn& column : file.header().columns)
+      estimates_.push_back(estimate_of(context_of(parameters_), column).value());
+  }
+
+  [[nodiscard]] SecretVector<DoubleWord> decode(std::size_t batch, std::size_t column,
+                                                std::size_t wire) override {
+    return file_.header().columns[column].spec.type.is_real() ? decode_reals(batch, column)
+                                                              : decode_integers(batch, column, wire);
+  }
+
+  [[nodiscard]] Findings finish() override {
+    Findings findings{-branchless::log2(largest_imaginary_)};
+    for (std::size_t index = 0; index < is_coarse_.size(); ++index)
+      if (const StoredColumn& column = file_.header().columns[index];
+          column.guard == 0 && column.spec.type.is_real() && is_coarse_[index])
+        findings.coarse.push_back(column.spec.name);
+    if (!within_bounds_.reveal()) findings.problem = "its error breaks its bound";
+    return findings;
+  }
+
+ private:
+  [[nodiscard]] Interval range_of(std::size_t column, std::size_t wire) const {
+    const StoredColumn& stored = file_.header().columns[column];
+    return Interval::of_wire(stored.spec.type, stored.encoding, wire);
+  }
+
+  [[nodiscard]] const Precision& precision() const { return parameters_.purpose().precision; }
+
+  /// Exact values have no imaginary part, so those of all slots are a sample of the noise.
+  Values decode_slots(std::size_t batch, std::size_t column, std::size_t wire) {
+    const Estimate& estimate = estimates_[column][wire];
+    const Secret<rns::Poly> phase =
+        secret_.phase(file_.read_ciphertext(file_.layout().position(batch, column, wire, 0)));
+    const Embedding::Line slots = encoder_.decode(*phase, estimate.scale.to_fraction());
+    const double imaginary = largest_size(slots, &Complex::imaginary);
+    const double real = largest_size(slots, &Complex::real);
+    Values values(file_.header().row_layout.batch(batch).rows);
+    for (std::size_t row = 0; row < values.size(); ++row) values[row] = slots[row].real;
+
+    const double bound = wire_error(estimate.deviation, {-1, 1});
+    const std::scoped_lock lock(mutex_);
+    largest_imaginary_ = branchless::max(largest_imaginary_, imaginary);
+    within_bounds_.require(imaginary <= bound);
+    within_bounds_.require(real <= (1 + bound) * (1 + 0x1p-50));
+    return values;
+  }
+
+  SecretVector<DoubleWord> decode_integers(std::size_t batch, std::size_t column, std::size_t wire) {
+    const Interval range = range_of(column, wire);
+    const Values slots = decode_slots(batch, column, wire);
+    {
+      const std::scoped_lock lock(mutex_);
+      within_bounds_.require(wire_error(estimates_[column][wire].deviation, range) <= kIntegerError);
+    }
+    return Normaliser(range).nearest_integers(slots);
+  }
+
+  SecretVector<DoubleWord> decode_reals(std::size_t batch, std::size_t column) {
+    const Interval range = Interval::of(file_.header().columns[column].spec.type);
+    Values slots = decode_slots(batch, column, 0);
+    const int shift =
+        opened_ == 0 ? 0 : flood(slots, flood_deviation(estimates_[column][0].deviation, opened_));
+    const bool is_divided = estimates_[column].size() == 2;
+    const SecretVector<DoubleWord> denominators =
+        is_divided ? decode_integers(batch, column, 1) : SecretVector<DoubleWord>();
+    const double error = real_error(estimates_[column][0].deviation, range_of(column, 0), opened_);
+    const int place = last_place(error, precision());
+
+    // MPFR makes decimals of these, and it branches on them. So any flooding has come first.
+    exempt_from_check(slots);
+    exempt_from_check(denominators);
+    const Normaliser normaliser(range_of(column, 0));
+    SecretVector<Decimal> cells(slots.size(), Decimal::missing());
+    for (std::size_t row = 0; row < slots.size(); ++row) {
+      Real value = normaliser.from_slot(slots[row], shift);
+      int own_place = place;
+      if (is_divided) {
+        const Real denominator = Real::scaled(static_cast<SignedDoubleWord>(denominators[row]));
+        if (denominator <= 0) continue;
+        value = value / denominator;
+        own_place = last_place(error / denominator.to_double(), precision());
+      }
+      cells[row] = Decimal::of(std::clamp(value, range.lowest, range.highest), own_place);
+    }
+    SecretVector<DoubleWord> packed;
+    packed.reserve(cells.size());
+    const std::scoped_lock lock(mutex_);
+    for (const Decimal& cell : cells) {
+      packed.push_back(cell.pack());
+      if (cell.digits >= kLeastSignificant || cell.digits <= -kLeastSignificant) is_coarse_[column] = false;
+    }
+    return packed;
+  }
+
+  const format::ContainerReader& file_;
+  const Parameters& parameters_;
+  rlwe::SecretKey secret_;
+  Encoder encoder_;
+  /// The values of a ciphertext that the flooding is sized for; 0 without it.
+  std::size_t opened_;
+  std::vector<ColumnEstimate> estimates_;
+
+  std::mutex mutex_;
+  std::vector<bool> is_coarse_;
+  double largest_imaginary_ = 0x1p-122;
+  Verdict within_bounds_;
+};
+
+}  // namespace
+
+std::unique_ptr<drivers::Decoder> make_decoder(const ring::Ring& ring, const rns::SmallPoly& secret,
+                                               const format::ContainerReader& table, bool shares) {
+  return std::make_unique<TableDecoder>(ring, secret, table, shares);
+}
+
+double real_error(const format::Header& table, std::size_t column, bool is_flooded) {
+  const StoredColumn& stored = table.columns[column];
+  return real_error(estimate_of(context_of(table.parameters), stored).value()[0].deviation,
+                    Interval::of_wire(stored.spec.type, stored.encoding, 0),
+                    is_flooded ? table.row_layout.most_rows_in_batch() : 0);
+}
+
+}  // namespace hetool::ckks

@@ -1,0 +1,174 @@
+#include "drivers/exact/gates.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <variant>
+
+#include "drivers/exact/run/public_values.h"
+#include "drivers/exact/run/runner.h"
+#include "drivers/exact/schedule/forecast.h"
+#include "drivers/exact/schedule/planner.h"
+#include "schedule/splitting.h"
+#include "schemes/exact/parameters.h"
+
+namespace hetool::exact {
+namespace {
+
+/// For the shards of a summary after the first.
+void drop_constants(Schedule& plan) {
+  for (const schedule::Section& section : plan.sections)
+    for (std::size_t index = section.first; index < section.last && !section.each_batch; ++index)
+      if (auto* sum = std::get_if<op::Sum>(&plan.steps[index].operation)) sum->plain = {Gate::Kind::sum};
+}
+
+class WiredPlan final : public compile::Plan {
+ public:
+  WiredPlan(compile::PlanFacts facts, const Wiring& wiring, Schedule schedule)
+      : Plan(std::move(facts)), wiring_(&wiring), schedule_(std::move(schedule)) {}
+
+  [[nodiscard]] compile::Reads reads(const Parameters& parameters) const override {
+    compile::Reads reads{.public_bytes = PublicValues::bytes(*wiring_, parameters.slots())};
+    for (const Step& step : schedule_.steps) {
+      if (const auto* load = std::get_if<op::Load>(&step.operation)) {
+        const PortFeed& feed = wiring_->ports[load->input.port];
+        if (feed.kind == PortFeed::Kind::column) reads.wires.emplace(feed.input, load->input.bit);
+        // Every bit of a key stream depends on the whole key.
+        if (feed.kind == PortFeed::Kind::upload_key)
+          reads.key_rows[{KeyPurpose::Kind::uploads}] = transcipher::kKeyBits;
+      } else if (const auto* keys = std::get_if<op::PrepareRotations>(&step.operation)) {
+        for (const ring::Rotation& rotation : keys->rotations)
+          reads.key_rows[KeyPurpose::rotation(rotation.exponent)] = parameters.keys().rotation_rows.size();
+      } else if (step.prepares_key()) {
+        reads.add_product_key(parameters);
+      }
+    }
+
+    return reads;
+  }
+
+  void run(const engine::Run& run) override {
+    if (run.destination.lacks_constants()) drop_constants(schedule_);
+    run_schedule(*wiring_, schedule_, run);
+  }
+
+ private:
+  const Wiring* wiring_;
+  Schedule schedule_;
+};
+
+class WiredGates final : public compile::Gates {
+ public:
+  explicit WiredGates(Wiring wiring) : wiring_(std::move(wiring)), flow_(dataflow_of(wiring_)) {}
+
+  [[nodiscard]] Size size() const override {
+    return {static_cast<std::size_t>(std::ranges::count(flow_, Node::Kind::product, &Node::kind)),
+            std::ranges::max(flow_, {}, &Node::depth).depth};
+  }
+
+  [[nodiscard]] Digest digest() const override {
+    Hasher hasher;
+    hasher.add_bytes(wiring_.circuit.digest());
+    for (const std::shared_ptr<const Column>& column : wiring_.derived) add_cells(hasher, *column);
+    return hasher.finish();
+  }
+
+  [[nodiscard]] std::vector<PaddingFacts> padding() const override {
+    return padding_of_outputs(wiring_.circuit, wiring_.input_padding());
+  }
+
+  [[nodiscard]] std::unique_ptr<compile::Plan> schedule(const Parameters& parameters,
+                                                        const compile::StoredInputs& inputs,
+                                                        const compile::Demands& demands) const override {
+    const Circuit& circuit = wiring_.circuit;
+    const Context& context = context_of(parameters);
+    const NoiseModel model(context);
+    require_keys(parameters);
+    InputEstimates estimates;
+    for (const PortFeed& feed : wiring_.ports) {
+      std::optional<Estimate>& estimate = estimates.emplace_back();
+      if (feed.kind == PortFeed::Kind::column) estimate = estimate_of(context, *inputs[feed.input]);
+      if (feed.kind == PortFeed::Kind::upload_key) estimate = model.fresh_from_secret_key();
+    }
+    Schedule steps = make_schedule(flow_, circuit.outputs().size(), estimates, model,
+                                   {demands.batches, demands.shards}, demands.runs_anyway);
+
+    compile::PlanFacts facts{.problems = overflows(parameters, demands),
+                             .surplus_bits = steps.budget_bits - kMinBudgetBits,
+                             .forecast = forecast(steps, context, demands.timed_batches),
+                             .sections = steps.sections,
+                             .problem_with_splitting = schedule::problem_with_splitting<op::Lift>(steps)};
+    if (facts.surplus_bits < 0) facts.problems.push_back(too_noisy(-facts.surplus_bits, demands));
+    for (const Port& port : circuit.outputs())
+      facts.outputs.push_back(
+          stored_column(context, port.spec, port.encoding, steps.outputs[facts.outputs.size()]));
+    for (const Step& step : steps.steps)
+      if (const auto* keys = std::get_if<op::PrepareRotations>(&step.operation))
+        facts.rotation_primes =
+            std::max({facts.rotation_primes, keys->method.key_primes, keys->method.level + 1});
+    return std::make_unique<WiredPlan>(std::move(facts), wiring_, std::move(steps));
+  }
+
+ private:
+  static std::vector<Node> dataflow_of(const Wiring& wiring) {
+    std::vector<bool> encrypted;
+    std::ranges::transform(wiring.ports, std::back_inserter(encrypted), &PortFeed::is_encrypted);
+    return build_dataflow(wiring.circuit, encrypted);
+  }
+
+  void require_keys(const Parameters& parameters) const {
+    const KeyLayout& keys = parameters.keys();
+    for (const Node& node : flow_) {
+      if (node.kind == Node::Kind::product && keys.product_rows.empty())
+        throw compile::lacks_key(wiring_.circuit.name(), "multiplies");
+      if (node.kind == Node::Kind::sum_slots && keys.rotation_rows.empty())
+        throw compile::lacks_key(wiring_.circuit.name(), "adds over rows");
+      if (node.kind == Node::Kind::rotate && std::ranges::count(keys.rotations, node.exponent) == 0)
+        throw compile::lacks_key(wiring_.circuit.name(), "rotates");
+    }
+  }
+
+  [[nodiscard]] std::vector<Error> overflows(const Parameters& parameters,
+                                             const compile::Demands& demands) const {
+    std::vector<Error> problems;
+    for (const Port& port : wiring_.circuit.outputs())
+      if (const std::optional<std::string> overflow =
+              parameters.plaintexts().overflow_of(port.spec.type, port.encoding))
+        problems.emplace_back(
+            ExitCode::wrong_result, fmt::format("the result \"{}\" {}", port.spec.name, *overflow),
+            fmt::format("make parameters with hetool paramgen --circuit FILE{0}, or --depth L --type {1}{0}; "
+                        "or use the type mod if wrapping round is meant",
+                        wiring_.circuit.has_totals() ? fmt::format(" --rows {}", demands.rows) : "",
+                        port.encoding.widest_wire(port.spec.type).type().to_string()));
+    return problems;
+  }
+
+  [[nodiscard]] Error too_noisy(double missing_bits, const compile::Demands& demands) const {
+    const Circuit& circuit = wiring_.circuit;
+    // Once past the threshold, a bound grows without meaning.
+    const double missing = std::ceil(missing_bits);
+    return {
+        ExitCode::wrong_result,
+        fmt::format("the result of {} would not decrypt: its depth of {} needs {} more noise budget than "
+                    "these inputs have",
+                    circuit.name(), circuit.depth(), missing < 100 ? fmt::format("{} bits", missing) : "far"),
+        fmt::format("give paramgen a larger --depth{}, or one --circuit for each eval in the chain, then "
+                    "make keys and encrypt again{}",
+                    !circuit.has_totals() ? ""
+                    : demands.shards > 1  ? ", --rows or --shards"
+                                          : " or --rows",
+                    wiring_.has_row_mask ? compile::kMaskHint : "")};
+  }
+
+  Wiring wiring_;
+  std::vector<Node> flow_;
+};
+
+}  // namespace
+
+std::shared_ptr<const compile::Gates> gates_of(Wiring wiring) {
+  return std::make_shared<const WiredGates>(std::move(wiring));
+}
+
+}  // namespace hetool::exact

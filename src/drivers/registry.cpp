@@ -1,0 +1,47 @@
+#include "drivers/registry.h"
+
+#include <algorithm>
+#include <array>
+
+#include "drivers/ckks/driver.h"
+#include "drivers/exact/driver.h"
+#include "search/chain.h"
+
+namespace hetool::drivers {
+namespace {
+
+template <typename Predicate>
+const Scheme& first_scheme(Predicate predicate) {
+  const std::array schemes{&ckks::driver(), &exact::driver()};
+  return *schemes.at(std::ranges::find_if(schemes, predicate) - schemes.begin());
+}
+
+}  // namespace
+
+const Scheme& scheme_of(const Parameters& parameters) {
+  return first_scheme(
+      [&parameters](const Scheme* scheme) { return scheme->has_name(parameters.crypto().scheme); });
+}
+
+const Scheme& scheme_for(const search::Request& request) {
+  const auto has_real_results = [&request] {
+    const search::Chain chain =
+        search::follow_chain(request, {request.most_rows(), request.most_rows()},
+                             request.plain_modulus.value_or(search::kDefaultPlainModulus));
+    return std::ranges::any_of(chain.jobs, &compile::Job::has_reals);
+  };
+  const bool has_reals = (request.type && request.type->is_real()) ||
+                         std::ranges::any_of(request.columns, &ColumnType::is_real, &ColumnSpec::type) ||
+                         has_real_results();
+  return first_scheme([&](const Scheme* scheme) { return scheme->suits(request, has_reals); });
+}
+
+const Scheme& scheme_for(const compile::Job& job) {
+  return first_scheme([&job](const Scheme* scheme) { return scheme->suits({}, job.has_reals()); });
+}
+
+search::Choice search_parameters(const search::Request& request) {
+  return scheme_for(request).search(request).choice();
+}
+
+}  // namespace hetool::drivers

@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <iterator>
+#include <sstream>
+
+#include "format/header.h"
+#include "format/version_1.h"
+
+namespace hetool::format {
+namespace {
+
+using Archive = cereal::PortableBinaryOutputArchive;
+
+/// A named part of a header. A new feature takes a new section, and leaves the others as they are.
+struct Section {
+  std::string_view name;
+  bool (*belongs_to)(FileKind);
+  void (*write)(Archive&, const Header&);
+  void (*read)(HeaderReader&);
+};
+
+void write_form(Archive& archive, const StoredColumn& column, const rns::Basis& chain) {
+  std::vector<std::uint8_t> limbs;
+  for (const rns::Modulus& prime : column.limbs)
+    limbs.push_back(static_cast<std::uint8_t>(chain.position(prime)));
+  std::vector<std::string> scales;
+  std::ranges::transform(column.scales, std::back_inserter(scales), &Real::to_string);
+  const Encoding& encoding = column.encoding;
+  archive(limbs, column.parts, column.seeded, scales, column.noise, encoding.form, encoding.padding,
+          encoding.narrowed.has_value());
+  const auto add_range = [&archive](const Range& range) {
+    archive(range.lowest.get_str(), range.highest.get_str());
+  };
+  if (encoding.narrowed) add_range(*encoding.narrowed);
+  if (column.spec.type.is_fraction() || column.spec.type.is_real()) add_range(encoding.denominator);
+}
+
+void write_columns(Archive& archive, const Header& header) {
+  archive(std::uint64_t{header.columns.size()});
+  for (const StoredColumn& column : header.columns) {
+    constexpr std::uint64_t kForms = 1;
+    archive(column.spec.name, column.spec.type.to_string(), kForms);
+    write_form(archive, column, header.parameters.chain());
+    archive(column.guard);
+  }
+}
+
+void read_columns(HeaderReader& reader) {
+  reader.read_columns([&reader](StoredColumn& column) {
+    reader.check(reader.length(1) == 1, "a column with no form");
+    reader.read_form(column);
+  });
+}
+
+void write_keys(Archive& archive, const Header& header) {
+  archive(std::uint64_t{header.keys.size()});
+  for (const KeyPurpose& key : header.keys) archive(key.kind, key.exponent);
+}
+
+void read_keys(HeaderReader& reader) {
+  const std::vector<KeyPurpose> expected = reader.header().parameters.key_purposes();
+  std::vector<KeyPurpose>& keys = reader.header().keys;
+  for (std::size_t count = reader.length(expected.size()); count > 0; --count)
+    keys.push_back({reader.number<KeyPurpose::Kind>(), reader.number<std::uint64_t>()});
+  reader.check(std::ranges::is_permutation(keys, expected), "other keys than its parameters");
+}
+
+void write_passphrase(Archive& archive, const Header& header) {
+  archive(header.protection ? header.protection->log2_steps : std::uint8_t{0});
+  if (header.protection) archive(header.protection->salt);
+}
+
+void read_counter(HeaderReader& reader) {
+  Counter& counter = reader.header().counter;
+  counter = {reader.number<Word>(), reader.number<Word>()};
+  counter.start |= DoubleWord{reader.number<Word>()} << 64;
+}
+
+/// In the order that files have.
+constexpr std::array kSections{
+    Section{"rows", has_rows,
+            [](Archive& archive, const Header& header) {
+              archive(header.row_layout.segments(), header.rows_skipped, header.unchecked);
+            },
+            [](HeaderReader& reader) { reader.read_rows(); }},
+    Section{"columns", has_rows, write_columns, read_columns},
+    Section{"origins", has_rows,
+            [](Archive& archive, const Header& header) {
+              archive(header.origins.rows, header.origins.rows_or_constants);
+            },
+            [](HeaderReader& reader) {
+              reader.header().origins = {reader.digests(), reader.digests()};
+            }},
+    Section{"keys", [](FileKind kind) { return kind == FileKind::eval_key; }, write_keys, read_keys},
+    Section{"passphrase",
+            [](FileKind kind) { return kind == FileKind::secret_key || kind == FileKind::upload_key; },
+            write_passphrase, [](HeaderReader& reader) { reader.read_passphrase(); }},
+    Section{"shard", [](FileKind kind) { return kind == FileKind::shard; },
+            [](Archive& archive, const Header& header) {
+              archive(header.shard.index, header.shard.count, header.shard.input_batches,
+                      header.shard.adds_up);
+            },
+            [](HeaderReader& reader) { reader.read_shard(); }},
+    Section{"counter", [](FileKind kind) { return kind == FileKind::upload || kind == FileKind::upload_key; },
+            [](Archive& archive, const Header& header) {
+              const auto [blocks, start] = header.counter;
+              archive(blocks, static_cast<Word>(start), static_cast<Word>(start >> 64));
+            },
+            read_counter}};
+
+}  // namespace
+
+std::string encode_header(const Header& header) {
+  std::ostringstream stream;
+  Archive archive(stream, Archive::Options::LittleEndian());
+  Json parameters = parameters_to_json(header.parameters);
+  // Its last digits depend on the maths library.
+  parameters.erase("log2_qp");
+  archive(parameters.dump(), header.key_id, header.content_id);
+  for (const Section& section : kSections) {
+    if (!section.belongs_to(header.kind)) continue;
+    archive(std::string(section.name));
+    section.write(archive, header);
+  }
+  return stream.str();
+}
+
+Header decode_header(std::uint32_t version, FileKind kind, const std::string& bytes,
+                     const std::string& origin) try {
+  // cereal would also read a big-endian archive.
+  if (!bytes.starts_with('\1')) fail_damaged(origin, "its header is not marked as little-endian");
+  HeaderReader reader(kind, bytes, origin);
+  if (version == 1) return read_version_1(reader);
+  for (const Section& section : kSections) {
+    if (!section.belongs_to(kind)) continue;
+    reader.check(reader.text(kMaxNameBytes) == section.name, fmt::format("no section \"{}\"", section.name));
+    section.read(reader);
+  }
+  return reader.finish();
+} catch (const cereal::Exception&) {
+  fail_damaged(origin, "its header ends early");
+}
+
+}  // namespace hetool::format

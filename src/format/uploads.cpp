@@ -1,0 +1,50 @@
+#include "format/uploads.h"
+
+#include "circuit/ciphers/transcipher.h"
+
+namespace hetool::format {
+
+std::size_t first_bit_of(const Header& upload, std::size_t column) {
+  std::size_t bits = 0;
+  for (const StoredColumn& earlier : std::span(upload.columns).first(column)) bits += earlier.spec.type.bits;
+  return bits;
+}
+
+const simon::Variant& cipher_of(const Header& header) {
+  return *transcipher::find_cipher(header.parameters.spec().keys.transcipher);
+}
+
+std::size_t blocks_per_row(const Header& upload) {
+  return divide_rounding_up(upload.row_bits(), cipher_of(upload).block_bits);
+}
+
+Column uploaded_bits(const ContainerReader& file, std::size_t index, std::uint64_t first_row,
+                     std::size_t rows) {
+  const Header& header = file.header();
+  Column column = std::move(blank_table({header.columns[index].spec}, rows).columns[0]);
+  const std::size_t first_bit = first_bit_of(header, index);
+  for (std::size_t done = 0; done < rows;) {
+    const std::uint64_t chunk = (first_row + done) / kUploadChunkRows;
+    std::vector<std::uint8_t> payload(file.layout().locate(chunk).payload_bytes);
+    file.read_bytes(chunk, payload);
+    const std::size_t plane_bytes = payload.size() / header.row_bits();
+    for (std::size_t row = (first_row + done) % kUploadChunkRows; row < kUploadChunkRows && done < rows;
+         ++row, ++done)
+      for (std::size_t bit = 0; bit < column.planes.size(); ++bit)
+        store_bits(column, done, bit, 1, payload[(first_bit + bit) * plane_bytes + row / 8] >> row % 8);
+  }
+  return column;
+}
+
+Column counters_of(const Header& upload, std::size_t block, std::uint64_t first_row, std::size_t rows) {
+  const simon::Variant& cipher = cipher_of(upload);
+  Column counters =
+      std::move(blank_table({{"counter", {ColumnType::Kind::hex, cipher.block_bits}}}, rows).columns[0]);
+  const std::size_t stride = blocks_per_row(upload);
+  for (std::size_t row = 0; row < rows; ++row)
+    store_bits(counters, row, 0, cipher.block_bits,
+               upload.counter.start + DoubleWord{first_row + row} * stride + block);
+  return counters;
+}
+
+}  // namespace hetool::format

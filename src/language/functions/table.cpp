@@ -1,0 +1,165 @@
+#include "language/functions/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "language/functions/aggregates.h"
+#include "language/functions/real_operators.h"
+
+namespace hetool::language {
+namespace {
+
+/// The rules that a call is made by, and its operands.
+struct Rules {
+  Graph& graph;
+  const std::vector<std::string>& signs;
+  const std::vector<Value>& all;
+  Operators exact;
+  Aggregates totals;
+  RealOperators reals;
+
+  const Value& operator[](std::size_t index) const { return all[index]; }
+  /// A sign before one operand is a sum that starts with 0.
+  [[nodiscard]] std::vector<Value> addends(const Value& zero) const {
+    return all.size() == 1 ? std::vector{zero, all[0]} : all;
+  }
+};
+
+using Rule = Value (*)(const Rules&);
+
+struct Arity {
+  std::size_t least = 0;
+  std::size_t most = std::numeric_limits<std::size_t>::max();
+  const char* phrase = "";
+  /// `{}` stands for the name.
+  const char* hint = "";
+};
+
+constexpr Arity kOne{1, 1, "one argument", "write {}(x)"};
+constexpr Arity kSeveral{.least = 2,
+                         .phrase = "two or more values of one row",
+                         .hint = "over all rows there are sum, mean, var and count"};
+
+struct Function {
+  std::string_view name;
+  Arity arity;
+  /// The rule where no operand is a real, and the rule where one is. If one is missing, the other serves: a
+  /// rule for exact values refuses a real by itself.
+  Rule on_exact = nullptr;
+  Rule on_reals = nullptr;
+  bool is_aggregate = false;
+};
+
+template <RealFunction Which>
+Value real_function(const Rules& call) {
+  return call.reals.function(Which, call[0]);
+}
+
+Value add(const Rules& call) { return call.exact.add(call.signs, call.addends({call.graph.constant(0)})); }
+Value add_reals(const Rules& call) {
+  return call.reals.add(call.signs, call.addends(call.reals.constant(0)));
+}
+Value multiply_reals(const Rules& call) { return call.reals.multiply(call.signs, call.all); }
+Value compare(const Rules& call) { return call.exact.compare(call.signs[0], call[0], call[1]); }
+Value logical(const Rules& call) { return call.exact.logical(call.signs[0], call.all); }
+Value bitwise(const Rules& call) { return call.exact.bitwise(call.signs[0], call.all); }
+
+Value shift(const Rules& call) {
+  Value value = call[0];
+  for (std::size_t i = 0; i < call.signs.size(); ++i)
+    value = call.exact.shift(call.signs[i], value, call[i + 1]);
+  return value;
+}
+
+// clang-format off
+constexpr auto kFunctions = std::to_array<Function>({
+    {"min", kSeveral, [](const Rules& call) { return call.exact.extreme(false, call.all); }},
+    {"max", kSeveral, [](const Rules& call) { return call.exact.extreme(true, call.all); }},
+    {"abs", kOne, [](const Rules& call) { return call.exact.absolute(call[0]); }},
+    {"pow", {2, 2, "two arguments", "write pow(x, K)"},
+     [](const Rules& call) { return call.exact.power(call[0], call[1]); },
+     [](const Rules& call) { return call.reals.power(call[0], call[1]); }},
+    {"inv", kOne, nullptr, real_function<RealFunction::inv>},
+    {"exp", kOne, nullptr, real_function<RealFunction::exp>},
+    {"log", kOne, nullptr, real_function<RealFunction::log>},
+    {"sqrt", kOne, nullptr, real_function<RealFunction::sqrt>},
+    {"sigmoid", kOne, nullptr, real_function<RealFunction::sigmoid>},
+    {"tanh", kOne, nullptr, real_function<RealFunction::tanh>},
+    {"sum", kOne, [](const Rules& call) { return call.totals.sum(call[0]); },
+     [](const Rules& call) { return call.reals.sum(call[0]); }, true},
+    {"mean", kOne, [](const Rules& call) { return call.totals.mean(call[0]); },
+     [](const Rules& call) { return call.reals.mean(call[0]); }, true},
+    {"var", kOne, [](const Rules& call) { return call.totals.variance(call[0]); },
+     [](const Rules& call) { return call.reals.variance(call[0]); }, true},
+    {"count", {0, 0, "no argument", "sum(age >= 65) counts the rows for which a condition holds"},
+     [](const Rules& call) { return call.totals.count(); }, nullptr, true},
+    {"+", {}, add, add_reals}, {"-", {}, add, add_reals},
+    {"*", {}, [](const Rules& call) { return call.exact.multiply(call.all); }, multiply_reals},
+    {"/", {}, nullptr, multiply_reals},
+    {"==", {}, compare}, {"!=", {}, compare}, {"<", {}, compare}, {"<=", {}, compare},
+    {">", {}, compare}, {">=", {}, compare}, {"&&", {}, logical}, {"||", {}, logical},
+    {"&", {}, bitwise}, {"|", {}, bitwise}, {"^", {}, bitwise}, {"<<", {}, shift}, {">>", {}, shift},
+    {"!", {}, [](const Rules& call) { return call.exact.negation(call[0]); }},
+    {"~", {}, [](const Rules& call) { return call.exact.complement(call[0]); }},
+    {"?:", {}, [](const Rules& call) { return call.exact.conditional(call[0], call[1], call[2]); },
+     [](const Rules& call) { return call.reals.conditional(call[0], call[1], call[2]); }}});
+// clang-format on
+
+const Function* find_function(std::string_view name) {
+  const auto* found = std::ranges::find(kFunctions, name, &Function::name);
+  return found == kFunctions.end() ? nullptr : found;
+}
+
+void check_count(const Call& call, const Arity& arity) {
+  if (call.operands.size() < arity.least || call.operands.size() > arity.most)
+    throw call.graph->error(
+        fmt::format("{} takes {}, found {}", call.signs[0], arity.phrase, call.operands.size()),
+        fmt::format(fmt::runtime(arity.hint), call.signs[0]));
+}
+
+ColumnType cast_type(const Call& call) {
+  const std::string& name = call.signs[0];
+  try {
+    if (ColumnType type = ColumnType::parse(name, call.modulus);
+        !type.is_fraction() && !type.is_real() && type.words.empty())
+      return type;
+  } catch (const Error& error) {
+    if (name == "mod") throw call.graph->error(error.what(), error.hint());
+  }
+  std::string names;
+  for (const Function& function : kFunctions)
+    if (*function.arity.phrase != '\0') names += fmt::format("{}, ", function.name);
+  throw call.graph->error(fmt::format("there is no function \"{}\"", name),
+                          fmt::format("there are {}and casts such as u16(x)", names));
+}
+
+}  // namespace
+
+bool is_aggregate(std::string_view name) {
+  const Function* function = find_function(name);
+  return function != nullptr && function->is_aggregate;
+}
+
+Value apply(const Call& call) {
+  Graph& graph = *call.graph;
+  const Function* function = find_function(call.signs[0]);
+  if (function == nullptr || (call.is_named && *function->arity.phrase == '\0')) {
+    const ColumnType type = cast_type(call);
+    check_count(call, kOne);
+    return Operators(graph).cast(type, call.operands[0]);
+  }
+  check_count(call, function->arity);
+  // One sign that only reals have makes a whole chain real.
+  const bool is_real =
+      std::ranges::any_of(call.operands, [](const Value& operand) { return operand.real.has_value(); }) ||
+      std::ranges::any_of(call.signs,
+                          [](const std::string& sign) { return find_function(sign)->on_exact == nullptr; });
+  const Rule rule = is_real && function->on_reals != nullptr ? function->on_reals : function->on_exact;
+  return rule(
+      {graph, call.signs, call.operands, Operators(graph), {graph, call.condition}, {graph, call.condition}});
+}
+
+}  // namespace hetool::language

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "schemes/ckks/context.h"
+#include "table/numbers/real.h"
+
+/// What is publicly known of the ciphertexts of CKKS.
+namespace hetool::ckks {
+
+/// Bounds on how far a slot is from its exact value, which lies in [-1, 1].
+struct Deviation {
+  /// Noise that is independent from slot to slot, and so partly cancels in a mean; and all other noise.
+  double random = 0;
+  double systematic = 0;
+  /// What depends on the values alone, and so says nothing of the key.
+  double approximation = 0;
+  /// The noise in a masked value's slots that hold no row, which is independent too.
+  double spill = 0;
+
+  [[nodiscard]] double noise() const { return random + systematic; }
+  [[nodiscard]] double total() const { return noise() + approximation; }
+
+  [[nodiscard]] Deviation operator+(const Deviation& other) const;
+  [[nodiscard]] Deviation operator*(double factor) const;
+  /// One that holds for either.
+  [[nodiscard]] Deviation max(const Deviation& other) const;
+};
+
+/// What is public about a ciphertext.
+struct Estimate {
+  std::size_t level = 0;
+  Real scale = 1;
+  Deviation deviation;
+};
+
+/// For each wire of a column. All have one level.
+using ColumnEstimate = std::vector<Estimate>;
+
+[[nodiscard]] Estimate fresh_estimate(const Context& context, bool from_secret_key);
+
+}  // namespace hetool::ckks

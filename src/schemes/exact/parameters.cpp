@@ -1,0 +1,185 @@
+#include "schemes/exact/parameters.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "circuit/ciphers/transcipher.h"
+#include "params/rings.h"
+#include "params/validation.h"
+#include "ring/catalogue.h"
+#include "schemes/exact/methods.h"
+
+namespace hetool::exact {
+namespace {
+
+constexpr std::size_t kLooseLimbs = 8;
+
+ring::RingShape checked_ring(const CryptoParameters& crypto, Validator& validator) {
+  const std::vector<Word>& moduli = crypto.plain_moduli;
+  if (moduli.empty() || moduli.size() > kMaxPlainModuli)
+    validator.refuse("plain_moduli",
+                     fmt::format("expected 1 to {} primes, found {}", kMaxPlainModuli, moduli.size()));
+  for (const Word modulus : moduli) {
+    if (const auto problem = problem_with_plain_modulus(modulus)) validator.refuse("plain_moduli", *problem);
+    if (modulus == 2 && moduli.size() > 1)
+      validator.refuse("plain_moduli", "expected 2 alone, or only odd primes");
+    validator.check_new("plain_moduli", modulus);
+  }
+  const std::size_t index = crypto.cyclotomic_index;
+  const ring::Reduction reduction = crypto.padded.value_or(
+      std::has_single_bit(index) ? ring::Reduction::negacyclic : ring::Reduction::tensor);
+  if (const auto problem = problem_with_index(index, reduction))
+    validator.refuse("cyclotomic_index", *problem);
+  const ring::RingShape shape = ring::shape_of(index, reduction);
+  for (const Word modulus : moduli)
+    if (ring::slot_count(shape, modulus) != ring::slot_count(shape, moduli[0]))
+      validator.refuse("plain_moduli",
+                       fmt::format("{} and {} give different numbers of slots", moduli[0], modulus));
+  return shape;
+}
+
+void check_method(const CryptoParameters& crypto, const KeySet& keys, const ring::RingShape& shape,
+                  const Validator& validator) {
+  const Variant variant = variant_of(crypto);
+  if (const auto problem = problem_with_method(variant, shape.reduction, keys.word_bits))
+    validator.refuse(keys.word_bits > 0 ? "word_bits" : "reduction", *problem);
+  if (const auto problem = problem_with_aggregates(variant, shape, crypto.plain_moduli[0]);
+      problem && keys.rotation_primes > 0)
+    validator.refuse("rotation_primes", "expected 0, since " + *problem);
+  if (variant == Variant::yashe && crypto.plain_moduli.size() > 1)
+    validator.refuse("plain_moduli", "expected one, since it is a part of yashe's secret");
+  if (!keys.transcipher.empty() &&
+      (transcipher::find_cipher(keys.transcipher) == nullptr || crypto.residue_modulus() != 2))
+    validator.refuse("transcipher",
+                     fmt::format("expected {}, and the plaintext modulus 2", transcipher::kCipherNames));
+  const bool has_digits = variant == Variant::hpr;
+  validator.check_within("digits", crypto.digits, 1, has_digits ? kMaxKeyPrimes / crypto.moduli.size() : 1);
+  if (has_digits && (!crypto.special_moduli.empty() || keys.key_row_primes > 1))
+    validator.refuse("multiplier", "hpr takes no special primes, and key rows of one prime");
+}
+
+void check_rotations(const CryptoParameters& crypto, const KeySet& keys, const Validator& validator) {
+  const std::size_t count = crypto.moduli.size() + crypto.special_moduli.size();
+  if (keys.rotation_primes == 1 || keys.rotation_primes > count)
+    validator.refuse("rotation_primes",
+                     fmt::format("expected 0, or from 2 to the {} primes that there are, found {}", count,
+                                 keys.rotation_primes));
+  if (!std::has_single_bit(keys.rotation_radix) || keys.rotation_radix < 2 ||
+      keys.rotation_radix > kMaxRotationRadix)
+    validator.refuse("rotation_radix", fmt::format("expected a power of two from 2 to {}, found {}",
+                                                   kMaxRotationRadix, keys.rotation_radix));
+  for (const std::size_t exponent : keys.rotations)
+    if (keys.rotation_primes == 0 || exponent >= crypto.cyclotomic_index ||
+        std::gcd(exponent, crypto.cyclotomic_index) != 1)
+      validator.refuse(
+          "rotations",
+          fmt::format("expected rotation_primes, and units below the index, found {}", exponent));
+}
+
+/// Refuses only what is out of reach for certain: `eval` judges each circuit by itself.
+void check_depth(const CryptoParameters& crypto, const Constants& constants, const Validator& validator) {
+  if (constants.variant == Variant::hpr && constants.chain.log2() < least_digit_bits(constants))
+    validator.refuse("moduli", fmt::format("a digit has {:.1f} bits, and decrypting from it takes {:.1f}",
+                                           constants.chain.log2(), least_digit_bits(constants)));
+  const double bits = static_cast<double>(crypto.digits) * constants.chain.log2();
+  const auto most = static_cast<std::size_t>(bits / least_product_bits(constants));
+  if (crypto.depth > most)
+    validator.refuse("depth",
+                     fmt::format("found {}, but {:.0f} bits of moduli cannot reach more than {}",
+                                 crypto.depth, bits, most),
+                     "hetool paramgen --depth L finds the moduli for a depth");
+}
+
+KeyLayout layout_of(const Context& context, const KeySet& set) {
+  KeyLayout keys{context.chain(), context.part_basis(context.key_primes()),
+                 context.part_basis(context.encryption_primes())};
+  keys.parts = context.parts(context.top_level());
+  if (context.has_digits() || context.word_bits() > 0)
+    keys.product_rows.assign(context.product_rows(), keys.basis);
+  else if (context.can_multiply())
+    keys.product_rows = context.runs(context.row_ends());
+  for (const ring::Rotation& rotation : context.rotations()) keys.rotations.push_back(rotation.exponent);
+  for (const std::size_t exponent : set.rotations)
+    if (std::ranges::count(keys.rotations, exponent) == 0) keys.rotations.push_back(exponent);
+  keys.rotation_basis = context.basis(context.rotation_primes());
+  keys.rotation_rows = context.runs(context.rotation_row_ends());
+  return keys;
+}
+
+StoredColumn fresh_column(const Parameters& parameters, const ColumnSpec& spec, const Encoding& encoding,
+                          bool from_secret_key) {
+  const NoiseModel model(context_of(parameters));
+  return stored_column(model.context(), spec, encoding,
+                       from_secret_key ? model.fresh_from_secret_key() : model.fresh_from_public_key());
+}
+
+}  // namespace
+
+bool has_key(const CryptoParameters& crypto, std::string_view key) {
+  if (key == "digits" || key == "word_bits") return (key == "digits") == (variant_of(crypto) == Variant::hpr);
+  constexpr std::array<std::string_view, 5> kKeys{"reduction", "rotation_radix", "rotations", "bit_columns",
+                                                  "transcipher"};
+  return std::ranges::count(kKeys, key) > 0;
+}
+
+SchemeFacts check(const ParameterSpec& spec, const std::string& origin) {
+  const CryptoParameters& crypto = spec.crypto;
+  const KeySet& keys = spec.keys;
+  Validator validator(spec, origin);
+  const ring::RingShape shape = checked_ring(crypto, validator);
+  validator.check_sizes(shape);
+  check_method(crypto, keys, shape, validator);
+  check_rotations(crypto, keys, validator);
+  const Word step = key_prime_step(variant_of(crypto), shape);
+  // The tensor transform has no kernels for wide primes.
+  const int most_bits =
+      shape.reduction == ring::Reduction::tensor ? kernels::kMaxPrimeBits : kernels::kMaxWidePrimeBits;
+  const Constants constants{shape,
+                            crypto.plain_moduli,
+                            validator.checked_basis("moduli", crypto.moduli, step, most_bits),
+                            validator.checked_basis("special_moduli", crypto.special_moduli, step, most_bits),
+                            keys.key_row_primes,
+                            crypto.secret,
+                            crypto.sigma,
+                            keys.product_key,
+                            keys.rotation_primes,
+                            keys.rotation_radix,
+                            variant_of(crypto),
+                            keys.word_bits,
+                            crypto.digits};
+  check_depth(crypto, constants, validator);
+
+  const Context context(constants);
+  const bool is_bit_sliced = crypto.residue_modulus() == 2;
+  return {.shape = shape,
+          .slots = ring::slot_count(shape, crypto.plain_moduli[0]),
+          .keys = layout_of(context, keys),
+          .plaintexts = {.is_bit_sliced = is_bit_sliced,
+                         .capacity = is_bit_sliced ? 2 : rns::odd_basis(crypto.plain_moduli).product()},
+          .loose_limbs = kLooseLimbs,
+          .context = context,
+          .fresh_column = fresh_column};
+}
+
+StoredColumn stored_column(const Context& context, const ColumnSpec& spec, const Encoding& encoding,
+                           const Estimate& estimate) {
+  return {.spec = spec,
+          .limbs = context.part_basis(estimate.level),
+          .parts = static_cast<std::uint8_t>(context.parts(estimate.level)),
+          .noise = estimate.noise.to_logarithms(),
+          .encoding = encoding};
+}
+
+std::optional<Estimate> estimate_of(const Context& context, const StoredColumn& column) {
+  const std::size_t level = context.level_of(column.limbs, column.parts);
+  const std::optional<Noise> noise = Noise::from_logarithms(column.noise);
+  if (!noise || column.limbs != context.part_basis(level) || column.parts != context.parts(level) ||
+      !column.scales.empty() || column.guard != 0)
+    return std::nullopt;
+  return Estimate{level, *noise};
+}
+
+}  // namespace hetool::exact
