@@ -14,6 +14,11 @@ ChunkLayout::ChunkLayout(const Header& header)
   const std::size_t dimension = parameters.shape().length();
   const ChunkShape key_row{parameters.key_basis(), keys.parts, keys.parts > 1};
   const std::size_t tag_bytes = header.protection ? sizeof(PassphraseLock::Tag) : 0;
+  const auto add_ciphertexts = [&](const ChunkShape& shape, std::size_t count) {
+    std::uint64_t part_bytes = 0;
+    for (const rns::Modulus& prime : shape.limbs) part_bytes += prime.bits() * dimension / 8;
+    add_chunks(shape, count, (shape.seeded ? sizeof(Seed) : 0) + shape.stored_parts() * part_bytes);
+  };
   switch (header.kind) {
     case FileKind::secret_key:
       add_chunks({}, 1, parameters.shape().dimension * sizeof(std::int16_t) + tag_bytes);
@@ -28,17 +33,17 @@ ChunkLayout::ChunkLayout(const Header& header)
       break;
     }
     case FileKind::public_key:
-      add_run(key_row, 1, dimension);
+      add_ciphertexts(key_row, 1);
       break;
     case FileKind::eval_key:
       for (const KeyPurpose& key : header.keys) {
         key_starts_[key] = chunks_per_batch_;
         if (key.kind == KeyPurpose::Kind::rotation)
-          add_run({keys.rotation_basis, 2, true}, keys.rotation_rows.size(), dimension);
+          add_ciphertexts({keys.rotation_basis, 2, true}, keys.rotation_rows.size());
         else if (key.kind == KeyPurpose::Kind::uploads)
-          add_run({keys.chain, keys.parts, keys.parts > 1}, transcipher::kKeyBits, dimension);
+          add_ciphertexts({keys.chain, keys.parts, keys.parts > 1}, transcipher::kKeyBits);
         else
-          add_run(key_row, key.kind == KeyPurpose::Kind::products ? keys.product_rows.size() : 1, dimension);
+          add_ciphertexts(key_row, key.kind == KeyPurpose::Kind::products ? keys.product_rows.size() : 1);
       }
       break;
     case FileKind::table:
@@ -48,18 +53,10 @@ ChunkLayout::ChunkLayout(const Header& header)
           header.kind == FileKind::shard && (own == 0 || !header.shard.adds_up))
         batches_ = own;
       for (const StoredColumn& column : header.columns)
-        add_run({column.limbs, column.parts, column.seeded},
-                column.encoding.wires(column.spec.type) * plain_primes_, dimension);
+        add_ciphertexts({column.limbs, column.parts, column.seeded},
+                        column.encoding.wires(column.spec.type) * plain_primes_);
       break;
   }
-}
-
-void ChunkLayout::add_run(ChunkShape shape, std::size_t count, std::size_t dimension) {
-  std::uint64_t part_bytes = 0;
-  for (const rns::Modulus& prime : shape.limbs) part_bytes += prime.bits() * dimension / 8;
-  const std::uint64_t ciphertext_bytes =
-      (shape.seeded ? sizeof(Seed) : 0) + shape.stored_parts() * part_bytes;
-  add_chunks(std::move(shape), count, ciphertext_bytes);
 }
 
 void ChunkLayout::add_chunks(ChunkShape shape, std::uint64_t count, std::uint64_t payload_bytes) {

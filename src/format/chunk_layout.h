@@ -67,7 +67,6 @@ class ChunkLayout {
     std::uint64_t first_byte;
   };
 
-  void add_run(ChunkShape shape, std::size_t count, std::size_t dimension);
   void add_chunks(ChunkShape shape, std::uint64_t count, std::uint64_t payload_bytes);
 
   std::vector<Run> runs_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 #include <iterator>
+#include <utility>
 
 #include "base/constant_time.h"
 #include "format/parameter_json.h"
@@ -17,6 +18,7 @@ namespace {
 
 constexpr std::array<char, 8> kMagic{'\x89', 'h', 'e', 't', 'o', 'o', 'l', '\n'};
 constexpr std::size_t kMaxHeaderBytes = std::size_t{16} << 20;
+constexpr std::string_view kValueOutOfRange = "holds a value out of range";
 
 struct Prelude {
   std::array<char, 8> magic{};
@@ -94,50 +96,27 @@ std::uint64_t container_bytes(const Header& header) {
   return sizeof(Prelude) + encode_header(header).size() + sizeof(Digest) + ChunkLayout(header).bytes();
 }
 
-/// Reads one chunk piece by piece, hashing as it goes.
-class ContainerReader::Chunk {
- public:
-  Chunk(const ContainerReader& reader, std::uint64_t position)
-      : reader_(reader),
-        position_(position),
-        place_(reader.layout_.locate(position)),
-        offset_(reader.first_chunk_offset_ + place_.offset) {
-    hasher_.add_bytes(reader.header_digest_);
-    std::array<std::uint8_t, kChunkPrefixBytes> prefix{};
-    read(prefix);
-    check(prefix == chunk_prefix(position, reader.layout_), "is out of place");
-  }
+void ContainerReader::check_chunk(bool holds, std::uint64_t position, std::string_view problem) const {
+  if (!holds) fail_damaged(name(), fmt::format("chunk {} of {} {}", position + 1, layout_.chunks(), problem));
+}
 
-  [[nodiscard]] const ChunkLayout::Place& place() const { return place_; }
-
-  void read(os::Bytes bytes) {
-    reader_.file_.read(offset_, bytes);
-    hasher_.add_bytes(bytes);
-    offset_ += bytes.size();
-  }
-
-  void finish() {
-    Digest stored;
-    reader_.file_.read(offset_, stored);
-    check(stored == hasher_.finish(), "fails its checksum");
-  }
-
-  /// After the checksum, which names damage better.
-  void check_range(bool holds) const { check(holds, "holds a value out of range"); }
-
- private:
-  void check(bool holds, std::string_view problem) const {
-    if (!holds)
-      fail_damaged(reader_.name(),
-                   fmt::format("chunk {} of {} {}", position_ + 1, reader_.layout_.chunks(), problem));
-  }
-
-  const ContainerReader& reader_;
-  std::uint64_t position_;
-  ChunkLayout::Place place_;
-  std::uint64_t offset_;
-  Hasher hasher_;
-};
+template <typename ReadPayload>
+void ContainerReader::read_chunk(std::uint64_t position, ReadPayload read_payload) const {
+  std::uint64_t offset = first_chunk_offset_ + layout_.locate(position).offset;
+  Hasher hasher;
+  hasher.add_bytes(header_digest_);
+  const auto read = [&](os::Bytes bytes) {
+    file_.read(std::exchange(offset, offset + bytes.size()), bytes);
+    hasher.add_bytes(bytes);
+  };
+  std::array<std::uint8_t, kChunkPrefixBytes> prefix{};
+  read(prefix);
+  check_chunk(prefix == chunk_prefix(position, layout_), position, "is out of place");
+  read_payload(read);
+  Digest stored;
+  file_.read(offset, stored);
+  check_chunk(stored == hasher.finish(), position, "fails its checksum");
+}
 
 ContainerReader::ContainerReader(os::InputFile file)
     : file_(std::move(file)), header_(read_header()), layout_(header_) {
@@ -178,22 +157,23 @@ Header ContainerReader::read_header() {
 }
 
 rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const {
-  Chunk chunk(*this, position);
-  const ChunkShape& shape = *chunk.place().shape;
+  const ChunkShape& shape = *layout_.locate(position).shape;
   const std::size_t dimension = header_.parameters.shape().length();
   rlwe::Ciphertext ciphertext;
   Buffer packed(dimension);
   bool in_range = true;
-  while (ciphertext.parts.size() < shape.stored_parts()) {
-    rns::Poly& part = ciphertext.parts.emplace_back(shape.limbs, dimension);
-    for (const rns::Modulus& prime : shape.limbs) {
-      chunk.read(os::bytes_of(packed.words().data(), packed_words(dimension, prime)));
-      in_range = unpack_residues(packed.words(), prime, part.limb(prime)) && in_range;
+  read_chunk(position, [&](const auto& read) {
+    while (ciphertext.parts.size() < shape.stored_parts()) {
+      rns::Poly& part = ciphertext.parts.emplace_back(shape.limbs, dimension);
+      for (const rns::Modulus& prime : shape.limbs) {
+        read(os::bytes_of(packed.words().data(), packed_words(dimension, prime)));
+        in_range = unpack_residues(packed.words(), prime, part.limb(prime)) && in_range;
+      }
     }
-  }
-  if (shape.seeded) chunk.read(ciphertext.seed.emplace());
-  chunk.finish();
-  chunk.check_range(in_range);
+    if (shape.seeded) read(ciphertext.seed.emplace());
+  });
+  // After the checksum, which names damage better.
+  check_chunk(in_range, position, kValueOutOfRange);
   if (ciphertext.seed)
     std::ranges::move(rlwe::expand_parts(*ciphertext.seed, shape.limbs, dimension, shape.parts / 2),
                       std::back_inserter(ciphertext.parts));
@@ -208,11 +188,11 @@ void ContainerReader::unlock(const Passphrase& passphrase) {
 }
 
 void ContainerReader::read_key(os::Bytes key) const {
-  Chunk chunk(*this, 0);
   PassphraseLock::Tag tag{};
-  chunk.read(key);
-  if (header_.protection) chunk.read(tag);
-  chunk.finish();
+  read_chunk(0, [&](const auto& read) {
+    read(key);
+    if (header_.protection) read(tag);
+  });
   if (header_.protection && !(lock_ && lock_->unlock(key, header_digest_, tag)))
     throw Error(ExitCode::mismatch, name() + ": wrong passphrase", "give the one that keygen was given");
 }
@@ -230,57 +210,41 @@ rns::SmallPoly ContainerReader::read_secret() const {
   int borrows = 0;
   for (const int code : codes) borrows |= (largest - code) | (largest + code);
   // Every key that keygen makes is in range.
-  Chunk(*this, 0).check_range(declassify(borrows >= 0));
+  check_chunk(declassify(borrows >= 0), 0, kValueOutOfRange);
   return {codes.begin(), codes.end()};
 }
 
 void ContainerReader::read_bytes(std::uint64_t position, os::Bytes payload) const {
-  Chunk chunk(*this, position);
-  ensure(payload.size() == chunk.place().payload_bytes, "a chunk is read whole");
-  chunk.read(payload);
-  chunk.finish();
+  ensure(payload.size() == layout_.locate(position).payload_bytes, "a chunk is read whole");
+  read_chunk(position, [payload](const auto& read) { read(payload); });
 }
 
 void ContainerReader::verify(std::uint64_t position) const {
-  Chunk chunk(*this, position);
   SecretVector<std::uint8_t> block(std::size_t{1} << 17);
-  for (std::uint64_t left = chunk.place().payload_bytes; left > 0; left -= std::min(left, block.size()))
-    chunk.read({block.data(), std::min(left, block.size())});
-  chunk.finish();
+  std::uint64_t left = layout_.locate(position).payload_bytes;
+  read_chunk(position, [&](const auto& read) {
+    for (; left > 0; left -= std::min(left, block.size()))
+      read(os::Bytes(block.data(), std::min(left, block.size())));
+  });
 }
 
-/// Writes one chunk piece by piece, hashing as it goes.
-class ContainerWriter::Chunk {
- public:
-  Chunk(const ContainerWriter& writer, std::uint64_t position)
-      : file_(*writer.file_),
-        place_(writer.layout_.locate(position)),
-        offset_(writer.first_chunk_offset_ + place_.offset),
-        end_(offset_ + kChunkPrefixBytes + place_.payload_bytes) {
-    hasher_.add_bytes(writer.header_digest_);
-    write(chunk_prefix(position, writer.layout_));
-  }
-
-  [[nodiscard]] const ChunkShape& shape() const { return *place_.shape; }
-
-  void write(os::ConstBytes bytes) {
-    file_.write_at(offset_, bytes);
-    hasher_.add_bytes(bytes);
-    offset_ += bytes.size();
-  }
-
-  void finish() {
-    ensure(offset_ == end_, "a chunk has the size that its header announces");
-    file_.write_at(offset_, hasher_.finish());
-  }
-
- private:
-  const os::OutputFile& file_;
-  ChunkLayout::Place place_;
-  std::uint64_t offset_;
-  std::uint64_t end_;
-  Hasher hasher_;
-};
+template <typename WritePayload>
+void ContainerWriter::write_chunk(std::uint64_t position, WritePayload write_payload) const {
+  const ChunkLayout::Place place = layout_.locate(position);
+  const std::uint64_t start = first_chunk_offset_ + place.offset;
+  std::uint64_t offset = start;
+  Hasher hasher;
+  hasher.add_bytes(header_digest_);
+  const auto write = [&](os::ConstBytes bytes) {
+    file_->write_at(std::exchange(offset, offset + bytes.size()), bytes);
+    hasher.add_bytes(bytes);
+  };
+  write(chunk_prefix(position, layout_));
+  write_payload(write);
+  ensure(offset - start == kChunkPrefixBytes + place.payload_bytes,
+         "a chunk has the size that its header announces");
+  file_->write_at(offset, hasher.finish());
+}
 
 ContainerWriter::ContainerWriter(os::OutputFile& file, const Header& header)
     : file_(&file), protection_(header.protection), layout_(header) {
@@ -292,19 +256,19 @@ ContainerWriter::ContainerWriter(os::OutputFile& file, const Header& header)
 }
 
 void ContainerWriter::write_ciphertext(std::uint64_t position, const rlwe::Ciphertext& ciphertext) const {
-  Chunk chunk(*this, position);
-  const ChunkShape& shape = chunk.shape();
+  const ChunkShape& shape = *layout_.locate(position).shape;
   ensure(ciphertext.basis() == shape.limbs && ciphertext.parts.size() == shape.parts,
          "a ciphertext has its column's shape");
   const std::size_t dimension = ciphertext.parts[0].limb(shape.limbs[0]).size();
   Buffer packed(dimension);
-  for (std::size_t part = 0; part < shape.stored_parts(); ++part)
-    for (const rns::Modulus& prime : shape.limbs) {
-      pack_residues(ciphertext.parts[part].limb(prime), prime, packed.words());
-      chunk.write(os::bytes_of(packed.words().data(), packed_words(dimension, prime)));
-    }
-  if (shape.seeded) chunk.write(ciphertext.seed.value());
-  chunk.finish();
+  write_chunk(position, [&](const auto& write) {
+    for (std::size_t part = 0; part < shape.stored_parts(); ++part)
+      for (const rns::Modulus& prime : shape.limbs) {
+        pack_residues(ciphertext.parts[part].limb(prime), prime, packed.words());
+        write(os::bytes_of(packed.words().data(), packed_words(dimension, prime)));
+      }
+    if (shape.seeded) write(ciphertext.seed.value());
+  });
 }
 
 void ContainerWriter::write_secret(const rns::SmallPoly& secret, const Passphrase& passphrase) const {
@@ -318,16 +282,12 @@ void ContainerWriter::write_key(os::ConstBytes key, const Passphrase& passphrase
   if (!protection_) return write_bytes(0, key);
   SecretVector<std::uint8_t> message(key.begin(), key.end());
   const PassphraseLock::Tag tag = PassphraseLock(passphrase, *protection_).lock(message, header_digest_);
-  Chunk chunk(*this, 0);
-  chunk.write(message);
-  chunk.write(tag);
-  chunk.finish();
+  message.insert(message.end(), tag.begin(), tag.end());
+  write_bytes(0, message);
 }
 
 void ContainerWriter::write_bytes(std::uint64_t position, os::ConstBytes payload) const {
-  Chunk chunk(*this, position);
-  chunk.write(payload);
-  chunk.finish();
+  write_chunk(position, [payload](const auto& write) { write(payload); });
 }
 
 bool ContainerWriter::holds(std::uint64_t position) const {

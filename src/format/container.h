@@ -50,8 +50,11 @@ class ContainerReader {
   void verify(std::uint64_t position) const;
 
  private:
-  class Chunk;
   [[nodiscard]] Header read_header();
+  /// `read_payload` is given a function that reads the next piece, and hashes it.
+  template <typename ReadPayload>
+  void read_chunk(std::uint64_t position, ReadPayload read_payload) const;
+  void check_chunk(bool holds, std::uint64_t position, std::string_view problem) const;
 
   os::InputFile file_;
   std::uint32_t version_ = 0;
@@ -77,7 +80,9 @@ class ContainerWriter {
   [[nodiscard]] bool holds(std::uint64_t position) const;
 
  private:
-  class Chunk;
+  /// `write_payload` is given a function that writes the next piece, and hashes it.
+  template <typename WritePayload>
+  void write_chunk(std::uint64_t position, WritePayload write_payload) const;
 
   const os::OutputFile* file_;
   std::optional<KeyDerivation> protection_;

@@ -6,11 +6,13 @@
 
 namespace hetool::format {
 
-std::size_t Header::row_bits() const {
+std::size_t first_bit_of(const Header& header, std::size_t column) {
   std::size_t bits = 0;
-  for (const StoredColumn& column : columns) bits += column.spec.type.bits;
+  for (const StoredColumn& earlier : std::span(header.columns).first(column)) bits += earlier.spec.type.bits;
   return bits;
 }
+
+std::size_t Header::row_bits() const { return first_bit_of(*this, columns.size()); }
 
 std::string_view kind_name(FileKind kind) {
   constexpr std::array<std::string_view, kFileKinds> kNames{"secret_key", "public_key", "eval_key",  "table",

@@ -105,6 +105,9 @@ struct Header {
   [[nodiscard]] std::size_t row_bits() const;
 };
 
+/// The position of a column within a row.
+[[nodiscard]] std::size_t first_bit_of(const Header& header, std::size_t column);
+
 /// The header of a new key.
 [[nodiscard]] Header key_header(FileKind kind, const Parameters& parameters, const KeyId& key_id = {});
 

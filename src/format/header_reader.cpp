@@ -146,7 +146,7 @@ Header HeaderReader::finish() {
       is_table == (header_.rows() > 0) && is_table == !header_.columns.empty() && header_.rows() <= kMaxRows,
       "a wrong count of rows or columns");
   check(header_.kind < FileKind::upload || !header_.parameters.spec().keys.transcipher.empty(), "no cipher");
-  check(is_at_end(), "stray bytes");
+  check(stream_.peek() == std::istringstream::traits_type::eof(), "stray bytes");
   return std::move(header_);
 }
 

@@ -20,7 +20,6 @@ class HeaderReader {
 
   [[nodiscard]] Header& header() { return header_; }
   void check(bool holds, const std::string& problem) const;
-  [[nodiscard]] bool is_at_end() { return stream_.peek() == std::istringstream::traits_type::eof(); }
 
   template <typename Number>
   [[nodiscard]] Number number() {

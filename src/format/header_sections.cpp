@@ -6,7 +6,6 @@
 #include <cereal/types/array.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
-#include <iterator>
 #include <sstream>
 
 #include "format/header.h"
@@ -25,28 +24,23 @@ struct Section {
   void (*read)(HeaderReader&);
 };
 
-void write_form(Archive& archive, const StoredColumn& column, const rns::Basis& chain) {
-  std::vector<std::uint8_t> limbs;
-  for (const rns::Modulus& prime : column.limbs)
-    limbs.push_back(static_cast<std::uint8_t>(chain.position(prime)));
-  std::vector<std::string> scales;
-  std::ranges::transform(column.scales, std::back_inserter(scales), &Real::to_string);
-  const Encoding& encoding = column.encoding;
-  archive(limbs, column.parts, column.seeded, scales, column.noise, encoding.form, encoding.padding,
-          encoding.narrowed.has_value());
+void write_columns(Archive& archive, const Header& header) {
+  constexpr std::uint64_t kForms = 1;
   const auto add_range = [&archive](const Range& range) {
     archive(range.lowest.get_str(), range.highest.get_str());
   };
-  if (encoding.narrowed) add_range(*encoding.narrowed);
-  if (column.spec.type.is_fraction() || column.spec.type.is_real()) add_range(encoding.denominator);
-}
-
-void write_columns(Archive& archive, const Header& header) {
   archive(std::uint64_t{header.columns.size()});
   for (const StoredColumn& column : header.columns) {
-    constexpr std::uint64_t kForms = 1;
-    archive(column.spec.name, column.spec.type.to_string(), kForms);
-    write_form(archive, column, header.parameters.chain());
+    std::vector<std::uint8_t> limbs;
+    for (const rns::Modulus& prime : column.limbs)
+      limbs.push_back(static_cast<std::uint8_t>(header.parameters.chain().position(prime)));
+    std::vector<std::string> scales;
+    for (const Real& scale : column.scales) scales.push_back(scale.to_string());
+    const Encoding& encoding = column.encoding;
+    archive(column.spec.name, column.spec.type.to_string(), kForms, limbs, column.parts, column.seeded,
+            scales, column.noise, encoding.form, encoding.padding, encoding.narrowed.has_value());
+    if (encoding.narrowed) add_range(*encoding.narrowed);
+    if (column.spec.type.is_fraction() || column.spec.type.is_real()) add_range(encoding.denominator);
     archive(column.guard);
   }
 }

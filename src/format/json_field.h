@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,7 +13,8 @@
 
 namespace hetool::format {
 
-constexpr const char* kParameterHint = "hetool paramgen writes a parameter file";
+[[noreturn]] void refuse_parameters(const std::string& origin, const std::string& problem,
+                                    const char* hint = "hetool paramgen writes a parameter file");
 
 /// Refuses text that is no JSON, nests deeply, or repeats a key.
 [[nodiscard]] Json parse_json(std::string_view text, const std::string& origin);
@@ -29,18 +29,14 @@ class Field {
 
   [[nodiscard]] Field operator[](const std::string& key) const {
     expect(value_->is_object(), "an object");
-    if (!value_->contains(key))
-      throw Error(ExitCode::bad_input, fmt::format("{}: \"{}\" is missing", *origin_, key), kParameterHint);
+    if (!has(key)) refuse_parameters(*origin_, fmt::format("\"{}\" is missing", key));
     return {value_->at(key), key, *origin_};
   }
 
   [[nodiscard]] std::vector<Field> elements(std::size_t most) const {
     expect(value_->is_array(), "an array");
     if (value_->size() > most)
-      throw Error(ExitCode::bad_input,
-                  fmt::format("{}: \"{}\": expected at most {} entries, found {}", *origin_, key_, most,
-                              value_->size()),
-                  kParameterHint);
+      refuse(fmt::format("at most {} entries", most), std::to_string(value_->size()));
     std::vector<Field> fields;
     for (const Json& element : *value_) fields.emplace_back(element, key_, *origin_);
     return fields;
@@ -69,31 +65,8 @@ class Field {
     return value_->get<double>();
   }
 
-  /// Checks a key that only reports, and so may be absent: a figure, or an object of figures.
-  void check_report(const std::string& key, bool has_parts) const {
-    if (!value_->contains(key)) return;
-    const Field report = (*this)[key];
-    if (!has_parts) return report.expect(report.real() >= 0, "a number, 0 or more");
-    report.expect(report.value_->is_object(), "an object");
-    for (const auto& item : report.value_->items())
-      Field(item.value(), key + "." + item.key(), *origin_)
-          .expect(item.value().is_number() && item.value() >= 0, "a number, 0 or more");
-  }
-
-  /// A key that nothing reads is a slip, or a wish that would go unmet.
-  void refuse_keys_but(const std::set<std::string>& known) const {
-    for (const auto& item : value_->items())
-      if (!known.contains(item.key()))
-        throw Error(ExitCode::bad_input,
-                    fmt::format("{}: {} is not a key of a parameter file", *origin_, shown(item.key())),
-                    "correct or remove it; a note may go under \"comment\"");
-  }
-
   void expect(bool holds, const std::string& expected) const {
-    if (holds) return;
-    throw Error(ExitCode::bad_input,
-                fmt::format("{}: \"{}\": expected {}, found {}", *origin_, key_, expected, shown(*value_)),
-                kParameterHint);
+    if (!holds) refuse(expected, shown(*value_));
   }
 
   /// Adds the file and the key to an error of `read`.
@@ -107,6 +80,10 @@ class Field {
   }
 
  private:
+  [[noreturn]] void refuse(const std::string& expected, const std::string& found) const {
+    refuse_parameters(*origin_, fmt::format("\"{}\": expected {}, found {}", key_, expected, found));
+  }
+
   const Json* value_;
   std::string key_;
   const std::string* origin_;

@@ -155,6 +155,15 @@ ParameterSpec read_spec(const Field& root) {
   return spec;
 }
 
+/// A key that only reports has a figure, or an object of figures.
+void check_report(const Field& report, const std::string& key, bool has_parts, const std::string& origin) {
+  if (!has_parts) return report.expect(report.real() >= 0, "a number, 0 or more");
+  report.expect(report.value().is_object(), "an object");
+  for (const auto& item : report.value().items())
+    Field(item.value(), key + "." + item.key(), origin)
+        .expect(item.value().is_number() && item.value() >= 0, "a number, 0 or more");
+}
+
 }  // namespace
 
 void check_format_version(std::uint64_t version, const std::string& origin) {
@@ -201,13 +210,16 @@ Parameters parse_parameters(std::string_view text, const std::string& origin) {
                        written[key].dump() + " for this cyclotomic index and plaintext modulus");
   if (root.has("checksums"))
     for (const char* part : {"purpose", "rest"}) std::ignore = root["checksums"][part].text();
-  std::set<std::string> known{"comment", "checksums"};
+  std::set<std::string> optional{"comment", "checksums"};
   for (const auto& [key, has_parts] : kReports) {
-    root.check_report(key, has_parts);
-    known.insert(key);
+    if (root.has(key)) check_report(root[key], key, has_parts, origin);
+    optional.insert(key);
   }
-  for (const auto& item : written.items()) known.insert(item.key());
-  root.refuse_keys_but(known);
+  // A key that nothing reads is a slip, or a wish that would go unmet.
+  for (const auto& item : json.items())
+    if (!written.contains(item.key()) && !optional.contains(item.key()))
+      refuse_parameters(origin, shown(item.key()) + " is not a key of a parameter file",
+                        "correct or remove it; a note may go under \"comment\"");
   return parameters;
 }
 
@@ -219,13 +231,10 @@ bool starts_as_json(os::InputFile& file) {
 
 Parameters read_parameters(os::InputFile& file) {
   if (!starts_as_json(file))
-    throw Error(ExitCode::bad_input, file.name() + ": expected a parameter file, which is a JSON object",
-                kParameterHint);
+    refuse_parameters(file.name(), "expected a parameter file, which is a JSON object");
   if (file.available(kMaxParameterBytes + 1) > kMaxParameterBytes)
-    throw Error(
-        ExitCode::bad_input,
-        fmt::format("{}: not a parameter file: it has over {} bytes", file.name(), kMaxParameterBytes),
-        kParameterHint);
+    refuse_parameters(file.name(),
+                      fmt::format("not a parameter file: it has over {} bytes", kMaxParameterBytes));
   return parse_parameters(file.read_start(kMaxParameterBytes), file.name());
 }
 

@@ -4,12 +4,6 @@
 
 namespace hetool::format {
 
-std::size_t first_bit_of(const Header& upload, std::size_t column) {
-  std::size_t bits = 0;
-  for (const StoredColumn& earlier : std::span(upload.columns).first(column)) bits += earlier.spec.type.bits;
-  return bits;
-}
-
 const simon::Variant& cipher_of(const Header& header) {
   return *transcipher::find_cipher(header.parameters.spec().keys.transcipher);
 }

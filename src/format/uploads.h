@@ -11,8 +11,6 @@ namespace hetool::format {
 
 [[nodiscard]] const simon::Variant& cipher_of(const Header& header);
 [[nodiscard]] std::size_t blocks_per_row(const Header& upload);
-/// The position of a column within a row.
-[[nodiscard]] std::size_t first_bit_of(const Header& upload, std::size_t column);
 
 /// Some rows of the column at `index`, as they were uploaded.
 [[nodiscard]] Column uploaded_bits(const ContainerReader& file, std::size_t index, std::uint64_t first_row,

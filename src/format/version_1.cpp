@@ -5,6 +5,7 @@
 
 #include "circuit/ciphers/transcipher.h"
 #include "format/json_field.h"
+#include "format/uploads.h"
 
 namespace hetool::format {
 namespace {
@@ -62,8 +63,8 @@ Header read_version_1(HeaderReader& reader) {
   if (header.kind == FileKind::eval_key) header.keys = header.parameters.key_purposes();
   if (header.kind == FileKind::upload) {
     // It has a nonce, which stands above the count of blocks.
-    const simon::Variant& cipher = *transcipher::find_cipher(header.parameters.spec().keys.transcipher);
-    header.counter.start = (header.counter.start << transcipher::limit_bits(cipher)) + header.counter.blocks;
+    header.counter.start =
+        (header.counter.start << transcipher::limit_bits(cipher_of(header))) + header.counter.blocks;
   } else if (header.rows() > 1) {
     for (StoredColumn& column : header.columns)
       if (column.encoding.padding == Padding::unknown)
