@@ -1,6 +1,7 @@
 #include "csv/column_names.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -57,13 +58,9 @@ std::optional<ColumnRequest> find_request(std::string_view name, const TableOpti
 }
 
 std::string short_list(const std::vector<std::string>& items) {
-  std::string list;
-  for (std::size_t index = 0; index < std::min(items.size(), kListedItems); ++index) {
-    if (index > 0) list += ", ";
-    list += items[index];
-  }
-  if (items.size() > kListedItems) list += fmt::format(" and {} more", items.size() - kListedItems);
-  return list;
+  const std::size_t listed = std::min(items.size(), kListedItems);
+  const std::string list = fmt::format("{}", fmt::join(items.begin(), items.begin() + listed, ", "));
+  return listed == items.size() ? list : fmt::format("{} and {} more", list, items.size() - listed);
 }
 
 }  // namespace hetool::csv

@@ -48,7 +48,7 @@ Error no_wanted_column(const ColumnSelection& selection, const Record& first, co
       fmt::format("expected one of the circuit's inputs ({}), found {}", short_list(wanted),
                   short_list(selection.left_out)),
       std::ranges::any_of(selection.left_out, has_bad_bytes) ? kEncodingHint
-      : options.header_line == std::size_t{0}
+      : !options.has_header()
           ? "add a first line with the circuit's names, and leave out --header none"
           : "name the columns as the circuit does, with commas, semicolons, tabs or | between them; if the "
             "names are on another line, pass --header LINE");
@@ -58,11 +58,13 @@ Error no_wanted_column(const ColumnSelection& selection, const Record& first, co
 
 ColumnSelection select_columns(const Record& first, const LineReader& lines, const TableOptions& options,
                                const std::set<std::size_t>& text_columns) {
-  const bool has_header = options.header_line != std::size_t{0};
   const bool has_circuit = !options.input_names().empty() && !options.takes_numbers;
   ColumnSelection selection{first.width(), first.cell_count()};
+  const auto refusal = [&](std::string_view problem, const char* hint) {
+    return lines.error_at(first.line(), problem, hint);
+  };
   for (std::size_t index = 0; index < selection.width; ++index) {
-    const std::string name = has_header ? name_in(first[index]) : fmt::format("c{}", index + 1);
+    const std::string name = options.has_header() ? name_in(first[index]) : fmt::format("c{}", index + 1);
     if (name.empty()) {
       selection.unnamed.push_back(index);
       continue;
@@ -70,46 +72,37 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
     const std::optional<ColumnRequest> request = find_request(name, options);
     const bool is_used = request || (!has_circuit && !text_columns.contains(index));
     if (has_bad_bytes(name) && (is_used || may_be_wanted(name, options)))
-      throw lines.error_at(
-          first.line(),
+      throw refusal(
           fmt::format("column {}: expected a name, found bytes that are no text in this encoding", index + 1),
           kEncodingHint);
-    if (!request && has_circuit) {
-      selection.left_out.push_back(label_of(name, index));
-      continue;
-    }
-    if (!request && text_columns.contains(index)) {
-      selection.text.push_back(label_of(name, index));
+    if (!is_used) {
+      (has_circuit ? selection.left_out : selection.text).push_back(label_of(name, index));
       continue;
     }
     if (name.size() > kMaxNameBytes)
-      throw lines.error_at(first.line(),
-                           fmt::format("column {}: expected a name of at most {} bytes, found {}", index + 1,
-                                       kMaxNameBytes, name.size()),
-                           "shorten the name, or give the header's line with --header LINE");
+      throw refusal(fmt::format("column {}: expected a name of at most {} bytes, found {}", index + 1,
+                                kMaxNameBytes, name.size()),
+                    "shorten the name, or give the header's line with --header LINE");
 
     const ColumnRequest column = request.value_or(ColumnRequest{name, options.default_type});
     if (!column.type)
-      throw lines.error_at(first.line(), fmt::format("no type is given for {}", label_of(name, index)),
-                           "give it one with --column NAME:TYPE, or give all other columns one with --type "
-                           "TYPE or --fit-ranges");
+      throw refusal(fmt::format("no type is given for {}", label_of(name, index)),
+                    "give it one with --column NAME:TYPE, or give all other columns one with --type "
+                    "TYPE or --fit-ranges");
     if (column.type->is_fraction())
-      throw lines.error_at(
-          first.line(),
-          fmt::format("{} has the type fraction, which only results have", label_of(name, index)),
-          "give it a type uN or iN");
+      throw refusal(fmt::format("{} has the type fraction, which only results have", label_of(name, index)),
+                    "give it a type uN or iN");
     const auto twin = std::ranges::find_if(
         selection.used, [&name](const UsedColumn& used) { return names_match(used.spec.name, name); });
     if (twin != selection.used.end())
-      throw lines.error_at(first.line(),
-                           fmt::format("the name {} matches two columns, {} and {}",
-                                       label_of(column.name, index), twin->index + 1, index + 1),
-                           "rename one of them; case does not count, and a space matches an underscore");
+      throw refusal(fmt::format("the name {} matches two columns, {} and {}", label_of(column.name, index),
+                                twin->index + 1, index + 1),
+                    "rename one of them; case does not count, and a space matches an underscore");
     selection.used.push_back({index, {std::string(column.name), *column.type}});
   }
   if (selection.used.empty() && options.takes_numbers)
-    throw lines.error_at(first.line(), "expected a column of numbers, found only text",
-                         "if the names are on another line, pass --header LINE");
+    throw refusal("expected a column of numbers, found only text",
+                  "if the names are on another line, pass --header LINE");
   if (selection.used.empty()) throw no_wanted_column(selection, first, lines, options);
   return selection;
 }

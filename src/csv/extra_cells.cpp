@@ -25,20 +25,18 @@ ExtraCells::ExtraCells(const ColumnSelection& selection, char separator)
       ends_are_unused_(selection.used.front().index > 0 && selection.used.back().index + 1 < selection.width),
       all_have_thousands_(separator == ',') {}
 
-void ExtraCells::observe(const Record& record) {
+std::optional<ExtraCells::Suspect> ExtraCells::observe(const Record& record) {
   const std::size_t cells = record.cell_count();
   if (rows_++ == 0) first_row_cells_ = cells;
   are_alike_ = are_alike_ && cells == first_row_cells_;
-  if (cells <= header_cells_) return;
-  if (!first_) first_ = {record.line(), cells};
-  // R gives the names of rows no header. They are in quotes, or else they count the rows or are words.
-  all_start_with_names_ = all_start_with_names_ && cells == header_cells_ + 1 &&
-                          (record.starts_with_quote() || parse_decimal(record[0]) == rows_ ||
-                           (ends_are_unused_ && !resembles_value(record[0])));
-  all_have_thousands_ = all_have_thousands_ && has_split_number(record);
-}
-
-std::optional<ExtraCells::Suspect> ExtraCells::irregular() const {
+  if (cells > header_cells_) {
+    if (!first_) first_ = {record.line(), cells};
+    // R gives the names of rows no header. They are in quotes, or else they count the rows or are words.
+    all_start_with_names_ = all_start_with_names_ && cells == header_cells_ + 1 &&
+                            (record.starts_with_quote() || parse_decimal(record[0]) == rows_ ||
+                             (ends_are_unused_ && !resembles_value(record[0])));
+    all_have_thousands_ = all_have_thousands_ && has_split_number(record);
+  }
   return are_alike_ ? std::nullopt : first_;
 }
 

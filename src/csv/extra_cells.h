@@ -13,9 +13,6 @@ class ExtraCells {
  public:
   ExtraCells(const ColumnSelection& selection, char separator);
 
-  /// For each row that is not blank.
-  void observe(const Record& record);
-
   struct Suspect {
     std::size_t line = 0;
     std::size_t cells = 0;
@@ -23,8 +20,8 @@ class ExtraCells {
     bool may_name_rows = false;
   };
 
-  /// The first such row, once not all rows are alike.
-  [[nodiscard]] std::optional<Suspect> irregular() const;
+  /// For each row that is not blank. Gives the first such row, once not all rows are alike.
+  [[nodiscard]] std::optional<Suspect> observe(const Record& record);
   /// After the last row: the first such row, if a cell too many would explain them all.
   [[nodiscard]] std::optional<Suspect> ambiguous() const;
 

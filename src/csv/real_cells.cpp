@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace hetool::csv {
 namespace {
 
@@ -102,24 +100,24 @@ void RealCells::observe(std::string_view cell, std::size_t line) {
   if (const std::optional<char> mark = mark_shown_by(cell)) shown_elsewhere_.try_emplace(*mark, line);
 }
 
-std::optional<RealCells::Ambiguity> RealCells::ambiguity() const {
-  if (!wants_evidence() || !seen_) return std::nullopt;
+void RealCells::refuse_ambiguous_mark(const LineReader& lines) const {
+  if (!wants_evidence() || !seen_) return;
+  const char* mark = name_of(*seen_);
   if (const auto shown = shown_elsewhere_.find(other_mark(*seen_)); shown != shown_elsewhere_.end())
-    return Ambiguity{
+    throw lines.error_at(
         first_line_,
-        {fmt::format(
-             "every {} among the numbers may part thousands, since another cell on line {} has a decimal {}",
-             name_of(*seen_), shown->second, name_of(shown->first)),
-         fmt::format(
-             "write the numbers without thousands separators, or pass --decimal {} if it is the decimal mark",
-             name_of(*seen_))}};
+        fmt::format(
+            "every {} among the numbers may part thousands, since another cell on line {} has a decimal {}",
+            mark, shown->second, name_of(shown->first)),
+        fmt::format(
+            "write the numbers without thousands separators, or pass --decimal {} if it is the decimal mark",
+            mark));
   // Semicolons go with decimal commas, and other separators with points.
-  if ((*seen_ == ',') == (separator_ == ';')) return std::nullopt;
-  return Ambiguity{
-      first_line_,
-      {fmt::format("every {} among the numbers has three digits after it, so it may part thousands",
-                   name_of(*seen_)),
-       fmt::format("pass --decimal {} if it is the decimal mark; otherwise remove it", name_of(*seen_))}};
+  if ((*seen_ == ',') != (separator_ == ';'))
+    throw lines.error_at(
+        first_line_,
+        fmt::format("every {} among the numbers has three digits after it, so it may part thousands", mark),
+        fmt::format("pass --decimal {} if it is the decimal mark; otherwise remove it", mark));
 }
 
 }  // namespace hetool::csv

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "csv/cell_value.h"
+#include "csv/line_reader.h"
 #include "table/numbers/interval.h"
 
 namespace hetool::csv {
@@ -26,13 +27,9 @@ class RealCells {
   /// A cell that is not read as a real may still show the table's decimal mark.
   void observe(std::string_view cell, std::size_t line);
 
-  struct Ambiguity {
-    std::size_t line = 0;
-    CellProblem problem;
-  };
-  /// After the last row: if every mark could have parted thousands, and the separator or another column
-  /// speaks for that.
-  [[nodiscard]] std::optional<Ambiguity> ambiguity() const;
+  /// After the last row: refuses if every mark could have parted thousands, and the separator or another
+  /// column speaks for that.
+  void refuse_ambiguous_mark(const LineReader& lines) const;
 
  private:
   std::optional<char> stated_;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 
 #include "table/column.h"
@@ -29,7 +28,8 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-void Record::start(std::string_view line) {
+void Record::start(std::string_view line, std::size_t number) {
+  line_ = number;
   text_.clear();
   cells_.clear();
   cell_index_ = 0;
@@ -49,13 +49,8 @@ void Record::resume(std::string_view line) {
 bool Record::read(LineReader& lines) {
   std::optional<std::string_view> text = lines.next();
   if (!text) return false;
-  line_ = lines.number();
-  start(*text);
-  while (flaw_ == Flaw::open_quote) {
-    text = lines.next();
-    if (!text) break;
-    resume(*text);
-  }
+  start(*text, lines.number());
+  while (flaw_ == Flaw::open_quote && (text = lines.next())) resume(*text);
   if (flaw_ != Flaw::none) throw refusal(lines);
   return true;
 }
@@ -85,11 +80,8 @@ bool Record::take_quoted(std::string_view& rest) {
   while (flaw_ == Flaw::none) {
     const std::size_t quote = rest.find('"');
     take(rest.substr(0, quote));
+    if (flaw_ == Flaw::none && quote == std::string_view::npos) flaw_ = Flaw::open_quote;
     if (flaw_ != Flaw::none) break;
-    if (quote == std::string_view::npos) {
-      flaw_ = Flaw::open_quote;
-      break;
-    }
     rest.remove_prefix(quote + 1);
     if (!rest.starts_with('"')) return true;
     take("\"");

@@ -20,14 +20,15 @@ class Record {
   explicit Record(char separator) : separator_(separator) {}
 
   /// Splits `line`. While the flaw is `open_quote`, the lines that follow belong to `resume`.
-  void start(std::string_view line);
+  void start(std::string_view line, std::size_t number);
   void resume(std::string_view line);
 
   /// Takes the next record from `lines` and refuses a flawed one. False at the end.
   [[nodiscard]] bool read(LineReader& lines);
-  /// Where the record that `read` took begins.
+  /// The number of its first line.
   [[nodiscard]] std::size_t line() const { return line_; }
 
+  [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] Flaw flaw() const { return flaw_; }
   /// The number of cells up to the last one that is not empty; 0 for a blank row.
   [[nodiscard]] std::size_t width() const { return cells_.size(); }

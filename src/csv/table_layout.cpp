@@ -17,18 +17,15 @@ namespace {
 // In order of preference: a comma is the likeliest to be part of a cell.
 constexpr std::string_view kSeparators = "\t;|,";
 
-struct SampleRow {
-  std::size_t line;
-  Record cells;
-};
-
 /// The first rows that are neither blank nor flawed when split at `separator`.
 struct Sample {
   char separator = ',';
-  std::vector<SampleRow> rows;
+  std::vector<Record> rows;
   /// The most common width, and the number of rows that have it.
   std::size_t width = 0;
   std::size_t agreeing_rows = 0;
+  /// The very first line has more cells than a table may have.
+  bool starts_past_limit = false;
 };
 
 bool is_blank(std::string_view line) {
@@ -51,7 +48,8 @@ Sample take_sample(LineReader& lines, char separator) {
   std::map<std::size_t, std::size_t> rows_of_width;
   for (std::size_t first = 0; first < ahead.size(); ++first) {
     Record cells(separator);
-    cells.start(view_of(ahead[first]));
+    cells.start(view_of(ahead[first]), lines.number() + 1 + first);
+    if (first == 0) sample.starts_past_limit = cells.flaw() == Record::Flaw::too_many_cells;
     std::size_t last = first;
     while (cells.flaw() == Record::Flaw::open_quote && ++last < ahead.size())
       cells.resume(view_of(ahead[last]));
@@ -60,7 +58,7 @@ Sample take_sample(LineReader& lines, char separator) {
       sample.agreeing_rows = count;
       sample.width = cells.width();
     }
-    sample.rows.push_back({lines.number() + 1 + first, std::move(cells)});
+    sample.rows.push_back(std::move(cells));
     first = last;
   }
   return sample;
@@ -88,13 +86,14 @@ std::optional<ColumnRequest> request_for(std::string_view cell, const TableOptio
 /// A row that holds names which the circuit or a flag asks for.
 struct NamedHeader {
   const Sample* sample = nullptr;
-  const SampleRow* row = nullptr;
+  const Record* row = nullptr;
   std::size_t names = 0;
   bool above_values = false;
 
   // A title may mention a name too, so the first such row above values wins.
   [[nodiscard]] auto rank() const {
-    return std::tuple(above_values, above_values ? ~row->line : 0, names, ~row->line, sample->agreeing_rows);
+    return std::tuple(above_values, above_values ? ~row->line() : 0, names, ~row->line(),
+                      sample->agreeing_rows);
   }
 };
 
@@ -103,13 +102,13 @@ std::optional<NamedHeader> find_named_header(const std::vector<Sample>& samples,
   std::optional<NamedHeader> best;
   for (const Sample& sample : samples) {
     for (auto row = sample.rows.begin(); row != sample.rows.end(); ++row) {
-      if (options.header_line && row->line != *options.header_line) break;
+      if (options.header_line && row->line() != *options.header_line) break;
       NamedHeader header{&sample, &*row};
-      for (std::size_t index = 0; index < row->cells.width(); ++index) {
-        const auto request = request_for(row->cells[index], options);
+      for (std::size_t index = 0; index < row->width(); ++index) {
+        const auto request = request_for((*row)[index], options);
         if (!request) continue;
         ++header.names;
-        if (row + 1 != sample.rows.end() && could_be_value(row[1].cells[index], request->type))
+        if (row + 1 != sample.rows.end() && could_be_value((*std::next(row))[index], request->type))
           header.above_values = true;
       }
       if (header.names > 0 && (!best || header.rank() > best->rank())) best = header;
@@ -120,72 +119,61 @@ std::optional<NamedHeader> find_named_header(const std::vector<Sample>& samples,
 
 /// Skipping such a line as a title would lose a row.
 void refuse_data_above(const NamedHeader& header, const LineReader& lines, const TableOptions& options) {
-  for (const SampleRow* row = header.sample->rows.data(); row != header.row; ++row) {
+  for (const Record* row = header.sample->rows.data(); row != header.row; ++row) {
     bool is_data = true;
-    for (std::size_t index = 0; is_data && index < header.row->cells.width(); ++index)
-      if (const auto request = request_for(header.row->cells[index], options))
-        is_data = request->type && is_value_of(row->cells[index], *request->type);
+    for (std::size_t index = 0; is_data && index < header.row->width(); ++index)
+      if (const auto request = request_for((*header.row)[index], options))
+        is_data = request->type && is_value_of((*row)[index], *request->type);
     if (is_data)
       throw lines.error_at(
-          row->line,
-          fmt::format("expected a title above the header on line {}, found values", header.row->line),
+          row->line(),
+          fmt::format("expected a title above the header on line {}, found values", header.row->line()),
           fmt::format("move the header to the top, or skip what is above it with --header {}",
-                      header.row->line));
+                      header.row->line()));
   }
 }
 
 const Sample& most_regular(const std::vector<Sample>& samples, bool first_row_is_part) {
   const auto rank = [first_row_is_part](const Sample& sample) {
     const bool splits =
-        first_row_is_part ? !sample.rows.empty() && sample.rows.front().cells.width() > 1 : sample.width > 1;
+        first_row_is_part ? !sample.rows.empty() && sample.rows.front().width() > 1 : sample.width > 1;
     // Where no separator splits anything, one may still pad the rows: it leaves the least text in cells.
     std::size_t text = 0;
-    for (const SampleRow& row : sample.rows) text += row.cells[0].size();
+    for (const Record& row : sample.rows) text += row[0].size();
     return std::tuple(splits, sample.agreeing_rows, splits ? 0 : ~text);
   };
   return *std::ranges::max_element(samples, {}, rank);
 }
 
-/// One that splits the next line into more cells than a table may have.
-std::optional<char> separator_past_limit(LineReader& lines, std::string_view separators) {
-  if (lines.look_ahead().empty()) return std::nullopt;
-  for (const char separator : separators) {
-    Record cells(separator);
-    cells.start(view_of(lines.look_ahead().front()));
-    if (cells.flaw() == Record::Flaw::too_many_cells) return separator;
-  }
-  return std::nullopt;
-}
-
-Error data_for_header(const Sample& sample, const SampleRow& row, const LineReader& lines,
+Error data_for_header(const Sample& sample, const Record& row, const LineReader& lines,
                       const TableOptions& options) {
   std::string problem = "expected column names, found a line that could be data";
   if (&row != sample.rows.data())
     problem +=
-        fmt::format("; line {} has too few cells to name {} columns", std::prev(&row)->line, sample.width);
+        fmt::format("; line {} has too few cells to name {} columns", std::prev(&row)->line(), sample.width);
   const std::string example =
       options.input_names().empty() ? "" : fmt::format(" such as \"{}\"", options.input_names().front());
   return lines.error_at(
-      row.line, problem,
+      row.line(), problem,
       fmt::format("add a first line with names{}, or pass --header none to call the columns c1, c2, ...; "
                   "if this line does hold the names, pass --header {}",
-                  example, row.line));
+                  example, row.line()));
 }
 
 /// Titles are narrower than the table, or a blank line sets them apart from it.
 std::size_t guess_header_line(const Sample& sample, const LineReader& lines, const TableOptions& options) {
   std::size_t header = 0;
   std::size_t previous = 0;
-  for (const SampleRow& row : sample.rows) {
-    if (row.cells.width() < sample.width) continue;
-    if (could_be_data(row.cells, options)) {
+  for (const Record& row : sample.rows) {
+    if (row.width() < sample.width) continue;
+    if (could_be_data(row, options)) {
       if (header != 0) return header;
       throw data_for_header(sample, row, lines, options);
     }
-    if (header == 0 || row.line > previous + 1) header = row.line;
-    previous = row.line;
+    if (header == 0 || row.line() > previous + 1) header = row.line();
+    previous = row.line();
   }
-  return sample.rows.empty() ? lines.number() + 1 : sample.rows.front().line;
+  return sample.rows.empty() ? lines.number() + 1 : sample.rows.front().line();
 }
 
 /// Passes blank lines and `sep=` lines, and returns the separators that remain possible.
@@ -216,18 +204,18 @@ std::size_t skip_to(LineReader& lines, std::size_t line) {
 
 }  // namespace
 
-std::set<std::size_t> find_text_columns(const Record& first, LineReader& lines, const TableLayout& layout) {
-  Sample sample = take_sample(lines, layout.separator);
-  if (!layout.has_header) sample.rows.push_back({0, first});
+std::set<std::size_t> find_text_columns(const Record& first, LineReader& lines, const TableOptions& options) {
+  if (!options.takes_numbers) return {};
+  Sample sample = take_sample(lines, first.separator());
+  if (!options.has_header()) sample.rows.push_back(first);
   std::set<std::size_t> columns;
   for (std::size_t index = 0; index < first.width(); ++index) {
     bool has_text = false;
     bool has_number = false;
-    for (const SampleRow& row : sample.rows) {
-      if (is_missing(row.cells[index])) continue;
+    for (const Record& row : sample.rows) {
+      if (is_missing(row[index])) continue;
       // A number that is badly written is refused later, and must not make its column go unnoticed.
-      (parse_any_real(row.cells[index]) || is_grouped_number(row.cells[index]) ? has_number : has_text) =
-          true;
+      (parse_any_real(row[index]) || is_grouped_number(row[index]) ? has_number : has_text) = true;
     }
     if (has_text && !has_number) columns.insert(index);
   }
@@ -238,7 +226,6 @@ TableLayout find_layout(LineReader& lines, const TableOptions& options) {
   const std::size_t stated_line = options.header_line.value_or(0);
   const std::string separators = skip_preamble(lines, stated_line);
   TableLayout layout;
-  layout.has_header = !options.header_line || stated_line != 0;
   layout.title_lines = skip_to(lines, stated_line);
   if (stated_line != 0 && (lines.look_ahead().empty() || is_blank(view_of(lines.look_ahead().front()))))
     throw lines.error_at(stated_line,
@@ -248,16 +235,17 @@ TableLayout find_layout(LineReader& lines, const TableOptions& options) {
 
   std::vector<Sample> samples;
   for (const char separator : separators) samples.push_back(take_sample(lines, separator));
-  if (const auto header = layout.has_header ? find_named_header(samples, options) : std::nullopt) {
+  if (const auto header = options.has_header() ? find_named_header(samples, options) : std::nullopt) {
     refuse_data_above(*header, lines, options);
     layout.separator = header->sample->separator;
-    layout.title_lines += skip_to(lines, header->row->line);
+    layout.title_lines += skip_to(lines, header->row->line());
     return layout;
   }
   const Sample& sample = most_regular(samples, options.header_line.has_value());
-  if (const auto separator = sample.width > 1 ? std::nullopt : separator_past_limit(lines, separators)) {
+  const auto past_limit = std::ranges::find(samples, true, &Sample::starts_past_limit);
+  if (sample.width <= 1 && past_limit != samples.end()) {
     // Reading the first line will name the limit.
-    layout.separator = *separator;
+    layout.separator = past_limit->separator;
     return layout;
   }
   layout.separator = sample.separator;

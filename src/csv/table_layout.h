@@ -9,7 +9,6 @@ namespace hetool::csv {
 
 struct TableLayout {
   char separator = ',';
-  bool has_header = true;
   /// Neither the circuit nor a flag confirms the header.
   bool header_guessed = false;
   /// Lines with text that stand above the header.
@@ -20,9 +19,9 @@ struct TableLayout {
 /// first row. Refuses a header that could be data.
 [[nodiscard]] TableLayout find_layout(LineReader& lines, const TableOptions& options);
 
-/// The columns in which the lines that follow have text and no number. `first` has been read: the header, or
-/// without one the first row.
+/// For a job that takes numbers: the columns in which the lines that follow have text and no number. `first`
+/// has been read: the header, or without one the first row.
 [[nodiscard]] std::set<std::size_t> find_text_columns(const Record& first, LineReader& lines,
-                                                      const TableLayout& layout);
+                                                      const TableOptions& options);
 
 }  // namespace hetool::csv

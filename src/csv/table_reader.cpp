@@ -14,14 +14,42 @@
 #include "csv/column_sums.h"
 #include "csv/extra_cells.h"
 #include "csv/real_cells.h"
-#include "csv/table_growth.h"
 #include "csv/table_layout.h"
+#include "os/memory_limits.h"
 
 namespace hetool::csv {
 namespace {
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// Gives every plane room for one more word, or refuses if the limits on memory do not allow that. A table
+/// shows its size only as it is read, and a byte of its text may take hundreds in the planes.
+void make_room_for_group(Table& table, const std::string& name) {
+  constexpr std::uint64_t kBytesPerCheck = std::uint64_t{1} << 20;
+  std::uint64_t planes = 0;
+  for (const Column& column : table.columns) planes += column.spec.type.bits;
+  table.columns.front().planes.resize(table.columns.front().spec.type.bits);
+  const std::size_t words = table.columns.front().planes.front().size();
+  if (words < table.columns.front().planes.front().capacity()) return;
+
+  const std::size_t added = words / 4 + 1;
+  const std::uint64_t plane_bytes = (words + added) * sizeof(Word);
+  // What is reserved does not count as held until it is filled, and the planes that move may leave gaps.
+  const std::uint64_t to_fill = planes * added * sizeof(Word);
+  std::uint64_t moved = planes * (plane_bytes + sizeof(BitPlane)) >= kBytesPerCheck ? kBytesPerCheck : 0;
+  for (Column& column : table.columns) {
+    column.planes.resize(column.spec.type.bits);
+    for (BitPlane& plane : column.planes) {
+      if (moved >= kBytesPerCheck) {
+        os::require_memory(name + ": reading this table", to_fill + plane_bytes + 2 * kBytesPerCheck);
+        moved = 0;
+      }
+      plane.reserve(words + added);
+      moved += plane_bytes + sizeof(BitPlane);
+    }
+  }
 }
 
 /// Checks records one by one and gathers their values into bit planes.
@@ -35,14 +63,11 @@ class TableBuilder {
         options_(options),
         block_rows_(block_rows),
         take_(take),
-        real_cells_(options.decimal_mark, layout.separator),
-        extra_cells_(selection_, layout.separator),
-        sums_(selection_.used),
         groups_(selection_.used.size()) {
-    for (const UsedColumn& used : selection_.used)
+    for (const UsedColumn& used : selection_.used) {
       ranges_.push_back(used.spec.type.is_real() ? Interval::of(used.spec.type) : Interval{});
-    has_reals_ =
-        std::ranges::any_of(selection_.used, [](const UsedColumn& used) { return used.spec.type.is_real(); });
+      has_reals_ = has_reals_ || used.spec.type.is_real();
+    }
     start_block();
   }
 
@@ -69,15 +94,14 @@ class TableBuilder {
   }
 
   void finish() && {
-    if (const std::optional<ExtraCells::Suspect> suspect = extra_cells_.ambiguous()) throw too_wide(*suspect);
+    if (const auto suspect = extra_cells_.ambiguous()) throw too_wide(*suspect);
     if (rows_ == 0)
       throw Error(ExitCode::bad_input,
                   fmt::format("{}: expected at least one row of values, found none", lines_.name()),
                   dropped_rows_ > 0
                       ? "every row has a missing cell, so --skip-missing drops them all"
                       : "add rows below the header; if the file has no header, pass --header none");
-    if (const std::optional<RealCells::Ambiguity> ambiguity = real_cells_.ambiguity())
-      throw lines_.error_at(ambiguity->line, ambiguity->problem.message, ambiguity->problem.hint);
+    real_cells_.refuse_ambiguous_mark(lines_);
     if (table_.rows % kGroupRows != 0) flush_groups();
     table_.rows_skipped = dropped_rows_ > 0 || follows_empty_row_;
     report();
@@ -101,8 +125,7 @@ class TableBuilder {
     if (blank_lines_ > 0)
       drop_rows(std::exchange(blank_lines_, 0), first_blank_line_, selection_.used.front(), "a blank line");
     follows_empty_row_ = empty_rows_ > 0;
-    extra_cells_.observe(record);
-    if (const std::optional<ExtraCells::Suspect> suspect = extra_cells_.irregular()) throw too_wide(*suspect);
+    if (const auto suspect = extra_cells_.observe(record)) throw too_wide(*suspect);
     if (has_reals_ && real_cells_.wants_evidence())
       for (std::size_t index = 0; index < record.width(); ++index)
         real_cells_.observe(record[index], record.line());
@@ -141,13 +164,12 @@ class TableBuilder {
                              ? real_cells_.parse(cell, used.spec.type, ranges_[column], record.line(), value)
                              : parse_cell(cell, used.spec.type, value)) {
         if (has_bad_bytes(cell))
-          throw cell_error(
-              record.line(), used,
-              {"expected a value, found bytes that are no text in this encoding", kEncodingHint});
+          throw cell_error(record.line(), used,
+                           "expected a value, found bytes that are no text in this encoding", kEncodingHint);
         if (problem->wider) problem->hint = widening_hint(used.spec, *problem->wider);
         if (rows_ == 0 && layout_.header_guessed && !resembles_value(cell))
           problem->hint += fmt::format("; if this line holds the names, pass --header {}", record.line());
-        throw cell_error(record.line(), used, *problem);
+        throw cell_error(record.line(), used, problem->message, problem->hint);
       }
       sums_.add(column, value);
     }
@@ -177,15 +199,14 @@ class TableBuilder {
   void drop_rows(std::size_t count, std::size_t line, const UsedColumn& used, std::string_view found) {
     if (!options_.skip_missing)
       throw cell_error(
-          line, used,
-          {fmt::format("expected a value of type {}, found {}", used.spec.type.to_string(), found),
-           "fill in the value or remove the line; --skip-missing drops all such rows"});
+          line, used, fmt::format("expected a value of type {}, found {}", used.spec.type.to_string(), found),
+          "fill in the value or remove the line; --skip-missing drops all such rows");
     dropped_rows_ += count;
   }
 
-  [[nodiscard]] Error cell_error(std::size_t line, const UsedColumn& used, const CellProblem& problem) const {
-    return lines_.error_at(line, fmt::format("column \"{}\": {}", used.spec.name, problem.message),
-                           problem.hint);
+  [[nodiscard]] Error cell_error(std::size_t line, const UsedColumn& used, std::string_view problem,
+                                 const std::string& hint) const {
+    return lines_.error_at(line, fmt::format("column \"{}\": {}", used.spec.name, problem), hint);
   }
 
   [[nodiscard]] Error too_wide(const ExtraCells::Suspect& row) const {
@@ -194,7 +215,7 @@ class TableBuilder {
         row.line,
         fmt::format("expected {} as in the {}, found {}",
                     counted(ends_empty ? selection_.cell_count : selection_.width, "cell"),
-                    layout_.has_header ? "header" : "first row", row.cells),
+                    options_.has_header() ? "header" : "first row", row.cells),
         row.may_name_rows
             ? "if the first cell names the row, as R writes it, begin the header with a separator; if every "
               "row just ends with one, end the header so too"
@@ -236,10 +257,10 @@ class TableBuilder {
   const TableOptions& options_;
   std::size_t block_rows_;
   const std::function<void(Table)>& take_;
-  RealCells real_cells_;
+  RealCells real_cells_{options_.decimal_mark, layout_.separator};
   bool has_reals_ = false;
-  ExtraCells extra_cells_;
-  ColumnSums sums_;
+  ExtraCells extra_cells_{selection_, layout_.separator};
+  ColumnSums sums_{selection_.used};
   /// A row of totals waits here, until it shows whether it is the last.
   std::optional<Record> total_row_;
   /// The line of the latest row, if that is labelled as a total.
@@ -279,11 +300,9 @@ void read_table_in_blocks(std::istream& input, const std::string& name, const Ta
       throw Error(ExitCode::bad_input, fmt::format("{}: expected a table, found an empty file", name),
                   "a table has a line of column names, then one line for each row");
 
-  TableBuilder builder(select_columns(record, lines, options,
-                                      options.takes_numbers ? find_text_columns(record, lines, layout)
-                                                            : std::set<std::size_t>()),
+  TableBuilder builder(select_columns(record, lines, options, find_text_columns(record, lines, options)),
                        lines, layout, options, block_rows, take);
-  if (!layout.has_header) builder.add(record);
+  if (!options.has_header()) builder.add(record);
   while (record.read(lines)) builder.add(record);
   std::move(builder).finish();
 }

@@ -34,6 +34,7 @@ struct TableOptions {
   /// The types of `expected` are those of parameters, so a hint can say how to change one.
   bool declared_in_parameters = false;
 
+  [[nodiscard]] bool has_header() const { return header_line != std::size_t{0}; }
   /// The names of the circuit's inputs, typed or not.
   [[nodiscard]] std::vector<std::string> input_names() const {
     std::vector<std::string> names = untyped;

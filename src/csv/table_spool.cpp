@@ -10,10 +10,6 @@ namespace {
 
 constexpr std::size_t kHeadBytes = std::size_t{1} << 20;
 
-os::Bytes bytes_of(BitPlane& words) {
-  return {reinterpret_cast<std::uint8_t*>(words.data()), words.size() * sizeof(Word)};
-}
-
 }  // namespace
 
 TableSpool::TableSpool(std::size_t block_rows) : block_rows_(block_rows) {
@@ -53,16 +49,16 @@ Column TableSpool::read(std::size_t block, std::size_t column, std::optional<std
 
 void TableSpool::append_piece(BitPlane words) {
   const std::size_t index = pieces_++;
-  if (index * bytes_of(words).size() < kHeadBytes) return head_.push_back(std::move(words));
+  if (index * words.size() * sizeof(Word) < kHeadBytes) return head_.push_back(std::move(words));
   if (!overflow_.is_open()) overflow_ = os::Descriptor::scratch();
   apply_key_stream(index, words);
-  overflow_.write(bytes_of(words));
+  overflow_.write(os::bytes_of(words.data(), words.size()));
 }
 
 BitPlane TableSpool::read_piece(std::size_t index) const {
   if (index < head_.size()) return head_[index];
   BitPlane words(plane_words(block_rows_));
-  const os::Bytes bytes = bytes_of(words);
+  const os::Bytes bytes = os::bytes_of(words.data(), words.size());
   ensure(overflow_.read_at((index - head_.size()) * bytes.size(), bytes) == bytes.size(),
          "the temporary file keeps what was written");
   apply_key_stream(index, words);

@@ -1,6 +1,7 @@
 #include "csv/table_writer.h"
 
 #include <algorithm>
+#include <cstring>
 #include <nlohmann/json.hpp>
 #include <span>
 #include <string>
@@ -10,7 +11,7 @@
 #include "csv/bit_slicing.h"
 #include "csv/cell_value.h"
 #include "csv/column_names.h"
-#include "csv/fraction_text.h"
+#include "csv/text_decoder.h"
 
 namespace hetool::csv {
 namespace {
@@ -32,17 +33,6 @@ void append_hex(SecretText& text, std::span<const Word> value, std::size_t digit
     out[digits - 1 - place] = "0123456789abcdef"[(value[place / 16] >> (place % 16 * 4)) & 15];
 }
 
-/// Divides `value` in place and returns the remainder.
-Word divide(std::span<Word> value, Word divisor) {
-  Word remainder = 0;
-  for (std::size_t index = value.size(); index-- > 0;) {
-    const DoubleWord dividend = DoubleWord{remainder} << 64 | value[index];
-    value[index] = static_cast<Word>(dividend / divisor);
-    remainder = static_cast<Word>(dividend % divisor);
-  }
-  return remainder;
-}
-
 /// Uses up `value`.
 void append_decimal(SecretText& text, std::span<Word> value) {
   constexpr int kChunkDigits = 19;
@@ -53,7 +43,7 @@ void append_decimal(SecretText& text, std::span<Word> value) {
       value = value.first(value.size() - 1);
       continue;
     }
-    Word chunk = divide(value, kChunk);
+    Word chunk = mpn_divrem_1(value.data(), 0, value.data(), static_cast<mp_size_t>(value.size()), kChunk);
     for (int digit = 0; digit < kChunkDigits; ++digit, chunk /= 10)
       text.push_back(static_cast<char>('0' + chunk % 10));
   }
@@ -63,6 +53,36 @@ void append_decimal(SecretText& text, std::span<Word> value) {
     rest /= 10;
   } while (rest != 0);
   std::reverse(text.begin() + start, text.end());
+}
+
+mpz_class signed_value(std::span<const Word> words) {
+  mpz_class value;
+  mpz_import(value.get_mpz_t(), words.size(), -1, sizeof(Word), 0, 0, words.data());
+  if (words.back() >> 63 != 0) value -= mpz_class(1) << (64 * words.size());
+  return value;
+}
+
+/// A value of the type `fraction` in decimal, rounded to 17 significant digits or to four decimals, whichever
+/// keeps more, and without trailing zeros. With a denominator of 0 it is `NA`.
+void append_fraction(SecretText& text, std::span<const Word> value) {
+  const mpz_class numerator = signed_value(value.first(value.size() / 2));
+  const mpz_class denominator = signed_value(value.last(value.size() / 2));
+  if (denominator <= 0) return append(text, "NA");
+  if (numerator == 0) return append(text, "0");
+  if (numerator < 0) text.push_back('-');
+
+  constexpr Word kLeastOf17Digits = 10'000'000'000'000'000;
+  std::size_t decimals = 4;
+  mpz_class scaled = abs(numerator) * 10'000;
+  for (const mpz_class enough = denominator * kLeastOf17Digits; scaled < enough; ++decimals) scaled *= 10;
+  const mpz_class rounded = (2 * scaled + denominator) / (2 * denominator);
+
+  SecretText digits(mpz_sizeinbase(rounded.get_mpz_t(), 10) + 2);
+  digits.resize(std::strlen(mpz_get_str(digits.data(), 10, rounded.get_mpz_t())));
+  digits.insert(digits.begin(), decimals + 1 - std::min(digits.size(), decimals + 1), '0');
+  for (; decimals > 0 && digits.back() == '0'; --decimals) digits.pop_back();
+  if (decimals > 0) digits.insert(digits.end() - static_cast<std::ptrdiff_t>(decimals), '.');
+  append(text, view_of(digits));
 }
 
 /// `words` are those of an enumeration, as they are written.

@@ -44,12 +44,6 @@ void mark_bad_bytes(const void* /*context*/, UConverterToUnicodeArgs* arguments,
   ucnv_cbToUWriteUChars(arguments, u"\ufffd", 1, 0, status);
 }
 
-/// Null if the text has no byte-order mark.
-const char* marked_encoding(std::string_view start) {
-  UErrorCode status = U_ZERO_ERROR;
-  return ucnv_detectUnicodeSignature(start.data(), static_cast<std::int32_t>(start.size()), nullptr, &status);
-}
-
 }  // namespace
 
 TextDecoder::TextDecoder(std::istream& input, std::string name, const std::string& encoding)
@@ -105,7 +99,10 @@ void TextDecoder::recognise() {
     if (unconverted_.starts_with(format.magic))
       throw Error(ExitCode::bad_input, fmt::format("{}: this is {}, not a table", name_, format.description),
                   std::string(format.hint));
-  if (const char* encoding = marked_encoding(unconverted_)) source_ = open_converter(encoding);
+  UErrorCode status = U_ZERO_ERROR;
+  const auto size = static_cast<std::int32_t>(unconverted_.size());
+  if (const char* marked = ucnv_detectUnicodeSignature(unconverted_.data(), size, nullptr, &status))
+    source_ = open_converter(marked);
 }
 
 bool starts_with_signature(std::string_view text) {
