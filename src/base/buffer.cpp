@@ -65,9 +65,7 @@ class Pool {
     const std::size_t bytes = size * sizeof(Word);
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
     madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
     ASAN_POISON_MEMORY_REGION(memory, bytes);
     slab_ = {static_cast<Word*>(memory), size};
   }

@@ -1,13 +1,10 @@
 #include "base/core_dumps.h"
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include <cerrno>
 #include <system_error>
-
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 namespace hetool {
 
@@ -17,10 +14,8 @@ void forbid_core_dumps() {
   };
   const rlimit nothing{.rlim_cur = 0, .rlim_max = 0};
   require_success(setrlimit(RLIMIT_CORE, &nothing));
-#ifdef __linux__
   // The limit does not hold where the kernel pipes cores to a program, as it does for systemd and apport.
   require_success(prctl(PR_SET_DUMPABLE, 0UL, 0UL, 0UL, 0UL));
-#endif
 }
 
 }  // namespace hetool

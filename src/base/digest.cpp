@@ -1,6 +1,7 @@
 #include "base/digest.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 
 #include "base/openssl_status.h"
@@ -16,22 +17,8 @@ Hasher::Hasher() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
   check_hashing(context_ != nullptr ? EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) : 0);
 }
 
-void Hasher::update(const void* bytes, std::size_t size) {
+Hasher& Hasher::update(const void* bytes, std::size_t size) {
   check_hashing(EVP_DigestUpdate(context_.get(), bytes, size));
-}
-
-Hasher& Hasher::add_bytes(std::span<const std::uint8_t> bytes) {
-  update(bytes.data(), bytes.size());
-  return *this;
-}
-
-Hasher& Hasher::add_number(Word number) {
-  update(&number, sizeof number);
-  return *this;
-}
-
-Hasher& Hasher::add_text(std::string_view text) {
-  add_number(text.size()).update(text.data(), text.size());
   return *this;
 }
 
@@ -42,9 +29,7 @@ Digest Hasher::finish() {
 }
 
 std::string to_hex(std::span<const std::uint8_t> bytes) {
-  std::string text;
-  for (const std::uint8_t byte : bytes) text += fmt::format("{:02x}", byte);
-  return text;
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
 }  // namespace hetool

@@ -20,15 +20,15 @@ class Hasher {
  public:
   Hasher();
 
-  Hasher& add_bytes(std::span<const std::uint8_t> bytes);
+  Hasher& add_bytes(std::span<const std::uint8_t> bytes) { return update(bytes.data(), bytes.size()); }
   /// Eight bytes, little-endian.
-  Hasher& add_number(Word number);
+  Hasher& add_number(Word number) { return update(&number, sizeof number); }
   /// The length, then the characters, so that neighbouring texts cannot be confused.
-  Hasher& add_text(std::string_view text);
+  Hasher& add_text(std::string_view text) { return add_number(text.size()).update(text.data(), text.size()); }
   [[nodiscard]] Digest finish();
 
  private:
-  void update(const void* bytes, std::size_t size);
+  Hasher& update(const void* bytes, std::size_t size);
 
   std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
 };

@@ -31,28 +31,18 @@ class Handover {
 
 namespace {
 
-/// Calls `work` between two handovers, even if it throws.
-template <typename Work>
-void between(Handover& fork, Handover& join, const Work& work) {
-  fork.receive();
-  try {
-    work();
-  } catch (...) {
-    join.send();
-    throw;
-  }
-  join.send();
-}
+/// Takes its side of a handover as its scope ends, even by an exception.
+struct AtScopeEnd {
+  Handover& handover;
+  void (Handover::*side)();
+  ~AtScopeEnd() { (handover.*side)(); }
+};
 
-template <typename Wait>
-void wait_for(Handover& join, const Wait& wait) {
-  try {
-    wait();
-  } catch (...) {
-    join.receive();
-    throw;
-  }
-  join.receive();
+void run_between(Handover& fork, Handover& join, const std::function<void(std::size_t)>& body,
+                 std::size_t index) {
+  fork.receive();
+  const AtScopeEnd done{join, &Handover::send};
+  body(index);
 }
 
 }  // namespace
@@ -102,16 +92,14 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   Handover fork;
   Handover join;
   fork.send();
-  wait_for(join, [&] {
-    // Isolated in both senses. A thread that waits here takes up no outer work, which would hold more
-    // memory and could meet a lock that it already holds. And a failure elsewhere never cuts this loop
-    // short in silence, leaving half-written results.
-    tbb::this_task_arena::isolate([&] {
-      tbb::task_group_context context(tbb::task_group_context::isolated);
-      tbb::parallel_for(
-          std::size_t{0}, count, [&](std::size_t index) { between(fork, join, [&] { body(index); }); },
-          context);
-    });
+  const AtScopeEnd joined{join, &Handover::receive};
+  // Isolated in both senses. A thread that waits here takes up no outer work, which would hold more
+  // memory and could meet a lock that it already holds. And a failure elsewhere never cuts this loop
+  // short in silence, leaving half-written results.
+  tbb::this_task_arena::isolate([&] {
+    tbb::task_group_context context(tbb::task_group_context::isolated);
+    tbb::parallel_for(
+        std::size_t{0}, count, [&](std::size_t index) { run_between(fork, join, body, index); }, context);
   });
 }
 
@@ -131,11 +119,12 @@ TaskGroup::~TaskGroup() = default;
 void TaskGroup::start(std::size_t task) {
   State& state = *state_;
   state.fork.send();
-  state.tasks.run([&state, task] { between(state.fork, state.join, [&] { state.body(task); }); });
+  state.tasks.run([&state, task] { run_between(state.fork, state.join, state.body, task); });
 }
 
 void TaskGroup::wait() {
-  wait_for(state_->join, [this] { state_->tasks.wait(); });
+  const AtScopeEnd joined{state_->join, &Handover::receive};
+  state_->tasks.wait();
 }
 
 }  // namespace hetool

@@ -5,7 +5,6 @@
 #include "base/byte_size.h"
 #include "base/log.h"
 #include "base/parallel.h"
-#include "base/word.h"
 #include "os/memory_limits.h"
 
 namespace hetool::os {

@@ -35,41 +35,33 @@ Figures read_figures(const std::filesystem::path& path) {
   return figures;
 }
 
-/// A file of one number, which may also be missing or say "max".
-std::uint64_t read_figure(const std::filesystem::path& path, std::uint64_t otherwise) {
-  std::string word;
-  std::ifstream(path) >> word;
-  return std::min(parse_decimal(word).value_or(otherwise), kNoMemoryLimit);
-}
-
 std::uint64_t left_of(std::uint64_t limit, std::uint64_t used) { return limit - std::min(limit, used); }
 
-/// The names in a cgroup's folder.
-struct CgroupFiles {
-  const char* limit;
-  const char* usage;
-  const char* swap_limit;
-  const char* swap_usage;
-  /// The figures for swap count memory as well.
-  bool swap_is_joint;
-  /// In memory.stat: what the kernel takes back before it kills.
-  std::vector<const char*> reclaimable;
-};
-
-void add_cgroup(const std::filesystem::path& folder, const CgroupFiles& files, std::uint64_t resident,
-                std::uint64_t free_swap, std::vector<MemoryLimit>& limits) {
-  Figures statistics = read_figures(folder / "memory.stat");
-  std::uint64_t limit = read_figure(folder / files.limit, kNoMemoryLimit);
+void add_cgroup(const Cgroup& group, std::uint64_t resident, std::uint64_t free_swap,
+                std::vector<MemoryLimit>& limits) {
+  // A file of one number, which may also be missing or say "max".
+  const auto figure = [&group](const char* in_version_1, const char* in_version_2, std::uint64_t otherwise) {
+    std::string word;
+    std::ifstream(group.folder / (group.is_version_1 ? in_version_1 : in_version_2)) >> word;
+    return std::min<std::uint64_t>(parse_decimal(word).value_or(otherwise), kNoMemoryLimit);
+  };
+  Figures statistics = read_figures(group.folder / "memory.stat");
+  std::uint64_t limit = figure("memory.limit_in_bytes", "memory.max", kNoMemoryLimit);
   // Under version 1 this tells the limit of a parent whose folder a container does not show.
   if (const auto inherited = statistics.find("hierarchical_memory_limit"); inherited != statistics.end())
     limit = std::min(limit, inherited->second);
   if (limit == kNoMemoryLimit) return;
-  const std::uint64_t usage = read_figure(folder / files.usage, 0);
-  std::uint64_t taken = usage;
-  for (const char* name : files.reclaimable) taken = left_of(taken, statistics[name]);
-  std::uint64_t swap = left_of(read_figure(folder / files.swap_limit, kNoMemoryLimit),
-                               read_figure(folder / files.swap_usage, 0));
-  if (files.swap_is_joint) swap = left_of(swap, left_of(limit, usage));
+  const std::uint64_t usage = figure("memory.usage_in_bytes", "memory.current", 0);
+  // What the kernel takes back before it kills.
+  const std::uint64_t reclaimable =
+      group.is_version_1
+          ? statistics["total_active_file"] + statistics["total_inactive_file"]
+          : statistics["active_file"] + statistics["inactive_file"] + statistics["slab_reclaimable"];
+  const std::uint64_t taken = left_of(usage, reclaimable);
+  std::uint64_t swap = left_of(figure("memory.memsw.limit_in_bytes", "memory.swap.max", kNoMemoryLimit),
+                               figure("memory.memsw.usage_in_bytes", "memory.swap.current", 0));
+  // Under version 1 the figures for swap count memory as well.
+  if (group.is_version_1) swap = left_of(swap, left_of(limit, usage));
   limits.push_back({fmt::format("a cgroup's limit of {}", format_bytes(limit)),
                     "give the container or the job more memory", left_of(limit, left_of(taken, resident)),
                     resident, std::min(swap, free_swap)});
@@ -86,20 +78,7 @@ std::vector<MemoryLimit> read_memory_limits(const std::filesystem::path& root) {
     limits.push_back({"what is free on this machine", "end other programs or use a larger machine",
                       machine["MemAvailable:"] + resident, resident, free_swap});
 
-  const CgroupFiles version_1{"memory.limit_in_bytes",
-                              "memory.usage_in_bytes",
-                              "memory.memsw.limit_in_bytes",
-                              "memory.memsw.usage_in_bytes",
-                              true,
-                              {"total_active_file", "total_inactive_file"}};
-  const CgroupFiles version_2{"memory.max",
-                              "memory.current",
-                              "memory.swap.max",
-                              "memory.swap.current",
-                              false,
-                              {"active_file", "inactive_file", "slab_reclaimable"}};
-  for (const auto& [folder, is_version_1] : cgroups_of("memory", root))
-    add_cgroup(folder, is_version_1 ? version_1 : version_2, resident, free_swap, limits);
+  for (const Cgroup& group : cgroups_of("memory", root)) add_cgroup(group, resident, free_swap, limits);
   return limits;
 }
 

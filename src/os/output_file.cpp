@@ -3,16 +3,19 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <limits>
 #include <vector>
 
+#include "base/byte_size.h"
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/random.h"
-#include "os/disk_space.h"
 
 namespace hetool::os {
 namespace {
@@ -23,8 +26,63 @@ fs::path temporary_beside(const fs::path& target) {
   return target.parent_path() / (".hetool-" + to_hex(public_seed()).substr(0, 16));
 }
 
-constexpr std::string_view kWriteElsewhere = "write to another disk";
+constexpr const char* kWriteElsewhere = "write to another disk";
 constexpr fs::perms kReadAndWrite = fs::perms::owner_read | fs::perms::owner_write;
+
+/// With what the file has taken already.
+struct DiskRoom {
+  std::uint64_t for_users = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t for_root = std::numeric_limits<std::uint64_t>::max();
+};
+
+DiskRoom room_for(const Descriptor& file, const struct stat& status) {
+  struct statvfs disk {};
+  if (fstatvfs(file.number(), &disk) != 0 || disk.f_blocks == 0) return {};
+  const std::uint64_t own = 512 * status.st_blocks;
+  return {own + disk.f_bavail * disk.f_frsize, own + disk.f_bfree * disk.f_frsize};
+}
+
+/// Returns an errno, or 0.
+int set_aside(const Descriptor& file, off_t size, const DiskRoom& room) {
+  const auto allocate = [&file](off_t bytes) {
+    while (fallocate(file.number(), 0, 0, bytes) != 0)
+      if (errno != EINTR) return errno;
+    return 0;
+  };
+  const auto wanted = static_cast<std::uint64_t>(size);
+  const int probe = allocate(wanted > room.for_root ? 1 : size);
+  // A hopeless attempt would fill the disk for everyone else, if only for a moment.
+  if (probe != EOPNOTSUPP) return wanted > room.for_root ? ENOSPC : probe;
+  if (wanted <= room.for_users) return 0;
+  // A file system that cannot set space aside may not know how much it has either. Writing will show.
+  if (const int failure = posix_fallocate(file.number(), 0, size)) return failure;
+  return fsync(file.number()) == 0 ? 0 : errno;
+}
+
+/// Has the file system set aside a file's first `size` bytes, or refuses with what there is. What the file
+/// holds stays. `elsewhere` ends the hint, and says how to choose another disk.
+void claim_space(const Descriptor& file, std::uint64_t size, const std::string& elsewhere) {
+  const auto refuse = [&](const std::string& found, const std::string& hint) {
+    throw Error(ExitCode::system_failure,
+                fmt::format("{}: it needs {} of disk space, but {}", file.name(), format_bytes(size), found),
+                hint);
+  };
+  if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur)
+    refuse("ulimit -f allows " + format_bytes(limit.rlim_cur), "raise that limit");
+
+  struct stat before {};
+  if (fstat(file.number(), &before) != 0) fail_system(file.name(), "write");
+  const DiskRoom room = room_for(file, before);
+  const int failure = set_aside(file, static_cast<off_t>(size), room);
+  // Any other failure says nothing about space.
+  if (failure != ENOSPC && failure != EDQUOT && failure != EFBIG) return;
+  if (ftruncate(file.number(), before.st_size) != 0) fail_system(file.name(), "write");
+  if (failure == EFBIG) refuse("its file system has no files that large", "split the table, or " + elsewhere);
+  refuse(failure == EDQUOT       ? "your quota leaves less"
+         : size > room.for_users ? fmt::format("only {} is free", format_bytes(room.for_users))
+                                 : "less is free",
+         "free some space, or " + elsewhere);
+}
 
 }  // namespace
 
@@ -38,14 +96,6 @@ OutputFile::OutputFile(const std::string& path, Access access)
   }
   // Renaming over a link would replace the link, not the file that it stands for.
   target_ = follow_links(path);
-  create_beside_target();
-}
-
-void OutputFile::take_rights_of_target() const {
-  inherit_rights(file_, target_, most_rights_, kReadAndWrite);
-}
-
-void OutputFile::create_beside_target() {
   const mode_t mode = 0666 & static_cast<mode_t>(most_rights_);
   int number = -1;
   if (::access("/proc/self/fd", X_OK) == 0)
@@ -59,6 +109,10 @@ void OutputFile::create_beside_target() {
   }
   file_ = {number, name_};
   take_rights_of_target();
+}
+
+void OutputFile::take_rights_of_target() const {
+  inherit_rights(file_, target_, most_rights_, kReadAndWrite);
 }
 
 bool OutputFile::open_partial(bool resumes) {
@@ -124,11 +178,8 @@ void OutputFile::copy_to_stream() const {
 
 void OutputFile::commit() {
   if (is_abandoned_) return;
-  if (stream_.is_open()) {
-    if (file_.is_open()) copy_to_stream();
-    return;
-  }
-  commit_as(target_);
+  if (!stream_.is_open()) return commit_as(target_);
+  if (file_.is_open()) copy_to_stream();
 }
 
 void OutputFile::commit_as(const fs::path& path) {

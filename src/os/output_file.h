@@ -57,7 +57,6 @@ class OutputFile {
   void commit_as(const std::filesystem::path& path);
 
  private:
-  void create_beside_target();
   /// Until `commit` its owner can always write it.
   void take_rights_of_target() const;
   void copy_to_stream() const;

@@ -8,6 +8,7 @@
 
 #include <cerrno>
 #include <limits>
+#include <optional>
 #include <tuple>
 #include <vector>
 
