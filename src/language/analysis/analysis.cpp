@@ -23,12 +23,6 @@ struct Result {
 
   [[nodiscard]] bool is_grouped() const { return !keys.empty(); }
 
-  [[nodiscard]] bool has_groups_of(const Result& other) const {
-    return std::ranges::equal(keys, other.keys, [](const Value& a, const Value& b) {
-      return a.node == b.node && a.type == b.type;
-    });
-  }
-
   /// The position of a key's word in a group. The last key changes fastest.
   [[nodiscard]] std::size_t word_in(std::size_t group, std::size_t key) const {
     for (std::size_t later = key + 1; later < keys.size(); ++later) group /= words_of(keys[later]);
@@ -51,19 +45,19 @@ struct Result {
   }
 };
 
-class Analyser final : public Names {
+class Analyser final : ExpressionEvaluator {
  public:
-  Analyser(const Query& query, const Catalog& catalog)
-      : query_(query), catalog_(catalog), analysis_{Graph(query, catalog.rows)} {}
+  Analyser(const Query& query, const Catalog& catalog, Analysis& analysis)
+      : ExpressionEvaluator(analysis.graph, catalog.modulus),
+        query_(query),
+        catalog_(catalog),
+        analysis_(analysis) {}
 
-  Analysis run() && {
+  void run() {
     const std::vector<ColumnSpec> declared = query_.declared_inputs(catalog_.modulus);
     for (std::size_t index = 0; index < declared.size(); ++index)
       add_input(declared[index].name, declared[index].type, query_.declarations[index].offset);
-    if (query_.statistics) {
-      add_builtin(*query_.statistics);
-      return std::move(analysis_);
-    }
+    if (query_.statistics) return add_builtin(*query_.statistics);
     std::vector<Result> outputs;
     for (const Statement& statement : query_.statements) {
       evaluate_statement(statement);
@@ -71,9 +65,9 @@ class Analyser final : public Names {
       names_[fold_name(statement.name)] = current_;
     }
     add_outputs(outputs);
-    return std::move(analysis_);
   }
 
+ private:
   [[nodiscard]] bool defines(const std::string& name) const override {
     return names_.contains(fold_name(name));
   }
@@ -96,10 +90,6 @@ class Analyser final : public Names {
     return found.values[current_.values.size()];
   }
 
- private:
-  Graph& graph() { return analysis_.graph; }
-  ExpressionEvaluator evaluator() { return {&graph(), this, condition_, catalog_.modulus}; }
-
   void add_input(const std::string& name, const std::optional<ColumnType>& declared, std::size_t place) {
     InputColumn column;
     try {
@@ -107,11 +97,11 @@ class Analyser final : public Names {
     } catch (const Error& error) {
       throw query_.error_at(place, error.what(), error.hint(), error.code());
     }
-    graph().move_to(place);
+    graph_.move_to(place);
     Value& value = inputs_.emplace_back(analysis_.add_input(std::move(column)));
     if (declared && value.type && !value.real) {
       if (declared->is_real())
-        value = RealOperators(graph(), graph().one()).as_real(value);
+        value = RealOperators(graph_).as_real(value);
       else
         value.type = declared;
     }
@@ -122,10 +112,9 @@ class Analyser final : public Names {
   void evaluate_statement(const Statement& statement) {
     current_ = {.statement = &statement};
     shared_operands_.clear();
-    condition_ = graph().one();
-    const NodeId filter = statement.filter
-                              ? Operators(graph()).truth(evaluator().evaluate(*statement.filter), "a filter")
-                              : condition_;
+    condition_ = graph_.one();
+    const NodeId filter =
+        statement.filter ? Operators(graph_).truth(evaluate(*statement.filter), "a filter") : condition_;
     groups_ = 1;
     for (const Expression& group : statement.groups) {
       const Value key = look_up(group);
@@ -133,21 +122,20 @@ class Analyser final : public Names {
         throw query_.error_at(group.offset, "expected an enum or a bool to group by",
                               "give the column a type such as enum[sales,support]");
       current_.keys.push_back(key);
-      graph().take_steps(groups_ *= Result::words_of(key));
+      graph_.take_steps(groups_ *= Result::words_of(key));
     }
     for (std::size_t group = 0; group < groups_; ++group) {
-      const std::array before{graph().steps(false), graph().steps(true)};
+      const std::array before{graph_.steps(false), graph_.steps(true)};
       std::vector<Term> conditions{{filter}};
       for (std::size_t key = 0; key < current_.keys.size(); ++key)
         conditions.push_back(
-            {graph().equal(current_.keys[key].node, graph().constant(current_.word_in(group, key)))});
-      condition_ = graph().product(conditions);
-      current_.values.push_back(evaluator().evaluate(statement.finish));
+            {graph_.equal(current_.keys[key].node, graph_.constant(current_.word_in(group, key)))});
+      condition_ = graph_.product(conditions);
+      current_.values.push_back(evaluate(statement.finish));
       // The groups after the first are alike.
       for (const bool on_reals : {false, true})
         if (group == 1)
-          graph().foresee_steps((graph().steps(on_reals) - before[on_reals ? 1 : 0]) * (groups_ - 2),
-                                on_reals);
+          graph_.foresee_steps((graph_.steps(on_reals) - before[on_reals ? 1 : 0]) * (groups_ - 2), on_reals);
     }
     if ((current_.is_grouped() || statement.filter) && current_.values[0].scope == Scope::rows)
       throw query_.error_at(statement.finish.offset,
@@ -164,26 +152,29 @@ class Analyser final : public Names {
       operands = shared->second;
     } else {
       const std::size_t uses = grouped_uses_;
-      const std::size_t steps = graph().steps();
-      for (const Expression& operand : call.operands) operands.push_back(evaluator().evaluate(operand));
+      const std::size_t steps = graph_.steps();
+      for (const Expression& operand : call.operands) operands.push_back(evaluate(operand));
       if (grouped_uses_ == uses) {
-        graph().take_steps((graph().steps() - steps) * (groups_ - 1));
+        graph_.take_steps((graph_.steps() - steps) * (groups_ - 1));
         shared_operands_[index] = operands;
       }
     }
     ++grouped_uses_;
-    Value value = evaluator().applied(call, std::move(operands));
+    Value value = applied(call, std::move(operands));
     value.scope = Scope::summary;
     return value;
   }
 
   void add_outputs(const std::vector<Result>& outputs) {
+    const auto is_same_key = [](const Value& a, const Value& b) {
+      return a.node == b.node && a.type == b.type;
+    };
     // A constant fits any rows.
     const Result* leader = nullptr;
     for (const Result& output : outputs) {
       if (!output.is_grouped() && output.values[0].scope == Scope::constant) continue;
       if (leader == nullptr) leader = &output;
-      if (!output.has_groups_of(*leader) ||
+      if (!std::ranges::equal(output.keys, leader->keys, is_same_key) ||
           (!output.is_grouped() && output.values[0].scope != leader->values[0].scope))
         throw query_.error_at(
             output.statement->offset,
@@ -196,7 +187,7 @@ class Analyser final : public Names {
     for (std::size_t key = 0; leader != nullptr && key < leader->keys.size(); ++key) {
       std::vector<Value> words;
       while (words.size() < analysis_.summary_rows)
-        words.push_back({graph().constant(leader->word_in(words.size(), key))});
+        words.push_back({graph_.constant(leader->word_in(words.size(), key))});
       words[0].type = leader->keys[key].type;
       const Expression& group = leader->statement->groups[key];
       analysis_.add_output(group.name, group.offset, words);
@@ -211,22 +202,20 @@ class Analyser final : public Names {
     std::vector<NodeId> columns;
     for (const Value& input : inputs_) {
       if (input.denominator)
-        throw graph().error("it cannot take the means of groups", "give it the rows that they came from");
-      columns.push_back(RealOperators(graph(), graph().one()).as_real(input).node);
+        throw graph_.error("it cannot take the means of groups", "give it the rows that they came from");
+      columns.push_back(RealOperators(graph_).as_real(input).node);
     }
     add_statistics(analysis_, statistics, columns);
   }
 
   const Query& query_;
   const Catalog& catalog_;
-  Analysis analysis_;
+  Analysis& analysis_;
   std::vector<Value> inputs_;
   std::map<std::string, Result> names_;
-  /// The statement that is being evaluated: its values so far, how many it will have, and the rows of the
-  /// next.
+  /// The statement that is being evaluated: its values so far, and how many it will have.
   Result current_;
   std::size_t groups_ = 1;
-  NodeId condition_ = 0;
   /// By aggregate.
   std::map<std::size_t, std::vector<Value>> shared_operands_;
   /// Counts the uses of values that differ from group to group.
@@ -235,6 +224,10 @@ class Analyser final : public Names {
 
 }  // namespace
 
-Analysis analyse(const Query& query, const Catalog& catalog) { return Analyser(query, catalog).run(); }
+Analysis analyse(const Query& query, const Catalog& catalog) {
+  Analysis analysis{Graph(query, catalog.rows)};
+  Analyser(query, catalog, analysis).run();
+  return analysis;
+}
 
 }  // namespace hetool::language

@@ -60,8 +60,7 @@ OutputColumn& Analysis::add_output(const std::string& name, std::size_t place, s
                       "begin a statement with let to keep it out of the result");
   const Value first = values[0];
   values.resize(std::max<std::size_t>(summary_rows, 1), first);
-  const bool is_divided =
-      std::ranges::any_of(values, [](const Value& value) { return value.denominator.has_value(); });
+  const bool is_divided = any_fraction(values);
   OutputColumn column{.spec = {name}, .place = place};
   for (const Value& value : values) {
     column.values.push_back(value.node);

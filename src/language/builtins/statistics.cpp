@@ -60,7 +60,7 @@ Query statistics_program(std::string_view name, const BuiltinOptions& settings) 
   Query program{.origin = fold_name(std::string(name))};
   program.statistics = {.trains = program.origin == "logreg"};
   for (const auto& [setting, text] : settings) read_setting(setting, text, program);
-  if (program.origin == "logreg" && program.declarations.empty())
+  if (program.statistics->trains && program.declarations.empty())
     throw Error(ExitCode::bad_input, "logreg needs to know which column is the label",
                 "pass --set label=NAME, for a column of 0 and 1");
   return program;

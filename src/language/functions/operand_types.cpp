@@ -6,13 +6,6 @@
 #include "language/functions/operators.h"
 
 namespace hetool::language {
-namespace {
-
-using TypeKind = ColumnType::Kind;
-
-bool has_kind(const Value& value, TypeKind kind) { return value.type && value.type->kind == kind; }
-
-}  // namespace
 
 void Operators::require(const Value& operand, std::string_view user, Allowed allowed) const {
   const auto refuse = [&](std::string_view what, const char* hint) {
@@ -21,9 +14,9 @@ void Operators::require(const Value& operand, std::string_view user, Allowed all
   if (operand.real)
     throw refuse("a real number, which is approximate",
                  "reals have + - * /, pow, inv, exp, log, sqrt, sigmoid, tanh and the aggregates");
-  if (has_kind(operand, TypeKind::enumeration))
+  if (operand.is_word())
     throw refuse("a word of an enum", "compare it, as in dept == \"sales\", or group by it");
-  if (has_kind(operand, TypeKind::hex) && !allowed.hex)
+  if (operand.is_hex() && !allowed.hex)
     throw refuse("a hex string, which is not a number", "cast it, as in u64(x)");
   if (operand.denominator && !allowed.fraction)
     throw refuse("a fraction", "a mean or a variance can be added and multiplied");
@@ -32,15 +25,10 @@ void Operators::require(const Value& operand, std::string_view user, Allowed all
 }
 
 void Operators::require_numbers(const std::vector<Value>& operands, std::string_view user) const {
-  const bool any_fraction =
-      std::ranges::any_of(operands, [](const Value& operand) { return operand.denominator.has_value(); });
+  const bool is_divided = any_fraction(operands);
   for (const Value& operand : operands)
-    require(operand, any_fraction ? fmt::format("beside a fraction, {}", user) : std::string(user),
-            {.fraction = true, .residue = !any_fraction});
-}
-
-NodeId Operators::denominator_of(const Value& value) const {
-  return value.denominator ? *value.denominator : graph_->one();
+    require(operand, is_divided ? fmt::format("beside a fraction, {}", user) : std::string(user),
+            {.fraction = true, .residue = !is_divided});
 }
 
 void Operators::share_denominator(std::vector<Value>& values) const {
@@ -63,7 +51,7 @@ void Operators::share_denominator(std::vector<Value>& values) const {
       factors.powers[term.node] = term.whole_factor();
     return factors;
   };
-  if (std::ranges::none_of(values, [](const Value& value) { return value.denominator.has_value(); })) return;
+  if (!any_fraction(values)) return;
 
   Factors common;
   for (const Value& value : values) {
@@ -84,7 +72,7 @@ void Operators::share_denominator(std::vector<Value>& values) const {
 
 void Operators::share_words(Value& left, Value& right, bool may_grow) const {
   for (const Value* side : {&left, &right})
-    if (!has_kind(*side, TypeKind::enumeration))
+    if (!side->is_word())
       throw error_at(*side, "expected a word of an enum, as on the other side",
                      "a word stands in double quotes");
   const bool left_leads = left.type.value().words.size() >= right.type.value().words.size();
@@ -110,8 +98,7 @@ void Operators::share_words(Value& left, Value& right, bool may_grow) const {
 }
 
 std::optional<ColumnType> Operators::common_type(const std::vector<Value>& operands) const {
-  const auto hex =
-      std::ranges::find_if(operands, [](const Value& value) { return has_kind(value, TypeKind::hex); });
+  const auto hex = std::ranges::find_if(operands, &Value::is_hex);
   std::optional<ColumnType> type = hex != operands.end() ? hex->type : std::nullopt;
   if (!type)
     for (const Value& operand : operands)

@@ -5,13 +5,6 @@
 namespace hetool::language {
 namespace {
 
-using TypeKind = ColumnType::Kind;
-
-bool any_has_kind(const std::vector<Value>& values, TypeKind kind) {
-  return std::ranges::any_of(values,
-                             [kind](const Value& value) { return value.type && value.type->kind == kind; });
-}
-
 Value boolean(NodeId node) { return {.node = node, .type = ColumnType{}}; }
 
 }  // namespace
@@ -69,14 +62,15 @@ Value Operators::power(const Value& base, const Value& exponent) const {
 
 Value Operators::compare(const std::string& sign, Value left, Value right) const {
   const bool is_equality = sign == "==" || sign == "!=";
+  const bool has_words = left.is_word() || right.is_word();
   // A literal word that the other side lacks is a misspelling.
-  if (is_equality && any_has_kind({left, right}, TypeKind::enumeration))
+  if (is_equality && has_words)
     share_words(left, right, std::min(left.scope, right.scope) != Value::Scope::constant);
   std::vector<Value> sides{left, right};
-  if (is_equality && any_has_kind(sides, TypeKind::hex)) {
+  if (is_equality && (left.is_hex() || right.is_hex())) {
     for (const Value& side : sides) require(side, sign, {.hex = true});
     static_cast<void>(common_type(sides));
-  } else if (!is_equality || !any_has_kind(sides, TypeKind::enumeration)) {
+  } else if (!is_equality || !has_words) {
     require_numbers(sides, sign);
     for (const Value& side : sides) {
       require(side, sign, {.fraction = true, .residue = is_equality});
@@ -123,7 +117,7 @@ NodeId Operators::shift_by(const std::string& sign, const Value& value, const mp
     return graph_->slice(value.node, std::min<mpz_class>(amount, holder.bits).get_ui(), holder.bits,
                          holder.is_signed());
   NodeId kept = value.node;
-  if (any_has_kind({value}, TypeKind::hex)) {
+  if (value.is_hex()) {
     if (amount >= value.type.value().bits) return graph_->constant(0);
     kept = graph_->slice(kept, 0, value.type.value().bits - amount.get_ui(), false);
   }
@@ -137,7 +131,7 @@ Value Operators::shift(const std::string& sign, Value value, const Value& amount
   if (amounts.lowest < 0)
     throw error_at(amount, "the amount of a shift may be negative", "cast it, as in u3(k)");
   const Range before = (*graph_)[value.node].range;
-  const bool grows = sign == "<<" && !any_has_kind({value}, TypeKind::hex);
+  const bool grows = sign == "<<" && !value.is_hex();
   if (grows && amounts.highest > kMaxWorkingBits)
     throw graph_->too_large(amounts.highest + bit_length(before.magnitude()), kMaxWorkingBits);
   if (grows) value.type = std::nullopt;
@@ -154,9 +148,9 @@ Value Operators::shift(const std::string& sign, Value value, const Value& amount
 Value Operators::conditional(const Value& condition, const Value& then, const Value& otherwise) const {
   const NodeId holds = truth(condition, "a condition");
   std::vector<Value> choices{then, otherwise};
-  if (any_has_kind(choices, TypeKind::enumeration)) {
+  if (then.is_word() || otherwise.is_word()) {
     share_words(choices[0], choices[1], true);
-  } else if (any_has_kind(choices, TypeKind::hex)) {
+  } else if (then.is_hex() || otherwise.is_hex()) {
     for (const Value& choice : choices) require(choice, "?:", {.hex = true});
   } else {
     require_numbers(choices, "?:");
@@ -170,8 +164,8 @@ Value Operators::conditional(const Value& condition, const Value& then, const Va
 }
 
 Value Operators::cast(const ColumnType& type, const Value& operand) const {
-  if (type.kind == TypeKind::boolean) return boolean(truth(operand, "bool"));
-  if (type.kind == TypeKind::residue) {
+  if (type.kind == ColumnType::Kind::boolean) return boolean(truth(operand, "bool"));
+  if (type.kind == ColumnType::Kind::residue) {
     require(operand, "mod", {.residue = true, .hex = true});
     return {graph_->linear({{operand.node}}, 0, type.modulus)};
   }
@@ -188,9 +182,7 @@ Value Operators::absolute(const Value& operand) const {
 
 Value Operators::extreme(bool greatest, std::vector<Value> operands) const {
   for (const Value& operand : operands) require(operand, greatest ? "max" : "min", {.fraction = true});
-  const bool any_fraction =
-      std::ranges::any_of(operands, [](const Value& operand) { return operand.denominator.has_value(); });
-  const std::optional<ColumnType> type = any_fraction ? std::nullopt : common_type(operands);
+  const std::optional<ColumnType> type = any_fraction(operands) ? std::nullopt : common_type(operands);
   share_denominator(operands);
   const auto pick = [greatest](const mpz_class& a, const mpz_class& b) {
     return greatest == (a < b) ? b : a;

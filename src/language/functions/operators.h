@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,7 +28,14 @@ struct Value {
 
   /// Set for a real: the range of its value, once that is divided by any denominator.
   std::optional<Interval> real;
+
+  [[nodiscard]] bool is_word() const { return type && type->kind == ColumnType::Kind::enumeration; }
+  [[nodiscard]] bool is_hex() const { return type && type->kind == ColumnType::Kind::hex; }
 };
+
+[[nodiscard]] inline bool any_fraction(const std::vector<Value>& values) {
+  return std::ranges::any_of(values, [](const Value& value) { return value.denominator.has_value(); });
+}
 
 /// The operators and functions that act within a row: their rules for types, and their nodes.
 class Operators {
@@ -60,7 +68,9 @@ class Operators {
   void require_numbers(const std::vector<Value>& operands, std::string_view user) const;
   /// Whether it is not 0.
   [[nodiscard]] NodeId truth(const Value& operand, std::string_view user) const;
-  [[nodiscard]] NodeId denominator_of(const Value& value) const;
+  [[nodiscard]] NodeId denominator_of(const Value& value) const {
+    return value.denominator.value_or(graph_->one());
+  }
 
   /// Gives two enumerations one list of words. Only with `may_grow` may that be longer than both.
   void share_words(Value& left, Value& right, bool may_grow) const;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "language/functions/aggregates.h"
-
 namespace hetool::language {
 
 Value RealOperators::quotient(NodeId numerator, NodeId denominator, const Interval& range) const {
@@ -92,39 +90,6 @@ Value RealOperators::function(RealFunction function, const Value& operand) const
                                    "it is divided by the group's size at decryption; go on from there");
   const NodeId node = graph_->function(function, numerator_of(operand));
   return quotient(node, graph_->one(), (*graph_)[node].interval);
-}
-
-NodeId RealOperators::common_denominator(const Value& operand) const {
-  return Aggregates(*graph_, condition_).common_denominator(as_real(operand));
-}
-
-NodeId RealOperators::total(NodeId value) const {
-  return graph_->real_product({graph_->to_real(graph_->count()),
-                               graph_->mean(graph_->real_product({graph_->to_real(condition_), value}))});
-}
-
-Value RealOperators::sum(const Value& operand) const {
-  return quotient(total(numerator_of(operand)), common_denominator(operand),
-                  range_of(operand) * Interval::of((*graph_)[graph_->total(condition_)].range));
-}
-
-Value RealOperators::mean(const Value& operand) const {
-  return quotient(total(numerator_of(operand)),
-                  graph_->product({{graph_->total(condition_)}, {common_denominator(operand)}}),
-                  range_of(operand));
-}
-
-Value RealOperators::variance(const Value& operand) const {
-  const NodeId centred = graph_->centred(numerator_of(operand));
-  const NodeId rows = graph_->total(condition_);
-  const NodeId sum = total(centred);
-  const NodeId numerator = graph_->real_linear(
-      {{graph_->real_product({graph_->to_real(rows), total(graph_->real_power(centred, 2))})},
-       {graph_->real_power(sum, 2), -1}});
-  // It is largest with half of the rows at each end of the range (Popoviciu's inequality).
-  const Real radius = range_of(operand).radius();
-  return quotient(numerator, graph_->product({{rows, 2}, {common_denominator(operand), 2}}),
-                  {0, radius * radius});
 }
 
 }  // namespace hetool::language

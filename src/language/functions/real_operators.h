@@ -7,12 +7,10 @@
 
 namespace hetool::language {
 
-/// The operators, functions and aggregates whose result is a real number. An operand may be an integer or a
-/// fraction too.
+/// The operators and functions whose result is a real number. An operand may be an integer or a fraction too.
 class RealOperators {
  public:
-  /// Aggregates cover the rows for which `condition` holds.
-  RealOperators(Graph& graph, NodeId condition) : graph_(&graph), operators_(graph), condition_(condition) {}
+  explicit RealOperators(Graph& graph) : graph_(&graph), operators_(graph) {}
 
   [[nodiscard]] Value constant(const mpq_class& value) const;
   /// The same value as a real. Only one that is divided by an encrypted count keeps a denominator.
@@ -25,25 +23,18 @@ class RealOperators {
   [[nodiscard]] Value power(const Value& base, const Value& exponent) const;
   [[nodiscard]] Value conditional(const Value& condition, const Value& then, const Value& otherwise) const;
   [[nodiscard]] Value function(RealFunction function, const Value& operand) const;
-
-  [[nodiscard]] Value sum(const Value& operand) const;
-  [[nodiscard]] Value mean(const Value& operand) const;
-  [[nodiscard]] Value variance(const Value& operand) const;
-
- private:
   /// `range` is that of the quotient.
   [[nodiscard]] Value quotient(NodeId numerator, NodeId denominator, const Interval& range) const;
+
+ private:
   [[nodiscard]] NodeId numerator_of(const Value& operand) const { return as_real(operand).node; }
   [[nodiscard]] NodeId denominator_of(const Value& operand) const {
     return operators_.denominator_of(as_real(operand));
   }
   [[nodiscard]] Interval range_of(const Value& operand) const { return as_real(operand).real.value(); }
-  [[nodiscard]] NodeId common_denominator(const Value& operand) const;
-  [[nodiscard]] NodeId total(NodeId value) const;
 
   Graph* graph_;
   Operators operators_;
-  NodeId condition_;
 };
 
 }  // namespace hetool::language

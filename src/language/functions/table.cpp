@@ -6,29 +6,10 @@
 #include <array>
 #include <limits>
 
-#include "language/functions/aggregates.h"
-#include "language/functions/real_operators.h"
-
 namespace hetool::language {
 namespace {
 
-/// The rules that a call is made by, and its operands.
-struct Rules {
-  Graph& graph;
-  const std::vector<std::string>& signs;
-  const std::vector<Value>& all;
-  Operators exact;
-  Aggregates totals;
-  RealOperators reals;
-
-  const Value& operator[](std::size_t index) const { return all[index]; }
-  /// A sign before one operand is a sum that starts with 0.
-  [[nodiscard]] std::vector<Value> addends(const Value& zero) const {
-    return all.size() == 1 ? std::vector{zero, all[0]} : all;
-  }
-};
-
-using Rule = Value (*)(const Rules&);
+using Rule = Value (*)(const Call&);
 
 struct Arity {
   std::size_t least = 0;
@@ -47,27 +28,32 @@ struct Function {
   std::string_view name;
   Arity arity;
   /// The rule where no operand is a real, and the rule where one is. If one is missing, the other serves: a
-  /// rule for exact values refuses a real by itself.
+  /// rule for exact values refuses a real by itself, unless it is an aggregate's, which takes both.
   Rule on_exact = nullptr;
   Rule on_reals = nullptr;
   bool is_aggregate = false;
 };
 
 template <RealFunction Which>
-Value real_function(const Rules& call) {
+Value real_function(const Call& call) {
   return call.reals.function(Which, call[0]);
 }
 
-Value add(const Rules& call) { return call.exact.add(call.signs, call.addends({call.graph.constant(0)})); }
-Value add_reals(const Rules& call) {
-  return call.reals.add(call.signs, call.addends(call.reals.constant(0)));
+/// A sign before one operand is a sum that starts with 0.
+std::vector<Value> addends(const Call& call, const Value& zero) {
+  return call.operands.size() == 1 ? std::vector{zero, call[0]} : call.operands;
 }
-Value multiply_reals(const Rules& call) { return call.reals.multiply(call.signs, call.all); }
-Value compare(const Rules& call) { return call.exact.compare(call.signs[0], call[0], call[1]); }
-Value logical(const Rules& call) { return call.exact.logical(call.signs[0], call.all); }
-Value bitwise(const Rules& call) { return call.exact.bitwise(call.signs[0], call.all); }
 
-Value shift(const Rules& call) {
+Value add(const Call& call) { return call.exact.add(call.signs, addends(call, {call.graph.constant(0)})); }
+Value add_reals(const Call& call) {
+  return call.reals.add(call.signs, addends(call, call.reals.constant(0)));
+}
+Value multiply_reals(const Call& call) { return call.reals.multiply(call.signs, call.operands); }
+Value compare(const Call& call) { return call.exact.compare(call.signs[0], call[0], call[1]); }
+Value logical(const Call& call) { return call.exact.logical(call.signs[0], call.operands); }
+Value bitwise(const Call& call) { return call.exact.bitwise(call.signs[0], call.operands); }
+
+Value shift(const Call& call) {
   Value value = call[0];
   for (std::size_t i = 0; i < call.signs.size(); ++i)
     value = call.exact.shift(call.signs[i], value, call[i + 1]);
@@ -76,36 +62,33 @@ Value shift(const Rules& call) {
 
 // clang-format off
 constexpr auto kFunctions = std::to_array<Function>({
-    {"min", kSeveral, [](const Rules& call) { return call.exact.extreme(false, call.all); }},
-    {"max", kSeveral, [](const Rules& call) { return call.exact.extreme(true, call.all); }},
-    {"abs", kOne, [](const Rules& call) { return call.exact.absolute(call[0]); }},
+    {"min", kSeveral, [](const Call& call) { return call.exact.extreme(false, call.operands); }},
+    {"max", kSeveral, [](const Call& call) { return call.exact.extreme(true, call.operands); }},
+    {"abs", kOne, [](const Call& call) { return call.exact.absolute(call[0]); }},
     {"pow", {2, 2, "two arguments", "write pow(x, K)"},
-     [](const Rules& call) { return call.exact.power(call[0], call[1]); },
-     [](const Rules& call) { return call.reals.power(call[0], call[1]); }},
+     [](const Call& call) { return call.exact.power(call[0], call[1]); },
+     [](const Call& call) { return call.reals.power(call[0], call[1]); }},
     {"inv", kOne, nullptr, real_function<RealFunction::inv>},
     {"exp", kOne, nullptr, real_function<RealFunction::exp>},
     {"log", kOne, nullptr, real_function<RealFunction::log>},
     {"sqrt", kOne, nullptr, real_function<RealFunction::sqrt>},
     {"sigmoid", kOne, nullptr, real_function<RealFunction::sigmoid>},
     {"tanh", kOne, nullptr, real_function<RealFunction::tanh>},
-    {"sum", kOne, [](const Rules& call) { return call.totals.sum(call[0]); },
-     [](const Rules& call) { return call.reals.sum(call[0]); }, true},
-    {"mean", kOne, [](const Rules& call) { return call.totals.mean(call[0]); },
-     [](const Rules& call) { return call.reals.mean(call[0]); }, true},
-    {"var", kOne, [](const Rules& call) { return call.totals.variance(call[0]); },
-     [](const Rules& call) { return call.reals.variance(call[0]); }, true},
+    {"sum", kOne, sum_of, nullptr, true},
+    {"mean", kOne, mean_of, nullptr, true},
+    {"var", kOne, variance_of, nullptr, true},
     {"count", {0, 0, "no argument", "sum(age >= 65) counts the rows for which a condition holds"},
-     [](const Rules& call) { return call.totals.count(); }, nullptr, true},
+     [](const Call& call) { return Value{call.count()}; }, nullptr, true},
     {"+", {}, add, add_reals}, {"-", {}, add, add_reals},
-    {"*", {}, [](const Rules& call) { return call.exact.multiply(call.all); }, multiply_reals},
+    {"*", {}, [](const Call& call) { return call.exact.multiply(call.operands); }, multiply_reals},
     {"/", {}, nullptr, multiply_reals},
     {"==", {}, compare}, {"!=", {}, compare}, {"<", {}, compare}, {"<=", {}, compare},
     {">", {}, compare}, {">=", {}, compare}, {"&&", {}, logical}, {"||", {}, logical},
     {"&", {}, bitwise}, {"|", {}, bitwise}, {"^", {}, bitwise}, {"<<", {}, shift}, {">>", {}, shift},
-    {"!", {}, [](const Rules& call) { return call.exact.negation(call[0]); }},
-    {"~", {}, [](const Rules& call) { return call.exact.complement(call[0]); }},
-    {"?:", {}, [](const Rules& call) { return call.exact.conditional(call[0], call[1], call[2]); },
-     [](const Rules& call) { return call.reals.conditional(call[0], call[1], call[2]); }}});
+    {"!", {}, [](const Call& call) { return call.exact.negation(call[0]); }},
+    {"~", {}, [](const Call& call) { return call.exact.complement(call[0]); }},
+    {"?:", {}, [](const Call& call) { return call.exact.conditional(call[0], call[1], call[2]); },
+     [](const Call& call) { return call.reals.conditional(call[0], call[1], call[2]); }}});
 // clang-format on
 
 const Function* find_function(std::string_view name) {
@@ -115,7 +98,7 @@ const Function* find_function(std::string_view name) {
 
 void check_count(const Call& call, const Arity& arity) {
   if (call.operands.size() < arity.least || call.operands.size() > arity.most)
-    throw call.graph->error(
+    throw call.graph.error(
         fmt::format("{} takes {}, found {}", call.signs[0], arity.phrase, call.operands.size()),
         fmt::format(fmt::runtime(arity.hint), call.signs[0]));
 }
@@ -127,13 +110,13 @@ ColumnType cast_type(const Call& call) {
         !type.is_fraction() && !type.is_real() && type.words.empty())
       return type;
   } catch (const Error& error) {
-    if (name == "mod") throw call.graph->error(error.what(), error.hint());
+    if (name == "mod") throw call.graph.error(error.what(), error.hint());
   }
   std::string names;
   for (const Function& function : kFunctions)
     if (*function.arity.phrase != '\0') names += fmt::format("{}, ", function.name);
-  throw call.graph->error(fmt::format("there is no function \"{}\"", name),
-                          fmt::format("there are {}and casts such as u16(x)", names));
+  throw call.graph.error(fmt::format("there is no function \"{}\"", name),
+                         fmt::format("there are {}and casts such as u16(x)", names));
 }
 
 }  // namespace
@@ -144,12 +127,11 @@ bool is_aggregate(std::string_view name) {
 }
 
 Value apply(const Call& call) {
-  Graph& graph = *call.graph;
   const Function* function = find_function(call.signs[0]);
   if (function == nullptr || (call.is_named && *function->arity.phrase == '\0')) {
     const ColumnType type = cast_type(call);
     check_count(call, kOne);
-    return Operators(graph).cast(type, call.operands[0]);
+    return call.exact.cast(type, call[0]);
   }
   check_count(call, function->arity);
   // One sign that only reals have makes a whole chain real.
@@ -157,9 +139,7 @@ Value apply(const Call& call) {
       std::ranges::any_of(call.operands, [](const Value& operand) { return operand.real.has_value(); }) ||
       std::ranges::any_of(call.signs,
                           [](const std::string& sign) { return find_function(sign)->on_exact == nullptr; });
-  const Rule rule = is_real && function->on_reals != nullptr ? function->on_reals : function->on_exact;
-  return rule(
-      {graph, call.signs, call.operands, Operators(graph), {graph, call.condition}, {graph, call.condition}});
+  return (is_real && function->on_reals != nullptr ? function->on_reals : function->on_exact)(call);
 }
 
 }  // namespace hetool::language

@@ -156,8 +156,6 @@ class Graph {
   /// No sum takes it apart, so it is also a value that is computed just once.
   NodeId assumed(NodeId value, const Interval& range);
   NodeId real_narrowed(NodeId value, const Interval& range);
-  /// The value less the centre of its range, or a fraction near that.
-  NodeId centred(NodeId value);
 
  private:
   /// What counts towards the limits.
@@ -185,7 +183,6 @@ class Graph {
       const std::vector<NodeId>& conditions);
   [[nodiscard]] Range range_of_sum(const std::vector<Term>& terms, const mpz_class& constant) const;
   [[nodiscard]] Range range_of_product(const std::vector<Term>& factors) const;
-  [[nodiscard]] Range range_of_bitwise(const Node& node) const;
 
   const Query* query_;
   /// References to them stay valid as it grows.

@@ -67,17 +67,6 @@ NodeId Graph::slice(NodeId value, std::size_t position, std::size_t width, bool 
   return add(std::move(result));
 }
 
-Range Graph::range_of_bitwise(const Node& node) const {
-  Range all;
-  std::optional<mpz_class> least_natural;
-  for (const Term& term : node.terms) {
-    const Range& range = nodes_[term.node].range;
-    all = all.joined(range);
-    if (range.lowest >= 0) least_natural = std::min(least_natural.value_or(range.highest), range.highest);
-  }
-  return node.kind == NodeKind::bit_and && least_natural ? Range{0, *least_natural} : Range::of(all.type());
-}
-
 NodeId Graph::bitwise(NodeKind kind, const std::vector<NodeId>& operands) {
   const int neutral = kind == NodeKind::bit_and ? -1 : 0;
   mpz_class folded = neutral;
@@ -92,8 +81,16 @@ NodeId Graph::bitwise(NodeKind kind, const std::vector<NodeId>& operands) {
   if (others.size() == 1) return *others.begin();
 
   Node result{.kind = kind};
-  for (const NodeId id : others) result.terms.push_back({id});
-  result.range = range_of_bitwise(result);
+  Range all;
+  std::optional<mpz_class> least_natural;
+  for (const NodeId id : others) {
+    result.terms.push_back({id});
+    const Range& range = nodes_[id].range;
+    all = all.joined(range);
+    if (range.lowest >= 0) least_natural = std::min(least_natural.value_or(range.highest), range.highest);
+  }
+  result.range =
+      kind == NodeKind::bit_and && least_natural ? Range{0, *least_natural} : Range::of(all.type());
   return add(std::move(result));
 }
 

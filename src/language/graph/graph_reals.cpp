@@ -45,10 +45,6 @@ NodeId Graph::real_narrowed(NodeId value, const Interval& range) {
   return only ? real_constant(*only) : value;
 }
 
-NodeId Graph::centred(NodeId value) {
-  return real_linear({{value}}, -short_fraction(nodes_[value].interval.centre()).value_or(0));
-}
-
 Interval Graph::interval_of_sum(const std::vector<Term>& terms, const mpq_class& constant) const {
   Interval range = Interval::around(constant);
   for (const Term& term : terms) range = range + nodes_[term.node].interval * Interval::around(term.factor);
@@ -116,17 +112,16 @@ NodeId Graph::mean(NodeId value) {
       {.kind = NodeKind::mean, .is_real = true, .terms = {{value}}, .interval = nodes_[value].interval});
 }
 
-NodeId Graph::function(RealFunction function, NodeId argument) try {
-  const Interval values = image(function, nodes_[argument].interval);
+NodeId Graph::function(RealFunction function, NodeId argument) {
+  Node result{.kind = NodeKind::function, .is_real = true, .terms = {{argument}}, .function = function};
+  try {
+    result.interval = image(function, nodes_[argument].interval);
+  } catch (const Error& failure) {
+    throw error(failure.what(), failure.hint());
+  }
   if (function == RealFunction::inv && nodes_[argument].is_constant())
     return real_constant(1 / nodes_[argument].constant);
-  return add({.kind = NodeKind::function,
-              .is_real = true,
-              .terms = {{argument}},
-              .function = function,
-              .interval = values});
-} catch (const Unplaced& failure) {
-  throw error(failure.what(), failure.hint());
+  return add(std::move(result));
 }
 
 NodeId Graph::assumed(NodeId value, const Interval& range) {

@@ -6,13 +6,11 @@
 #include <array>
 
 namespace hetool::language {
-namespace {
 
-constexpr std::array<std::string_view, 6> kNames{"inv", "exp", "log", "sqrt", "sigmoid", "tanh"};
-
-}  // namespace
-
-std::string_view name_of(RealFunction function) { return kNames.at(static_cast<std::size_t>(function)); }
+std::string_view name_of(RealFunction function) {
+  constexpr std::array<std::string_view, 6> kNames{"inv", "exp", "log", "sqrt", "sigmoid", "tanh"};
+  return kNames.at(static_cast<std::size_t>(function));
+}
 
 Real apply(RealFunction function, const Real& x, mpfr_rnd_t rounding) {
   switch (function) {
@@ -45,8 +43,8 @@ Interval image(RealFunction function, const Interval& range) {
   if (function == RealFunction::log && range.lowest <= 0) problem = "log has a pole at 0, and no value below";
   if (function == RealFunction::sqrt && range.lowest < 0) problem = "sqrt has no value below 0";
   if (problem != nullptr)
-    throw Unplaced(fmt::format("{}, and here the range is {}", problem, range.to_string()),
-                   "declare narrower ranges for the columns, or add a constant that keeps it away from 0");
+    throw Error(ExitCode::bad_input, fmt::format("{}, and here the range is {}", problem, range.to_string()),
+                "declare narrower ranges for the columns, or add a constant that keeps it away from 0");
   const bool falls = function == RealFunction::inv;
   return {apply(function, falls ? range.highest : range.lowest, MPFR_RNDD),
           apply(function, falls ? range.lowest : range.highest, MPFR_RNDU)};

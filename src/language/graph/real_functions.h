@@ -8,12 +8,6 @@
 
 namespace hetool::language {
 
-/// A refusal that does not yet say where in a program it arose.
-struct Unplaced : Error {
-  Unplaced(const std::string& message, std::string hint)
-      : Error(ExitCode::bad_input, message, std::move(hint)) {}
-};
-
 /// A precision that cannot be met, where a lower one may be.
 struct OutOfReach : Error {
   using Error::Error;

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "language/functions/table.h"
-
 namespace hetool::language {
 namespace {
 

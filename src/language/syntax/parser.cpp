@@ -195,7 +195,8 @@ class Parser {
       result.number = 0;
     } else if (tokens_.current().size() > 1 && tokens_.current().starts_with('"')) {
       result.kind = ExpressionKind::word;
-      result.name = tokens_.quoted();
+      result.name = tokens_.current().substr(1, tokens_.current().size() - 2);
+      tokens_.advance();
     } else if (tokens_.take("(")) {
       result = conditional();
       tokens_.expect(")");

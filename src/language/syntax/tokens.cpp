@@ -122,12 +122,6 @@ std::string Tokens::name(const std::string& expected) {
   return std::string(name);
 }
 
-std::string Tokens::quoted() {
-  std::string word(token_.substr(1, token_.size() - 2));
-  advance();
-  return word;
-}
-
 mpz_class Tokens::number() {
   const bool hex = is_hex_number(token_);
   mpz_class value;

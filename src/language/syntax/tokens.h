@@ -28,9 +28,8 @@ class Tokens {
   bool take_leading(std::string_view token);
   void expect(std::string_view token);
 
-  /// Each of these takes what it reads. A name may stand in backquotes, and a word stands in double quotes.
+  /// Each of these takes what it reads. A name may stand in backquotes.
   [[nodiscard]] std::string name(const std::string& expected);
-  [[nodiscard]] std::string quoted();
   [[nodiscard]] mpz_class number();
   [[nodiscard]] Decimal decimal();
   [[nodiscard]] std::string type();
