@@ -39,9 +39,7 @@ class AigerReader {
       network_.drive(net, {Driver::Kind::conjunction, {operand(gate[1]), operand(gate[2])}, false, line_});
     }
     read_symbols();
-    if (rest_.empty()) check_symbols_are_whole();
-    name_the_rest(inputs_, "in");
-    name_the_rest(outputs_, "out");
+    name_the_rest();
     const std::vector<NetPort> inputs = group_into_columns(source_, inputs_, "input");
     return network_.to_circuit(inputs, group_into_columns(source_, outputs_, "output"));
   }
@@ -174,21 +172,20 @@ class AigerReader {
     }
   }
 
-  /// A file that is cut short between two symbols would pass for one with narrower columns.
-  void check_symbols_are_whole() const {
+  void name_the_rest() {
+    // A file that is cut short between two symbols would pass for one with narrower columns.
     const auto is_indexed = [](const NamedBit& bit) { return bit.name.ends_with(']'); };
-    if (std::ranges::none_of(inputs_, is_indexed) && std::ranges::none_of(outputs_, is_indexed)) return;
-    for (const auto& [side, bits] : {std::pair('i', &inputs_), std::pair('o', &outputs_)})
-      for (std::size_t index = 0; index < bits->size(); ++index)
-        if ((*bits)[index].name.empty())
-          throw source_.error(next_line_, fmt::format("a symbol for {}{}", side, index),
+    const bool needs_all = rest_.empty() && (std::ranges::any_of(inputs_, is_indexed) ||
+                                             std::ranges::any_of(outputs_, is_indexed));
+    for (const auto& [side, bits] : {std::pair("in", &inputs_), std::pair("out", &outputs_)})
+      for (std::size_t index = 0; index < bits->size(); ++index) {
+        if (!(*bits)[index].name.empty()) continue;
+        if (needs_all)
+          throw source_.error(next_line_, fmt::format("a symbol for {}{}", side[0], index),
                               "the end of the file",
                               "the file may have been cut short; if it is whole, end it with a line \"c\"");
-  }
-
-  static void name_the_rest(std::vector<NamedBit>& bits, std::string_view prefix) {
-    for (std::size_t index = 0; index < bits.size(); ++index)
-      if (bits[index].name.empty()) bits[index].name = fmt::format("{}{}", prefix, index);
+        (*bits)[index].name = fmt::format("{}{}", side, index);
+      }
   }
 
   const Source& source_;

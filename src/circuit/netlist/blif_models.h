@@ -39,9 +39,9 @@ struct ModelPort {
 struct Model {
   Mention title;
   std::vector<Mention> wires;
-  std::map<std::string_view, LocalWire> wires_by_name;
   std::vector<ModelPort> inputs;
   std::vector<ModelPort> outputs;
+  std::map<std::string_view, LocalWire> ports_by_name;
   std::vector<Cover> covers;
   std::vector<Instance> instances;
   bool is_black_box = false;

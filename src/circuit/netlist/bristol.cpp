@@ -44,9 +44,9 @@ struct Widths {
   }
 };
 
-class BristolReader {
+class BristolReader : WordReader {
  public:
-  explicit BristolReader(const Source& source) : source_(source), reader_(source), network_(source) {}
+  explicit BristolReader(const Source& source) : WordReader(source), network_(source) {}
 
   Circuit read() && {
     read_header();
@@ -57,27 +57,23 @@ class BristolReader {
     const std::vector<NetPort> outputs = make_ports(outputs_, "out", wires_ - outputs_.total());
 
     for (std::size_t gate = 0; gate < gates_; ++gate) {
-      if (!reader_.next_line())
-        throw source_.truncated(reader_.line(), fmt::format("gate {} of the header's {}", gate + 1, gates_));
+      if (!next_line())
+        throw source_.truncated(line(), fmt::format("gate {} of the header's {}", gate + 1, gates_));
       read_gate();
     }
-    if (reader_.next_line())
+    if (next_line())
       throw refusal(fmt::format("the end of the file after the header's {} gates", gates_),
                     "correct the first number in the file; a MAND line counts as one gate");
     return network_.to_circuit(inputs, outputs);
   }
 
  private:
-  [[nodiscard]] Error refusal(std::string_view expected, std::string_view hint) const {
-    return source_.error(reader_.line(), expected, quote(reader_.words()), hint);
-  }
-
   std::vector<std::size_t> read_numbers(std::string_view meaning) {
-    if (!reader_.next_line()) throw source_.truncated(reader_.line(), meaning);
-    source_.check_limit(reader_.line(), reader_.words().size() - 1, kMaxColumns, "columns");
+    if (!next_line()) throw source_.truncated(line(), meaning);
+    source_.check_limit(line(), words().size() - 1, kMaxColumns, "columns");
     std::vector<std::size_t> numbers;
-    for (const std::string_view word : reader_.words())
-      numbers.push_back(source_.number(reader_.line(), word, meaning, kBristolHeaderHint));
+    for (const std::string_view word : words())
+      numbers.push_back(source_.number(line(), word, meaning, kBristolHeaderHint));
     return numbers;
   }
 
@@ -87,19 +83,19 @@ class BristolReader {
     if (counts.size() != 2) throw refusal(kCounts, kBristolHeaderHint);
     gates_ = counts[0];
     wires_ = counts[1];
-    source_.check_limit(reader_.line(), gates_, kMaxGates, "gates");
-    source_.check_limit(reader_.line(), wires_, kMaxWires, "wires");
+    source_.check_limit(line(), gates_, kMaxGates, "gates");
+    source_.check_limit(line(), wires_, kMaxWires, "wires");
 
     const std::vector<std::size_t> second = read_numbers("the widths of the inputs");
     // Only in the old format does a gate come next.
-    WordReader ahead = reader_;
+    WordReader ahead = *this;
     const bool is_fashion = ahead.next_line() && std::ranges::all_of(ahead.words(), is_number);
     if (is_fashion || second.size() != 3) {
       inputs_ = counted_widths(second, "input");
       outputs_ = counted_widths(read_numbers("the widths of the outputs"), "output");
     } else {
-      inputs_ = {{second[0], second[1]}, reader_.line()};
-      outputs_ = {{second[2]}, reader_.line()};
+      inputs_ = {{second[0], second[1]}, line()};
+      outputs_ = {{second[2]}, line()};
     }
     check_widths(inputs_, "input");
     check_widths(outputs_, "output");
@@ -108,7 +104,7 @@ class BristolReader {
   [[nodiscard]] Widths counted_widths(const std::vector<std::size_t>& numbers, std::string_view side) const {
     if (numbers[0] != numbers.size() - 1)
       throw refusal(fmt::format("the number of {}s and as many widths", side), kBristolHeaderHint);
-    return {{numbers.begin() + 1, numbers.end()}, reader_.line()};
+    return {{numbers.begin() + 1, numbers.end()}, line()};
   }
 
   void check_widths(const Widths& widths, std::string_view side) const {
@@ -135,47 +131,43 @@ class BristolReader {
   }
 
   void read_gate() {
-    const Words& words = reader_.words();
-    const std::size_t line = reader_.line();
-    const auto* type = std::ranges::find(kGateTypes, words.back(), &GateType::name);
+    const auto* type = std::ranges::find(kGateTypes, words().back(), &GateType::name);
     if (type == kGateTypes.end())
-      throw source_.error(line, "XOR, AND, MAND, OR, LOR, INV, NOT, EQ or EQW at the end of a gate",
-                          quote(words.back()), kGateHint);
-    if (type->name == "EQ" && words.back().end() == source_.bytes().end())
-      throw source_.truncated(line, "a line break after EQ, or the W of EQW");
-    const std::size_t results = type->name == "MAND" ? std::max<std::size_t>(words.size() / 3, 2) - 1 : 1;
+      throw source_.error(line(), "XOR, AND, MAND, OR, LOR, INV, NOT, EQ or EQW at the end of a gate",
+                          quote(words().back()), kGateHint);
+    if (type->name == "EQ" && words().back().end() == source_.bytes().end())
+      throw source_.truncated(line(), "a line break after EQ, or the W of EQW");
+    const std::size_t results = type->name == "MAND" ? std::max<std::size_t>(words().size() / 3, 2) - 1 : 1;
     const std::size_t operands = type->operands * results;
-    if (words.size() != operands + results + 3 || words[0] != std::to_string(operands) ||
-        words[1] != std::to_string(results))
+    if (words().size() != operands + results + 3 || words()[0] != std::to_string(operands) ||
+        words()[1] != std::to_string(results))
       throw refusal(
           fmt::format("\"{} {}\" and {} wires before {}", operands, results, operands + results, type->name),
           kGateHint);
 
     for (std::size_t result = 0; result < results; ++result) {
-      Driver driver{.kind = type->kind, .negated = type->negates_result, .line = line};
+      Driver driver{.kind = type->kind, .negated = type->negates_result, .line = line()};
       if (type->name == "EQ") {
-        if (words[2] != "0" && words[2] != "1")
-          throw source_.error(line, "the constant 0 or 1", quote(words[2]), "EQW copies a wire");
-        driver.negated = words[2] == "1";
+        if (words()[2] != "0" && words()[2] != "1")
+          throw source_.error(line(), "the constant 0 or 1", quote(words()[2]), "EQW copies a wire");
+        driver.negated = words()[2] == "1";
       } else {
         // A MAND lists all its left operands first.
         for (std::size_t operand = result; operand < operands; operand += results)
-          driver.operands.push_back({net_of(words[2 + operand]), type->negates_operands});
+          driver.operands.push_back({net_of(words()[2 + operand]), type->negates_operands});
       }
-      network_.drive(net_of(words[2 + operands + result]), std::move(driver));
+      network_.drive(net_of(words()[2 + operands + result]), std::move(driver));
     }
   }
 
   Net net_of(std::string_view word) {
-    const std::size_t wire = source_.number(reader_.line(), word, "the number of a wire", kGateHint);
+    const std::size_t wire = source_.number(line(), word, "the number of a wire", kGateHint);
     if (wire >= wires_)
-      throw source_.error(reader_.line(), fmt::format("a wire below the header's {}", wires_),
-                          std::to_string(wire), "wires count from 0; the file's second number says how many");
-    return network_.numbered_net(wire, reader_.line());
+      throw source_.error(line(), fmt::format("a wire below the header's {}", wires_), std::to_string(wire),
+                          "wires count from 0; the file's second number says how many");
+    return network_.numbered_net(wire, line());
   }
 
-  const Source& source_;
-  WordReader reader_;
   Network network_;
   std::size_t gates_ = 0;
   std::size_t wires_ = 0;

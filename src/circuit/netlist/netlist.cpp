@@ -10,18 +10,6 @@ namespace {
 /// Too few to break any limit.
 constexpr std::size_t kSampleBytes = std::size_t{1} << 20;
 
-std::optional<Format> recognise_content(std::string_view bytes) {
-  const Source source("", bytes.substr(0, kSampleBytes));
-  WordReader reader(source);
-  if (!reader.next_line()) return std::nullopt;
-  const Words& words = reader.words();
-  if ((words[0] == "aag" || words[0] == "aig") && words.size() > 1 && is_number(words[1]))
-    return Format::aiger;
-  if (words[0] == ".model" || words[0] == ".inputs" || words[0] == ".outputs") return Format::blif;
-  if (words.size() == 2 && std::ranges::all_of(words, is_number)) return Format::bristol;
-  return std::nullopt;
-}
-
 /// Such a file would otherwise be refused for what looks right in an editor.
 void check_encoding(const Source& source) {
   const std::string_view bytes = source.bytes();
@@ -34,7 +22,14 @@ void check_encoding(const Source& source) {
 }  // namespace
 
 std::optional<Format> recognise(std::string_view file_name, std::string_view bytes) {
-  if (const std::optional<Format> format = recognise_content(bytes)) return format;
+  const Source source("", bytes.substr(0, kSampleBytes));
+  if (WordReader reader(source); reader.next_line()) {
+    const Words& words = reader.words();
+    if ((words[0] == "aag" || words[0] == "aig") && words.size() > 1 && is_number(words[1]))
+      return Format::aiger;
+    if (words[0] == ".model" || words[0] == ".inputs" || words[0] == ".outputs") return Format::blif;
+    if (words.size() == 2 && std::ranges::all_of(words, is_number)) return Format::bristol;
+  }
   const std::string name = fold_name(std::string(file_name));
   if (name.ends_with(".aag") || name.ends_with(".aig")) return Format::aiger;
   if (name.ends_with(".blif")) return Format::blif;

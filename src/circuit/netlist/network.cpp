@@ -9,45 +9,16 @@
 namespace hetool::netlist {
 namespace {
 
-/// Adds the gates of nets whose operands it has been given already.
-class GateWriter {
- public:
-  GateWriter(Circuit& circuit, std::size_t nets) : circuit_(circuit), wires_(nets), negations_(nets) {}
-
-  void bind(Net net, Wire wire) { wires_[net] = wire; }
-
-  void write(Net net, const Driver& driver) {
-    std::vector<Wire> operands;
-    operands.reserve(driver.operands.size());
-    for (const Operand& operand : driver.operands) operands.push_back(wire_of(operand));
-    bool plus_one = driver.negated;
-    if (driver.kind == Driver::Kind::conjunction) {
-      if (operands.empty())
-        plus_one = !plus_one;
-      else
-        operands = {balanced_product(std::move(operands))};
-    }
-    bind(net, operands.size() == 1 && !plus_one ? operands[0] : circuit_.add_sum(operands, plus_one));
+Wire add_driver(Circuit& circuit, const Driver& driver, std::vector<Wire> operands) {
+  if (driver.kind == Driver::Kind::conjunction) {
+    if (operands.empty()) return circuit.add_sum({}, !driver.negated);
+    // Each product joins the end of the queue, which makes a balanced tree.
+    for (std::size_t next = 0; next + 1 < operands.size(); next += 2)
+      operands.push_back(circuit.add_product(operands[next], operands[next + 1]));
+    operands = {operands.back()};
   }
-
-  Wire wire_of(Operand operand) {
-    if (!operand.negated) return wires_[operand.net];
-    std::optional<Wire>& negation = negations_[operand.net];
-    if (!negation) negation = circuit_.add_sum({wires_[operand.net]}, true);
-    return *negation;
-  }
-
- private:
-  Wire balanced_product(std::vector<Wire> queue) {
-    for (std::size_t next = 0; next + 1 < queue.size(); next += 2)
-      queue.push_back(circuit_.add_product(queue[next], queue[next + 1]));
-    return queue.back();
-  }
-
-  Circuit& circuit_;
-  std::vector<Wire> wires_;
-  std::vector<std::optional<Wire>> negations_;
-};
+  return operands.size() == 1 && !driver.negated ? operands[0] : circuit.add_sum(operands, driver.negated);
+}
 
 }  // namespace
 
@@ -103,39 +74,35 @@ void Network::check_driven(const std::vector<NetPort>& outputs) const {
 
 std::vector<Net> Network::operands_first() const {
   enum class Visit : std::uint8_t { not_yet, open, done };
-  struct Frame {
-    Net net = 0;
-    std::size_t next_operand = 0;
-  };
   std::vector<Visit> visits(nets_.size());
-  std::vector<Frame> path;
+  std::vector<std::uint32_t> next_operand(nets_.size());
+  std::vector<Net> path;
   const auto enter = [&](Net net) {
     if (visits[net] == Visit::open) {
       // Yosys begins the names that it makes up with $, and they mean nothing to the user.
-      const auto named =
-          std::find_if(std::ranges::find(path, net, &Frame::net), path.end(),
-                       [this](Frame frame) { return !nets_[frame.net].name.starts_with('$'); });
-      const Net shown = named == path.end() ? net : named->net;
+      const auto named = std::find_if(std::ranges::find(path, net), path.end(),
+                                      [this](Net one) { return !nets_[one].name.starts_with('$'); });
+      const Net shown = named == path.end() ? net : *named;
       throw source_.error(nets_[shown].driver.line, "gates without feedback",
                           "a combinational loop through " + describe(shown),
                           "no gate may depend on its own result; break the loop, or unroll it");
     }
     if (visits[net] == Visit::done) return;
     visits[net] = Visit::open;
-    path.push_back({net});
+    path.push_back(net);
   };
 
   std::vector<Net> order;
   for (const Net root : driven_)
     for (enter(root); !path.empty();) {
-      Frame& frame = path.back();
-      const std::vector<Operand>& operands = nets_[frame.net].driver.operands;
-      if (frame.next_operand < operands.size()) {
-        enter(operands[frame.next_operand++].net);
+      const Net net = path.back();
+      const std::vector<Operand>& operands = nets_[net].driver.operands;
+      if (next_operand[net] < operands.size()) {
+        enter(operands[next_operand[net]++].net);
         continue;
       }
-      visits[frame.net] = Visit::done;
-      order.push_back(frame.net);
+      visits[net] = Visit::done;
+      order.push_back(net);
       path.pop_back();
     }
   return order;
@@ -144,19 +111,26 @@ std::vector<Net> Network::operands_first() const {
 Circuit Network::to_circuit(const std::vector<NetPort>& inputs, const std::vector<NetPort>& outputs) const {
   check_driven(outputs);
   Circuit circuit(source_.name());
-  GateWriter writer(circuit, nets_.size());
+  std::vector<Wire> wires(nets_.size());
+  std::vector<std::optional<Wire>> negations(nets_.size());
+  const auto wires_of = [&](const std::vector<Operand>& operands) {
+    std::vector<Wire> found;
+    found.reserve(operands.size());
+    for (const auto& [net, negated] : operands) {
+      if (negated && !negations[net]) negations[net] = circuit.add_sum({wires[net]}, true);
+      found.push_back(negated ? *negations[net] : wires[net]);
+    }
+    return found;
+  };
+
   for (const NetPort& port : inputs) {
-    const std::vector<Wire> wires = circuit.add_input(port.spec);
-    for (std::size_t bit = 0; bit < wires.size(); ++bit) writer.bind(port.bits[bit].net, wires[bit]);
+    const std::vector<Wire> bits = circuit.add_input(port.spec);
+    for (std::size_t bit = 0; bit < bits.size(); ++bit) wires[port.bits[bit].net] = bits[bit];
   }
   for (const Net net : operands_first())
-    if (nets_[net].driver.kind != Driver::Kind::input) writer.write(net, nets_[net].driver);
-  for (const NetPort& port : outputs) {
-    std::vector<Wire> wires;
-    wires.reserve(port.bits.size());
-    for (const Operand& bit : port.bits) wires.push_back(writer.wire_of(bit));
-    circuit.add_output({port.spec, std::move(wires)});
-  }
+    if (const Driver& driver = nets_[net].driver; driver.kind != Driver::Kind::input)
+      wires[net] = add_driver(circuit, driver, wires_of(driver.operands));
+  for (const NetPort& port : outputs) circuit.add_output({port.spec, wires_of(port.bits)});
   return circuit;
 }
 

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <map>
 
+#include "base/utf8.h"
 #include "circuit/netlist/limits.h"
 
 namespace hetool::netlist {
@@ -35,19 +35,10 @@ BitName split_name(std::string_view name) {
 
 /// Whether it is well-formed UTF-8 with no control character. Names end up in JSON and on terminals.
 bool is_printable(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[at++]);
-    const int length = std::countl_one(lead);
-    if (length == 1 || length > 4) return false;
-    std::uint32_t code = lead & (0x7fU >> length);
-    for (int taken = 1; taken < length; ++taken) {
-      if (at == text.size() || (text[at] & 0xc0) != 0x80) return false;
-      code = code << 6 | (text[at++] & 0x3f);
-    }
-    const std::uint32_t least = length == 0 ? 0x20 : length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
-    if (code < least || code == 0x7f || (code >= 0xd800 && code < 0xe000) || code > 0x10ffff) return false;
-  }
-  return true;
+  const auto is_c0_or_delete = [](unsigned char byte) { return byte < ' ' || byte == 0x7f; };
+  const auto is_c1 = [](unsigned char lead, unsigned char next) { return lead == 0xc2 && next < 0xa0; };
+  return is_utf8(text) && std::ranges::none_of(text, is_c0_or_delete) &&
+         std::ranges::adjacent_find(text, is_c1) == text.end();
 }
 
 void check_name(const Source& source, std::size_t line, std::string_view column) {
@@ -58,7 +49,7 @@ void check_name(const Source& source, std::size_t line, std::string_view column)
     throw source.error(line, "a name in UTF-8 without control characters", quote(column), "rename the port");
 }
 
-NetPort to_port(const Source& source, const Group& group, LowestBit lowest) {
+NetPort to_port(const Source& source, const Group& group) {
   NetPort port{{std::string(group.name.column)}};
   if (group.name.index) port.spec.type = {ColumnType::Kind::unsigned_integer, group.bits.size()};
   std::int64_t next = group.bits.begin()->first;
@@ -70,8 +61,9 @@ NetPort to_port(const Source& source, const Group& group, LowestBit lowest) {
     port.bits.push_back(bit->value);
     ++next;
   }
-  if (lowest == LowestBit::listed_first && group.first == group.bits.rbegin()->second)
-    std::ranges::reverse(port.bits);
+  // Yosys lists a port from its lowest bit up, which for a range like [0:7] is a[7]. Other writers' order
+  // says nothing.
+  if (source.is_from_yosys() && group.first == group.bits.rbegin()->second) std::ranges::reverse(port.bits);
   return port;
 }
 
@@ -85,7 +77,7 @@ void check_port_bits(const Source& source, std::size_t line, std::size_t bits, s
 }
 
 std::vector<NetPort> group_into_columns(const Source& source, const std::vector<NamedBit>& bits,
-                                        std::string_view side, LowestBit lowest) {
+                                        std::string_view side) {
   std::vector<Group> groups;
   std::map<std::string, std::size_t> positions;
   for (const NamedBit& bit : bits) {
@@ -112,7 +104,7 @@ std::vector<NetPort> group_into_columns(const Source& source, const std::vector<
 
   std::vector<NetPort> ports;
   ports.reserve(groups.size());
-  for (const Group& group : groups) ports.push_back(to_port(source, group, lowest));
+  for (const Group& group : groups) ports.push_back(to_port(source, group));
   return ports;
 }
 

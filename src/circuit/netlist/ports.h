@@ -10,16 +10,12 @@ struct NamedBit {
   Operand value;
 };
 
-/// Which bit of a column is its lowest: that with the lowest index, or the first that the file lists.
-enum class LowestBit { by_index, listed_first };
-
 /// Refuses no bits at all, and too many. `side` is "input" or "output".
 void check_port_bits(const Source& source, std::size_t line, std::size_t bits, std::string_view side);
 
 /// Makes a column `a` of a[i], a[i + 1], ..., and a bool of any other name. Columns come in the order of
 /// their first mention.
 [[nodiscard]] std::vector<NetPort> group_into_columns(const Source& source, const std::vector<NamedBit>& bits,
-                                                      std::string_view side,
-                                                      LowestBit lowest = LowestBit::by_index);
+                                                      std::string_view side);
 
 }  // namespace hetool::netlist

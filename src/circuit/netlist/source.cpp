@@ -66,12 +66,16 @@ bool WordReader::next_line() {
     std::string_view text = take_line(rest_);
     text = text.substr(0, text.find('#'));
     text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
-    const bool goes_on = backslash_ == Backslash::joins_lines && text.ends_with('\\');
+    const bool goes_on = backslash_joins_lines_ && text.ends_with('\\');
     if (goes_on) text.remove_suffix(1);
     source_.append_words(line_, text, words_);
     if (!goes_on && !words_.empty()) break;
   }
   return !words_.empty();
+}
+
+Error WordReader::refusal(std::string_view expected, std::string_view hint) const {
+  return source_.error(line_, expected, quote(words_), hint);
 }
 
 std::string_view take_line(std::string_view& text) {
