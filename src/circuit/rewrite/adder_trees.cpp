@@ -4,10 +4,74 @@
 #include <map>
 #include <set>
 
-#include "circuit/rewrite/adders.h"
+#include "circuit/rewrite/cuts.h"
 
 namespace hetool::rewrite {
 namespace {
+
+constexpr std::size_t kMaxGatesInAdder = 16;
+
+/// As integers, the inputs add up to sum + 2 carry. That stays true if all five are negated.
+struct Adder {
+  /// The last of a half adder is 0.
+  std::array<Literal, 3> inputs;
+  Literal sum;
+  Literal carry;
+};
+
+/// If the gate is the majority of the leaves, with some of them negated.
+std::optional<Adder> as_adder(NodeId gate, const Cut& cut, Literal parity) {
+  for (std::size_t negated = 0; negated < std::size_t{1} << cut.size; ++negated) {
+    Adder adder{.sum = parity};
+    std::array<TruthTable, 3> values{};
+    for (std::size_t leaf = 0; leaf < cut.size; ++leaf) {
+      adder.inputs[leaf] = Literal(cut.leaves[leaf]).negated_if(has_bit(negated, leaf));
+      adder.sum = adder.sum.negated_if(has_bit(negated, leaf));
+      values[leaf] = negated_if(kVariables[leaf], has_bit(negated, leaf));
+    }
+    const TruthTable majority = (values[0] & values[1]) | (values[2] & (values[0] | values[1]));
+    adder.carry = Literal(gate).negated_if(cut.function != majority);
+    if (negated_if(cut.function, adder.carry.is_negated()) == majority) return adder;
+  }
+  return std::nullopt;
+}
+
+/// Marks the gates between an adder's results and its inputs.
+void mark_taken(const Graph& graph, const Adder& adder, const Cut& cut, std::vector<bool>& is_taken) {
+  std::vector<NodeId> inside{adder.sum.node(), adder.carry.node()};
+  for (std::size_t at = 0; at < std::min(inside.size(), kMaxGatesInAdder); ++at) {
+    const NodeId node = inside[at];
+    if (node < graph.first_gate() || std::ranges::count(cut.leaves, node) > 0) continue;
+    is_taken[node] = true;
+    inside.insert(inside.end(), {graph[node].left.node(), graph[node].right.node()});
+  }
+}
+
+/// The full and half adders. No node is a result of two.
+std::vector<Adder> find_adders(const Graph& graph) {
+  const Cuts cuts = find_cuts(graph, 3);
+  std::vector<bool> is_taken(graph.size());
+  std::vector<Adder> adders;
+  // Full adders go first, since one is often made of two half adders.
+  for (const std::size_t inputs : {3, 2}) {
+    const TruthTable parity = kVariables[0] ^ kVariables[1] ^ (inputs == 3 ? kVariables[2] : 0);
+    std::map<std::array<NodeId, kMaxLeaves>, Literal> parities;
+    for (NodeId gate = graph.first_gate(); gate < graph.size(); ++gate)
+      for (const Cut& cut : cuts[gate])
+        if (cut.size == inputs && negated_if(cut.function, has_bit(cut.function, 0)) == parity)
+          parities.emplace(cut.leaves, Literal(gate).negated_if(has_bit(cut.function, 0)));
+
+    for (NodeId gate = graph.first_gate(); gate < graph.size(); ++gate)
+      for (const Cut& cut : cuts[gate]) {
+        if (cut.size != inputs || is_taken[gate]) continue;
+        const auto sum = parities.find(cut.leaves);
+        if (sum == parities.end() || is_taken[sum->second.node()]) continue;
+        if (const std::optional<Adder> adder = as_adder(gate, cut, sum->second))
+          mark_taken(graph, adders.emplace_back(*adder), cut, is_taken);
+      }
+  }
+  return adders;
+}
 
 /// Adders joined through their sums. As integers, the addends add up to the digit plus twice the carries, so
 /// whatever only counts the carries may have any others with the same count.
@@ -137,9 +201,12 @@ class TreeBuilder {
     bits.erase({0, kZero});
     if (bits.size() % 2 == 0) put(kZero);
     while (bits.size() > 1) {
-      const std::array inputs{take(), take(), take()};
-      carries_[place].push_back(target_.add_majority(inputs[0], inputs[1], inputs[2]));
-      put(target_.add_sum(target_.add_sum(inputs[0], inputs[1]), inputs[2]));
+      const auto [first, second, third] = std::array{take(), take(), take()};
+      // Here and elsewhere, one new gate to a statement: the order of arguments is the compiler's to choose.
+      const Literal second_differs = target_.add_sum(first, second);
+      const Literal third_differs = target_.add_sum(first, third);
+      carries_[place].push_back(target_.add_sum(first, target_.add_product(second_differs, third_differs)));
+      put(target_.add_sum(second_differs, third));
     }
     digits_[column.digit.node()] = take().negated_if(column.digit.is_negated());
   }

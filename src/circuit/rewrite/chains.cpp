@@ -13,10 +13,16 @@ constexpr std::size_t kMaxJumps = 20;
 std::vector<Literal> ChainShortener::jumps(NodeId gate, std::span<const Cut> cuts) {
   const std::optional<Block> step = last_step(gate, cuts);
   if (!step) return {};
-  Graph& target = translation_.target();
+  Graph& target = synthesiser_.target();
+  const auto depth = [&](const Block& map) {
+    return std::max(target.depth(map.offset), target.depth(map.slope));
+  };
+  const auto apply = [&](const Block& map, Literal value) {
+    return target.add_sum(map.offset, target.add_product(map.slope, value));
+  };
   std::vector<Literal> options;
   for (Block block = *step; options.size() < kMaxJumps;) {
-    const Literal start = translation_(block.start);
+    const Literal start = synthesiser_(block.start);
     options.push_back(apply(block, start));
     const std::optional<Block>& before = blocks_[block.start];
     // A block stays apart from an earlier one that takes longer, to merge with those that follow.
@@ -36,7 +42,7 @@ std::optional<ChainShortener::Block> ChainShortener::last_step(NodeId gate, std:
     NodeId start = 0;
     TruthTable offset = 0;
     TruthTable slope = 0;
-    Leaves leaves;
+    const Cut* cut = nullptr;
   };
   std::optional<Step> best;
   std::tuple<Depth, Depth, std::size_t> best_rank;
@@ -47,7 +53,7 @@ std::optional<ChainShortener::Block> ChainShortener::last_step(NodeId gate, std:
     if (std::ranges::count(cut.leaves, start_depth, depth_of) > 1) continue;
     const std::size_t variable = latest - cut.leaves.begin();
     const Step step{*latest, cofactor(cut.function, variable, false), derivative(cut.function, variable),
-                    leaves_of(cut, translation_)};
+                    &cut};
     Leaves as_written;
     for (std::size_t leaf = 0; leaf < cut.size; ++leaf) as_written[leaf] = Literal(cut.leaves[leaf]);
     const Depth map_depth =
@@ -60,17 +66,9 @@ std::optional<ChainShortener::Block> ChainShortener::last_step(NodeId gate, std:
     }
   }
   if (!best) return std::nullopt;
-  const Literal offset = synthesiser_.cheap(best->offset, best->leaves);
-  return Block{best->start, offset, synthesiser_.cheap(best->slope, best->leaves)};
-}
-
-Depth ChainShortener::depth(const Block& block) const {
-  return std::max(translation_.target().depth(block.offset), translation_.target().depth(block.slope));
-}
-
-Literal ChainShortener::apply(const Block& block, Literal value) {
-  Graph& target = translation_.target();
-  return target.add_sum(block.offset, target.add_product(block.slope, value));
+  const Leaves leaves = synthesiser_.leaves_of(*best->cut);
+  const Literal offset = synthesiser_.cheap(best->offset, leaves);
+  return Block{best->start, offset, synthesiser_.cheap(best->slope, leaves)};
 }
 
 }  // namespace hetool::rewrite

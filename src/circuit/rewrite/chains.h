@@ -14,8 +14,8 @@ namespace hetool::rewrite {
 /// jumping over one gives Brent and Kung's.
 class ChainShortener {
  public:
-  ChainShortener(const Graph& source, Translation& translation, Synthesiser& synthesiser)
-      : source_(source), translation_(translation), synthesiser_(synthesiser), blocks_(source.size()) {}
+  ChainShortener(const Graph& source, Synthesiser& synthesiser)
+      : source_(source), synthesiser_(synthesiser), blocks_(source.size()) {}
 
   /// Ways to compute a gate, by rising length of the jump. Gates must come in order.
   [[nodiscard]] std::vector<Literal> jumps(NodeId gate, std::span<const Cut> cuts);
@@ -29,11 +29,8 @@ class ChainShortener {
   };
 
   [[nodiscard]] std::optional<Block> last_step(NodeId gate, std::span<const Cut> cuts);
-  [[nodiscard]] Depth depth(const Block& block) const;
-  Literal apply(const Block& block, Literal value);
 
   const Graph& source_;
-  Translation& translation_;
   Synthesiser& synthesiser_;
   /// The block that ends in each node, unless a chain starts there.
   std::vector<std::optional<Block>> blocks_;

@@ -29,10 +29,12 @@ class CircuitWriter {
         for (const Literal operand : {graph_[gate].left, graph_[gate].right}) want(operand);
 
     for (NodeId gate = graph_.first_gate(); gate < graph_.size(); ++gate) {
-      if (graph_[gate].is_product())
-        write_product(gate);
-      else if (!is_merged(gate))
+      if (graph_[gate].is_product()) {
+        const Wire left = wire_of(graph_[gate].left);
+        wires_[gate][0] = circuit_.add_product(left, wire_of(graph_[gate].right));
+      } else if (!is_merged(gate)) {
         write_sum(gate);
+      }
     }
 
     auto output = graph_.outputs().begin();
@@ -53,12 +55,6 @@ class CircuitWriter {
     return graph_[node].is_sum() && readers_[node] <= 1 && !is_wanted_[node][0] && !is_wanted_[node][1];
   }
 
-  void write_product(NodeId gate) {
-    const Wire left = wire_of(graph_[gate].left);
-    const Wire right = wire_of(graph_[gate].right);
-    wires_[gate][0] = circuit_.add_product(left, right);
-  }
-
   /// A sum takes any negation for free: of its terms, and of itself if nothing wants it plain.
   void write_sum(NodeId gate) {
     const Literal result = Literal(gate).negated_if(is_wanted_[gate][1] && !is_wanted_[gate][0]);
@@ -77,16 +73,12 @@ class CircuitWriter {
         terms.push_back(wire_of(Literal(operand).negated_if(only_negated)));
       }
     }
-    wires_[gate][sign(result)] = add_in_instalments(without_pairs(std::move(terms)), plus_one);
-  }
-
-  Wire add_in_instalments(const std::vector<Wire>& terms, bool plus_one) {
     std::vector<Wire> instalment;
-    for (const Wire term : terms) {
+    for (const Wire term : without_pairs(std::move(terms))) {
       if (instalment.size() == kMaxTermsInSum) instalment = {circuit_.add_sum(instalment)};
       instalment.push_back(term);
     }
-    return circuit_.add_sum(std::move(instalment), plus_one);
+    wires_[gate][sign(result)] = circuit_.add_sum(std::move(instalment), plus_one);
   }
 
   static std::vector<Wire> without_pairs(std::vector<Wire> terms) {

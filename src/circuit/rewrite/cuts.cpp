@@ -50,23 +50,19 @@ Cut without_idle_leaves(const Cut& cut) {
   return result;
 }
 
-}  // namespace
-
-Cuts::Cuts(const Graph& graph, std::size_t max_leaves) : max_leaves_(max_leaves), starts_{0} {
-  for (NodeId node = 0; node < graph.size(); ++node) {
-    const std::vector<Cut> found = node < graph.first_gate() ? std::vector<Cut>() : enumerate(graph[node]);
-    cuts_.push_back({.leaves = {node}, .size = 1, .function = kVariables[0]});
-    cuts_.insert(cuts_.end(), found.begin(), found.end());
-    starts_.push_back(cuts_.size());
-  }
-}
-
-std::vector<Cut> Cuts::enumerate(const Node& gate) const {
+std::vector<Cut> cuts_of(const Node& gate, const Cuts& earlier, std::size_t max_leaves) {
+  const auto itself_and_its_cuts = [&earlier](NodeId node) {
+    std::vector<Cut> all{{.leaves = {node}, .size = 1, .function = kVariables[0]}};
+    all.insert(all.end(), earlier[node].begin(), earlier[node].end());
+    return all;
+  };
+  const std::vector<Cut> lefts = itself_and_its_cuts(gate.left.node());
+  const std::vector<Cut> rights = itself_and_its_cuts(gate.right.node());
   std::vector<Union> unions;
-  for (const Cut& left : all_of(gate.left.node()))
-    for (const Cut& right : all_of(gate.right.node())) {
+  for (const Cut& left : lefts)
+    for (const Cut& right : rights) {
       Cut cut;
-      if (!unite_leaves(left, right, max_leaves_, cut)) continue;
+      if (!unite_leaves(left, right, max_leaves, cut)) continue;
       cut.products = static_cast<std::uint16_t>(
           std::min(left.products + right.products + (gate.is_product() ? 1 : 0), kMaxCountedProducts));
       unions.push_back({cut, &left, &right});
@@ -90,6 +86,17 @@ std::vector<Cut> Cuts::enumerate(const Node& gate) const {
   std::ranges::stable_sort(unions, std::greater(), [](const Union& one) { return one.cut.products; });
   keep_up_to(kNarrowCuts + kDeepCuts);
   return kept;
+}
+
+}  // namespace
+
+Cuts find_cuts(const Graph& graph, std::size_t max_leaves) {
+  Cuts cuts(graph.size());
+  for (NodeId gate = graph.first_gate(); gate < graph.size(); ++gate) {
+    cuts[gate] = cuts_of(graph[gate], cuts, max_leaves);
+    cuts[gate].shrink_to_fit();
+  }
+  return cuts;
 }
 
 }  // namespace hetool::rewrite

@@ -15,24 +15,11 @@ struct Cut {
   TruthTable function = 0;
 };
 
+/// By node. An input has none.
+using Cuts = std::vector<std::vector<Cut>>;
+
 /// For each gate of a graph without choices, the cuts that have the fewest leaves and a few that cover the
 /// most ANDs.
-class Cuts {
- public:
-  Cuts(const Graph& graph, std::size_t max_leaves);
-
-  [[nodiscard]] std::span<const Cut> operator[](NodeId gate) const { return all_of(gate).subspan(1); }
-
- private:
-  /// The first is the node itself.
-  [[nodiscard]] std::span<const Cut> all_of(NodeId node) const {
-    return {&cuts_[starts_[node]], starts_[node + 1] - starts_[node]};
-  }
-  [[nodiscard]] std::vector<Cut> enumerate(const Node& gate) const;
-
-  std::size_t max_leaves_;
-  std::vector<Cut> cuts_;
-  std::vector<std::size_t> starts_;
-};
+[[nodiscard]] Cuts find_cuts(const Graph& graph, std::size_t max_leaves);
 
 }  // namespace hetool::rewrite

@@ -77,30 +77,24 @@ int products_in(TruthTable terms) {
   return factors - std::popcount(terms >> 1);
 }
 
-Formula Formulas::of(TruthTable function) {
-  if (const auto entry = known_.find(function); entry != known_.end()) return entry->second;
-  const Formula found = search(function);
-  known_.emplace(function, found);
-  return found;
-}
-
 /// Each level of the recursion has fewer variables.
-Formula Formulas::search(TruthTable function) {
+Formula formula_of(TruthTable function, Formulas& known) {
+  if (const auto entry = known.find(function); entry != known.end()) return entry->second;
   const int function_degree = degree(function);
-  if (function_degree <= 1) return {};
+  if (function_degree <= 1) return known[function] = {};
   for (std::size_t variable = 0; variable < kMaxLeaves; ++variable)
     if (derivative(function, variable) == kAlways) {
-      Formula without = of(function ^ kVariables[variable]);
+      Formula without = formula_of(function ^ kVariables[variable], known);
       without.rest ^= kVariables[variable];
-      return without;
+      return known[function] = without;
     }
 
   Formula best{.products = std::numeric_limits<std::size_t>::max()};
   for (Formula one : function_degree == 2 ? std::vector{split_quadratic(function)} : splits(function)) {
-    one.products = 1 + of(one.right).products + of(one.rest).products;
+    one.products = 1 + formula_of(one.right, known).products + formula_of(one.rest, known).products;
     if (one.products < best.products) best = one;
   }
-  return best;
+  return known[function] = best;
 }
 
 }  // namespace hetool::rewrite

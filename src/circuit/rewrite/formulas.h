@@ -15,17 +15,11 @@ struct Formula {
   TruthTable rest = 0;
 };
 
-/// Finds formulas with few ANDs, and remembers them. For degree 2 they have the fewest possible: one for a
-/// majority or a multiplexer.
-class Formulas {
- public:
-  [[nodiscard]] Formula of(TruthTable function);
+/// Those that have been found so far.
+using Formulas = std::unordered_map<TruthTable, Formula>;
 
- private:
-  Formula search(TruthTable function);
-
-  std::unordered_map<TruthTable, Formula> known_;
-};
+/// One with few ANDs. For degree 2 it has the fewest possible: one for a majority or a multiplexer.
+[[nodiscard]] Formula formula_of(TruthTable function, Formulas& known);
 
 /// The most variables in a term of the algebraic normal form.
 [[nodiscard]] int degree(TruthTable function);

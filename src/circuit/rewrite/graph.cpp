@@ -39,13 +39,6 @@ Literal Graph::add_product(std::vector<Literal> factors) {
   return factors[0];
 }
 
-Literal Graph::add_majority(Literal first, Literal second, Literal third) {
-  // Here and elsewhere, one new gate to a statement: the order of arguments is the compiler's to choose.
-  const Literal second_differs = add_sum(first, second);
-  const Literal third_differs = add_sum(first, third);
-  return add_sum(first, add_product(second_differs, third_differs));
-}
-
 Literal Graph::add_choice(const std::vector<Literal>& options) {
   std::vector<Literal> distinct;
   Node choice{.kind = Node::Kind::choice, .depth = depth(options[0])};

@@ -61,7 +61,6 @@ class Graph {
   Literal add_product(Literal left, Literal right);
   /// The shallowest tree for them; 1 if there are none.
   Literal add_product(std::vector<Literal> factors);
-  Literal add_majority(Literal first, Literal second, Literal third);
   /// The options come in order of preference.
   Literal add_choice(const std::vector<Literal>& options);
   void add_output(Literal output) { outputs_.push_back(output); }

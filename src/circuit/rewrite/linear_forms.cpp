@@ -25,24 +25,21 @@ Word hash(const Form& form) {
 }
 
 /// The sums of a few forms. Element m is the sum of the generators in the mask m.
-class Span {
- public:
+struct Span {
+  std::vector<Form> elements{Form()};
+
   /// False if that would take too many generators.
   bool include(const Form& form) {
-    if (position(form) < elements_.size()) return true;
-    if (elements_.size() == std::size_t{1} << kMaxGenerators) return false;
-    for (std::size_t at = 0, count = elements_.size(); at < count; ++at)
-      elements_.push_back(add(elements_[at], form));
+    if (position(form) < elements.size()) return true;
+    if (elements.size() == std::size_t{1} << kMaxGenerators) return false;
+    for (std::size_t at = 0, count = elements.size(); at < count; ++at)
+      elements.push_back(add(elements[at], form));
     return true;
   }
 
   [[nodiscard]] std::size_t position(const Form& form) const {
-    return std::ranges::find(elements_, form) - elements_.begin();
+    return std::ranges::find(elements, form) - elements.begin();
   }
-  [[nodiscard]] const std::vector<Form>& elements() const { return elements_; }
-
- private:
-  std::vector<Form> elements_{Form()};
 };
 
 /// An operand of an AND, split at a depth.
@@ -93,16 +90,15 @@ std::optional<Cut> LinearForms::cut_behind(NodeId product, Depth levels) const {
 
   // The first nodes that span the early parts, so that all ANDs behind the same ones get the same leaves.
   std::vector<NodeId> members;
-  for (const Form& element : span.elements())
+  for (const Form& element : span.elements)
     if (const std::optional<NodeId> node = find(element); node && *node < product) members.push_back(*node);
   std::ranges::sort(members);
   Cut cut{.products = static_cast<std::uint16_t>(inside.size())};
   Span of_leaves;
   for (const NodeId member : members)
-    if (of_leaves.position(forms_[member]) == of_leaves.elements().size() &&
-        of_leaves.include(forms_[member]))
+    if (of_leaves.position(forms_[member]) == of_leaves.elements.size() && of_leaves.include(forms_[member]))
       cut.leaves[cut.size++] = member;
-  if (of_leaves.elements().size() != span.elements().size()) return std::nullopt;
+  if (of_leaves.elements.size() != span.elements.size()) return std::nullopt;
 
   std::map<NodeId, TruthTable> functions;
   for (const auto& [id, operands] : inside) {

@@ -198,13 +198,9 @@ Circuit in_frugal_order(const Circuit& any) {
 
   // Inputs stay, used or not. Their place costs nothing, since each is loaded at its first use.
   std::vector<Wire> order;
-  std::vector<bool> is_input(any.gates().size());
-  for (const Port& port : any.inputs())
-    for (const Wire wire : port.wires) {
-      order.push_back(wire);
-      is_input[wire] = true;
-    }
-  std::ranges::copy_if(best.gates, std::back_inserter(order), [&](Wire gate) { return !is_input[gate]; });
+  for (const Port& port : any.inputs()) order.insert(order.end(), port.wires.begin(), port.wires.end());
+  for (const Wire gate : best.gates)
+    if (any.gates()[gate].kind != Gate::Kind::input) order.push_back(gate);
   return any.reordered(order);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "circuit/rewrite/chains.h"
 #include "circuit/rewrite/linear_forms.h"
@@ -13,107 +14,84 @@ constexpr std::size_t kShallowCutsPerGate = 3;
 constexpr Depth kMaxLevelsInCut = 4;
 constexpr std::size_t kMaxFactors = 64;
 
-std::size_t leaves_for(const Graph& graph) { return graph.gates() <= kMaxGatesForWideCuts ? kMaxLeaves : 4; }
+Cuts affordable_cuts(const Graph& graph) {
+  return find_cuts(graph, graph.gates() <= kMaxGatesForWideCuts ? kMaxLeaves : 4);
+}
 
 void append(std::vector<Literal>& options, const std::vector<Literal>& more) {
   options.insert(options.end(), more.begin(), more.end());
 }
 
-class DepthProposer {
- public:
-  DepthProposer(const Graph& graph, Formulas& formulas)
-      : graph_(graph),
-        cuts_(graph, leaves_for(graph)),
-        forms_(graph),
-        readers_(graph.count_readers()),
-        translation_(graph),
-        target_(translation_.target()),
-        synthesiser_(target_, formulas),
-        chains_(graph, translation_, synthesiser_) {}
-
-  Graph propose() && {
-    for (NodeId gate = graph_.first_gate(); gate < graph_.size(); ++gate) {
-      std::vector<Literal> options{translation_.copy_gate(gate)};
-      if (graph_[gate].is_product()) options.push_back(balanced_product(gate));
-      append(options, chains_.jumps(gate, cuts_[gate]));
-      append(options, flattened_cuts(gate, target_.depth(options[0])));
-      translation_.define(gate, target_.add_choice(options));
+/// The factors in the tree of ANDs that only this gate reads.
+std::vector<Literal> factors_of(const Graph& graph, NodeId gate, const std::vector<std::uint32_t>& readers) {
+  std::vector<Literal> factors{graph[gate].left, graph[gate].right};
+  for (std::size_t at = 0; at < factors.size() && factors.size() < kMaxFactors;) {
+    const Node& node = graph[factors[at].node()];
+    if (node.is_product() && !factors[at].is_negated() && readers[factors[at].node()] == 1) {
+      factors.erase(factors.begin() + static_cast<std::ptrdiff_t>(at));
+      append(factors, {node.left, node.right});
+    } else {
+      ++at;
     }
-    return std::move(translation_).finish();
   }
+  return factors;
+}
 
- private:
-  /// The product of the factors in the tree of ANDs that only this gate reads.
-  Literal balanced_product(NodeId gate) {
-    std::vector<Literal> factors{graph_[gate].left, graph_[gate].right};
-    for (std::size_t at = 0; at < factors.size() && factors.size() < kMaxFactors;) {
-      const Node& node = graph_[factors[at].node()];
-      if (node.is_product() && !factors[at].is_negated() && readers_[factors[at].node()] == 1) {
-        factors.erase(factors.begin() + static_cast<std::ptrdiff_t>(at));
-        append(factors, {node.left, node.right});
-      } else {
-        ++at;
-      }
-    }
-    for (Literal& factor : factors) factor = translation_(factor);
-    return target_.add_product(std::move(factors));
+/// Balancing by exclusive sums of products (Haener and Soeken 2022), on the cuts that gain most.
+void add_flattened(const std::vector<Cut>& cuts, Synthesiser& synthesiser, std::vector<Literal>& options) {
+  const Graph& target = synthesiser.target();
+  std::vector<std::tuple<Depth, std::size_t, std::size_t>> ranked;
+  for (std::size_t at = 0; at < cuts.size(); ++at) {
+    const Depth depth = least_depth(target, cuts[at].function, synthesiser.leaves_of(cuts[at]));
+    if (depth < target.depth(options[0]))
+      ranked.emplace_back(depth, synthesiser.products(cuts[at].function), at);
   }
-
-  /// Balancing by exclusive sums of products (Haener and Soeken 2022), on the cuts that gain most.
-  std::vector<Literal> flattened_cuts(NodeId gate, Depth to_beat) {
-    std::vector<Cut> cuts(cuts_[gate].begin(), cuts_[gate].end());
-    if (graph_[gate].is_product())
-      for (Depth levels = 2; levels <= kMaxLevelsInCut; ++levels)
-        if (const std::optional<Cut> cut = forms_.cut_behind(gate, levels)) cuts.push_back(*cut);
-
-    std::vector<std::tuple<Depth, std::size_t, std::size_t>> ranked;
-    for (std::size_t at = 0; at < cuts.size(); ++at) {
-      const Depth depth = least_depth(target_, cuts[at].function, leaves_of(cuts[at], translation_));
-      if (depth < to_beat) ranked.emplace_back(depth, synthesiser_.products(cuts[at].function), at);
-    }
-    std::ranges::sort(ranked);
-    ranked.resize(std::min(ranked.size(), kShallowCutsPerGate));
-
-    std::vector<Literal> options;
-    for (const auto& [depth, products, at] : ranked)
-      append(options, synthesiser_.shallow(cuts[at].function, leaves_of(cuts[at], translation_)));
-    return options;
-  }
-
-  const Graph& graph_;
-  Cuts cuts_;
-  LinearForms forms_;
-  std::vector<std::uint32_t> readers_;
-  Translation translation_;
-  Graph& target_;
-  Synthesiser synthesiser_;
-  ChainShortener chains_;
-};
+  std::ranges::sort(ranked);
+  ranked.resize(std::min(ranked.size(), kShallowCutsPerGate));
+  for (const auto& [depth, products, at] : ranked) append(options, synthesiser.shallow(cuts[at]));
+}
 
 }  // namespace
 
 Graph with_cheaper_options(const Graph& graph, Formulas& formulas) {
-  const Cuts cuts(graph, leaves_for(graph));
-  Translation translation(graph);
-  Synthesiser synthesiser(translation.target(), formulas);
+  const Cuts cuts = affordable_cuts(graph);
+  Synthesiser synthesiser(graph, formulas);
   for (NodeId gate = graph.first_gate(); gate < graph.size(); ++gate) {
-    std::vector<Literal> options{translation.copy_gate(gate)};
+    std::vector<Literal> options{synthesiser.copy_gate(gate)};
     for (const Cut& cut : cuts[gate]) {
       // As many ANDs as before may still be fewer in all, where other gates share them.
       if (cut.products == 0 || synthesiser.products(cut.function) > cut.products) continue;
-      options.push_back(synthesiser.cheap(cut.function, leaves_of(cut, translation)));
+      options.push_back(synthesiser.cheap(cut.function, synthesiser.leaves_of(cut)));
       if (cut.size <= 1) {
         options = {options.back()};
         break;
       }
     }
-    translation.define(gate, translation.target().add_choice(options));
+    synthesiser.define(gate, synthesiser.target().add_choice(options));
   }
-  return std::move(translation).finish();
+  return std::move(synthesiser).finish();
 }
 
 Graph with_shallower_options(const Graph& graph, Formulas& formulas) {
-  return DepthProposer(graph, formulas).propose();
+  Cuts cuts = affordable_cuts(graph);
+  const LinearForms forms(graph);
+  const std::vector<std::uint32_t> readers = graph.count_readers();
+  Synthesiser synthesiser(graph, formulas);
+  ChainShortener chains(graph, synthesiser);
+  for (NodeId gate = graph.first_gate(); gate < graph.size(); ++gate) {
+    std::vector<Literal> options{synthesiser.copy_gate(gate)};
+    if (graph[gate].is_product()) {
+      std::vector<Literal> factors = factors_of(graph, gate, readers);
+      for (Literal& factor : factors) factor = synthesiser(factor);
+      options.push_back(synthesiser.target().add_product(std::move(factors)));
+    }
+    append(options, chains.jumps(gate, cuts[gate]));
+    for (Depth levels = 2; graph[gate].is_product() && levels <= kMaxLevelsInCut; ++levels)
+      if (const std::optional<Cut> cut = forms.cut_behind(gate, levels)) cuts[gate].push_back(*cut);
+    add_flattened(std::exchange(cuts[gate], {}), synthesiser, options);
+    synthesiser.define(gate, synthesiser.target().add_choice(options));
+  }
+  return std::move(synthesiser).finish();
 }
 
 }  // namespace hetool::rewrite

@@ -19,9 +19,9 @@ std::size_t best_polarity(TruthTable function) {
 
 }  // namespace
 
-Leaves leaves_of(const Cut& cut, const Translation& translation) {
+Leaves Synthesiser::leaves_of(const Cut& cut) const {
   Leaves leaves;
-  for (std::size_t leaf = 0; leaf < cut.size; ++leaf) leaves[leaf] = translation(cut.leaves[leaf]);
+  for (std::size_t leaf = 0; leaf < cut.size; ++leaf) leaves[leaf] = (*this)(cut.leaves[leaf]);
   return leaves;
 }
 
@@ -47,15 +47,15 @@ Literal Synthesiser::build(const Formula& formula, const Leaves& leaves) {
   const Literal left = cheap(formula.left, leaves);
   const Literal right = cheap(formula.right, leaves);
   const Literal rest = cheap(formula.rest, leaves);
-  return graph_.add_sum(graph_.add_product(left, right), rest);
+  return target().add_sum(target().add_product(left, right), rest);
 }
 
 Literal Synthesiser::cheap(TruthTable function, const Leaves& leaves) {
-  const Formula found = formulas_.of(function);
+  const Formula found = formula_of(function, formulas_);
   if (found.products > 0) return build(found, leaves);
   Literal sum = kZero.negated_if(has_bit(function, 0));
   for (std::size_t variable = 0; variable < kMaxLeaves; ++variable)
-    if (derivative(function, variable) != 0) sum = graph_.add_sum(sum, leaves[variable]);
+    if (derivative(function, variable) != 0) sum = target().add_sum(sum, leaves[variable]);
   return sum;
 }
 
@@ -67,17 +67,19 @@ Literal Synthesiser::flat(TruthTable function, const Leaves& leaves, std::size_t
     std::vector<Literal> factors;
     for (std::size_t leaf = 0; leaf < kMaxLeaves; ++leaf)
       if (has_bit(term, leaf)) factors.push_back(leaves[leaf].negated_if(has_bit(negated, leaf)));
-    sum = graph_.add_sum(sum, graph_.add_product(std::move(factors)));
+    sum = target().add_sum(sum, target().add_product(std::move(factors)));
   }
   return sum;
 }
 
-std::vector<Literal> Synthesiser::shallow(TruthTable function, const Leaves& leaves) {
+std::vector<Literal> Synthesiser::shallow(const Cut& cut) {
+  const TruthTable function = cut.function;
+  const Leaves leaves = leaves_of(cut);
   std::vector<Literal> options{cheap(function, leaves)};
   if (degree(function) <= 2) return options;
   std::size_t latest = 0;
   for (std::size_t leaf = 1; leaf < kMaxLeaves; ++leaf)
-    if (graph_.depth(leaves[leaf]) > graph_.depth(leaves[latest])) latest = leaf;
+    if (target().depth(leaves[leaf]) > target().depth(leaves[latest])) latest = leaf;
   for (const bool value : {false, true})
     options.push_back(build({.left = negated_if(kVariables[latest], value),
                              .right = derivative(function, latest),
