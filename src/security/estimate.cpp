@@ -79,14 +79,13 @@ double security_bits(const Problem& problem, const Model& model) {
   return std::floor(10 * std::ranges::min(all, {}, &Attack::bits).bits) / 10;
 }
 
-double max_log2_modulus(const Problem& problem, double bits, const Model& model) {
+double max_log2_modulus(Problem problem, double bits, const Model& model) {
   ensure(bits > 0, "the security asked for is positive");
-  Problem smallest = problem;
-  smallest.log2_modulus = kMinLog2Modulus;
-  check_problem(smallest);
+  problem.log2_modulus = kMinLog2Modulus;
+  check_problem(problem);
   const double bound = model.kind == Model::Kind::bkz2
                            ? bkz2::log2_modulus_bound(problem.dimension, problem.sigma, bits)
-                           : modern_max_log2_modulus(smallest, bits, model.cost);
+                           : modern_max_log2_modulus(problem, bits, model.cost);
   return bound < kMinLog2Modulus ? 0 : std::min(bound, kMaxLog2Modulus);
 }
 

@@ -40,7 +40,7 @@ struct Model {
 [[nodiscard]] double security_bits(const Problem& problem, const Model& model = {});
 
 /// The largest log2 q that gives `bits` of security, or 0 if none does. It ignores the problem's own modulus.
-[[nodiscard]] double max_log2_modulus(const Problem& problem, double bits, const Model& model = {});
+[[nodiscard]] double max_log2_modulus(Problem problem, double bits, const Model& model = {});
 
 /// Refuses what the models are not made for, and names the flag that is to blame.
 void check_problem(const Problem& problem);

@@ -3,7 +3,6 @@
 
 #include "security/modern/decoding.h"
 #include "security/modern/dual_hybrid.h"
-#include "security/modern/nearest_plane.h"
 #include "security/modern/primal_hybrid.h"
 #include "security/modern/search.h"
 #include "support/catch.h"

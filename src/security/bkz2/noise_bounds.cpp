@@ -9,36 +9,22 @@ namespace {
 
 constexpr double kErrorBoundInSigmas = 6;
 
-/// The paper's V, C1 and C2: after L levels the noise is below C1^L V + L C1^(L-1) C2.
-struct Growth {
-  double fresh;
-  double factor;
-  double addend;
-};
-
 /// `words` is the paper's l, the length of q in words. q mod t is at its worst, t - 1.
-Growth growth_of(const Computation& computation, double words) {
+double log2_modulus_for(const Computation& computation, double words) {
   const auto delta = static_cast<double>(computation.dimension);
   const auto t = static_cast<double>(computation.plain_modulus);
   const double error = kErrorBoundInSigmas * computation.sigma;
   const double key = computation.secret.kind == SecretDistribution::Kind::gaussian ? error : 1;
   const double relinearisation = words * std::exp2(static_cast<double>(computation.word_bits)) * error;
-  if (computation.scheme == Computation::Scheme::fv)
-    return {.fresh = error * (1 + 2 * delta * key),
-            .factor = delta * t * (4 + delta * key),
-            .addend = delta * delta * key * (key + t * t) + delta * relinearisation};
-  return {.fresh = delta * t * key * (2 * error + (t - 1) / 2),
-          .factor = delta * t * (4 + delta * t * key),
-          .addend = delta * delta * t * key * (t * (key + t) + relinearisation)};
-}
-
-/// Decryption is right while the noise is below (floor(q / t) - r) / 2, where r = q mod t.
-double log2_modulus_for(const Computation& computation, double words) {
-  const Growth growth = growth_of(computation, words);
+  const bool is_fv = computation.scheme == Computation::Scheme::fv;
+  // The paper's V, C1 and C2: after L levels the noise is below C1^L V + L C1^(L-1) C2.
+  const double fresh = is_fv ? error * (1 + 2 * delta * key) : delta * t * key * (2 * error + (t - 1) / 2);
+  const double factor = delta * t * (4 + (is_fv ? delta * key : delta * t * key));
+  const double addend = is_fv ? delta * delta * key * (key + t * t) + delta * relinearisation
+                              : delta * delta * t * key * (t * (key + t) + relinearisation);
   const auto depth = static_cast<double>(computation.depth);
-  const auto t = static_cast<double>(computation.plain_modulus);
-  const double log2_noise =
-      depth * std::log2(growth.factor) + std::log2(growth.fresh + depth * growth.addend / growth.factor);
+  const double log2_noise = depth * std::log2(factor) + std::log2(fresh + depth * addend / factor);
+  // Decryption is right while the noise is below (floor(q / t) - r) / 2, where r = q mod t. So
   // q = t (2 noise + r) + r, with the noise taken out as a factor, since it may overflow.
   return log2_noise + std::log2(2 * t + (t + 1) * (t - 1) * std::exp2(-log2_noise));
 }

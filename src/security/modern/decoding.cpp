@@ -1,6 +1,5 @@
 #include "security/modern/decoding.h"
 
-#include "security/modern/nearest_plane.h"
 #include "security/modern/reduction.h"
 #include "security/modern/search.h"
 
@@ -9,12 +8,10 @@ namespace {
 
 constexpr double kFailureRate = 0.01;
 
-double nearest_plane_bits(Count dimension) { return 2 * std::log2(real(std::max<Count>(dimension, 1))); }
-
 }  // namespace
 
 Decoding decode_by_nearest_planes(const Profile& profile) {
-  return {nearest_plane_bits(profile.dimension), ln_nearest_plane_chance(profile), 1};
+  return {2 * std::log2(real(std::max<Count>(profile.dimension, 1))), ln_nearest_plane_chance(profile), 1};
 }
 
 double ln_last_to_decode(Count dimension, double ln_delta) {
@@ -32,9 +29,11 @@ Decoding decode_by_last_block(const Profile& profile, CostModel model) {
     return profile.ln_last >= ln_last_to_decode(candidate, profile.ln_delta);
   });
   if (dimension > profile.dimension) return {};
-  const Profile rest = profile.head(dimension);
-  return {add_bits(svp_bits(model, dimension + 1), nearest_plane_bits(rest.dimension)),
-          ln_nearest_plane_chance(rest), dimension};
+  const Profile rest{profile.dimension - dimension, profile.ln_last + 2 * profile.ln_delta * real(dimension),
+                     profile.ln_delta};
+  const Decoding lift = decode_by_nearest_planes(rest);
+  // BKZ with one block as large as the lattice finds one shortest vector.
+  return {add_bits(Bkz(model, dimension + 1).bits(dimension + 1), lift.bits), lift.ln_chance, dimension};
 }
 
 double many_repetitions_bits(double ln_chance) {

@@ -16,6 +16,10 @@ struct Decoding {
 
 /// By nearest planes alone (Babai 1986).
 [[nodiscard]] Decoding decode_by_nearest_planes(const Profile& profile);
+/// ln of the chance that they find an error of the expected length and a random direction (Wunderer 2016).
+[[nodiscard]] double ln_nearest_plane_chance(const Profile& profile);
+/// The same for a collision of a right guess's halves in a meet-in-the-middle search (Son and Cheon 2019).
+[[nodiscard]] double ln_collision_chance(const Profile& profile);
 
 /// Solves the smallest last block in which the error is the shortest vector, and lifts the solution by
 /// nearest planes (Liu and Nguyen 2013). It costs kNever if not even the whole lattice is such a block.

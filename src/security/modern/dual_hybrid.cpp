@@ -77,7 +77,7 @@ double DualCost::floor_bits(const DualSplit& split) const {
   return enumeration_bits(split) + transform_bits(split);
 }
 
-double DualCost::log2_vectors(const DualSplit& split, Count block_size) const {
+double DualCost::bits(const DualSplit& split, Count block_size) const {
   const double rank = real(lattice_dimension(split));
   const double samples = real(dimension_);
   const double size = real(block_size);
@@ -91,11 +91,8 @@ double DualCost::log2_vectors(const DualSplit& split, Count block_size) const {
       4 * kPi * kPi * std::exp(2 * ln_noise) + transformed / 3 * rounding * rounding;
   const double candidates =
       real(split.guessed_coordinates) * entropy_ + transformed * std::log(real(split.fft_modulus)) + kLn2;
-  return ln_inverse_advantage / kLn2 + std::log2(candidates);
-}
-
-double DualCost::bits(const DualSplit& split, Count block_size) const {
-  const double vectors = log2_vectors(split, block_size);
+  // log2 of the number of dual vectors that tell the right guess from all the wrong ones.
+  const double vectors = ln_inverse_advantage / kLn2 + std::log2(candidates);
   const double test_bits = add_bits(transform_bits(split), std::log2(kTableEntryGates) + vectors);
   return add_bits(Bkz(model_, block_size).short_vectors_bits(lattice_dimension(split), vectors),
                   enumeration_bits(split) + test_bits);

@@ -28,8 +28,6 @@ class DualCost {
 
  private:
   [[nodiscard]] double enumeration_bits(const DualSplit& split) const;
-  /// log2 of the number of dual vectors that tell the right guess from all the wrong ones.
-  [[nodiscard]] double log2_vectors(const DualSplit& split, Count block_size) const;
 
   CostModel model_;
   Count dimension_;

@@ -23,11 +23,6 @@ struct Profile {
   double ln_last = 0;
   /// ln of the root Hermite factor; neighbours differ by twice this.
   double ln_delta = 0;
-
-  /// Without its last `count` vectors.
-  [[nodiscard]] Profile head(Count count) const {
-    return {dimension - count, ln_last + 2 * ln_delta * real(count), ln_delta};
-  }
 };
 
 /// The q-ary lattice with a coordinate for each unknown of the secret and one for each sample. The secret's

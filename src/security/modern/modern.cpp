@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "security/modern/attacks.h"
 #include "security/modern/guessing.h"
-#include "security/modern/reduction.h"
 
 namespace hetool::security {
 namespace {
@@ -19,14 +18,6 @@ constexpr double kHopelessBits = 1 << 30;
 bool worth_guessing(const Problem& problem, double bits) {
   if (problem.secret.kind == Kind::gaussian) return false;
   return problem.secret.kind == Kind::sparse || bits >= static_cast<double>(problem.dimension) / 10;
-}
-
-/// Tries each likely secret against one sample.
-Attack exhaustive_search(const Problem& problem) {
-  return {"exhaustive_search",
-          modern::secret_entropy(problem) + std::log2(static_cast<double>(problem.dimension)),
-          0,
-          {}};
 }
 
 }  // namespace
@@ -58,9 +49,11 @@ std::vector<Attack> modern_attacks(const Problem& problem, CostModel model) {
     for (const auto search : {modern::GuessSearch::exhaustive, modern::GuessSearch::meet_in_the_middle})
       add(modern::primal_hybrid(problem, model, block_size, search));
 
-  // It bounds the estimate where the errors all but fill the modulus and no lattice helps.
-  if (Attack search = exhaustive_search(problem); search.bits < cheapest)
-    attacks.push_back(std::move(search));
+  // Trying each likely secret against one sample bounds the estimate where the errors all but fill the
+  // modulus and no lattice helps.
+  const double search_bits =
+      modern::secret_entropy(problem) + std::log2(static_cast<double>(problem.dimension));
+  if (search_bits < cheapest) attacks.push_back({"exhaustive_search", search_bits});
   return attacks;
 }
 

@@ -1,6 +1,6 @@
-#include "security/modern/nearest_plane.h"
-
 #include <array>
+
+#include "security/modern/decoding.h"
 
 namespace hetool::security::modern {
 namespace {

@@ -16,42 +16,28 @@ struct BddRun {
   Count decoding_dimension = 0;
 };
 
-/// BDD with one block size.
-class Bdd {
- public:
-  Bdd(const Embedding& lattice, CostModel model, Count block_size)
-      : lattice_(lattice), model_(model), bkz_(model, block_size), ln_delta_(ln_root_hermite(block_size)) {}
-
-  /// With as many samples as shrink the last block.
-  [[nodiscard]] BddRun widest() const { return run(lattice_.best_dimension(ln_delta_, bkz_.block_size())); }
-
-  /// Fewer samples make reduction cheaper and the last block larger.
-  [[nodiscard]] BddRun cheapest() const {
-    const BddRun wide = widest();
-    if (wide.bits == kNever) return wide;
-    // The cost is a sawtooth in the lattice's dimension, so only the foot of each tooth is tried.
-    const auto run_with = [&](Count last_block) {
-      const auto dimension = lattice_.least_dimension(ln_delta_, std::max(bkz_.block_size(), last_block),
-                                                      ln_last_to_decode(last_block, ln_delta_));
-      return dimension ? run(*dimension) : wide;
-    };
-    const Minimum best = minimise({wide.decoding_dimension, wide.lattice_dimension}, bkz_.block_size(),
-                                  kPrimalReach, [&](Count last_block) { return run_with(last_block).bits; });
-    return best.bits < wide.bits ? run_with(best.at) : wide;
-  }
-
- private:
-  [[nodiscard]] BddRun run(Count dimension) const {
-    const Decoding decoding = decode_by_last_block(lattice_.reduced(dimension, ln_delta_), model_);
-    return {add_bits(bkz_.bits(dimension), decoding.bits) + repetition_bits(decoding.ln_chance), dimension,
-            decoding.dimension};
-  }
-
-  Embedding lattice_;
-  CostModel model_;
-  Bkz bkz_;
-  double ln_delta_;
-};
+/// BDD with one block size, and with as many samples as shrink the last block. With fewer, reduction is
+/// cheaper and the last block larger.
+BddRun run_bdd(const Embedding& lattice, CostModel model, Count block_size, bool try_fewer_samples) {
+  const Bkz bkz(model, block_size);
+  const double ln_delta = ln_root_hermite(block_size);
+  const auto run = [&](Count dimension) {
+    const Decoding decoding = decode_by_last_block(lattice.reduced(dimension, ln_delta), model);
+    return BddRun{add_bits(bkz.bits(dimension), decoding.bits) + repetition_bits(decoding.ln_chance),
+                  dimension, decoding.dimension};
+  };
+  const BddRun wide = run(lattice.best_dimension(ln_delta, block_size));
+  if (!try_fewer_samples || wide.bits == kNever) return wide;
+  // The cost is a sawtooth in the lattice's dimension, so only the foot of each tooth is tried.
+  const auto run_with = [&](Count last_block) {
+    const auto dimension = lattice.least_dimension(ln_delta, std::max(block_size, last_block),
+                                                   ln_last_to_decode(last_block, ln_delta));
+    return dimension ? run(*dimension) : wide;
+  };
+  const Minimum best = minimise({wide.decoding_dimension, wide.lattice_dimension}, block_size, kPrimalReach,
+                                [&](Count last_block) { return run_with(last_block).bits; });
+  return best.bits < wide.bits ? run_with(best.at) : wide;
+}
 
 }  // namespace
 
@@ -75,15 +61,15 @@ std::optional<Attack> primal_usvp(const Problem& problem, CostModel model) {
 
 std::optional<Attack> primal_bdd(const Problem& problem, CostModel model, Count usvp_block_size) {
   const Embedding lattice(problem, normal_form_deviation(problem));
-  const auto widest_bits = [&](Count size) { return Bdd(lattice, model, size).widest().bits; };
-  const auto cheapest_bits = [&](Count size) { return Bdd(lattice, model, size).cheapest().bits; };
+  const auto widest_bits = [&](Count size) { return run_bdd(lattice, model, size, false).bits; };
+  const auto cheapest_bits = [&](Count size) { return run_bdd(lattice, model, size, true).bits; };
   // With a tiny modulus there is a second valley near uSVP's block size, where one block fills the lattice.
   const Count balanced = minimise(kBlockSizes, usvp_block_size, kPrimalReach, widest_bits).at;
   const Minimum best = std::min(minimise(kBlockSizes, balanced, kPrimalReach, cheapest_bits),
                                 minimise(kBlockSizes, usvp_block_size, kPrimalReach, cheapest_bits),
                                 [](const Minimum& a, const Minimum& b) { return a.bits < b.bits; });
   if (best.bits == kNever) return std::nullopt;
-  const BddRun run = Bdd(lattice, model, best.at).cheapest();
+  const BddRun run = run_bdd(lattice, model, best.at, true);
   return Attack{
       "bdd",
       run.bits,

@@ -3,7 +3,6 @@
 #include <tuple>
 
 #include "security/modern/decoding.h"
-#include "security/modern/nearest_plane.h"
 #include "security/modern/search.h"
 
 namespace hetool::security::modern {
@@ -13,15 +12,6 @@ constexpr Count kHybridReach = 2;
 
 /// No ridge between two valleys is this many times the lowest cost in bits.
 constexpr double kHopeless = 1.25;
-
-/// What a search minimises.
-using Objective = double (*)(const HybridRun&);
-
-double true_cost(const HybridRun& run) { return run.bits; }
-
-/// Whole numbers of trials cut terraces into the true cost, on which a descent would stop. This has none,
-/// and agrees with it once trials are many.
-double smooth_cost(const HybridRun& run) { return run.trial_bits + many_repetitions_bits(run.ln_chance); }
 
 /// The cost has a valley for each guessed weight, so the weight is the outermost choice. For one weight and
 /// block size, too few guessed coordinates make decoding fail and too many make the guesses miss.
@@ -37,7 +27,7 @@ class HybridSearch {
 
   HybridRun cheapest() {
     // Guessing nothing is a valley of its own.
-    descend(0, 0, start_, true_cost);
+    descend(0, 0, start_, &HybridRun::bits);
 
     const Range weights{0, std::min(cost_.secret().weight(), dimension_ - 1)};
     Minimum lowest;
@@ -70,14 +60,14 @@ class HybridSearch {
   double with_weight(Count weight) {
     // Far fewer coordinates than would hold this weight on average make a false valley, with few guesses.
     const Count typical = weight * dimension_ / cost_.secret().weight();
-    start_ = descend(weight, typical * 3 / 4, start_, smooth_cost);
+    start_ = descend(weight, typical * 3 / 4, start_, &HybridRun::smooth_bits);
     // The true cost is at most log2(ln 100) = 2.2 bits less than the smooth one.
     if (start_.bits > best_.bits + 4) return start_.bits;
-    return descend(weight, 0, start_, true_cost).bits;
+    return descend(weight, 0, start_, &HybridRun::bits).bits;
   }
 
   /// Finds the bottom of one weight's valley, and keeps the cheapest run that it meets on the way.
-  Point descend(Count weight, Count min_coordinates, const Point& start, Objective objective) {
+  Point descend(Count weight, Count min_coordinates, const Point& start, double HybridRun::*objective) {
     const Range coordinates{std::max({weight, min_coordinates, must_guess_ ? Count{1} : 0}),
                             std::min(cost_.secret().max_coordinates(weight), dimension_ - 1)};
     Point bottom{start.block_size, start.coordinates};
@@ -87,7 +77,7 @@ class HybridSearch {
       const Minimum found = minimise(coordinates, bottom.coordinates, kHybridReach, [&](Count guessed) {
         const HybridRun run = cost_.run(bkz, guessed, weight);
         if (run.bits < best_.bits) best_ = run;
-        return objective(run);
+        return run.*objective;
       });
       if (found.bits < bottom.bits) bottom = {block_size, found.at, found.bits};
       return found.bits;
@@ -132,7 +122,7 @@ HybridRun HybridCost::run(const Bkz& bkz, Count guessed_coordinates, Count guess
   const double trial_bits = add_bits(bkz.bits(profile.dimension), targets_bits + decoding.bits);
   return {.bits = trial_bits + repetition_bits(ln_chance),
           .trial_bits = trial_bits,
-          .ln_chance = ln_chance,
+          .smooth_bits = trial_bits + many_repetitions_bits(ln_chance),
           .block_size = bkz.block_size(),
           .guessed_coordinates = guessed_coordinates,
           .guessed_weight = guessed_weight,

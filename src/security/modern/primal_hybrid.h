@@ -10,9 +10,11 @@ namespace hetool::security::modern {
 /// One way to run a primal hybrid.
 struct HybridRun {
   double bits = kNever;
-  /// The cost and the chance of one trial.
+  /// The cost of one trial.
   double trial_bits = kNever;
-  double ln_chance = 0;
+  /// Whole numbers of trials cut terraces into `bits`, on which a descent would stop. This has none, and
+  /// agrees with it once trials are many.
+  double smooth_bits = kNever;
   Count block_size = 0;
   Count guessed_coordinates = 0;
   /// The most nonzero values that a guess holds.

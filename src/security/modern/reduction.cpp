@@ -72,6 +72,4 @@ double Bkz::short_vectors_bits(Count dimension, double log2_count) const {
          add_bits(bits(dimension), sieve_bits(last_sieve));
 }
 
-double svp_bits(CostModel model, Count dimension) { return Bkz(model, dimension).bits(dimension); }
-
 }  // namespace hetool::security::modern

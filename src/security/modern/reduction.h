@@ -34,7 +34,4 @@ class Bkz {
   double oracle_bits_;
 };
 
-/// Finding one shortest vector.
-[[nodiscard]] double svp_bits(CostModel model, Count dimension);
-
 }  // namespace hetool::security::modern
