@@ -14,7 +14,6 @@
 #include "runtime/decrypt.h"
 #include "runtime/evaluate.h"
 #include "runtime/merge.h"
-#include "runtime/shards.h"
 #include "targets.h"
 
 namespace hetool::fuzz {
@@ -101,11 +100,10 @@ void decrypt_and_print(const format::ContainerReader& file) {
 }
 
 void merge_alone(format::ContainerReader file) {
-  const bool joins = file.header().kind == format::FileKind::shard;
   std::vector<format::ContainerReader> files;
   files.push_back(std::move(file));
   os::OutputFile output("/dev/null");
-  (joins ? runtime::join_shards : runtime::stack_tables)(files, output, {.unchecked = true});
+  runtime::merge_tables(files, output, {.unchecked = true});
 }
 
 void square_first_column(format::ContainerReader file) {

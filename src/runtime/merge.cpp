@@ -1,9 +1,11 @@
 #include "runtime/merge.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 #include "compile/padding.h"
 #include "drivers/registry.h"
@@ -17,6 +19,23 @@ namespace hetool::runtime {
 namespace {
 
 using Tables = std::vector<format::ContainerReader>;
+using Shards = std::vector<const format::ContainerReader*>;
+using Place = format::ChunkLayout::Place;
+
+constexpr std::size_t kMostNamed = 20;
+
+/// Writes a table, with the ciphertext that `make` gives for each position and its place.
+template <typename Make>
+void write_table(const format::Header& header, os::OutputFile& output, const engine::Options& options,
+                 const Make& make) {
+  const os::MemoryFit memory("merge", merge_memory(header));
+  const format::ContainerWriter writer(output, header);
+  const rns::Arithmetic arithmetic(header.parameters.backend(*options.backend),
+                                   header.parameters.shape().length());
+  engine::for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
+    writer.write_ciphertext(position, make(arithmetic, position, writer.layout().locate(position)));
+  });
+}
 
 /// For each column of `first`, its position in `table`.
 std::vector<std::size_t> match_columns(const format::ContainerReader& first,
@@ -117,8 +136,6 @@ format::Header describe_stack(const Tables& tables, const std::vector<std::vecto
   return header;
 }
 
-}  // namespace
-
 format::Header stack_tables(const Tables& tables, os::OutputFile& output, const engine::Options& options) {
   for (const format::ContainerReader& table : tables) {
     require_kind(table, {format::FileKind::table}, "merge");
@@ -132,22 +149,103 @@ format::Header stack_tables(const Tables& tables, os::OutputFile& output, const 
     first_batches.push_back(first_batches.back() + table.header().batches());
   }
   format::Header header = describe_stack(tables, positions, options);
-
-  const os::MemoryFit memory("merge", merge_memory(header));
-  const format::ContainerWriter writer(output, header);
-  const rns::Arithmetic arithmetic(header.parameters.backend(*options.backend),
-                                   header.parameters.shape().length());
-  engine::for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
-    const format::ChunkLayout::Place place = writer.layout().locate(position);
+  const auto make = [&](const rns::Arithmetic& arithmetic, std::uint64_t /*position*/, const Place& place) {
     const std::size_t table =
         std::ranges::upper_bound(first_batches, place.batch) - first_batches.begin() - 1;
     rlwe::Ciphertext ciphertext = tables[table].read_ciphertext(tables[table].layout().position(
         place.batch - first_batches[table], positions[table][place.column], place.wire, place.plain_prime));
     drivers::scheme_of(header.parameters)
         .restack(arithmetic, header.parameters, header.columns[place.column], ciphertext);
-    writer.write_ciphertext(position, ciphertext);
-  });
+    return ciphertext;
+  };
+  write_table(header, output, options, make);
   return header;
+}
+
+std::string listed(std::vector<std::string> names) {
+  const std::size_t count = names.size();
+  names.resize(std::min(count, kMostNamed));
+  return fmt::format("{}{}", fmt::join(names, ", "),
+                     count > kMostNamed ? fmt::format(" and {} more", count - kMostNamed) : "");
+}
+
+/// Equal for the shards of one job: their headers differ only in their index.
+Digest job_of(const format::ContainerReader& file) {
+  format::Header header = file.header();
+  header.shard.index = 0;
+  return Hasher().add_text(format::seal(header)).finish();
+}
+
+/// The job that most belong to is taken as the right one.
+void require_one_job(const Tables& files) {
+  std::vector<Digest> jobs;
+  std::map<Digest, std::size_t> counts;
+  for (const format::ContainerReader& file : files) ++counts[jobs.emplace_back(job_of(file))];
+  const auto usual =
+      std::ranges::max_element(jobs, {}, [&counts](const Digest& job) { return counts.at(job); });
+  std::vector<std::string> foreign;
+  for (std::size_t index = 0; index < files.size(); ++index)
+    if (jobs[index] != *usual) foreign.push_back(files[index].name());
+  if (!foreign.empty())
+    throw Error(
+        ExitCode::mismatch,
+        fmt::format("{}: from another job than {}", listed(foreign), files[usual - jobs.begin()].name()),
+        "all shards need the same circuit, key, inputs, flags and count of shards");
+}
+
+Shards in_order(const Tables& files) {
+  const std::size_t count = files[0].header().shard.count;
+  Shards shards(count);
+  std::vector<std::string> problems;
+  for (const format::ContainerReader& file : files) {
+    const std::size_t index = file.header().shard.index;
+    if (const format::ContainerReader* earlier = std::exchange(shards[index], &file))
+      problems.push_back(fmt::format("shard {}/{} is repeated, in {} and {}", index + 1, count,
+                                     earlier->name(), file.name()));
+  }
+  for (std::size_t index = 0; index < count; ++index)
+    if (shards[index] == nullptr) problems.push_back(fmt::format("shard {}/{} is missing", index + 1, count));
+  if (!problems.empty())
+    throw Error(ExitCode::bad_input, listed(problems), "give the output of each eval --shard once");
+  return shards;
+}
+
+format::Header join_shards(const Tables& shards, os::OutputFile& output, const engine::Options& options) {
+  for (const format::ContainerReader& file : shards)
+    require_kind(file, {format::FileKind::shard}, "a merge of shards");
+  require_one_job(shards);
+  Shards busy = in_order(shards);
+  require_usable(shards[0], shards[0], options);
+  std::erase_if(busy, [](const format::ContainerReader* file) { return file->layout().chunks() == 0; });
+
+  format::Header header = shards[0].header();
+  header.kind = format::FileKind::table;
+  const bool adds_up = std::exchange(header.shard, {}).adds_up;
+  const auto make = [&](const rns::Arithmetic& arithmetic, std::uint64_t position, const Place& place) {
+    if (!adds_up) {
+      const format::ContainerReader& file = **std::ranges::upper_bound(
+          busy, place.batch, {},
+          [](const format::ContainerReader* shard) { return shard->header().shard.batches().last; });
+      const std::size_t batch = place.batch - file.header().shard.batches().first;
+      return file.read_ciphertext(file.layout().position(batch, place.column, place.wire, place.plain_prime));
+    }
+    rlwe::Ciphertext total = busy[0]->read_ciphertext(position);
+    for (const format::ContainerReader* file : std::span(busy).subspan(1)) {
+      const rlwe::Ciphertext term = file->read_ciphertext(position);
+      for (std::size_t part = 0; part < total.parts.size(); ++part)
+        arithmetic.add(total.parts[part], {&term.parts[part]});
+    }
+    return total;
+  };
+  write_table(header, output, options, make);
+  return header;
+}
+
+}  // namespace
+
+format::Header merge_tables(const Tables& files, os::OutputFile& output, const engine::Options& options) {
+  const bool joins = files[0].header().kind == format::FileKind::shard;
+  return joins ? join_shards(files, output, options) : stack_tables(files, output, options);
 }
 
 }  // namespace hetool::runtime

@@ -4,7 +4,6 @@
 
 #include "files.h"
 #include "report.h"
-#include "runtime/shards.h"
 
 namespace hetool::cli {
 namespace {
@@ -28,12 +27,10 @@ void run(const MergeArguments& arguments, const CommonArguments& common) {
 
   os::OutputFile output(arguments.output);
   ProgressLine progress("merge", common);
-  const bool joins = tables[0].header().kind == format::FileKind::shard;
-  const format::Header header =
-      (joins ? runtime::join_shards : runtime::stack_tables)(tables, output,
-                                                             {.unchecked = arguments.unchecked,
-                                                              .allow_repeats = arguments.allow_repeats,
-                                                              .progress = progress.callback()});
+  const format::Header header = runtime::merge_tables(tables, output,
+                                                      {.unchecked = arguments.unchecked,
+                                                       .allow_repeats = arguments.allow_repeats,
+                                                       .progress = progress.callback()});
   output.commit();
   report_written(header, arguments.output, common);
 }
