@@ -17,8 +17,6 @@ constexpr std::size_t kLookAhead = 8;
 
 class Executor {
  public:
-  using Action = std::function<void(std::size_t)>;
-
   Executor(const StepGraph& steps, const schedule::Section& section, const Action& run, const Action& release,
            const Budget& budget)
       : steps_(steps),
@@ -112,9 +110,8 @@ class Executor {
 
 }  // namespace
 
-void execute(const StepGraph& steps, const schedule::Section& section,
-             const std::function<void(std::size_t)>& run, const std::function<void(std::size_t)>& release,
-             const Budget& budget) {
+void execute(const StepGraph& steps, const schedule::Section& section, const Action& run,
+             const Action& release, const Budget& budget) {
   Executor(steps, section, run, release, budget).run_all();
 }
 

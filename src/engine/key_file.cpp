@@ -17,11 +17,4 @@ rlwe::EvaluationKey read_product_key(const format::ContainerReader& file) {
           read_key(file, {KeyPurpose::Kind::products}, file.header().parameters.keys().product_rows.size())};
 }
 
-void write_key(const format::ContainerWriter& file, const KeyPurpose& purpose,
-               std::span<const rlwe::Ciphertext> rows) {
-  parallel_for(rows.size(), [&](std::size_t row) {
-    file.write_ciphertext(file.layout().position(purpose, row), rows[row]);
-  });
-}
-
 }  // namespace hetool::engine

@@ -3,10 +3,8 @@
 #include <mutex>
 #include <vector>
 
-#include "engine/destination.h"
 #include "engine/executor.h"
 #include "engine/run.h"
-#include "schedule/forecast.h"
 
 namespace hetool::engine {
 
@@ -16,24 +14,18 @@ template <typename Step, typename Value>
 class Walker {
  public:
   Walker(const std::vector<Step>& steps, const std::vector<schedule::Section>& sections, const Run& run)
-      : steps_(steps),
-        sections_(sections),
-        forecast_(run.forecast),
-        destination_(run.destination),
-        progress_(run.options.progress),
-        values_(steps.size()),
-        last_readers_(steps.size()) {
+      : steps_(steps), sections_(sections), run_(run), values_(steps.size()), last_readers_(steps.size()) {
     // Memory to spare goes first to prepared keys, and then to steps that start before their turn.
     const std::size_t spare = run.memory.spare_bytes() / (run.parameters().shape().length() * sizeof(Word));
-    const std::size_t for_keys = forecast_.peak_limbs - forecast_.least_limbs;
-    keeps_keys_ = forecast_.keeps_keys && for_keys <= spare;
-    budget_ = {run.memory.threads(), spare - (keeps_keys_ ? for_keys : 0), forecast_.step_limbs};
+    const std::size_t for_keys = run_.forecast.peak_limbs - run_.forecast.least_limbs;
+    keeps_keys_ = run_.forecast.keeps_keys && for_keys <= spare;
+    budget_ = {run.memory.threads(), spare - (keeps_keys_ ? for_keys : 0), run_.forecast.step_limbs};
 
     for (std::size_t step = 0; step < steps.size(); ++step)
       for (const std::size_t input : steps[step].inputs) last_readers_[input] = step;
     for (const schedule::Section& section : sections)
       for (std::size_t step = section.first; step < section.last; ++step)
-        total_cost_ += forecast_.step_costs[step] *
+        total_cost_ += run_.forecast.step_costs[step] *
                        static_cast<double>(runs_of(section) * run.parameters().plain_primes());
   }
 
@@ -41,21 +33,21 @@ class Walker {
   /// its domain. Beside the operations, that has `accumulate(total, term)`.
   template <typename MakeBatch>
   void run(std::size_t plain_prime, MakeBatch make_batch) {
-    const Destination::Position start = destination_.start();
+    const Destination::Position start = run_.destination.start();
     for (std::size_t number = 0; number < sections_.size(); ++number) {
       const schedule::Section& section = sections_[number];
       if (plain_prime < start.plain_prime) {
         skip(section, runs_of(section));
         continue;
       }
-      const std::size_t first = section.each_batch ? destination_.batches().first : 0;
+      const std::size_t first = section.each_batch ? run_.destination.batches().first : 0;
       // What runs just once is done again from the totals, since only those are recorded.
       const bool is_begun = section.each_batch && plain_prime == start.plain_prime && number <= start.section;
       const std::size_t done = !is_begun ? 0 : number < start.section ? runs_of(section) : start.batches;
       if (done > 0) restore(section, done, make_batch(section, first));
       for (std::size_t index = done; index < runs_of(section); ++index) {
         run_batch(section, index == done, index > 0, make_batch(section, first + index));
-        if (section.each_batch) destination_.record({plain_prime, number, index + 1}, totals_of(section));
+        if (section.each_batch) run_.destination.record({plain_prime, number, index + 1}, totals_of(section));
       }
       for (std::size_t step = 0; step < section.last; ++step)
         if (last_readers_[step] < section.last) values_[step] = {};
@@ -65,7 +57,7 @@ class Walker {
  private:
   void skip(const schedule::Section& section, std::size_t runs) {
     for (std::size_t step = section.first; step < section.last; ++step)
-      total_cost_ -= forecast_.step_costs[step] * static_cast<double>(runs);
+      total_cost_ -= run_.forecast.step_costs[step] * static_cast<double>(runs);
   }
 
   /// Beside totals, later sections may read a prepared key.
@@ -74,7 +66,7 @@ class Walker {
     skip(section, done);
     for (std::size_t step = section.first; step < section.last; ++step)
       if (steps_[step].accumulates())
-        values_[step] = destination_.saved_total(step);
+        values_[step] = run_.destination.saved_total(step);
       else if (last_readers_[step] >= section.last)
         values_[step] = schedule::apply(steps_[step], batch, values_);
   }
@@ -87,7 +79,7 @@ class Walker {
   }
 
   [[nodiscard]] std::size_t runs_of(const schedule::Section& section) const {
-    return section.each_batch ? destination_.batches().size() : 1;
+    return section.each_batch ? run_.destination.batches().size() : 1;
   }
 
   template <typename Batch>
@@ -104,7 +96,7 @@ class Walker {
           values_[step] = std::move(result);
       }
       const std::scoped_lock lock(progress_mutex_);
-      progress_((spent_ += forecast_.step_costs[step]) / total_cost_);
+      run_.options.progress((spent_ += run_.forecast.step_costs[step]) / total_cost_);
     };
     const auto release = [&](std::size_t step) {
       if (last_readers_[step] < section.last && !is_kept(step)) values_[step] = {};
@@ -114,12 +106,10 @@ class Walker {
 
   const std::vector<Step>& steps_;
   const std::vector<schedule::Section>& sections_;
-  const schedule::Forecast& forecast_;
-  Destination& destination_;
+  const Run& run_;
   bool keeps_keys_ = false;
   Budget budget_;
 
-  const Progress& progress_;
   std::mutex progress_mutex_;
   double total_cost_ = 0;
   double spent_ = 0;

@@ -76,7 +76,7 @@ Decrypted decrypt_table(const format::ContainerReader& key, const format::Contai
     doubt = Error(failure->code(), file.name() + ": " + failure->what(), failure->hint());
   if (findings.problem && !doubt) doubt = drivers::wrong_table(file, *findings.problem);
   refuse_unless_unchecked(doubt, options);
-  return {std::move(table), findings.measured_budget_bits, doubt, std::move(findings.coarse)};
+  return {std::move(findings), std::move(table), doubt};
 }
 
 }  // namespace hetool::runtime

@@ -1,23 +1,16 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "engine/options.h"
-#include "format/container.h"
+#include "drivers/scheme.h"
 #include "table/table.h"
 
 namespace hetool::runtime {
 
-struct Decrypted {
+struct Decrypted : drivers::Decoder::Findings {
   Table table;
-  /// The least of any ciphertext.
-  double measured_budget_bits = 0;
   /// Why the table may be wrong; nothing if it is right.
   std::optional<Error> doubt;
-  /// The columns of reals that have fewer than three significant digits.
-  std::vector<std::string> coarse;
 };
 
 /// Verifies and decrypts every chunk. A doubt is refused, unless `options` are unchecked.

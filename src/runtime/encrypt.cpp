@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <numeric>
 
 #include "drivers/registry.h"
@@ -16,9 +15,7 @@ constexpr std::size_t kLeastBlockRows = 4096;
 Encoding choose_encoding(const ColumnSpec& column, const std::vector<std::string>& bit_columns,
                          const Parameters& parameters) {
   Encoding encoding =
-      parameters.encoding_for(column, std::ranges::any_of(bit_columns, [&column](const std::string& name) {
-                                return names_match(name, column.name);
-                              }));
+      parameters.encoding_for(column, Schema{.bit_columns = bit_columns}.wants_bits(column.name));
   if (const std::optional<std::string> overflow = parameters.plaintexts().overflow_of(column.type, encoding))
     throw Error(ExitCode::wrong_result,
                 fmt::format("column \"{}\" of type {} {}", column.name, column.type.to_string(), *overflow),

@@ -24,6 +24,15 @@ const char* hint_for(format::FileKind misplaced) {
   }
 }
 
+void require_sound(const format::ContainerReader& table) {
+  const format::Header& header = table.header();
+  for (const StoredColumn& column : header.columns)
+    if (header.kind != format::FileKind::upload &&
+        !drivers::scheme_of(header.parameters).is_sound(header.parameters, column))
+      format::fail_damaged(table.name(), fmt::format("column \"{}\" does not hold ciphertexts of its scheme",
+                                                     column.spec.name));
+}
+
 }  // namespace
 
 void require_kind(const format::ContainerReader& file, const std::vector<format::FileKind>& kinds,
@@ -55,15 +64,6 @@ void require_usable(const format::ContainerReader& table, const format::Containe
     throw Error(ExitCode::wrong_result, table.name() + " was computed with --unchecked, so it may be wrong",
                 "pass --unchecked to use it anyway");
   require_sound(table);
-}
-
-void require_sound(const format::ContainerReader& table) {
-  const format::Header& header = table.header();
-  for (const StoredColumn& column : header.columns)
-    if (header.kind != format::FileKind::upload &&
-        !drivers::scheme_of(header.parameters).is_sound(header.parameters, column))
-      format::fail_damaged(table.name(), fmt::format("column \"{}\" does not hold ciphertexts of its scheme",
-                                                     column.spec.name));
 }
 
 double predicted_budget_bits(const format::ContainerReader& table) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,13 +14,11 @@ namespace hetool::runtime {
 void require_kind(const format::ContainerReader& file, const std::vector<format::FileKind>& kinds,
                   std::string_view role);
 
-/// Refuses a table that was not made with this key's set, or that is marked as unchecked unless `options` say
-/// so.
+/// Refuses a table that does not hold ciphertexts of this key's set, or that is marked as unchecked unless
+/// `options` say so.
 void require_usable(const format::ContainerReader& table, const format::ContainerReader& key,
                     const engine::Options& options);
 
-/// Refuses a table whose columns do not hold ciphertexts of its scheme. `require_usable` includes this.
-void require_sound(const format::ContainerReader& table);
 /// The least that any column's bound leaves.
 [[nodiscard]] double predicted_budget_bits(const format::ContainerReader& table);
 /// Refuses a table whose rightness shows only when it is decrypted, as an input of anything else.

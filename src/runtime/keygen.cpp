@@ -1,10 +1,9 @@
 #include "runtime/keygen.h"
 
 #include <algorithm>
-#include <array>
 
+#include "base/parallel.h"
 #include "drivers/registry.h"
-#include "engine/key_file.h"
 #include "os/key_folder.h"
 #include "rlwe/rotation.h"
 #include "runtime/memory_needs.h"
@@ -16,42 +15,44 @@ format::KeyId generate_keys(const Parameters& parameters, const std::filesystem:
                             const engine::Options& options, const Passphrase& passphrase) {
   const os::KeyFolder claimed(folder, replace);
   const os::MemoryFit memory("keygen", keygen_memory(parameters, !passphrase.empty()));
-  std::array<os::OutputFile, 3> files{
-      os::OutputFile(folder / os::kSecretKeyName, os::OutputFile::Access::owner_only),
-      os::OutputFile(folder / os::kPublicKeyName), os::OutputFile(folder / os::kEvalKeyName)};
+  os::OutputFile secret_output(folder / os::kSecretKeyName, os::OutputFile::Access::owner_only);
+  os::OutputFile public_output(folder / os::kPublicKeyName);
+  os::OutputFile eval_output(folder / os::kEvalKeyName);
   format::KeyId key_id;
   std::copy_n(public_seed().begin(), key_id.size(), key_id.begin());
+  const auto header_of = [&](format::FileKind kind) { return format::key_header(kind, parameters, key_id); };
   const auto secret_header = [&](format::FileKind kind) {
-    format::Header header = format::key_header(kind, parameters, key_id);
+    format::Header header = header_of(kind);
     if (!passphrase.empty()) header.protection = KeyDerivation::with_fresh_salt();
     return header;
   };
-  const format::ContainerWriter secret_file(files[0], secret_header(format::FileKind::secret_key));
-  const format::ContainerWriter public_file(
-      files[1], format::key_header(format::FileKind::public_key, parameters, key_id));
-  const format::ContainerWriter eval_file(files[2],
-                                          format::key_header(format::FileKind::eval_key, parameters, key_id));
+  const format::ContainerWriter secret_file(secret_output, secret_header(format::FileKind::secret_key));
+  const format::ContainerWriter public_file(public_output, header_of(format::FileKind::public_key));
+  const format::ContainerWriter eval_file(eval_output, header_of(format::FileKind::eval_key));
 
   const std::unique_ptr<ring::Ring> ring = parameters.make_ring(*options.backend);
   const auto [secret, evaluation] = drivers::scheme_of(parameters).make_keys(*ring, parameters);
   const KeyLayout& layout = parameters.keys();
+  const auto write_key = [&eval_file](const KeyPurpose& purpose, std::span<const rlwe::Ciphertext> rows) {
+    parallel_for(rows.size(), [&](std::size_t row) {
+      eval_file.write_ciphertext(eval_file.layout().position(purpose, row), rows[row]);
+    });
+  };
 
   secret_file.write_secret(secret, passphrase);
   public_file.write_ciphertext(0, evaluation.public_key);
   if (!layout.product_rows.empty()) {
-    engine::write_key(eval_file, {KeyPurpose::Kind::encryption}, {&evaluation.public_key, 1});
-    engine::write_key(eval_file, {KeyPurpose::Kind::products}, evaluation.relinearisation);
+    write_key({KeyPurpose::Kind::encryption}, {&evaluation.public_key, 1});
+    write_key({KeyPurpose::Kind::products}, evaluation.relinearisation);
   }
   const std::vector<std::size_t>& rotations = layout.rotations;
   for (std::size_t index = 0; index < rotations.size(); ++index) {
     options.progress(static_cast<double>(index + 1) / static_cast<double>(rotations.size() + 1));
-    engine::write_key(eval_file, KeyPurpose::rotation(rotations[index]),
-                      rlwe::make_rotation_key(*ring, secret, parameters.crypto().sigma, rotations[index],
-                                              layout.rotation_basis, layout.rotation_rows));
+    write_key(KeyPurpose::rotation(rotations[index]),
+              rlwe::make_rotation_key(*ring, secret, parameters.crypto().sigma, rotations[index],
+                                      layout.rotation_basis, layout.rotation_rows));
   }
-  std::vector<os::OutputFile*> finished;
-  finished.reserve(files.size() + 1);
-  for (os::OutputFile& file : files) finished.push_back(&file);
+  std::vector<os::OutputFile*> finished{&secret_output, &public_output, &eval_output};
   std::optional<os::OutputFile> upload_file;
   if (!parameters.spec().keys.transcipher.empty()) {
     upload_file.emplace(folder / os::kUploadKeyName, os::OutputFile::Access::owner_only);
