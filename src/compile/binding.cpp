@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/log.h"
-#include "compile/computation.h"
+#include "compile/padding.h"
 
 namespace hetool::compile {
 namespace {
@@ -49,15 +49,6 @@ ColumnRef find_column(const std::string& name, const std::vector<Source>& source
               "add the table that holds it");
 }
 
-Error wrong_type(const Source& source, const ColumnSpec& wanted, const ColumnType& found,
-                 const std::string& user) {
-  return {
-      ExitCode::bad_input,
-      fmt::format("{}: column \"{}\": {} takes {}, found {}", source.file, wanted.name, user,
-                  wanted.type.to_string().substr(0, kLongestList), found.to_string().substr(0, kLongestList)),
-      "run the circuit that the table was made for"};
-}
-
 void require_pair(const Source& a, const Source& b) {
   if (a.rows_skipped || b.rows_skipped)
     throw Error(ExitCode::bad_input,
@@ -78,7 +69,6 @@ void require_pair(const Source& a, const Source& b) {
 }
 
 void pair_rows(Binding& binding, std::set<std::size_t> used, const std::vector<Source>& sources) {
-  for (const KeptColumn& column : binding.kept) used.insert(column.origin.source);
   // Where the columns that are read leave the rows open, all tables count. Otherwise count() and sum() would
   // change with the other outputs of a program.
   const bool reads_nothing = used.empty();
@@ -113,20 +103,8 @@ void pair_rows(Binding& binding, std::set<std::size_t> used, const std::vector<S
   binding.sources = std::move(used);
 }
 
-std::vector<KeptColumn> find_kept(const std::vector<std::string>& names, const std::vector<Source>& sources) {
-  std::vector<KeptColumn> kept;
-  for (const std::string& name : names) {
-    const ColumnRef ref = find_column(name, sources, "--keep");
-    const ColumnSpec& stored = sources[ref.source].columns[ref.column].spec;
-    kept.push_back(
-        {{names_match(name, stored.name) ? stored.name : full_name(sources[ref.source], stored), stored.type},
-         ref});
-  }
-  return kept;
-}
-
-void require_room(const std::vector<KeptColumn>& kept, std::vector<ColumnSpec> outputs) {
-  for (const KeptColumn& column : kept) {
+void require_room(const std::vector<language::InputColumn>& kept, std::vector<ColumnSpec> outputs) {
+  for (const language::InputColumn& column : kept) {
     const std::string& name = column.spec.name;
     if (std::ranges::any_of(outputs,
                             [&name](const ColumnSpec& output) { return names_match(output.name, name); }))
@@ -142,6 +120,45 @@ void require_room(const std::vector<KeptColumn>& kept, std::vector<ColumnSpec> o
 
 }  // namespace
 
+std::vector<Source> sources_of(const std::vector<engine::Input>& inputs) {
+  std::vector<Source> sources;
+  for (const engine::Input& input : inputs) {
+    Source& source = sources.emplace_back(Source{input.file, input.label});
+    if (const format::ContainerReader* file = input.encrypted()) {
+      source.rows = file->header().rows();
+      source.rows_skipped = file->header().rows_skipped;
+      source.segments = file->header().row_layout.segments();
+      for (const StoredColumn& column : file->header().columns)
+        source.columns.push_back({.spec = column.spec,
+                                  .encoding = column.encoding,
+                                  .padding = padding_of(*file, source.columns.size())});
+      continue;
+    }
+    const auto& table = std::get<Table>(input.content);
+    source.rows = table.rows;
+    source.rows_skipped = table.rows_skipped;
+    for (const Column& column : table.columns)
+      source.columns.push_back({.spec = column.spec, .encrypted = false});
+  }
+  return sources;
+}
+
+std::vector<Source> sources_with_constants(const std::vector<engine::Input>& inputs) {
+  std::vector<Source> sources = sources_of(inputs);
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    if (inputs[index].encrypted() != nullptr || sources[index].rows != 1) continue;
+    for (std::size_t position = 0; position < sources[index].columns.size(); ++position) {
+      language::InputColumn& column = sources[index].columns[position];
+      const ClearInput cell = inputs[index].clear(position);
+      if (column.spec.type.is_real())
+        column.constant = Decimal::unpack(cell.value(0)).value();
+      else
+        column.encoding.narrowed = {cell.integer(0), cell.integer(0)};
+    }
+  }
+  return sources;
+}
+
 void Binding::announce() const {
   for (const std::string& notice : notices) logging::info("{}", notice);
 }
@@ -151,7 +168,9 @@ Bound bind(const Computation& computation, const std::vector<std::string>& kept,
   const Circuit* circuit = circuit_of(computation);
   const std::string user = circuit != nullptr ? circuit->name() : "the program";
   const WantedColumns wanted = columns_wanted_by(computation);
-  Binding binding{.kept = find_kept(kept, sources)};
+  Binding binding;
+  std::set<std::size_t> used;
+  for (const std::string& name : kept) used.insert(find_column(name, sources, "--keep").source);
   std::vector<std::string> names = wanted.names;
   std::vector<std::string> numbers;
   for (const Source& source : wanted.takes_numbers ? std::span(sources) : std::span<const Source>())
@@ -164,7 +183,6 @@ Bound bind(const Computation& computation, const std::vector<std::string>& kept,
     }
   // The ranges of aggregates depend on the rows, so those come first. A name that no table has is refused
   // below.
-  std::set<std::size_t> used;
   for (const std::string& name : names)
     if (circuit != nullptr || !matching_columns(name, sources).empty())
       used.insert(find_column(name, sources, user).source);
@@ -174,28 +192,32 @@ Bound bind(const Computation& computation, const std::vector<std::string>& kept,
     const ColumnRef ref = binding.inputs.emplace_back(find_column(name, sources, user));
     language::InputColumn found = sources[ref.source].columns[ref.column];
     if (wanted.takes_numbers) found.spec.name = name;
-    if (declared && !accepts(computation, *declared, found))
-      throw wrong_type(sources[ref.source], {name, *declared}, found.spec.type, user);
-    return found;
+    if (!declared || accepts(computation, *declared, found)) return found;
+    throw Error(ExitCode::bad_input,
+                fmt::format("{}: column \"{}\": {} takes {}, found {}", sources[ref.source].file, name, user,
+                            declared->to_string().substr(0, kLongestList),
+                            found.spec.type.to_string().substr(0, kLongestList)),
+                "run the circuit that the table was made for");
   };
   Job job = make_job(computation, {find, {binding.rows, binding.rows}, modulus, numbers});
   if (job.summary_rows() > 0 && !kept.empty())
     throw Error(
         ExitCode::bad_input, "--keep: a column has a value for each row, but this program gives a summary",
         "leave out --keep; a statement that ends in \"by COLUMN\" names each group in the first column");
-  require_room(binding.kept, specs_of(job.outputs()));
-  for (const auto& [spec, origin] : binding.kept)
-    job.kept.emplace_back(sources[origin.source].columns[origin.column]).spec = spec;
+  for (const std::string& name : kept) {
+    const ColumnRef ref = binding.inputs.emplace_back(find_column(name, sources, "--keep"));
+    ColumnSpec& spec = job.kept.emplace_back(sources[ref.source].columns[ref.column]).spec;
+    if (!names_match(name, spec.name)) spec.name = full_name(sources[ref.source], spec);
+  }
+  require_room(job.kept, specs_of(job.outputs()));
   return {std::move(binding), std::move(job)};
 }
 
 std::vector<engine::Feed> feeds_of(const Binding& binding, const std::vector<engine::Input>& inputs) {
   std::vector<engine::Feed> feeds;
-  const auto add = [&](const ColumnRef& ref) {
-    feeds.push_back({inputs[ref.source].encrypted(), ref.column, inputs[ref.source].clear(ref.column)});
-  };
-  std::ranges::for_each(binding.inputs, add);
-  std::ranges::for_each(binding.kept, add, &KeptColumn::origin);
+  feeds.reserve(binding.inputs.size());
+  for (const auto& [source, column] : binding.inputs)
+    feeds.push_back({inputs[source].encrypted(), column, inputs[source].clear(column)});
   return feeds;
 }
 

@@ -4,9 +4,9 @@
 
 namespace hetool::compile {
 
-std::unique_ptr<Plan> compile(const std::function<void(const Offer&)>& lower, const Parameters& parameters,
-                              const StoredInputs& inputs, const Demands& demands) {
-  std::unique_ptr<Plan> best;
+Plan compile(const std::function<void(const Offer&)>& lower, const Parameters& parameters,
+             const StoredInputs& inputs, const Demands& demands) {
+  std::optional<Plan> best;
   const auto is_better = [&](const Plan& plan) {
     if (!best) return true;
     if (plan.problems.empty() != best->problems.empty()) return plan.problems.empty();
@@ -28,15 +28,15 @@ std::unique_ptr<Plan> compile(const std::function<void(const Offer&)>& lower, co
   const auto offer = [&](const Candidates& candidates) {
     for (const std::shared_ptr<const Gates>& gates : candidates)
       attempt([&] {
-        std::unique_ptr<Plan> plan = gates->schedule(parameters, inputs, demands);
-        plan->gates = gates;
-        if (is_better(*plan)) best = std::move(plan);
+        Plan plan = gates->schedule(parameters, inputs, demands);
+        plan.gates = gates;
+        if (is_better(plan)) best = std::move(plan);
       });
     return best && best->problems.empty();
   };
   attempt([&] { lower(offer); });
   if (!best) std::rethrow_exception(refusal);
-  return best;
+  return std::move(*best);
 }
 
 }  // namespace hetool::compile

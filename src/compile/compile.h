@@ -15,8 +15,7 @@ using Offer = std::function<bool(const Candidates&)>;
 
 /// `lower` offers candidates, the most welcome first. This gives the fastest right plan of the first offer
 /// that has one, or else the plan that comes closest.
-[[nodiscard]] std::unique_ptr<Plan> compile(const std::function<void(const Offer&)>& lower,
-                                            const Parameters& parameters, const StoredInputs& inputs,
-                                            const Demands& demands);
+[[nodiscard]] Plan compile(const std::function<void(const Offer&)>& lower, const Parameters& parameters,
+                           const StoredInputs& inputs, const Demands& demands);
 
 }  // namespace hetool::compile

@@ -1,16 +1,86 @@
 #include "compile/computation.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
 
+#include "base/decimal.h"
 #include "base/utf8.h"
+#include "circuit/ciphers/simon.h"
 #include "circuit/netlist/netlist.h"
 #include "circuit/rewrite/rewrite.h"
-#include "compile/builtins.h"
 #include "language/builtins/statistics.h"
 #include "language/syntax/parser.h"
 
 namespace hetool::compile {
+namespace {
+
+struct Cipher {
+  simon::Variant variant;
+  simon::Direction direction;
+};
+
+std::optional<Cipher> find_cipher(std::string_view name) {
+  const std::string canonical = builtin_name(name);
+  for (const simon::Variant& variant : simon::variants())
+    for (const simon::Direction direction : {simon::Direction::encrypt, simon::Direction::decrypt})
+      if (simon::name(variant, direction) == canonical) return Cipher{variant, direction};
+  return std::nullopt;
+}
+
+}  // namespace
+
+BuiltinOptions parse_settings(const std::vector<std::string>& assignments) {
+  BuiltinOptions settings;
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos || equals == 0)
+      throw Error(ExitCode::bad_input, fmt::format("--set: expected NAME=VALUE, found \"{}\"", assignment),
+                  "for example --set rounds=8");
+    if (!settings.emplace(assignment.substr(0, equals), assignment.substr(equals + 1)).second)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("--set: \"{}\" is given twice", assignment.substr(0, equals)));
+  }
+  return settings;
+}
+
+bool is_builtin(std::string_view name) { return find_cipher(name) || language::names_statistics(name); }
+
+std::string builtin_name(std::string_view name) {
+  std::string canonical;
+  for (const char letter : name)
+    if (letter != '-' || canonical != "simon")
+      canonical += letter == '/' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return canonical;
+}
+
+Circuit builtin_circuit(std::string_view name, const BuiltinOptions& settings) {
+  const std::optional<Cipher> cipher = find_cipher(name);
+  if (!cipher) {
+    std::string names;
+    for (const simon::Variant& variant : simon::variants())
+      names += simon::name(variant, simon::Direction::encrypt) + ", ";
+    throw Error(
+        ExitCode::bad_input, fmt::format("there is no circuit \"{}\"", name),
+        fmt::format(
+            "the circuits are {}each of them with -decrypt, stats, logreg, and files: a program (.he), "
+            "Bristol, BLIF or AIGER",
+            names));
+  }
+  std::size_t rounds = cipher->variant.rounds;
+  for (const auto& [setting, value] : settings) {
+    if (setting != "rounds")
+      throw Error(ExitCode::bad_input, fmt::format("--set: {} has no setting \"{}\"", name, setting),
+                  "its one setting is rounds");
+    rounds = parse_decimal(value).value_or(0);
+    if (rounds < 1 || rounds > cipher->variant.rounds)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("--set rounds: expected 1 to {}, found \"{}\"", cipher->variant.rounds, value));
+  }
+  return simon::circuit(cipher->variant, cipher->direction, rounds);
+}
 
 Computation read_computation(const std::string& file_name, std::string bytes) {
   const std::optional<netlist::Format> format =

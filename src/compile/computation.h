@@ -25,6 +25,12 @@ using Computation = std::variant<Circuit, Netlist, language::Query>;
 /// A netlist if it looks like one, and otherwise a program.
 [[nodiscard]] Computation read_computation(const std::string& file_name, std::string bytes);
 
+[[nodiscard]] BuiltinOptions parse_settings(const std::vector<std::string>& assignments);
+[[nodiscard]] bool is_builtin(std::string_view name);
+/// The one spelling of a built-in, as parameters record it: SIMON-64/128 is simon64-128.
+[[nodiscard]] std::string builtin_name(std::string_view name);
+/// One of the ciphers. Refuses an unknown name, and a setting that the circuit does not have.
+[[nodiscard]] Circuit builtin_circuit(std::string_view name, const BuiltinOptions& settings);
 /// A built-in cipher or program. Refuses an unknown name, and a setting that it does not have.
 [[nodiscard]] Computation builtin_computation(std::string_view name, const BuiltinOptions& settings);
 

@@ -33,6 +33,9 @@ struct Job {
   std::vector<language::InputColumn> ports;
   /// Columns that pass through. They count as further inputs.
   std::vector<language::InputColumn> kept;
+  /// By input, for those that an earlier job of a chain computes: its place among the `outputs` of all those
+  /// jobs.
+  std::map<std::size_t, std::size_t> computed;
   /// By input, for those that come under a cipher.
   std::map<std::size_t, transcipher::Placement> uploads;
   transcipher::Stream stream = transcipher::Stream::exact;

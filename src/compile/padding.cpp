@@ -1,8 +1,5 @@
 #include "compile/padding.h"
 
-#include <algorithm>
-#include <cmath>
-
 namespace hetool::compile {
 
 PaddingFacts padding_of(const format::ContainerReader& table, std::size_t column) {
@@ -11,14 +8,6 @@ PaddingFacts padding_of(const format::ContainerReader& table, std::size_t column
   // An upload gets its padding when it is read.
   if (header.kind == format::FileKind::upload || header.row_layout.unused_slots() == 0) return {};
   return PaddingFacts::of(header.columns[column].encoding.padding);
-}
-
-Padding public_padding(const Job& job) {
-  const auto has_first_row = [](const language::InputColumn& column) { return column.padding.is_first_row; };
-  return job.summary_rows() == 0 && std::ranges::all_of(job.inputs(), has_first_row) &&
-                 std::ranges::all_of(job.kept, has_first_row)
-             ? Padding::first_row
-             : Padding::zero;
 }
 
 Padding stored_padding(const PaddingFacts& facts, const format::Header& table) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -62,8 +63,8 @@ struct Reads {
 
 class Gates;
 
-/// What `paramgen` and `eval` read off a plan.
-struct PlanFacts {
+/// A job with every choice made, for one set of parameters.
+struct Plan {
   std::shared_ptr<const Gates> gates;
   std::vector<StoredColumn> outputs;
   /// Why the result may be wrong.
@@ -76,19 +77,10 @@ struct PlanFacts {
   std::optional<std::string> problem_with_splitting;
   /// The most primes of a rotation key that any step uses.
   std::size_t rotation_primes = 0;
-};
 
-/// A job with every choice made, for one set of parameters.
-class Plan : public PlanFacts {
- public:
-  explicit Plan(PlanFacts facts) : PlanFacts(std::move(facts)) {}
-  Plan(const Plan&) = delete;
-  Plan& operator=(const Plan&) = delete;
-  virtual ~Plan() = default;
-
-  [[nodiscard]] virtual Reads reads(const Parameters& parameters) const = 0;
-  /// A plan runs once.
-  virtual void run(const engine::Run& run) = 0;
+  /// These two need the gates, and a plan runs once.
+  std::function<Reads()> reads;
+  std::function<void(const engine::Run&)> run;
 };
 
 /// A job in the gates of one scheme. They serve any parameters of it.
@@ -111,9 +103,8 @@ class Gates {
   /// For each output.
   [[nodiscard]] virtual std::vector<PaddingFacts> padding() const = 0;
   /// The plan depends only on the arguments, never on the machine. It throws if a key or a level is missing.
-  [[nodiscard]] virtual std::unique_ptr<Plan> schedule(const Parameters& parameters,
-                                                       const StoredInputs& inputs,
-                                                       const Demands& demands) const = 0;
+  [[nodiscard]] virtual Plan schedule(const Parameters& parameters, const StoredInputs& inputs,
+                                      const Demands& demands) const = 0;
 };
 
 }  // namespace hetool::compile

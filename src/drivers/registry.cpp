@@ -24,15 +24,12 @@ const Scheme& scheme_of(const Parameters& parameters) {
 }
 
 const Scheme& scheme_for(const search::Request& request) {
-  const auto has_real_results = [&request] {
-    const search::Chain chain =
-        search::follow_chain(request, {request.most_rows(), request.most_rows()},
-                             request.plain_modulus.value_or(search::kDefaultPlainModulus));
-    return std::ranges::any_of(chain.jobs, &compile::Job::has_reals);
-  };
-  const bool has_reals = (request.type && request.type->is_real()) ||
-                         std::ranges::any_of(request.columns, &ColumnType::is_real, &ColumnSpec::type) ||
-                         has_real_results();
+  const Range rows{request.most_rows(), request.most_rows()};
+  const Word modulus = request.plain_modulus.value_or(search::kDefaultPlainModulus);
+  const bool has_reals =
+      (request.type && request.type->is_real()) ||
+      std::ranges::any_of(request.columns, &ColumnType::is_real, &ColumnSpec::type) ||
+      std::ranges::any_of(search::follow_chain(request, rows, modulus).jobs, &compile::Job::has_reals);
   return first_scheme([&](const Scheme* scheme) { return scheme->suits(request, has_reals); });
 }
 

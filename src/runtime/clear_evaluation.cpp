@@ -15,22 +15,22 @@ namespace {
 /// What the most gates may take.
 constexpr std::uint64_t kLoweringBytes = std::uint64_t{1} << 30;
 
-Table with_kept_columns(Table table, const compile::Binding& binding,
-                        const std::vector<engine::Input>& inputs) {
+Table with_kept_columns(Table table, const compile::Job& job, const std::vector<engine::Feed>& feeds) {
   BitPlane words(plane_words(table.rows));
-  for (const compile::KeptColumn& kept : binding.kept) {
-    Column& column = table.columns.emplace_back(std::move(blank_table({kept.spec}, table.rows).columns[0]));
+  for (std::size_t index = 0; index < job.kept.size(); ++index) {
+    Column& column =
+        table.columns.emplace_back(std::move(blank_table({job.kept[index].spec}, table.rows).columns[0]));
     for (std::size_t plane = 0; plane < column.planes.size(); ++plane) {
-      inputs[kept.origin.source].clear(kept.origin.column).copy_rows(plane, words);
+      feeds[job.inputs().size() + index].clear.copy_rows(plane, words);
       store_rows(column.planes[plane], table.rows, 0, words);
     }
   }
   return table;
 }
 
-void require_memory_for(std::vector<ColumnSpec> outputs, const compile::Binding& binding, std::size_t rows,
+void require_memory_for(std::vector<ColumnSpec> outputs, const compile::Job& job, std::size_t rows,
                         std::uint64_t working_bytes = 0) {
-  for (const compile::KeptColumn& kept : binding.kept) outputs.push_back(kept.spec);
+  for (const language::InputColumn& kept : job.kept) outputs.push_back(kept.spec);
   // One more plane is at hand while a table is made, and the text of some rows while it is printed.
   constexpr std::uint64_t kTextBytes = std::uint64_t{1} << 20;
   outputs.emplace_back();
@@ -63,15 +63,16 @@ Table evaluate_in_clear(const compile::Computation& computation, const std::vect
                         const std::vector<engine::Input>& inputs, Word modulus) {
   const auto [binding, job] = compile::bind(computation, kept, compile::sources_of(inputs), modulus);
   binding.announce();
-  std::vector<ClearInput> columns = compile::Tables{compile::feeds_of(binding, inputs)}.clear_inputs();
-  columns.resize(binding.inputs.size());
+  const compile::Tables tables{compile::feeds_of(binding, inputs)};
+  std::vector<ClearInput> columns = tables.clear_inputs();
+  columns.resize(job.inputs().size());
   if (const Circuit* circuit = compile::circuit_of(computation)) {
-    require_memory_for(specs_of(circuit->outputs()), binding, binding.rows,
+    require_memory_for(specs_of(circuit->outputs()), job, binding.rows,
                        circuit->gates().size() * kClearWordsAtOnce * sizeof(Word));
-    return with_kept_columns(evaluate_clear(*circuit, columns, binding.rows), binding, inputs);
+    return with_kept_columns(evaluate_clear(*circuit, columns, binding.rows), job, tables.feeds);
   }
   const language::Analysis& analysis = job.analysis.value();
-  require_memory_for(specs_of(analysis.outputs), binding,
+  require_memory_for(specs_of(analysis.outputs), job,
                      analysis.summary_rows > 0 ? analysis.summary_rows : binding.rows);
   Table table = language::Interpreter(analysis, columns, binding.rows).outputs();
   std::vector<Guard> guards;
@@ -79,7 +80,7 @@ Table evaluate_in_clear(const compile::Computation& computation, const std::vect
   for (const language::OutputColumn& output : analysis.outputs) guards.push_back({output.guard});
   if (const std::optional<Error> failure = remove_guards(table, guards)) throw Error(*failure);
   check_encryptable(computation, kept, inputs, modulus);
-  return with_kept_columns(std::move(table), binding, inputs);
+  return with_kept_columns(std::move(table), job, tables.feeds);
 }
 
 }  // namespace hetool::runtime

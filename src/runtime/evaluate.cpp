@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "base/log.h"
+#include "base/parallel.h"
 #include "compile/padding.h"
 #include "drivers/registry.h"
 #include "format/uploads.h"
 #include "runtime/file_checks.h"
 #include "runtime/memory_needs.h"
 #include "runtime/origins.h"
-#include "runtime/verification.h"
 
 namespace hetool::runtime {
 namespace {
@@ -32,14 +34,16 @@ compile::Bound bind_to_tables(const compile::Computation& computation, const std
   auto& [binding, job] = bound;
   binding.announce();
   const format::RowLayout rows(binding.segments, parameters.slots());
-  const std::vector<engine::Feed>& feeds =
-      job.tables
-          .emplace(compile::Tables{compile::feeds_of(binding, inputs), rows, compile::public_padding(job),
-                                   options.shares(parameters) && rows.unused_slots() > 0})
-          .feeds;
+  // The first row is harmless as padding at no cost, but only beside tables that have it too.
+  const auto has_first_row = [](const language::InputColumn& column) { return column.padding.is_first_row; };
+  const bool pads_with_first = job.summary_rows() == 0 && std::ranges::all_of(job.inputs(), has_first_row) &&
+                               std::ranges::all_of(job.kept, has_first_row);
+  const std::vector<engine::Feed> feeds = compile::feeds_of(binding, inputs);
+  job.tables = {feeds, rows, pads_with_first ? Padding::first_row : Padding::zero,
+                options.shares(parameters) && rows.unused_slots() > 0};
 
   if (std::ranges::none_of(feeds, &engine::Feed::file) &&
-      (!binding.inputs.empty() || std::ranges::none_of(inputs, &engine::Input::encrypted)))
+      (!job.inputs().empty() || std::ranges::none_of(inputs, &engine::Input::encrypted)))
     throw Error(ExitCode::bad_input, "none of the circuit's inputs is encrypted",
                 "encrypt one, or compute in the clear with --clear");
   if (job.has_reals() && !plaintexts.holds_reals)
@@ -48,7 +52,7 @@ compile::Bound bind_to_tables(const compile::Computation& computation, const std
         job.analysis.value().graph.query().origin +
             " computes on real numbers, but these keys are for integers",
         "make parameters for it with hetool paramgen --circuit or -e, or with --depth L --scheme ckks");
-  for (const compile::KeptColumn& column : binding.kept)
+  for (const language::InputColumn& column : job.kept)
     static_cast<void>(parameters.encoding_for(column.spec, false));
   for (std::size_t input = 0; input < feeds.size(); ++input)
     if (const format::ContainerReader* file = feeds[input].file;
@@ -59,8 +63,8 @@ compile::Bound bind_to_tables(const compile::Computation& computation, const std
   return bound;
 }
 
-std::unique_ptr<compile::Plan> plan_for(const compile::Job& job, const Parameters& parameters,
-                                        const engine::Options& options) {
+compile::Plan plan_for(const compile::Job& job, const Parameters& parameters,
+                       const engine::Options& options) {
   const compile::Tables& tables = job.tables.value();
   const std::size_t batches = tables.rows.batches();
   // Only the shards that have a batch add their noise to a summary.
@@ -135,6 +139,45 @@ format::Header describe_result(const compile::Plan& plan, const compile::Bound& 
   return header;
 }
 
+/// A damaged file is refused even where the damage is in what this run does not read: other wires and keys,
+/// batches that an earlier run did, or the key of a run with no work. A shard looks only at its own batches
+/// of a table.
+void verify_unread_chunks(const std::vector<engine::Input>& inputs, const engine::Run& run,
+                          const compile::Reads& reads) {
+  const engine::Destination& destination = run.destination;
+  // By file, column and wire. In an evaluation key, those are a key and its row.
+  std::set<std::tuple<const format::ContainerReader*, std::size_t, std::size_t>> read;
+  for (const auto& [input, wire] : reads.wires)
+    read.emplace(run.feeds[input].file, run.feeds[input].column, wire);
+  const std::vector<KeyPurpose>& keys = run.key.header().keys;
+  for (const auto& [purpose, rows] : reads.key_rows)
+    for (std::size_t row = 0; row < rows; ++row)
+      read.emplace(&run.key, std::ranges::find(keys, purpose) - keys.begin(), row);
+
+  const auto verify_unless_read = [&](const format::ContainerReader& file, std::uint64_t first,
+                                      std::uint64_t last) {
+    parallel_for(last - first, [&](std::size_t offset) {
+      const format::ChunkLayout::Place place = file.layout().locate(first + offset);
+      if (destination.skips_work() || !read.contains({&file, place.column, place.wire}))
+        file.verify(first + offset);
+    });
+  };
+  verify_unless_read(run.key, 0, run.key.layout().chunks());
+  for (const engine::Input& input : inputs) {
+    const format::ContainerReader* file = input.encrypted();
+    if (file == nullptr) continue;
+    const format::ChunkLayout& layout = file->layout();
+    // An upload is small, and its chunks do not follow the batches.
+    const bool is_split = destination.header().kind == format::FileKind::shard &&
+                          file->header().kind == format::FileKind::table && file->header().rows() > 1;
+    const auto start_of = [&](std::size_t batch) {
+      return std::min(layout.position(batch, 0, 0, 0), layout.chunks());
+    };
+    verify_unless_read(*file, is_split ? start_of(destination.batches().first) : 0,
+                       is_split ? start_of(destination.batches().last) : layout.chunks());
+  }
+}
+
 }  // namespace
 
 format::Header evaluate(const compile::Computation& computation, const std::vector<std::string>& kept,
@@ -148,22 +191,22 @@ format::Header evaluate(const compile::Computation& computation, const std::vect
   const Parameters& parameters = key.header().parameters;
   const compile::Bound bound = bind_to_tables(computation, kept, inputs, parameters, options);
   const compile::Tables& tables = bound.job.tables.value();
-  const std::unique_ptr<compile::Plan> plan = plan_for(bound.job, parameters, options);
-  require_right(*plan, compile::name_of(computation), options);
+  const compile::Plan plan = plan_for(bound.job, parameters, options);
+  require_right(plan, compile::name_of(computation), options);
 
-  format::Header header = describe_result(*plan, bound, key, inputs);
+  format::Header header = describe_result(plan, bound, key, inputs);
   header.unchecked = options.unchecked;
-  const compile::Reads reads = plan->reads(parameters);
-  const os::MemoryFit memory("eval", eval_memory(plan->forecast, parameters, reads.public_bytes));
+  const compile::Reads reads = plan.reads();
+  const os::MemoryFit memory("eval", eval_memory(plan.forecast, parameters, reads.public_bytes));
   engine::Destination destination(output, std::move(header), tables.rows.batches(),
-                                  bound.job.summary_rows() > 0, plan->sections, options);
-  const engine::Run run{key, tables.feeds, tables.rows, plan->forecast, destination, memory, options};
+                                  bound.job.summary_rows() > 0, plan.sections, options);
+  const engine::Run run{key, tables.feeds, tables.rows, plan.forecast, destination, memory, options};
   verify_unread_chunks(inputs, run, reads);
   if (!destination.has_work()) return destination.header();
   logging::debug("{} batches of {} steps on {} threads with the {} back end, with {:.1f} bits to spare",
-                 tables.rows.batches(), plan->forecast.step_costs.size(), memory.threads(),
-                 parameters.backend(*options.backend).name, plan->surplus_bits);
-  plan->run(run);
+                 tables.rows.batches(), plan.forecast.step_costs.size(), memory.threads(),
+                 parameters.backend(*options.backend).name, plan.surplus_bits);
+  plan.run(run);
   return destination.header();
 }
 

@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
-#include <set>
 
 namespace hetool::search {
 namespace {
@@ -14,23 +12,39 @@ using language::InputColumn;
 class ChainFollower {
  public:
   ChainFollower(const Request& request, Word modulus)
-      : request_(request), modulus_(modulus), offered_(request.columns) {
-    if (request.are_independent)
-      std::ranges::for_each(request.circuits, [this](const auto& circuit) { share_declarations(circuit); });
+      : request_(request), modulus_(modulus), offered_(request.columns) {}
+
+  [[nodiscard]] Chain run(const Range& rows) && {
+    if (request_.are_independent)
+      for (const compile::Computation& computation : request_.circuits) share_declarations(computation);
+    for (const compile::Computation& computation : request_.circuits) add(computation, rows);
+    return std::move(chain_);
   }
 
+ private:
   void add(const compile::Computation& computation, const Range& rows) {
     std::vector<std::string> numbers;
     for (const ColumnSpec& spec : offered_)
       if (spec.type.is_number()) numbers.push_back(spec.name);
     const auto find = [&](const std::string& name, const std::optional<ColumnType>& declared) {
       const InputColumn& found = column(name, declared);
-      if (declared && !compile::accepts(computation, *declared, found))
-        throw mismatch(computation, {name, *declared}, found.spec.type);
-      return found;
+      if (!declared || compile::accepts(computation, *declared, found)) return found;
+      throw Error(
+          ExitCode::bad_input,
+          fmt::format("{} takes \"{}\" as {}, but in {} that is {}", compile::name_of(computation), name,
+                      declared->to_string(),
+                      request_.are_independent ? "another query" : "the circuits before it",
+                      found.spec.type.to_string()),
+          request_.are_independent
+              ? "the queries share one table, so give it the same type in all"
+              : "give it the same type in both; for circuits that do not feed one another, use --query");
     };
     compile::Job& job =
         chain_.jobs.emplace_back(compile::make_job(computation, {find, rows, modulus_, numbers}));
+    for (std::size_t input = 0; input < job.inputs().size(); ++input)
+      if (const auto result = computed_.find(fold_name(job.inputs()[input].spec.name));
+          result != computed_.end())
+        job.computed[input] = result->second;
     if (!request_.transcipher.empty()) place_uploads(job);
     if (request_.are_independent) return;
     // A built-in takes every column: those of the tables, or else the results of the program before it.
@@ -38,13 +52,10 @@ class ChainFollower {
     for (InputColumn& output : job.outputs()) {
       const std::string name = fold_name(output.spec.name);
       known_[name] = std::move(output);
-      computed_.insert(name);
+      computed_[name] = results_++;
     }
   }
 
-  [[nodiscard]] Chain finish() && { return std::move(chain_); }
-
- private:
   /// A column that several declare gets the narrowest of their types, whatever their order.
   void share_declarations(const compile::Computation& computation) {
     for (const ColumnSpec& spec : compile::declared_inputs(computation, modulus_)) {
@@ -78,22 +89,10 @@ class ChainFollower {
     return known_[fold_name(name)] = {{name, *type}};
   }
 
-  [[nodiscard]] Error mismatch(const compile::Computation& computation, const ColumnSpec& wanted,
-                               const ColumnType& found) const {
-    return {
-        ExitCode::bad_input,
-        fmt::format("{} takes \"{}\" as {}, but in {} that is {}", compile::name_of(computation), wanted.name,
-                    wanted.type.to_string(),
-                    request_.are_independent ? "another query" : "the circuits before it", found.to_string()),
-        request_.are_independent
-            ? "the queries share one table, so give it the same type in all"
-            : "give it the same type in both; for circuits that do not feed one another, use --query"};
-  }
-
   void place_uploads(compile::Job& job) const {
     for (std::size_t input = 0; input < job.inputs().size(); ++input)
-      if (const std::string name = fold_name(job.inputs()[input].spec.name); !computed_.contains(name))
-        job.uploads[input] = {0, first_bits_.at(name)};
+      if (!job.computed.contains(input))
+        job.uploads[input] = {0, first_bits_.at(fold_name(job.inputs()[input].spec.name))};
     // However the columns are spread over uploads, so few bits stay in the low half of a block.
     if (request_.circuits.size() > 1 ||
         row_bits_ > transcipher::find_cipher(request_.transcipher)->block_bits / 2)
@@ -107,18 +106,17 @@ class ChainFollower {
   /// These are by folded name.
   std::map<std::string, ColumnType> shared_types_;
   std::map<std::string, InputColumn> known_;
-  std::set<std::string> computed_;
+  std::map<std::string, std::size_t> computed_;
   /// Where each column would begin in a row of an upload.
   std::map<std::string, std::size_t> first_bits_;
   std::size_t row_bits_ = 0;
+  std::size_t results_ = 0;
 };
 
 }  // namespace
 
 Chain follow_chain(const Request& request, const Range& rows, Word modulus) {
-  ChainFollower follower(request, modulus);
-  for (const compile::Computation& computation : request.circuits) follower.add(computation, rows);
-  return std::move(follower).finish();
+  return ChainFollower(request, modulus).run(rows);
 }
 
 std::string without_label(const std::string& name) {

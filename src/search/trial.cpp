@@ -16,6 +16,35 @@ double Choice::cost() const {
   return total;
 }
 
+Trial Trial::of(const Parameters& parameters) {
+  const CryptoParameters& crypto = parameters.crypto();
+  return {.shape = parameters.shape(),
+          .plain_moduli = crypto.plain_moduli,
+          .slots = parameters.slots(),
+          .special_primes = crypto.special_moduli.size(),
+          .depth = crypto.depth,
+          .scheme = crypto.scheme};
+}
+
+Trial Trial::lost(Verdict reason, double bits) const {
+  Trial trial = *this;
+  trial.verdict = reason;
+  trial.needed_bits = bits;
+  return trial;
+}
+
+Trial Trial::won(Choice found) const {
+  Trial trial = *this;
+  trial.needed_bits = trial.choice.emplace(std::move(found)).parameters.log2_key_modulus();
+  return trial;
+}
+
+std::optional<Trial> Trial::ruled_out(const Request& request) const {
+  if (slots < request.slots) return lost(Verdict::too_few_slots);
+  if (request.secret.weight > max_secret_weight(shape.dimension)) return lost(Verdict::secret_too_heavy);
+  return std::nullopt;
+}
+
 std::optional<std::size_t> find_fastest(const std::vector<Trial>& trials) {
   std::optional<std::size_t> fastest;
   double least_cost = std::numeric_limits<double>::infinity();
@@ -53,6 +82,21 @@ double secure_log2_modulus(const Request& request, std::size_t dimension) {
   return published && request.model.kind == security::Model::Kind::modern
              ? std::min<double>(estimated, *published)
              : estimated;
+}
+
+bool is_secure(const Choice& choice, const Request& request) {
+  return security::security_bits(choice.parameters.problem(), request.model) >= request.security_bits;
+}
+
+std::optional<std::size_t> largest_working(std::size_t failing,
+                                           const std::function<bool(std::size_t)>& works) {
+  std::size_t untried = 0;
+  while (untried < failing)
+    if (const std::size_t middle = (untried + failing) / 2; works(middle))
+      untried = middle + 1;
+    else
+      failing = middle;
+  return untried > 0 ? std::optional(untried - 1) : std::nullopt;
 }
 
 const Choice& Outcome::choice() const {

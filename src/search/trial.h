@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,6 +53,14 @@ struct Trial {
   /// If it works.
   std::optional<Choice> choice;
   std::string scheme;
+
+  /// For parameters that were given, and not searched for.
+  [[nodiscard]] static Trial of(const Parameters& parameters);
+  /// These say how a blank trial ends.
+  [[nodiscard]] Trial lost(Verdict reason, double bits = 0) const;
+  [[nodiscard]] Trial won(Choice found) const;
+  /// Its loss, if its ring cannot serve the request with any moduli.
+  [[nodiscard]] std::optional<Trial> ruled_out(const Request& request) const;
 };
 
 constexpr double kWorthwhileSpeedUp = 1.02;
@@ -65,6 +74,13 @@ constexpr double kWorthwhileSpeedUp = 1.02;
 /// The largest log2 of the keys' modulus at which a ring has the security that is asked for. Under the modern
 /// model it also keeps within the published guidelines.
 [[nodiscard]] double secure_log2_modulus(const Request& request, std::size_t dimension);
+
+/// An estimate moves in steps, so it may dip below that limit, and what is found has to be estimated again.
+[[nodiscard]] bool is_secure(const Choice& choice, const Request& request);
+
+/// The largest number below `failing` that works, by bisection.
+[[nodiscard]] std::optional<std::size_t> largest_working(std::size_t failing,
+                                                         const std::function<bool(std::size_t)>& works);
 
 struct Outcome {
   /// Every set that was worth trying. Nothing is timed.

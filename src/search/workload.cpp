@@ -1,10 +1,8 @@
 #include "search/workload.h"
 
 #include <algorithm>
+#include <deque>
 #include <limits>
-#include <map>
-
-#include "compile/compile.h"
 
 namespace hetool::search {
 
@@ -23,41 +21,40 @@ Workload Workload::of(const Request& request) {
 Task& Workload::add(const compile::Job& job, std::shared_ptr<const compile::Gates> gates,
                     const Request& request) {
   return tasks.emplace_back(Task{std::move(gates), job.inputs(), specs_of(job.outputs()), request.most_rows(),
-                                 job.summary_rows() > 0, request.are_independent});
+                                 job.summary_rows() > 0, job.computed});
 }
 
 Assessment assess(const Workload& workload, const Request& request, const Parameters& parameters) {
   Assessment result{{.parameters = parameters, .surplus_bits = std::numeric_limits<double>::infinity()}};
-  std::map<std::string, StoredColumn> columns;
+  std::vector<StoredColumn> earlier;
   for (const Task& task : workload.tasks) {
-    if (task.starts_afresh) columns.clear();
+    if (task.starts_afresh) earlier.clear();
+    std::deque<StoredColumn> fresh;
     compile::StoredInputs inputs;
-    for (const language::InputColumn& input : task.inputs) {
-      const auto [entry, is_new] = columns.try_emplace(fold_name(input.spec.name));
-      if (is_new) entry->second = parameters.fresh_column(input.spec, input.encoding, false);
-      inputs.push_back(&entry->second);
-    }
+    for (const language::InputColumn& input : task.inputs)
+      inputs.push_back(task.computed.contains(inputs.size())
+                           ? &earlier[task.computed.at(inputs.size())]
+                           : &fresh.emplace_back(parameters.fresh_column(input.spec, input.encoding, false)));
     compile::Demands demands{
         .rows = task.rows,
         .batches = std::min(task.rows, task.rows / parameters.slots() + workload.most_parts),
         .most_rows_in_batch = parameters.slots(),
         .timed_batches = divide_rounding_up(request.rows.value_or(1), parameters.slots()),
         .precision = request.precision};
-    const auto compile_task = [&] {
-      std::unique_ptr<compile::Plan> plan = compile::compile(
-          [&task](const compile::Offer& offer) { offer({task.gates}); }, parameters, inputs, demands);
-      result.rotation_primes = std::max(result.rotation_primes, plan->rotation_primes);
+    const auto plan_task = [&] {
+      compile::Plan plan = task.gates->schedule(parameters, inputs, demands);
+      result.rotation_primes = std::max(result.rotation_primes, plan.rotation_primes);
       return plan;
     };
-    std::unique_ptr<compile::Plan> plan = compile_task();
+    compile::Plan plan = plan_task();
     // Each shard adds up its own slots, with the noise of that.
     demands.shards = std::min(demands.batches, request.most_shards());
-    if (task.is_summary && !plan->problem_with_splitting && demands.shards > 1) plan = compile_task();
+    if (task.is_summary && !plan.problem_with_splitting && demands.shards > 1) plan = plan_task();
 
-    result.choice.surplus_bits = std::min(result.choice.surplus_bits, plan->surplus_bits);
-    if (task.is_timed) result.choice.forecasts.push_back(std::move(plan->forecast));
-    for (StoredColumn& output : plan->outputs) {
-      columns[fold_name(output.spec.name)] = output;
+    result.choice.surplus_bits = std::min(result.choice.surplus_bits, plan.surplus_bits);
+    if (task.is_timed) result.choice.forecasts.push_back(std::move(plan.forecast));
+    for (StoredColumn& output : plan.outputs) {
+      if (output.guard == 0) earlier.push_back(output);
       result.results.push_back(std::move(output));
     }
   }

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "compile/job.h"
 #include "compile/plan.h"
-#include "search/request.h"
 #include "search/trial.h"
 
 namespace hetool::search {
@@ -14,11 +14,12 @@ namespace hetool::search {
 /// One `eval` that the parameters have to serve.
 struct Task {
   std::shared_ptr<const compile::Gates> gates;
-  /// An input is the last result of its name, or else fresh.
   std::vector<language::InputColumn> inputs;
   std::vector<ColumnSpec> outputs;
   std::size_t rows = 1;
   bool is_summary = false;
+  /// As in compile::Job. The other inputs are fresh.
+  std::map<std::size_t, std::size_t> computed;
   /// It sees no result of the tasks before it.
   bool starts_afresh = false;
   /// Otherwise it only checks another count of rows, and has no forecast.
@@ -52,7 +53,7 @@ struct Assessment {
   std::size_t rotation_primes = 0;
 };
 
-/// Compiles each task just as `eval` will.
+/// Plans each task just as `eval` will.
 [[nodiscard]] Assessment assess(const Workload& workload, const Request& request,
                                 const Parameters& parameters);
 

@@ -18,16 +18,16 @@ const ckks::Context& three_levels() {
   return ckks::context_of(parameters);
 }
 
-ckks::Schedule planned_reals(const std::string& text, ckks::Extent extent = {100, 1}) {
+ckks::Schedule planned_reals(const std::string& text, const compile::Demands& demands = {100, 1}) {
   const language::Query query =
       language::parse("-e", "input a, b, c, d: real[-1,1];" + text, language::Inputs::declared);
   const auto find_column = [](const std::string& name, const std::optional<ColumnType>& type) {
     return language::InputColumn{{name, type.value()}, Encoding{Form::whole}};
   };
-  const language::Analysis analysis = language::analyse(query, {find_column, {extent.rows, extent.rows}});
+  const language::Analysis analysis = language::analyse(query, {find_column, {demands.rows, demands.rows}});
   const std::vector<ckks::ColumnEstimate> fresh(analysis.inputs.size(),
                                                 {ckks::fresh_estimate(three_levels(), false)});
-  return ckks::make_schedule(ckks::lower(analysis, {20}), fresh, three_levels(), extent);
+  return ckks::make_schedule(ckks::lower(analysis, {20}), fresh, three_levels(), demands);
 }
 
 template <typename Operation>

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <variant>
 
-#include "compile/builtins.h"
+#include "compile/computation.h"
 #include "drivers/exact/schedule/forecast.h"
 #include "drivers/exact/schedule/planner.h"
 #include "drivers/exact/search/workloads.h"

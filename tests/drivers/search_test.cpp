@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "compile/builtins.h"
+#include "compile/computation.h"
 #include "drivers/exact/schedule/planner.h"
 #include "drivers/exact/search/workloads.h"
 #include "drivers/registry.h"

@@ -1,5 +1,5 @@
 #include "circuit/clear.h"
-#include "compile/builtins.h"
+#include "compile/computation.h"
 #include "support/catch.h"
 #include "support/refusal.h"
 

@@ -31,14 +31,11 @@ ckks::Values draw_values(test::Random& random) {
 ckks::Context setting_for(int bits) {
   const std::vector<Word> primes = rns::primes_near(Word{1} << bits, 2 * kDimension, 7, ~Word{0}, 62);
   const rns::Basis all = rns::odd_basis(primes);
-  return ckks::Context({.shape = ring::PowerOfTwoRing::shape_of(kDimension),
-                        .chain = all.prefix(4),
-                        .special = all.slice(4, 3),
-                        .depth = 2,
-                        .scale_bits = bits,
-                        .row_primes = 2,
-                        .multiplies = true,
-                        .rotation_primes = 4});
+  return {{.crypto = {.depth = 2, .scale_bits = bits},
+           .keys = {.product_key = true, .key_row_primes = 2, .rotation_primes = 4}},
+          ring::PowerOfTwoRing::shape_of(kDimension),
+          all.prefix(4),
+          all.slice(4, 3)};
 }
 
 }  // namespace
@@ -98,15 +95,15 @@ TEST_CASE("encoding is exact to over 100 bits, under a modulus of 1,200") {
 TEST_CASE("products, rotations, conjugation and packed means are within their bounds", "[long]") {
   const int bits = GENERATE(45, 61);
   const ckks::Context context = setting_for(bits);
-  const ckks::Constants& constants = context.constants();
+  const double sigma = context.crypto().sigma;
   const ring::PowerOfTwoRing ring(
       kDimension, bits > 50 ? kernels::wide_backend(kernels::default_backend()) : kernels::default_backend());
-  const rns::SmallPoly secret = rlwe::draw_secret(ring, {}, constants.sigma);
-  const rns::Basis key_basis = constants.chain.followed_by(constants.special);
-  const rlwe::SecretKey key(ring, secret, key_basis, constants.sigma);
+  const rns::SmallPoly secret = rlwe::draw_secret(ring, {}, sigma);
+  const rns::Basis key_basis = context.basis(4).followed_by(context.special());
+  const rlwe::SecretKey key(ring, secret, key_basis, sigma);
   const rlwe::EvaluationKey product_key = rlwe::make_evaluation_key(key, context.rows(4));
-  const rlwe::PublicKey encryptor(ring, product_key.public_key, key_basis.prefix(5), constants.chain, {},
-                                  constants.sigma);
+  const rlwe::PublicKey encryptor(ring, product_key.public_key, key_basis.prefix(5), context.basis(4), {},
+                                  sigma);
   const ckks::Encoder encoder(ring.arithmetic());
   const ckks::Evaluator evaluator(ring, context);
   const ckks::NoiseModel model(context);
@@ -131,10 +128,9 @@ TEST_CASE("products, rotations, conjugation and packed means are within their bo
   };
   const auto rotator = [&](std::size_t stage, const ckks::KeySwitch& method) {
     const std::size_t exponent = context.rotations()[stage];
-    return rlwe::Rotator(
-        ring, exponent,
-        rlwe::make_rotation_key(ring, secret, constants.sigma, exponent, key_basis, context.rows(4)),
-        context.gadget(method));
+    return rlwe::Rotator(ring, exponent,
+                         rlwe::make_rotation_key(ring, secret, sigma, exponent, key_basis, context.rows(4)),
+                         context.gadget(method));
   };
   const double fresh = model.fresh_from_public_key();
   Slots a;
@@ -143,7 +139,7 @@ TEST_CASE("products, rotations, conjugation and packed means are within their bo
   const Ciphertext y = encrypt(b);
 
   for (const ckks::KeySwitch& method : {ckks::KeySwitch{4, 1, 2}, {4, 2, 3}, {3, 1, 1}}) {
-    const mpz_class prime = constants.chain[method.level - 1].value;
+    const mpz_class prime = context.basis(4)[method.level - 1].value;
     const ckks::Factor left = evaluator.prepare(x, method.level);
     const ckks::Factor right = evaluator.prepare(y, method.level);
     const rlwe::KeySwitcher switcher = evaluator.prepare_key(product_key.relinearisation, method);
@@ -162,7 +158,7 @@ TEST_CASE("products, rotations, conjugation and packed means are within their bo
   unit[kSlots] = 1;
   Ciphertext turned;
   for (const rlwe::Operand& part : evaluator.prepare(x, 4).parts)
-    turned.parts.push_back(ring.multiply(part, ring.to_operand(unit, constants.chain), constants.chain));
+    turned.parts.push_back(ring.multiply(part, ring.to_operand(unit, context.basis(4)), context.basis(4)));
   check(rotator(0, method).apply(turned), scale, moved,
         [&](std::size_t j) { return a[j] * std::complex(0.0, -1.0); });
 

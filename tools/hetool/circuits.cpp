@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "circuit/netlist/netlist.h"
-#include "compile/builtins.h"
+#include "compile/computation.h"
 #include "format/container.h"
 #include "language/syntax/parser.h"
 

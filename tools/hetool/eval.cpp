@@ -10,7 +10,7 @@
 #include "base/log.h"
 #include "circuits.h"
 #include "compile/binding.h"
-#include "compile/builtins.h"
+#include "compile/computation.h"
 #include "csv/range_fitter.h"
 #include "files.h"
 #include "flags.h"

@@ -3,7 +3,7 @@
 #include "base/core_dumps.h"
 #include "circuit_report.h"
 #include "circuits.h"
-#include "compile/builtins.h"
+#include "compile/computation.h"
 #include "drivers/registry.h"
 #include "files.h"
 #include "report.h"

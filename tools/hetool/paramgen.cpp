@@ -7,7 +7,7 @@
 #include "base/core_dumps.h"
 #include "circuit/ciphers/transcipher.h"
 #include "circuits.h"
-#include "compile/builtins.h"
+#include "compile/computation.h"
 #include "drivers/registry.h"
 #include "files.h"
 #include "flags.h"

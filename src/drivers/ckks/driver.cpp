@@ -7,7 +7,6 @@
 
 #include "base/log.h"
 #include "drivers/ckks/gates.h"
-#include "drivers/ckks/lower/lowering.h"
 #include "drivers/ckks/run/decoder.h"
 #include "drivers/ckks/run/values.h"
 #include "drivers/ckks/schedule/precision.h"
@@ -18,13 +17,6 @@
 
 namespace hetool::ckks {
 namespace {
-
-/// The target of a job that has its tables. It points to `side`.
-Target target_for(const compile::Job& job, PublicSide& side, int function_bits) {
-  const compile::Tables& tables = job.tables.value();
-  return {function_bits, [&side](language::NodeId id) { return side.interpreter.real_scalar(id); },
-          tables.public_padding, tables.hides_padding};
-}
 
 /// With functions that are just close enough for the precision.
 Circuit lower_within(const language::Analysis& analysis, Target target, const Precision& precision) try {
@@ -41,6 +33,14 @@ Circuit lower_within(const language::Analysis& analysis, Target target, const Pr
 
 ColumnEstimate estimate_in(const Parameters& parameters, const StoredColumn& column) {
   return estimate_of(context_of(parameters), column).value();
+}
+
+/// The error of a real column, before it is rounded to its digits.
+double column_error(const format::Header& table, std::size_t column, bool is_flooded) {
+  const StoredColumn& stored = table.columns[column];
+  return real_error(estimate_in(table.parameters, stored)[0].deviation,
+                    Interval::of_wire(stored.spec.type, stored.encoding, 0),
+                    is_flooded ? table.row_layout.most_rows_in_batch() : 0);
 }
 
 class Driver final : public drivers::Scheme {
@@ -69,7 +69,8 @@ class Driver final : public drivers::Scheme {
   void lower(const compile::Job& job, const Parameters& parameters, const engine::Options& options,
              const compile::Offer& offer) const override {
     const auto side = std::make_shared<PublicSide>(job);
-    const Target target = target_for(job, *side, parameters.purpose().function_bits);
+    Target target = side->target;
+    target.function_bits = parameters.purpose().function_bits;
     // The series that the parameters were sized for leave a later eval the precision that it needs. Any other
     // query may need longer ones, or lack the levels for them.
     if (target.function_bits > 0 && !options.precision) try {
@@ -84,7 +85,7 @@ class Driver final : public drivers::Scheme {
     for (language::InputColumn& input : job.inputs())
       input.encoding.form = fresh_form(input.spec.type, false, any_plaintexts());
     PublicSide side(job);
-    if (const std::size_t depth = lower_within(side.analysis, target_for(job, side, 0), {}).depth();
+    if (const std::size_t depth = lower_within(side.analysis, side.target, {}).depth();
         depth >= kMaxKeyPrimes)
       throw Error(ExitCode::bad_input,
                   fmt::format("{} has a depth of {}, which no parameters reach",
@@ -148,7 +149,7 @@ class Driver final : public drivers::Scheme {
     for (std::size_t column = 0; shares && column < header.columns.size(); ++column) {
       const StoredColumn& stored = header.columns[column];
       if (!stored.spec.type.is_real() || stored.guard != 0) continue;
-      const double error = real_error(header, column, true);
+      const double error = column_error(header, column, true);
       const double allowed = allowed_after_flooding(stored.spec.type, header.parameters.purpose().precision);
       if (error > allowed)
         return Error(ExitCode::wrong_result,
@@ -164,7 +165,7 @@ class Driver final : public drivers::Scheme {
   [[nodiscard]] double error_bound(const format::Header& table, std::size_t column,
                                    bool shares) const override {
     return table.columns[column].spec.type.is_real()
-               ? stated_error(real_error(table, column, shares), table.parameters.purpose().precision)
+               ? stated_error(column_error(table, column, shares), table.parameters.purpose().precision)
                : 0;
   }
 

@@ -8,9 +8,7 @@
 #include <limits>
 #include <variant>
 
-#include "drivers/ckks/run/decoder.h"
 #include "drivers/ckks/run/runner.h"
-#include "drivers/ckks/schedule/forecast.h"
 #include "drivers/ckks/schedule/precision.h"
 #include "schedule/splitting.h"
 #include "schemes/ckks/parameters.h"
@@ -46,33 +44,17 @@ void drop_constants(Schedule& plan) {
   }
 }
 
-class RealPlan final : public compile::Plan {
- public:
-  RealPlan(compile::PlanFacts facts, const Circuit& circuit, Schedule schedule, PublicSide* side)
-      : Plan(std::move(facts)), circuit_(&circuit), schedule_(std::move(schedule)), side_(side) {}
-
-  [[nodiscard]] compile::Reads reads(const Parameters& parameters) const override {
-    compile::Reads reads{.public_bytes = public_bytes(schedule_, parameters.slots())};
-    for (const Step& step : schedule_.steps) {
-      if (const auto* load = std::get_if<op::Load>(&step.operation))
-        reads.wires.emplace(load->input, load->wire);
-      if (step.prepares_key()) reads.add_product_key(parameters);
-    }
-    for (const std::size_t exponent : parameters.keys().rotations)
-      reads.key_rows[KeyPurpose::rotation(exponent)] = context_of(parameters).rows(rotation_primes).size();
-    return reads;
+compile::Reads reads_of(const Schedule& plan, const Parameters& parameters, std::size_t rotation_primes) {
+  compile::Reads reads{.public_bytes = public_bytes(plan, parameters.slots())};
+  for (const Step& step : plan.steps) {
+    if (const auto* load = std::get_if<op::Load>(&step.operation))
+      reads.wires.emplace(load->input, load->wire);
+    if (step.prepares_key()) reads.add_product_key(parameters);
   }
-
-  void run(const engine::Run& run) override {
-    if (run.destination.lacks_constants()) drop_constants(schedule_);
-    run_schedule(*circuit_, schedule_, side_->interpreter, run);
-  }
-
- private:
-  const Circuit* circuit_;
-  Schedule schedule_;
-  PublicSide* side_;
-};
+  for (const std::size_t exponent : parameters.keys().rotations)
+    reads.key_rows[KeyPurpose::rotation(exponent)] = context_of(parameters).rows(rotation_primes).size();
+  return reads;
+}
 
 class RealGates final : public compile::Gates {
  public:
@@ -96,47 +78,44 @@ class RealGates final : public compile::Gates {
     return facts;
   }
 
-  [[nodiscard]] std::unique_ptr<compile::Plan> schedule(const Parameters& parameters,
-                                                        const compile::StoredInputs& inputs,
-                                                        const compile::Demands& demands) const override {
+  [[nodiscard]] compile::Plan schedule(const Parameters& parameters, const compile::StoredInputs& inputs,
+                                       const compile::Demands& demands) const override {
     const Context& context = context_of(parameters);
     std::vector<ColumnEstimate> estimates;
     estimates.reserve(inputs.size());
     for (const StoredColumn* column : inputs)
       estimates.push_back(column != nullptr ? estimate_of(context, *column).value() : ColumnEstimate());
-    Schedule steps = schedule_or_refuse(estimates, context, demands);
+    const auto steps = std::make_shared<Schedule>(make_schedule(circuit_, estimates, context, demands));
 
-    compile::PlanFacts facts{.surplus_bits = std::numeric_limits<double>::infinity(),
-                             .forecast = forecast(steps, parameters, demands.timed_batches),
-                             .sections = steps.sections,
-                             .problem_with_splitting = schedule::problem_with_splitting<op::Prepare>(steps)};
+    compile::Plan plan{.surplus_bits = std::numeric_limits<double>::infinity(),
+                       .forecast = forecast(*steps, parameters, demands.timed_batches),
+                       .sections = steps->sections,
+                       .problem_with_splitting = schedule::problem_with_splitting<op::Prepare>(*steps)};
     for (const Output& output : circuit_.outputs) {
-      const ColumnEstimate& wires = steps.outputs[facts.outputs.size()];
-      facts.outputs.emplace_back(stored_column(context, output.spec, output.encoding, wires)).guard =
+      const ColumnEstimate& wires = steps->outputs[plan.outputs.size()];
+      plan.outputs.emplace_back(stored_column(context, output.spec, output.encoding, wires)).guard =
           output.guard;
       for (std::size_t wire = 0; wire < wires.size(); ++wire)
-        judge(output, wire, wires[wire].deviation, inputs.size(), demands, facts);
+        judge(output, wire, wires[wire].deviation, inputs.size(), demands, plan);
     }
-    for (const Step& step : steps.steps)
+    for (const Step& step : steps->steps)
       if (const auto* average = std::get_if<op::Average>(&step.operation))
-        facts.rotation_primes = std::max(facts.rotation_primes, average->method.level);
-    return std::make_unique<RealPlan>(std::move(facts), circuit_, std::move(steps), side_.get());
+        plan.rotation_primes = std::max(plan.rotation_primes, average->method.level);
+    plan.reads = [steps, parameters, primes = plan.rotation_primes] {
+      return reads_of(*steps, parameters, primes);
+    };
+    plan.run = [this, steps](const engine::Run& run) {
+      if (run.destination.lacks_constants()) drop_constants(*steps);
+      run_schedule(circuit_, *steps, side_->interpreter, run);
+    };
+    return plan;
   }
 
  private:
-  [[nodiscard]] const char* mask_hint() const { return circuit_.masks_outputs ? compile::kMaskHint : ""; }
-
-  [[nodiscard]] Schedule schedule_or_refuse(const std::vector<ColumnEstimate>& inputs, const Context& context,
-                                            const compile::Demands& demands) const try {
-    return make_schedule(circuit_, inputs, context, {demands.rows, demands.batches, demands.shards});
-  } catch (const TooDeep& error) {
-    throw TooDeep(error.code(), error.what(), error.hint() + mask_hint());
-  }
-
   /// The surplus is by how many bits the scale could be smaller. A guard has to keep within its share of
   /// that, but is judged in earnest only when it is decrypted.
   void judge(const Output& output, std::size_t wire, const Deviation& deviation, std::size_t inputs,
-             const compile::Demands& demands, compile::PlanFacts& facts) const {
+             const compile::Demands& demands, compile::Plan& plan) const {
     const std::optional<Precision>& precision = demands.precision;
     const bool is_real = output.spec.type.is_real() && wire == 0;
     const Interval range = Interval::of_wire(output.spec.type, output.encoding, wire);
@@ -150,22 +129,22 @@ class RealGates final : public compile::Gates {
 
     const double aim = output.guard != 0 ? kGuardShare / static_cast<double>(inputs) : allowed;
     const double fixed = error_of({.approximation = deviation.approximation}, opened);
-    facts.surplus_bits = std::min(
-        facts.surplus_bits,
+    plan.surplus_bits = std::min(
+        plan.surplus_bits,
         fixed < aim ? std::log2((aim - fixed) / (error_of(deviation, opened) - fixed)) : -kUnknownShortfall);
 
     const double error = error_of(deviation, output.unit ? opened : 0);
-    if (error <= allowed || !facts.problems.empty()) return;
+    if (error <= allowed || !plan.problems.empty()) return;
     const double bits = std::floor(-std::log2(stated_error(error, precision.value_or(Precision{}))));
     const std::string shards = demands.shards > 1 ? fmt::format(" --shards {}", demands.shards) : "";
-    facts.problems.emplace_back(
+    plan.problems.emplace_back(
         ExitCode::wrong_result,
         fmt::format("the result \"{}\" may be off by {:.2g}, where {} allows {:.2g}", output.spec.name, error,
                     is_real ? precision ? "its precision" : "its range" : "an exact integer", allowed),
         fmt::format("make parameters with hetool paramgen --circuit for it and for all before it{}{}{}",
                     circuit_.has_means() ? fmt::format(", with --rows {}{}", demands.rows, shards) : "",
                     is_real && precision && bits >= 0 ? fmt::format("; or accept --precision {}", bits) : "",
-                    mask_hint()));
+                    circuit_.masks_outputs ? compile::kMaskHint : ""));
   }
 
   Circuit circuit_;
@@ -176,7 +155,9 @@ class RealGates final : public compile::Gates {
 
 PublicSide::PublicSide(const compile::Job& job)
     : analysis(with_kept_columns(job)),
-      interpreter(analysis, job.tables.value().clear_inputs(), job.tables.value().rows.rows()) {}
+      interpreter(analysis, job.tables.value().clear_inputs(), job.tables.value().rows.rows()),
+      target{0, [this](language::NodeId id) { return interpreter.real_scalar(id); },
+             job.tables->public_padding, job.tables->hides_padding} {}
 
 std::shared_ptr<const compile::Gates> gates_of(Circuit circuit, std::shared_ptr<PublicSide> side) {
   return std::make_shared<const RealGates>(std::move(circuit), std::move(side));

@@ -4,7 +4,7 @@
 
 #include "compile/job.h"
 #include "compile/plan.h"
-#include "drivers/ckks/lower/circuit.h"
+#include "drivers/ckks/lower/lowering.h"
 #include "language/interpret/interpreter.h"
 
 namespace hetool::ckks {
@@ -16,6 +16,8 @@ struct PublicSide {
 
   language::Analysis analysis;
   language::Interpreter interpreter;
+  /// It points to the interpreter, and has no function bits yet.
+  Target target;
 };
 
 /// A circuit, as the pipeline sees it. `side` is null before there are tables.

@@ -23,40 +23,24 @@ void drop_constants(Schedule& plan) {
       if (auto* sum = std::get_if<op::Sum>(&plan.steps[index].operation)) sum->plain = {Gate::Kind::sum};
 }
 
-class WiredPlan final : public compile::Plan {
- public:
-  WiredPlan(compile::PlanFacts facts, const Wiring& wiring, Schedule schedule)
-      : Plan(std::move(facts)), wiring_(&wiring), schedule_(std::move(schedule)) {}
-
-  [[nodiscard]] compile::Reads reads(const Parameters& parameters) const override {
-    compile::Reads reads{.public_bytes = PublicValues::bytes(*wiring_, parameters.slots())};
-    for (const Step& step : schedule_.steps) {
-      if (const auto* load = std::get_if<op::Load>(&step.operation)) {
-        const PortFeed& feed = wiring_->ports[load->input.port];
-        if (feed.kind == PortFeed::Kind::column) reads.wires.emplace(feed.input, load->input.bit);
-        // Every bit of a key stream depends on the whole key.
-        if (feed.kind == PortFeed::Kind::upload_key)
-          reads.key_rows[{KeyPurpose::Kind::uploads}] = transcipher::kKeyBits;
-      } else if (const auto* keys = std::get_if<op::PrepareRotations>(&step.operation)) {
-        for (const ring::Rotation& rotation : keys->rotations)
-          reads.key_rows[KeyPurpose::rotation(rotation.exponent)] = parameters.keys().rotation_rows.size();
-      } else if (step.prepares_key()) {
-        reads.add_product_key(parameters);
-      }
+compile::Reads reads_of(const Wiring& wiring, const Schedule& plan, const Parameters& parameters) {
+  compile::Reads reads{.public_bytes = PublicValues::bytes(wiring, parameters.slots())};
+  for (const Step& step : plan.steps) {
+    if (const auto* load = std::get_if<op::Load>(&step.operation)) {
+      const PortFeed& feed = wiring.ports[load->input.port];
+      if (feed.kind == PortFeed::Kind::column) reads.wires.emplace(feed.input, load->input.bit);
+      // Every bit of a key stream depends on the whole key.
+      if (feed.kind == PortFeed::Kind::upload_key)
+        reads.key_rows[{KeyPurpose::Kind::uploads}] = transcipher::kKeyBits;
+    } else if (const auto* keys = std::get_if<op::PrepareRotations>(&step.operation)) {
+      for (const ring::Rotation& rotation : keys->rotations)
+        reads.key_rows[KeyPurpose::rotation(rotation.exponent)] = parameters.keys().rotation_rows.size();
+    } else if (step.prepares_key()) {
+      reads.add_product_key(parameters);
     }
-
-    return reads;
   }
-
-  void run(const engine::Run& run) override {
-    if (run.destination.lacks_constants()) drop_constants(schedule_);
-    run_schedule(*wiring_, schedule_, run);
-  }
-
- private:
-  const Wiring* wiring_;
-  Schedule schedule_;
-};
+  return reads;
+}
 
 class WiredGates final : public compile::Gates {
  public:
@@ -78,9 +62,8 @@ class WiredGates final : public compile::Gates {
     return padding_of_outputs(wiring_.circuit, wiring_.input_padding());
   }
 
-  [[nodiscard]] std::unique_ptr<compile::Plan> schedule(const Parameters& parameters,
-                                                        const compile::StoredInputs& inputs,
-                                                        const compile::Demands& demands) const override {
+  [[nodiscard]] compile::Plan schedule(const Parameters& parameters, const compile::StoredInputs& inputs,
+                                       const compile::Demands& demands) const override {
     const Circuit& circuit = wiring_.circuit;
     const Context& context = context_of(parameters);
     const NoiseModel model(context);
@@ -91,23 +74,29 @@ class WiredGates final : public compile::Gates {
       if (feed.kind == PortFeed::Kind::column) estimate = estimate_of(context, *inputs[feed.input]);
       if (feed.kind == PortFeed::Kind::upload_key) estimate = model.fresh_from_secret_key();
     }
-    Schedule steps = make_schedule(flow_, circuit.outputs().size(), estimates, model,
-                                   {demands.batches, demands.shards}, demands.runs_anyway);
+    const auto steps =
+        std::make_shared<Schedule>(make_schedule(flow_, circuit.outputs().size(), estimates, model,
+                                                 {demands.batches, demands.shards}, demands.runs_anyway));
 
-    compile::PlanFacts facts{.problems = overflows(parameters, demands),
-                             .surplus_bits = steps.budget_bits - kMinBudgetBits,
-                             .forecast = forecast(steps, context, demands.timed_batches),
-                             .sections = steps.sections,
-                             .problem_with_splitting = schedule::problem_with_splitting<op::Lift>(steps)};
-    if (facts.surplus_bits < 0) facts.problems.push_back(too_noisy(-facts.surplus_bits, demands));
+    compile::Plan plan{.problems = overflows(parameters, demands),
+                       .surplus_bits = steps->budget_bits - kMinBudgetBits,
+                       .forecast = forecast(*steps, context, demands.timed_batches),
+                       .sections = steps->sections,
+                       .problem_with_splitting = schedule::problem_with_splitting<op::Lift>(*steps)};
+    if (plan.surplus_bits < 0) plan.problems.push_back(too_noisy(-plan.surplus_bits, demands));
     for (const Port& port : circuit.outputs())
-      facts.outputs.push_back(
-          stored_column(context, port.spec, port.encoding, steps.outputs[facts.outputs.size()]));
-    for (const Step& step : steps.steps)
+      plan.outputs.push_back(
+          stored_column(context, port.spec, port.encoding, steps->outputs[plan.outputs.size()]));
+    for (const Step& step : steps->steps)
       if (const auto* keys = std::get_if<op::PrepareRotations>(&step.operation))
-        facts.rotation_primes =
-            std::max({facts.rotation_primes, keys->method.key_primes, keys->method.level + 1});
-    return std::make_unique<WiredPlan>(std::move(facts), wiring_, std::move(steps));
+        plan.rotation_primes =
+            std::max({plan.rotation_primes, keys->method.key_primes, keys->method.level + 1});
+    plan.reads = [this, parameters, steps] { return reads_of(wiring_, *steps, parameters); };
+    plan.run = [this, steps](const engine::Run& run) {
+      if (run.destination.lacks_constants()) drop_constants(*steps);
+      run_schedule(wiring_, *steps, run);
+    };
+    return plan;
   }
 
  private:

@@ -3,7 +3,7 @@
 #include <compare>
 #include <memory>
 
-#include "base/secret_distribution.h"
+#include "params/spec.h"
 #include "rlwe/gadget.h"
 
 /// Approximate arithmetic in full RNS (Cheon, Han, Kim, Kim and Song 2018). A ciphertext's phase is a scale
@@ -19,22 +19,6 @@ constexpr int kFractionBits = 122;
 constexpr int kMaxScaleBits = 116;
 constexpr std::size_t kMaxLevelPrimes = 3;
 
-struct Constants {
-  ring::RingShape shape;
-  /// The last `depth` times `level_primes` of them are for rescaling.
-  Basis chain;
-  Basis special;
-  std::size_t depth = 0;
-  std::size_t level_primes = 1;
-  int scale_bits = 0;
-  std::size_t row_primes = 1;
-  SecretDistribution secret;
-  double sigma = 3.2;
-  bool multiplies = false;
-  /// The keys for sums over slots cover this many primes of the chain; with 0 there are none.
-  std::size_t rotation_primes = 0;
-};
-
 /// How a key is switched: at which level, with how many rows of the key to a digit, and under how many of the
 /// special primes.
 struct KeySwitch {
@@ -48,27 +32,28 @@ struct KeySwitch {
 /// The public constants of the scheme, and what follows from them.
 class Context {
  public:
-  explicit Context(Constants constants);
+  /// `chain` and `special` are the spec's moduli. The chain ends in `depth` levels, for rescaling.
+  Context(const ParameterSpec& spec, const ring::RingShape& shape, Basis chain, Basis special);
 
-  [[nodiscard]] const Constants& constants() const { return constants_; }
-  [[nodiscard]] std::size_t dimension() const { return constants_.shape.dimension; }
+  [[nodiscard]] const CryptoParameters& crypto() const { return crypto_; }
+  [[nodiscard]] const KeySet& keys() const { return keys_; }
+  [[nodiscard]] const ring::RingShape& shape() const { return shape_; }
+  [[nodiscard]] const Basis& special() const { return special_; }
+  [[nodiscard]] std::size_t dimension() const { return shape_.dimension; }
   [[nodiscard]] std::size_t slots() const { return dimension() / 2; }
-  [[nodiscard]] std::size_t top_level() const { return constants_.chain.size(); }
+  [[nodiscard]] std::size_t top_level() const { return chain_.size(); }
   /// No rescaling goes below it.
-  [[nodiscard]] std::size_t base_level() const { return top_level() - constants_.depth * level_primes(); }
-  [[nodiscard]] std::size_t level_primes() const { return constants_.level_primes; }
-  [[nodiscard]] Basis basis(std::size_t level) const { return constants_.chain.prefix(level); }
+  [[nodiscard]] std::size_t base_level() const { return top_level() - crypto_.depth * level_primes(); }
+  [[nodiscard]] std::size_t level_primes() const { return crypto_.level_primes; }
+  [[nodiscard]] Basis basis(std::size_t level) const { return chain_.prefix(level); }
   /// What values in [-1, 1] are scaled by. No rescaling divides by less, so products do not grow.
   [[nodiscard]] const mpz_class& usual_scale() const { return usual_scale_; }
 
   /// The primes of each row of a switching key, as far as a level has them.
-  [[nodiscard]] std::vector<Basis> rows(std::size_t level) const {
-    return runs(level, constants_.row_primes);
-  }
+  [[nodiscard]] std::vector<Basis> rows(std::size_t level) const { return runs(level, keys_.key_row_primes); }
   [[nodiscard]] std::vector<Basis> digits(const KeySwitch& method) const {
-    return runs(method.level, method.digit_rows * constants_.row_primes);
+    return runs(method.level, method.digit_rows * keys_.key_row_primes);
   }
-  [[nodiscard]] Basis key_basis(const KeySwitch& method) const;
   [[nodiscard]] std::unique_ptr<rlwe::Gadget> gadget(const KeySwitch& method) const;
 
   /// The exponents of the automorphisms that have keys: conjugation, then rotations by 1, 2, 4, ... slots.
@@ -78,7 +63,11 @@ class Context {
  private:
   [[nodiscard]] std::vector<Basis> runs(std::size_t level, std::size_t primes) const;
 
-  Constants constants_;
+  CryptoParameters crypto_;
+  KeySet keys_;
+  ring::RingShape shape_;
+  Basis chain_;
+  Basis special_;
   mpz_class usual_scale_;
 };
 

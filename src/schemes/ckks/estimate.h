@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "schemes/ckks/context.h"
@@ -21,10 +22,18 @@ struct Deviation {
   [[nodiscard]] double noise() const { return random + systematic; }
   [[nodiscard]] double total() const { return noise() + approximation; }
 
-  [[nodiscard]] Deviation operator+(const Deviation& other) const;
-  [[nodiscard]] Deviation operator*(double factor) const;
+  [[nodiscard]] Deviation operator+(const Deviation& other) const {
+    return {random + other.random, systematic + other.systematic, approximation + other.approximation,
+            spill + other.spill};
+  }
+  [[nodiscard]] Deviation operator*(double factor) const {
+    return {random * factor, systematic * factor, approximation * factor, spill * factor};
+  }
   /// One that holds for either.
-  [[nodiscard]] Deviation max(const Deviation& other) const;
+  [[nodiscard]] Deviation max(const Deviation& other) const {
+    return {std::max(random, other.random), std::max(systematic, other.systematic),
+            std::max(approximation, other.approximation), std::max(spill, other.spill)};
+  }
 };
 
 /// What is public about a ciphertext.
@@ -36,7 +45,5 @@ struct Estimate {
 
 /// For each wire of a column. All have one level.
 using ColumnEstimate = std::vector<Estimate>;
-
-[[nodiscard]] Estimate fresh_estimate(const Context& context, bool from_secret_key);
 
 }  // namespace hetool::ckks

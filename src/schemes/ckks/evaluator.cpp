@@ -35,7 +35,7 @@ Factor Evaluator::prepare(const Ciphertext& value, std::size_t level, const mpz_
 /// Modulo the chain the key is divided by the special modulus P. Its terms can then join those of the
 /// products before they are transformed back, and the lot is multiplied by P afterwards.
 rlwe::KeySwitcher Evaluator::prepare_key(const rlwe::SwitchingKey& key, const KeySwitch& method) const {
-  const mpz_class special = context_->constants().special.prefix(method.special).product();
+  const mpz_class special = context_->special().prefix(method.special).product();
   const mpz_class inverse = rns::inverse(special, context_->basis(method.level));
   return {*ring_, key, context_->gadget(method), 1 + (inverse - 1) * special * inverse};
 }

@@ -16,9 +16,8 @@ constexpr double kFailureBits = 64;
 /// The most that the transforms in fixed point lose of a coefficient, for values in [-1, 1].
 constexpr double kTransformError = 0x1p-116;
 
-double largest_secret(const Constants& constants) {
-  return std::sqrt(
-      rlwe::SecretSpectrum(constants.shape, constants.secret, constants.sigma).bands()[0].squared_bound);
+double largest_secret(const ring::RingShape& shape, const CryptoParameters& crypto) {
+  return std::sqrt(rlwe::SecretSpectrum(shape, crypto.secret, crypto.sigma).bands()[0].squared_bound);
 }
 
 }  // namespace
@@ -27,8 +26,8 @@ NoiseModel::NoiseModel(const Context& context)
     : context_(&context),
       dimension_(static_cast<double>(context.dimension())),
       reach_(std::sqrt(kFailureBits * std::numbers::ln2 + std::log(dimension_ / 2))),
-      largest_secret_(largest_secret(context.constants())),
-      error_(reach_ * context.constants().sigma * std::sqrt(dimension_)),
+      largest_secret_(largest_secret(context.shape(), context.crypto())),
+      error_(reach_ * context.crypto().sigma * std::sqrt(dimension_)),
       rounding_(reach_ * std::sqrt(dimension_ / 12) * std::hypot(1, largest_secret_)) {}
 
 double NoiseModel::encoding(double scale) const {
@@ -40,19 +39,18 @@ double NoiseModel::fresh_from_secret_key() const {
 }
 
 double NoiseModel::fresh_from_public_key() const {
-  const Constants& constants = context_->constants();
+  const CryptoParameters& crypto = context_->crypto();
+  const Basis& special = context_->special();
   const double blinder =
       reach_ *
-      std::sqrt(dimension_ *
-                rlwe::blinder_for(constants.secret).variance(context_->dimension(), constants.sigma));
+      std::sqrt(dimension_ * rlwe::blinder_for(crypto.secret).variance(context_->dimension(), crypto.sigma));
   const double errors = error_ * (blinder + std::hypot(1, largest_secret_));
   return encoding(context_->usual_scale().get_d()) +
-         (constants.special.empty() ? errors
-                                    : errors / static_cast<double>(constants.special[0].value) + rounding_);
+         (special.empty() ? errors : errors / static_cast<double>(special[0].value) + rounding_);
 }
 
 double NoiseModel::key_switching(const KeySwitch& method) const {
-  const double special_bits = context_->constants().special.prefix(method.special).log2();
+  const double special_bits = context_->special().prefix(method.special).log2();
   double sizes = 0;
   for (const Basis& digit : context_->digits(method))
     sizes = std::hypot(sizes, std::exp2(std::min(digit.log2() - special_bits, 900.0)));
@@ -65,8 +63,8 @@ double NoiseModel::averaging_gain() const {
 }
 
 KeySwitch NoiseModel::choose_switch(std::size_t level, double allowed) const {
-  const std::size_t most_special = context_->constants().special.size();
-  const std::size_t rows = divide_rounding_up(level, context_->constants().row_primes);
+  const std::size_t most_special = context_->special().size();
+  const std::size_t rows = divide_rounding_up(level, context_->keys().key_row_primes);
   KeySwitch best{level, 1, most_special};
   double least_cost = std::numeric_limits<double>::infinity();
   for (std::size_t special = 1, digit_rows = 1; special <= most_special; ++special) {
@@ -86,11 +84,6 @@ double switch_cost(const Context& context, const KeySwitch& method) {
   double total = 2 * (static_cast<double>(primes) + rlwe::cost::conversion(method.special, method.level));
   for (const Basis& digit : context.digits(method)) total += rlwe::cost::digit(digit.size(), primes);
   return total;
-}
-
-double prepare_key_cost(const Context& context, const KeySwitch& method) {
-  return rlwe::cost::prepare_key(context.rows(method.level).size(), context.digits(method).size(),
-                                 method.level + method.special);
 }
 
 }  // namespace hetool::ckks

@@ -37,8 +37,7 @@ class NoiseModel {
   double rounding_;
 };
 
-/// In transforms of one limb, as in rlwe::cost: the terms of a key switch, and making its key ready.
+/// In transforms of one limb, as in rlwe::cost: the terms of a key switch.
 [[nodiscard]] double switch_cost(const Context& context, const KeySwitch& method);
-[[nodiscard]] double prepare_key_cost(const Context& context, const KeySwitch& method);
 
 }  // namespace hetool::ckks

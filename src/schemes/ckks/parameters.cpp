@@ -21,7 +21,7 @@ constexpr double kWholeIntegerError = 0.125;
 constexpr std::size_t kEntriesPerWire = 3;
 constexpr double kLargestDeviation = 1e31;
 
-Constants checked_constants(const ParameterSpec& spec, Validator validator) {
+Context checked_context(const ParameterSpec& spec, Validator validator) {
   const CryptoParameters& crypto = spec.crypto;
   const KeySet& keys = spec.keys;
   if (!crypto.plain_moduli.empty()) validator.refuse("plain_moduli", "expected none for ckks");
@@ -41,34 +41,25 @@ Constants checked_constants(const ParameterSpec& spec, Validator validator) {
   if (crypto.special_moduli.empty() && (keys.product_key || keys.rotation_primes > 0))
     validator.refuse("special_moduli", "expected a prime, which products and aggregates need");
 
-  Constants constants{*shape,
-                      validator.checked_basis("moduli", crypto.moduli, shape->prime_step),
-                      validator.checked_basis("special_moduli", crypto.special_moduli, shape->prime_step),
-                      crypto.depth,
-                      crypto.level_primes,
-                      crypto.scale_bits,
-                      keys.key_row_primes,
-                      crypto.secret,
-                      crypto.sigma,
-                      keys.product_key,
-                      keys.rotation_primes};
-  const double base_bits =
-      constants.chain.prefix(crypto.moduli.size() - crypto.depth * crypto.level_primes).log2();
+  const Basis chain = validator.checked_basis("moduli", crypto.moduli, shape->prime_step);
+  const Basis special = validator.checked_basis("special_moduli", crypto.special_moduli, shape->prime_step);
+  const double base_bits = chain.prefix(chain.size() - crypto.depth * crypto.level_primes).log2();
   if (base_bits < crypto.scale_bits + 2)
     validator.refuse("scale_bits", fmt::format("found {}, but the last level has only {:.0f} bits",
                                                crypto.scale_bits, base_bits));
-  return constants;
+  return {spec, *shape, chain, special};
 }
 
 KeyLayout layout_of(const Context& context) {
-  const Constants& constants = context.constants();
-  return {constants.chain,
-          constants.chain.followed_by(constants.special),
-          constants.chain.followed_by(constants.special.prefix(1)),
-          context.rows(constants.multiplies ? context.top_level() : 0),
+  const Basis chain = context.basis(context.top_level());
+  const KeySet& keys = context.keys();
+  return {chain,
+          chain.followed_by(context.special()),
+          chain.followed_by(context.special().prefix(1)),
+          context.rows(keys.product_key ? context.top_level() : 0),
           context.rotations(),
-          context.basis(constants.rotation_primes).followed_by(constants.special),
-          context.rows(constants.rotation_primes)};
+          context.basis(keys.rotation_primes).followed_by(context.special()),
+          context.rows(keys.rotation_primes)};
 }
 
 StoredColumn fresh_column(const Parameters& parameters, const ColumnSpec& spec, const Encoding& encoding,
@@ -93,17 +84,24 @@ Plaintexts any_plaintexts() {
 }
 
 SchemeFacts check(const ParameterSpec& spec, const std::string& origin) {
-  const Context context(checked_constants(spec, {spec, origin}));
+  const Context context = checked_context(spec, {spec, origin});
   Plaintexts plaintexts = any_plaintexts();
   plaintexts.most_whole_values =
       context.usual_scale() / mpq_class(NoiseModel(context).fresh_from_public_key() / 2 / kWholeIntegerError);
-  return {.shape = context.constants().shape,
+  return {.shape = context.shape(),
           .slots = context.slots(),
           .keys = layout_of(context),
           .plaintexts = plaintexts,
           .loose_limbs = kLooseLimbs,
           .context = context,
           .fresh_column = fresh_column};
+}
+
+Estimate fresh_estimate(const Context& context, bool from_secret_key) {
+  const NoiseModel model(context);
+  const double noise = from_secret_key ? model.fresh_from_secret_key() : model.fresh_from_public_key();
+  return {
+      context.top_level(), Real(context.usual_scale()), {.random = noise / context.usual_scale().get_d()}};
 }
 
 StoredColumn stored_column(const Context& context, const ColumnSpec& spec, const Encoding& encoding,

@@ -22,6 +22,7 @@ constexpr std::string_view kName = "ckks";
 /// What the wires hold, whatever the scale is.
 [[nodiscard]] Plaintexts any_plaintexts();
 
+[[nodiscard]] Estimate fresh_estimate(const Context& context, bool from_secret_key);
 [[nodiscard]] StoredColumn stored_column(const Context& context, const ColumnSpec& spec,
                                          const Encoding& encoding, const ColumnEstimate& estimates);
 /// Nothing if the column does not hold ciphertexts of this context.

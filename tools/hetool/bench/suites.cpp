@@ -13,7 +13,7 @@
 #include "bench/reductions.h"
 #include "bench/simon.h"
 #include "bench/transforms.h"
-#include "compile/builtins.h"
+#include "compile/computation.h"
 #include "drivers/exact/search/preset.h"
 #include "flags.h"
 #include "format/parameter_json.h"

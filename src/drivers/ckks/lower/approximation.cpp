@@ -90,10 +90,10 @@ Approximation approximate(language::RealFunction function, const Interval& range
   if (const Real spread = (values.highest - values.lowest) / 2 + rounding; spread <= tolerance)
     return {{values.centre()}, spread};
 
-  const InterpolationBound bound(function, range);
+  const auto bound = interpolation_bound(function, range);
   std::size_t count = kFewestPoints;
-  while (count < kMostPoints && bound.error(count) > tolerance * kInterpolationShare) count *= 2;
-  if (const Real error = bound.error(count) + rounding; error <= tolerance) {
+  while (count < kMostPoints && bound(count) > tolerance * kInterpolationShare) count *= 2;
+  if (const Real error = bound(count) + rounding; error <= tolerance) {
     Approximation result = truncated({interpolant(function, range, count), error}, tolerance);
     if (result.coefficients.size() <= kMaxDegree + 1) return result;
   }

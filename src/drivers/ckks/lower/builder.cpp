@@ -149,8 +149,6 @@ std::size_t Builder::depth(const std::map<Monomial, Real>& terms) const {
   return deepest + (terms.size() <= 1 && is_linear(terms) ? 0 : 1);
 }
 
-std::size_t Builder::depth(const Pending& value) const { return depth(value.terms); }
-
 bool Builder::is_per_row(const Monomial& term) const {
   return !term.averaged && (gate(term.left).per_row || gate(term.right.value_or(term.left)).per_row);
 }

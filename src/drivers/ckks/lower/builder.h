@@ -41,8 +41,8 @@ class Builder {
   [[nodiscard]] Pending normalised(const Pending& value, const Interval& range);
   [[nodiscard]] Wire wire_of(const Pending& value, const Interval& range);
 
-  /// Once it is a gate.
-  [[nodiscard]] std::size_t depth(const Pending& value) const;
+  /// Once they are a gate.
+  [[nodiscard]] std::size_t depth(const std::map<Monomial, Real>& terms) const;
   /// The same rows, and 0 in the slots that hold none.
   [[nodiscard]] Wire masked(Wire wire) { return masked(wire, gate(wire).depth); }
 
@@ -51,7 +51,6 @@ class Builder {
 
   Wire add_gate(Gate gate, Sharing sharing = Sharing::allowed);
   [[nodiscard]] const Gate& gate(Wire wire) const { return circuit_->gates[wire]; }
-  [[nodiscard]] std::size_t depth(const std::map<Monomial, Real>& terms) const;
   [[nodiscard]] std::size_t factor_depth(const Monomial& term) const;
   [[nodiscard]] bool is_per_row(const Monomial& term) const;
   [[nodiscard]] bool is_masked(const Monomial& term) const;

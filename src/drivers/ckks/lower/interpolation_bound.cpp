@@ -56,8 +56,9 @@ std::optional<Real> bound_within(language::RealFunction function, const Region& 
 
 }  // namespace
 
-InterpolationBound::InterpolationBound(language::RealFunction function, const Interval& range)
-    : function_(function), range_(range) {
+std::function<Real(std::size_t)> interpolation_bound(language::RealFunction function, const Interval& range) {
+  // For each ellipse, log(rho) and 4 M / (rho - 1).
+  std::vector<std::pair<Real, Real>> ellipses;
   for (int step = kThinnestEllipse; step <= kRoundestEllipse; ++step) {
     const Real log_rho = Real::scaled(1, step).apply(mpfr_sqrt);
     const Real rho = log_rho.apply(mpfr_exp);
@@ -65,19 +66,18 @@ InterpolationBound::InterpolationBound(language::RealFunction function, const In
                         range.radius() * (rho - 1 / rho) / 2};
     const std::optional<Real> bound = bound_within(function, region);
     if (!bound) break;
-    ellipses_.push_back({log_rho, 4 * *bound / (rho - 1)});
+    ellipses.emplace_back(log_rho, 4 * *bound / (rho - 1));
   }
-}
-
-Real InterpolationBound::error(std::size_t points) const {
-  // A root need not be analytic at the lower end. On a range of width w from 0 its coefficients have the
-  // sizes 4 sqrt(w) / (pi (4 k^2 - 1)), and they only shrink as the range moves away from 0.
-  Real least = function_ == language::RealFunction::sqrt
-                   ? 4 * (2 * range_.radius()).apply(mpfr_sqrt) / (Real::pi() * (2 * points - 1))
-                   : Real(std::numeric_limits<double>::infinity());
-  for (const auto& [log_rho, factor] : ellipses_)
-    least = std::min(least, factor * (-log_rho * (points - 1)).apply(mpfr_exp));
-  return least;
+  return [function, range, ellipses = std::move(ellipses)](std::size_t points) {
+    // A root need not be analytic at the lower end. On a range of width w from 0 its coefficients have the
+    // sizes 4 sqrt(w) / (pi (4 k^2 - 1)), and they only shrink as the range moves away from 0.
+    Real least = function == language::RealFunction::sqrt
+                     ? 4 * (2 * range.radius()).apply(mpfr_sqrt) / (Real::pi() * (2 * points - 1))
+                     : Real(std::numeric_limits<double>::infinity());
+    for (const auto& [log_rho, factor] : ellipses)
+      least = std::min(least, factor * (-log_rho * (points - 1)).apply(mpfr_exp));
+    return least;
+  };
 }
 
 }  // namespace hetool::ckks

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <functional>
 
 #include "language/graph/real_functions.h"
 
@@ -13,22 +13,7 @@ namespace hetool::ckks {
 /// range and whose half axes add up to rho times its radius. Then its Chebyshev coefficient k is at most
 /// 2 M / rho^k (Bernstein 1912). At the N points, each T_k with k >= N equals 0 or one lower polynomial up to
 /// sign. So the interpolant misses by at most twice the sum of those coefficients.
-class InterpolationBound {
- public:
-  InterpolationBound(language::RealFunction function, const Interval& range);
-
-  [[nodiscard]] Real error(std::size_t points) const;
-
- private:
-  struct Ellipse {
-    Real log_rho;
-    /// 4 M / (rho - 1).
-    Real factor;
-  };
-
-  language::RealFunction function_;
-  Interval range_;
-  std::vector<Ellipse> ellipses_;
-};
+[[nodiscard]] std::function<Real(std::size_t points)> interpolation_bound(language::RealFunction function,
+                                                                          const Interval& range);
 
 }  // namespace hetool::ckks

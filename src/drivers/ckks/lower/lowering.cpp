@@ -1,6 +1,5 @@
 #include "drivers/ckks/lower/lowering.h"
 
-#include <algorithm>
 #include <deque>
 #include <map>
 
@@ -104,7 +103,7 @@ class Lowering {
   /// The two shallowest first, which gives the least depth.
   Pending multiply_all(const std::vector<Builder::Term>& factors) {
     std::multimap<std::size_t, Pending> by_depth;
-    const auto put = [&](const Pending& value) { by_depth.emplace(builder_.depth(value), value); };
+    const auto put = [&](const Pending& value) { by_depth.emplace(builder_.depth(value.terms), value); };
     const auto take = [&by_depth] { return std::move(by_depth.extract(by_depth.begin()).mapped()); };
     for (const Builder::Term& factor : factors) put(*factor.value);
     while (by_depth.size() > 1) {
@@ -212,9 +211,8 @@ class Lowering {
                                                           .encoding = analysis_.encoding_of(column, form),
                                                           .unit = column.unit,
                                                           .guard = column.guard});
-    std::vector<std::vector<const Pending*>> wires(1);
+    std::vector<std::vector<const Pending*>> wires(output.encoding.wires(type));
     if (form != Form::whole) {
-      wires.resize(output.encoding.wires(type));
       for (std::size_t wire = 0; wire < wires.size(); ++wire)
         wires[wire] = {&input_wire(analysis_.graph[column.values[0]].column, wire)};
     } else {
@@ -222,7 +220,6 @@ class Lowering {
         throw analysis_.graph.too_large(type.bits, kMaxIntegerBits);
       for (const language::NodeId id : column.values)
         wires[0].push_back(type.is_real() ? &values_[id] : &integer(id));
-      wires.resize(output.encoding.wires(type));
       if (wires.size() == 2)
         for (const language::NodeId id : column.denominators) wires[1].push_back(&integer(id));
     }

@@ -1,7 +1,6 @@
 #include "drivers/ckks/run/decoder.h"
 
 #include <algorithm>
-#include <cmath>
 #include <mutex>
 
 #include "base/constant_time.h"
@@ -66,8 +65,6 @@ class TableDecoder final : public drivers::Decoder {
     return Interval::of_wire(stored.spec.type, stored.encoding, wire);
   }
 
-  [[nodiscard]] const Precision& precision() const { return parameters_.purpose().precision; }
-
   /// Exact values have no imaginary part, so those of all slots are a sample of the noise.
   Values decode_slots(std::size_t batch, std::size_t column, std::size_t wire) {
     const Estimate& estimate = estimates_[column][wire];
@@ -106,7 +103,8 @@ class TableDecoder final : public drivers::Decoder {
     const SecretVector<DoubleWord> denominators =
         is_divided ? decode_integers(batch, column, 1) : SecretVector<DoubleWord>();
     const double error = real_error(estimates_[column][0].deviation, range_of(column, 0), opened_);
-    const int place = last_place(error, precision());
+    const Precision& precision = parameters_.purpose().precision;
+    const int place = last_place(error, precision);
 
     // MPFR makes decimals of these, and it branches on them. So any flooding has come first.
     exempt_from_check(slots);
@@ -120,7 +118,7 @@ class TableDecoder final : public drivers::Decoder {
         const Real denominator = Real::scaled(static_cast<SignedDoubleWord>(denominators[row]));
         if (denominator <= 0) continue;
         value = value / denominator;
-        own_place = last_place(error / denominator.to_double(), precision());
+        own_place = last_place(error / denominator.to_double(), precision);
       }
       cells[row] = Decimal::of(std::clamp(value, range.lowest, range.highest), own_place);
     }
@@ -153,13 +151,6 @@ class TableDecoder final : public drivers::Decoder {
 std::unique_ptr<drivers::Decoder> make_decoder(const ring::Ring& ring, const rns::SmallPoly& secret,
                                                const format::ContainerReader& table, bool shares) {
   return std::make_unique<TableDecoder>(ring, secret, table, shares);
-}
-
-double real_error(const format::Header& table, std::size_t column, bool is_flooded) {
-  const StoredColumn& stored = table.columns[column];
-  return real_error(estimate_of(context_of(table.parameters), stored).value()[0].deviation,
-                    Interval::of_wire(stored.spec.type, stored.encoding, 0),
-                    is_flooded ? table.row_layout.most_rows_in_batch() : 0);
 }
 
 }  // namespace hetool::ckks

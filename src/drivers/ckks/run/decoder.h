@@ -12,7 +12,4 @@ namespace hetool::ckks {
                                                              const format::ContainerReader& table,
                                                              bool shares);
 
-/// The error of a real column, before it is rounded to its digits.
-[[nodiscard]] double real_error(const format::Header& table, std::size_t column, bool is_flooded);
-
 }  // namespace hetool::ckks

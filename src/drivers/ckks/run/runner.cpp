@@ -88,9 +88,8 @@ struct Batch {
 
   Result operator()(const op::Store& store, In in) const {
     const std::size_t batch = shared.circuit.summary_rows > 0 ? store.row : index;
-    const Sum sum{store.level, {{&std::get<Ciphertext>(*in[0]), store.is_zero ? 0 : 1}}};
     shared.run.destination.store(batch, store.output, store.wire, 0,
-                                 shared.evaluator.evaluate(sum, nullptr, store.level));
+                                 lowered(std::get<Ciphertext>(*in[0]), store.level, store.is_zero ? 0 : 1));
     return {};
   }
 
@@ -98,8 +97,8 @@ struct Batch {
     shared.evaluator.add(std::get<Ciphertext>(total), std::get<Ciphertext>(term));
   }
 
-  [[nodiscard]] Ciphertext lowered(const Ciphertext& value, std::size_t level) const {
-    return shared.evaluator.evaluate({level, {{&value}}}, nullptr, level);
+  [[nodiscard]] Ciphertext lowered(const Ciphertext& value, std::size_t level, int weight = 1) const {
+    return shared.evaluator.evaluate({level, {{&value, weight}}}, nullptr, level);
   }
   [[nodiscard]] Ciphertext copy_of(const Result& value) const {
     return lowered(std::get<Ciphertext>(value), std::get<Ciphertext>(value).basis().size());
@@ -111,13 +110,13 @@ struct Batch {
   std::map<Wire, Values> public_values;
 };
 
-template <typename Operation>
-std::vector<Operation> operations(const Schedule& schedule, const schedule::Section& section) {
-  std::vector<Operation> found;
+/// The public gates that a section encodes.
+std::set<Wire> encoded_gates(const Schedule& schedule, const schedule::Section& section) {
+  std::set<Wire> gates;
   for (std::size_t step = section.first; step < section.last; ++step)
-    if (const auto* operation = std::get_if<Operation>(&schedule.steps[step].operation))
-      found.push_back(*operation);
-  return found;
+    if (const auto* encode = std::get_if<op::Encode>(&schedule.steps[step].operation))
+      gates.insert(encode->gate);
+  return gates;
 }
 
 Batch make_batch(const Shared& shared, language::Interpreter& interpreter, const schedule::Section& section,
@@ -127,11 +126,10 @@ Batch make_batch(const Shared& shared, language::Interpreter& interpreter, const
   Batch batch{shared, index};
   std::vector<language::NodeId> nodes;
   std::vector<std::pair<Normaliser, Values*>> columns;
-  for (const op::Encode& encode : operations<op::Encode>(shared.schedule, section)) {
-    const Gate& gate = shared.circuit.gates[encode.gate];
-    if (batch.public_values.contains(encode.gate) || (gate.kind == Gate::Kind::mask && rows.rows == slots))
-      continue;
-    Values& values = batch.public_values[encode.gate] = Values(slots);
+  for (const Wire wire : encoded_gates(shared.schedule, section)) {
+    const Gate& gate = shared.circuit.gates[wire];
+    if (gate.kind == Gate::Kind::mask && rows.rows == slots) continue;
+    Values& values = batch.public_values[wire] = Values(slots);
     if (gate.kind == Gate::Kind::mask) {
       std::fill_n(values.begin(), rows.rows, kOne);
       continue;
@@ -154,11 +152,8 @@ Batch make_batch(const Shared& shared, language::Interpreter& interpreter, const
 
 std::uint64_t public_bytes(const Schedule& schedule, std::size_t slots) {
   std::size_t most = 0;
-  for (const schedule::Section& section : schedule.sections) {
-    std::set<Wire> gates;
-    for (const op::Encode& encode : operations<op::Encode>(schedule, section)) gates.insert(encode.gate);
-    most = std::max(most, gates.size());
-  }
+  for (const schedule::Section& section : schedule.sections)
+    most = std::max(most, encoded_gates(schedule, section).size());
   return most * slots * sizeof(Values::value_type);
 }
 

@@ -1,9 +1,8 @@
-#include "drivers/ckks/schedule/forecast.h"
-
 #include <algorithm>
 #include <bit>
 #include <variant>
 
+#include "drivers/ckks/schedule/schedule.h"
 #include "rlwe/cost.h"
 #include "schemes/ckks/evaluator.h"
 #include "schemes/ckks/noise_model.h"
@@ -34,7 +33,7 @@ struct UsageDomain {
     return {2 * (1 + 2 * cost::kPass) * real(factor.level), 2 * factor.level};
   }
   schedule::Usage operator()(const op::PrepareKey& key, In /*in*/) const {
-    return {prepare_key_cost(context, key.method), 2 * digit_limbs(key.method)};
+    return {prepare_key_cost(key.method), 2 * digit_limbs(key.method)};
   }
   schedule::Usage operator()(const op::Combine& sum, In /*in*/) const {
     const std::size_t dropped = sum.level - sum.result_level;
@@ -59,7 +58,7 @@ struct UsageDomain {
     const std::size_t packs = divide_rounding_up(in.size(), kMostPackedSums);
     const std::size_t rotations = 2 * (in.size() - packs) + packs * (keys - stages);
     const std::size_t stored = context.rows(method.level).size() * parameters.keys().rotation_basis.size();
-    return {real(keys) * prepare_key_cost(context, method) +
+    return {real(keys) * prepare_key_cost(method) +
                 real(rotations) * (switch_cost(context, method) + 4 * kAutomorphismCost * real(method.level)),
             2 * in.size() * method.level,
             2 * (stages + 2) * digit_limbs(method) + 2 * stored + 4 * in.size() * method.level, keys * stored,
@@ -70,6 +69,10 @@ struct UsageDomain {
     return {.file_limbs = 2 * store.level};
   }
 
+  [[nodiscard]] double prepare_key_cost(const KeySwitch& method) const {
+    return cost::prepare_key(context.rows(method.level).size(), context.digits(method).size(),
+                             method.level + method.special);
+  }
   [[nodiscard]] std::size_t switch_scratch_limbs(const KeySwitch& method) const {
     return cost::digit_scratch_limbs(context.digits(method).size(), method.level,
                                      method.level + method.special);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "drivers/ckks/schedule/sections.h"
 #include "drivers/ckks/schedule/step_writer.h"
 
 namespace hetool::ckks {
@@ -22,11 +21,11 @@ constexpr int kMostMultiples = 16;
 /// factor sets the scale.
 class Planner {
  public:
-  Planner(const Circuit& circuit, const Context& context, Extent extent)
+  Planner(const Circuit& circuit, const Context& context, const compile::Demands& demands)
       : circuit_(circuit),
         context_(context),
         usual_(context.usual_scale()),
-        writer_(context, circuit.name, extent),
+        writer_(context, circuit.name, demands),
         states_(circuit.gates.size()) {}
 
   Schedule run(const std::vector<ColumnEstimate>& inputs) && {
@@ -72,8 +71,10 @@ class Planner {
         ExitCode::wrong_result,
         fmt::format("{} is too deep for these inputs: its depth is {}", circuit_.name,
                     std::max<std::size_t>(circuit_.depth(), 1)),
-        "give paramgen a larger --depth, or one --circuit for each eval in the chain, then make keys and "
-        "encrypt again; functions take fewer levels at a lower --precision");
+        fmt::format(
+            "give paramgen a larger --depth, or one --circuit for each eval in the chain, then make keys and "
+            "encrypt again; functions take fewer levels at a lower --precision{}",
+            circuit_.masks_outputs ? compile::kMaskHint : ""));
   }
 
   [[nodiscard]] bool is_oversized(const std::optional<Value>& value) const {
@@ -91,8 +92,8 @@ class Planner {
     for (const auto& [term, weight] : gate(wire).terms) {
       for (const Wire operand : {term.left, term.right.value_or(term.left)})
         level = std::min(level, level_of(operand, term.right.has_value()));
-      if (term.averaged && context_.constants().rotation_primes > 0)
-        level = std::min(level, context_.constants().rotation_primes);
+      if (term.averaged && context_.keys().rotation_primes > 0)
+        level = std::min(level, context_.keys().rotation_primes);
     }
     return level;
   }
@@ -287,8 +288,8 @@ class Planner {
 }  // namespace
 
 Schedule make_schedule(const Circuit& circuit, const std::vector<ColumnEstimate>& inputs,
-                       const Context& context, Extent extent) {
-  return Planner(circuit, context, extent).run(inputs);
+                       const Context& context, const compile::Demands& demands) {
+  return Planner(circuit, context, demands).run(inputs);
 }
 
 }  // namespace hetool::ckks

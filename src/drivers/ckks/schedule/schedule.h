@@ -4,8 +4,8 @@
 #include <variant>
 #include <vector>
 
+#include "compile/plan.h"
 #include "drivers/ckks/lower/circuit.h"
-#include "schedule/steps.h"
 #include "schemes/ckks/estimate.h"
 
 namespace hetool::ckks {
@@ -82,14 +82,6 @@ struct Schedule {
   std::vector<ColumnEstimate> outputs;
 };
 
-/// The rows that a schedule is for, and the batches that hold them.
-struct Extent {
-  std::size_t rows = 1;
-  std::size_t batches = 1;
-  /// Those whose summaries are added up.
-  std::size_t shards = 1;
-};
-
 /// A circuit needs more levels than its inputs have.
 struct TooDeep : Error {
   using Error::Error;
@@ -99,6 +91,14 @@ struct TooDeep : Error {
 /// analysis, which is empty for a public one. The schedule depends only on the arguments, never on the
 /// machine.
 [[nodiscard]] Schedule make_schedule(const Circuit& circuit, const std::vector<ColumnEstimate>& inputs,
-                                     const Context& context, Extent extent);
+                                     const Context& context, const compile::Demands& demands);
+
+/// Puts steps in order, and into passes over the batches. Each Average comes with one input, and leaves
+/// packed with all others of its pass and level. What has a value for each row is done again in each pass
+/// that needs it.
+[[nodiscard]] Schedule arrange(const std::vector<Step>& steps, bool is_summary);
+
+[[nodiscard]] schedule::Forecast forecast(const Schedule& schedule, const Parameters& parameters,
+                                          std::size_t batches);
 
 }  // namespace hetool::ckks

@@ -1,10 +1,9 @@
-#include "drivers/ckks/schedule/sections.h"
-
 #include <algorithm>
 #include <map>
+#include <utility>
 #include <variant>
 
-#include "base/constant_time.h"
+#include "drivers/ckks/schedule/schedule.h"
 
 namespace hetool::ckks {
 namespace {
@@ -34,10 +33,10 @@ class Arranger {
     for (std::size_t stage = 0; stage < stages_; ++stage) {
       begin_section(false);
       place_averages(stage);
-      const std::vector<std::size_t> ends = select([&](std::size_t index) {
-        return facts_[index].stage == stage &&
-               (is<op::Store>(steps_[index]) || is<op::Accumulate>(steps_[index]));
-      });
+      std::vector<std::size_t> ends;
+      for (std::size_t index = 0; index < steps_.size(); ++index)
+        if (facts_[index].stage == stage && (is<op::Store>(steps_[index]) || steps_[index].accumulates()))
+          ends.push_back(index);
       for (const std::size_t end : ends) place(end, false);
       begin_section(true);
       for (const std::size_t end : ends) place(end, true);
@@ -61,14 +60,6 @@ class Arranger {
     bool seen = false;
   };
 
-  template <typename Predicate>
-  [[nodiscard]] std::vector<std::size_t> select(Predicate predicate) const {
-    std::vector<std::size_t> indices;
-    for (std::size_t index = 0; index < steps_.size(); ++index)
-      if (predicate(index)) indices.push_back(index);
-    return indices;
-  }
-
   void begin_section(bool each_batch) {
     schedule_.sections.push_back({schedule_.steps.size(), schedule_.steps.size(), each_batch});
   }
@@ -91,10 +82,9 @@ class Arranger {
 
   void place_averages(std::size_t stage) {
     std::map<KeySwitch, std::vector<std::size_t>> by_method;
-    for (const std::size_t index : select([&](std::size_t index) {
-           return facts_[index].stage == stage && is<op::Average>(steps_[index]);
-         }))
-      by_method[std::get<op::Average>(steps_[index].operation).method].push_back(index);
+    for (std::size_t index = 0; index < steps_.size(); ++index)
+      if (facts_[index].stage == stage && is<op::Average>(steps_[index]))
+        by_method[std::get<op::Average>(steps_[index].operation).method].push_back(index);
     for (const auto& [method, members] : by_method) {
       Step packed{op::Average{method}};
       for (const std::size_t member : members) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compile/plan.h"
 #include "os/memory_limits.h"
 
 namespace hetool::ckks {
@@ -45,7 +44,7 @@ Value StepWriter::encode(Wire gate, bool masked, const Real& scale, std::size_t 
 }
 
 Real StepWriter::carried(const Real& weight, bool averaged) const {
-  return averaged ? weight * context_->slots() / extent_.rows : weight;
+  return averaged ? weight * context_->slots() / demands_.rows : weight;
 }
 
 Real StepWriter::multiplier(const Item& item, const Real& scale) const {
@@ -86,8 +85,8 @@ std::size_t StepWriter::prepare(const Value& value, std::size_t level, const mpz
   return entry->second;
 }
 
-bool StepWriter::add_items(const Recipe& recipe, bool averaged, op::Combine& combine,
-                           std::vector<std::size_t>& inputs, Deviation& deviation) {
+bool StepWriter::add_items(const Recipe& recipe, bool averaged, Step& step, Deviation& deviation) {
+  auto& combine = std::get<op::Combine>(step.operation);
   std::vector<std::size_t> factors;
   bool has_square = false;
   for (const Item& item : recipe.items) {
@@ -95,7 +94,7 @@ bool StepWriter::add_items(const Recipe& recipe, bool averaged, op::Combine& com
     deviation = deviation + deviation_of(item, recipe);
     if (!item.right) {
       combine.weights.push_back(integer_weight(item, recipe));
-      inputs.push_back(item.left.step);
+      step.inputs.push_back(item.left.step);
       continue;
     }
     factors.push_back(prepare(item.left, recipe.level, integer_weight(item, recipe)));
@@ -104,12 +103,12 @@ bool StepWriter::add_items(const Recipe& recipe, bool averaged, op::Combine& com
   }
   combine.products = factors.size() / 2;
   combine.product_weight = recipe.product_weight;
-  inputs.insert(inputs.end(), factors.begin(), factors.end());
+  step.inputs.insert(step.inputs.end(), factors.begin(), factors.end());
   return has_square;
 }
 
 double StepWriter::add_key(Step& step, double allowed) {
-  if (!context_->constants().multiplies) throw compile::lacks_key(*name_, "multiplies");
+  if (!context_->keys().product_key) throw compile::lacks_key(*name_, "multiplies");
   auto& combine = std::get<op::Combine>(step.operation);
   const double weight = size_of(Real(combine.product_weight));
   const KeySwitch method = combine.method.emplace(model_.choose_switch(combine.level, allowed / weight));
@@ -121,10 +120,10 @@ double StepWriter::add_key(Step& step, double allowed) {
 
 /// The batches are added up with their parts in s^2, so that one key switch serves them all.
 std::size_t StepWriter::write_mean(const Recipe& recipe, Deviation& deviation) {
-  if (context_->constants().rotation_primes == 0) throw compile::lacks_key(*name_, "adds over rows");
+  if (context_->keys().rotation_primes == 0) throw compile::lacks_key(*name_, "adds over rows");
   Step each{op::Combine{recipe.level, recipe.level}};
   Deviation row;
-  const bool has_square = add_items(recipe, true, std::get<op::Combine>(each.operation), each.inputs, row);
+  const bool has_square = add_items(recipe, true, each, row);
   std::size_t total = add({op::Accumulate{}, {add(std::move(each))}});
 
   const double allowed =
@@ -139,8 +138,8 @@ std::size_t StepWriter::write_mean(const Recipe& recipe, Deviation& deviation) {
   noise += (model_.key_switching(method) + model_.rounding()) * model_.averaging_gain();
 
   // One ciphertext may stand in every batch, so noise cancels over the slots but not over the batches.
-  const double spread =
-      static_cast<double>(extent_.batches) * std::sqrt(context_->slots()) / static_cast<double>(extent_.rows);
+  const double spread = static_cast<double>(demands_.batches) * std::sqrt(context_->slots()) /
+                        static_cast<double>(demands_.rows);
   deviation.systematic += row.systematic + row.random * std::min(1.0, spread) + row.spill * spread +
                           shard_gain() * noise / size_of(recipe.scale);
   deviation.approximation += row.approximation;
@@ -158,7 +157,7 @@ Value StepWriter::write(const Recipe& recipe) {
     step.inputs.push_back(write_mean(recipe, deviation));
   }
   double noise = recipe.result_level < recipe.level ? model_.rounding() : 0;
-  if (add_items(recipe, false, combine, step.inputs, deviation))
+  if (add_items(recipe, false, step, deviation))
     noise += add_key(step, kSwitchShare * noise * size_of(primes)) / size_of(primes);
   result.follows_mean = std::ranges::any_of(
       recipe.items, [](const Item& item) { return item.averaged || item.left.follows_mean; });

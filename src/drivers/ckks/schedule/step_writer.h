@@ -47,8 +47,8 @@ struct Recipe {
 /// Writes the steps of gates, and bounds their errors. It keeps references to its arguments.
 class StepWriter {
  public:
-  StepWriter(const Context& context, const std::string& name, Extent extent)
-      : context_(&context), name_(&name), model_(context), extent_(extent) {}
+  StepWriter(const Context& context, const std::string& name, const compile::Demands& demands)
+      : context_(&context), name_(&name), model_(context), demands_(demands) {}
 
   [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   std::size_t add(Step step);
@@ -71,20 +71,19 @@ class StepWriter {
   [[nodiscard]] Deviation deviation_of(const Item& item, const Recipe& recipe) const;
 
   /// Adds the items that are averaged, or the others. Returns whether there is a part in s^2.
-  bool add_items(const Recipe& recipe, bool averaged, op::Combine& combine, std::vector<std::size_t>& inputs,
-                 Deviation& deviation);
+  bool add_items(const Recipe& recipe, bool averaged, Step& step, Deviation& deviation);
   /// Adds the key to a step, and returns the noise of the switch.
   double add_key(Step& step, double allowed);
   /// Returns the step that has the averaged items in every slot.
   std::size_t write_mean(const Recipe& recipe, Deviation& deviation);
   std::size_t prepare(const Value& value, std::size_t level, const mpz_class& weight);
   /// What follows a mean is done by each shard, and their roundings are independent.
-  [[nodiscard]] double shard_gain() const { return std::sqrt(extent_.shards); }
+  [[nodiscard]] double shard_gain() const { return std::sqrt(demands_.shards); }
 
   const Context* context_;
   const std::string* name_;
   NoiseModel model_;
-  Extent extent_;
+  compile::Demands demands_;
 
   std::vector<Step> steps_;
   std::map<std::tuple<std::size_t, std::size_t, mpz_class>, std::size_t> factors_;

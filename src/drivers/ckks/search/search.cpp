@@ -7,6 +7,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "drivers/ckks/schedule/precision.h"
 #include "drivers/ckks/schedule/schedule.h"
 #include "drivers/ckks/search/workload.h"
 #include "params/rings.h"
@@ -65,118 +66,103 @@ std::size_t widest_row(const Basis& chain, double most_bits) {
   return divide_rounding_up(chain.size(), divide_rounding_up(chain.size(), primes));
 }
 
-/// The scale and the levels that it has found so far are where the next trial starts.
-class RingSearch {
- public:
-  RingSearch(const search::Workload& workload, const search::Request& request, const ring::RingShape& shape,
-             int excess_bits)
-      : workload_(workload),
-        excess_bits_(excess_bits),
-        request_(request),
-        spec_(workload.spec),
-        blank_{.shape = shape,
-               .slots = shape.dimension / 2,
-               .depth = spec_.crypto.depth,
-               .scheme = std::string(kName)} {
-    spec_.crypto.cyclotomic_index = shape.index;
-    spec_.crypto.scale_bits = kLeastScaleBits;
-  }
+/// Plans a workload just as `eval` will, with the smallest keys for means that serve. The surplus is by how
+/// many bits the scale could be smaller. It throws TooDeep if the parameters have too few levels.
+search::Choice assess(const search::Workload& workload, const search::Request& request, ParameterSpec spec) {
+  spec.keys.rotation_primes = workload.rotates ? spec.crypto.moduli.size() : 0;
+  search::Assessment found = search::assess(workload, request, schemes::check(spec, "paramgen"));
+  if (!request.circuits.empty() &&
+      std::exchange(spec.keys.rotation_primes, found.rotation_primes) != found.rotation_primes)
+    found = search::assess(workload, request, schemes::check(spec, "paramgen"));
 
-  std::vector<search::Trial> run() && {
-    if (blank_.slots < request_.slots) return {lost(Verdict::too_few_slots)};
-    if (request_.secret.weight > max_secret_weight(blank_.shape.dimension))
-      return {lost(Verdict::secret_too_heavy)};
-    blank_.limit_bits = search::secure_log2_modulus(request_, blank_.shape.dimension);
-    if (!spec_.keys.product_key && !workload_.rotates) return {fit(0)};
-    std::vector<search::Trial> trials;
-    for (const std::size_t special : kSpecialCounts) {
-      trials.push_back(fit(special));
-      if (!trials.back().choice || trials.size() > search::find_fastest(trials).value() + 2) break;
-    }
-    return trials;
-  }
+  search::Choice choice = std::move(found.choice);
+  choice.weakest = std::ranges::min(found.results, {}, [](const StoredColumn& column) {
+    return std::pair(column.guard, column.limbs.size());
+  });
+  // An integer is encrypted whole only if that leaves it exact with room to spare.
+  const Deviation fresh = fresh_estimate(context_of(choice.parameters), false).deviation;
+  double widest = 0.5;
+  for (const ColumnSpec& column : spec.schema.columns)
+    if (column.type.is_integer() && column.type.bits <= kMaxIntegerBits)
+      widest = std::max(widest, Interval::of(column.type).radius().to_double());
+  choice.surplus_bits =
+      std::min(choice.surplus_bits, std::log2(kIntegerError / 2 / wire_error(fresh, {-widest, widest})));
+  if (!request.precision.for_sharing && !request.no_sharing)
+    choice.warnings.emplace_back(
+        "this preset has no room set aside for sharing, so decrypt may need --no-sharing");
+  return choice;
+}
 
- private:
-  [[nodiscard]] search::Trial lost(Verdict verdict, double needed_bits = 0) const {
-    search::Trial trial = blank_;
-    trial.verdict = verdict;
-    trial.needed_bits = needed_bits;
-    return trial;
-  }
-
-  search::Trial fit(std::size_t special_count) {
-    const Word step = blank_.shape.prime_step;
-    int& scale_bits = spec_.crypto.scale_bits;
-    blank_.special_primes = special_count;
-    for (;;) {
-      blank_.depth = spec_.crypto.depth;
-      const double least_bits = scale_bits * static_cast<double>(spec_.crypto.depth + 1);
-      if (least_bits > blank_.limit_bits) return lost(Verdict::insecure, least_bits);
-      if ((spec_.crypto.depth + 1) * divide_rounding_up(scale_bits + excess_bits_, kFullBits) +
-              special_count >=
-          kMaxKeyPrimes)
-        return lost(Verdict::too_many_primes, least_bits);
-      choose_chain(spec_.crypto, excess_bits_, step);
-      const Basis chain = rns::odd_basis(spec_.crypto.moduli);
-      const std::optional<Basis> special =
-          search::special_primes(special_count, blank_.limit_bits - chain.log2(), step, chain);
-      if (!special || chain.log2() > blank_.limit_bits)
-        return lost(Verdict::insecure, std::max(chain.log2(), blank_.limit_bits));
-      spec_.crypto.special_moduli = special->values();
-      spec_.keys.key_row_primes = widest_row(
-          chain, special->log2() + scale_bits - (workload_.rotates ? kMeanDigitBits : kProductDigitBits));
-      try {
-        search::Choice choice = assess(workload_, request_, spec_);
-        if (choice.surplus_bits >= kMarginBits) return secured(std::move(choice));
-        if (scale_bits == kMaxScaleBits) return lost(Verdict::imprecise);
-        // Far from enough, errors multiply one another and overstate what is missing.
-        const double missing = std::clamp(kMarginBits - choice.surplus_bits, 1.0, 6.0);
-        scale_bits = std::min(scale_bits + static_cast<int>(missing), kMaxScaleBits);
-        // Weights that were too coarse may have taken levels.
-        spec_.crypto.depth = workload_.spec.crypto.depth;
-      } catch (const TooDeep&) {
-        ++spec_.crypto.depth;
-      }
+/// Raises the scale and the levels of `spec` until they do, and leaves them for the next trial to start from.
+search::Trial fit(const search::Workload& workload, const search::Request& request, ParameterSpec& spec,
+                  search::Trial blank, int excess_bits, std::size_t special_count) {
+  const Word step = blank.shape.prime_step;
+  int& scale_bits = spec.crypto.scale_bits;
+  blank.special_primes = special_count;
+  for (;;) {
+    blank.depth = spec.crypto.depth;
+    const double least_bits = scale_bits * static_cast<double>(spec.crypto.depth + 1);
+    if (least_bits > blank.limit_bits) return blank.lost(Verdict::insecure, least_bits);
+    if ((spec.crypto.depth + 1) * divide_rounding_up(scale_bits + excess_bits, kFullBits) + special_count >=
+        kMaxKeyPrimes)
+      return blank.lost(Verdict::too_many_primes, least_bits);
+    choose_chain(spec.crypto, excess_bits, step);
+    const Basis chain = rns::odd_basis(spec.crypto.moduli);
+    const std::optional<Basis> special =
+        search::special_primes(special_count, blank.limit_bits - chain.log2(), step, chain);
+    if (!special || chain.log2() > blank.limit_bits)
+      return blank.lost(Verdict::insecure, std::max(chain.log2(), blank.limit_bits));
+    spec.crypto.special_moduli = special->values();
+    spec.keys.key_row_primes = widest_row(
+        chain, special->log2() + scale_bits - (workload.rotates ? kMeanDigitBits : kProductDigitBits));
+    try {
+      search::Choice choice = assess(workload, request, spec);
+      if (choice.surplus_bits >= kMarginBits)
+        return search::is_secure(choice, request)
+                   ? blank.won(std::move(choice))
+                   : blank.lost(Verdict::insecure, choice.parameters.log2_key_modulus());
+      if (scale_bits == kMaxScaleBits) return blank.lost(Verdict::imprecise);
+      // Far from enough, errors multiply one another and overstate what is missing.
+      const double missing = std::clamp(kMarginBits - choice.surplus_bits, 1.0, 6.0);
+      scale_bits = std::min(scale_bits + static_cast<int>(missing), kMaxScaleBits);
+      // Weights that were too coarse may have taken levels.
+      spec.crypto.depth = workload.spec.crypto.depth;
+    } catch (const TooDeep&) {
+      ++spec.crypto.depth;
     }
   }
+}
 
-  /// An estimate moves in steps, so it may dip below the limit.
-  [[nodiscard]] search::Trial secured(search::Choice choice) const {
-    const bool is_secure =
-        security::security_bits(choice.parameters.problem(), request_.model) >= request_.security_bits;
-    search::Trial trial =
-        lost(is_secure ? Verdict::works : Verdict::insecure, choice.parameters.log2_key_modulus());
-    if (is_secure) trial.choice = std::move(choice);
-    return trial;
+std::vector<search::Trial> search_ring(const search::Workload& workload, const search::Request& request,
+                                       const ring::RingShape& shape, int excess_bits) {
+  ParameterSpec spec = workload.spec;
+  spec.crypto.cyclotomic_index = shape.index;
+  spec.crypto.scale_bits = kLeastScaleBits;
+  search::Trial blank{
+      .shape = shape, .slots = shape.dimension / 2, .depth = spec.crypto.depth, .scheme = spec.crypto.scheme};
+  if (const std::optional<search::Trial> loss = blank.ruled_out(request)) return {*loss};
+  blank.limit_bits = search::secure_log2_modulus(request, shape.dimension);
+  if (!spec.keys.product_key && !workload.rotates)
+    return {fit(workload, request, spec, blank, excess_bits, 0)};
+  std::vector<search::Trial> trials;
+  for (const std::size_t special : kSpecialCounts) {
+    trials.push_back(fit(workload, request, spec, blank, excess_bits, special));
+    if (!trials.back().choice || trials.size() > search::find_fastest(trials).value() + 2) break;
   }
-
-  const search::Workload& workload_;
-  int excess_bits_;
-  const search::Request& request_;
-  ParameterSpec spec_;
-  search::Trial blank_;
-};
+  return trials;
+}
 
 search::Trial try_preset(const search::Workload& workload, const search::Request& request,
                          const ParameterSpec& preset) {
   ParameterSpec spec = workload.spec;
   spec.crypto = preset.crypto;
   spec.keys.key_row_primes = preset.keys.key_row_primes;
-  const Parameters parameters = schemes::check(preset, "--preset");
-  search::Trial trial{.verdict = Verdict::too_shallow,
-                      .shape = parameters.shape(),
-                      .slots = parameters.slots(),
-                      .special_primes = spec.crypto.special_moduli.size(),
-                      .depth = spec.crypto.depth,
-                      .needed_bits = parameters.log2_key_modulus(),
-                      .scheme = std::string(kName)};
+  const search::Trial blank = search::Trial::of(schemes::check(preset, "--preset"));
   try {
     search::Choice choice = assess(workload, request, spec);
-    trial.verdict = choice.surplus_bits >= 0 ? Verdict::works : Verdict::imprecise;
-    if (choice.surplus_bits >= 0) trial.choice = std::move(choice);
-    return trial;
+    return choice.surplus_bits >= 0 ? blank.won(std::move(choice)) : blank.lost(Verdict::imprecise);
   } catch (const TooDeep&) {
-    return trial;
+    return blank.lost(Verdict::too_shallow);
   }
 }
 
@@ -189,7 +175,7 @@ std::vector<search::Trial> search_rings(const search::Request& request) {
     if (request.preset || !request.allows(shape)) continue;
     const std::optional<std::size_t> before = search::find_fastest(trials);
     for (const int excess_bits : std::span(kExcessBits).subspan(request.circuits.empty() ? 1 : 0)) {
-      std::ranges::move(RingSearch(workload, request, shape, excess_bits).run(), std::back_inserter(trials));
+      std::ranges::move(search_ring(workload, request, shape, excess_bits), std::back_inserter(trials));
       if (request.circuits.empty() || trials.back().depth == workload.spec.crypto.depth) break;
     }
     if (before && search::find_fastest(trials) == before) break;
@@ -208,23 +194,16 @@ std::vector<search::Trial> search_rings(const search::Request& request) {
           search::describe_failure(trials.back(), request)));
 }
 
-std::optional<int> reachable_precision(search::Request request) {
-  std::optional<int> working;
-  for (int untried = 0, failing = request.precision.bits.value_or(kDefaultPrecision); untried < failing;) {
-    const int bits = request.precision.bits.emplace((untried + failing) / 2);
+std::optional<std::size_t> reachable_precision(search::Request request) {
+  const int asked = request.precision.bits.value_or(kDefaultPrecision);
+  return search::largest_working(asked, [&request](std::size_t bits) {
+    request.precision.bits = static_cast<int>(bits);
     try {
-      static_cast<void>(search_rings(request));
-      untried = working.emplace(bits) + 1;
+      return !search_rings(request).empty();
     } catch (const language::OutOfReach&) {
-      failing = bits;
+      return false;
     }
-  }
-  return working;
-}
-
-bool works_unshared(search::Request request) {
-  return std::exchange(request.precision.for_sharing, false) &&
-         succeeds([&] { return search_rings(request); });
+  });
 }
 
 }  // namespace
@@ -235,10 +214,11 @@ std::vector<search::Trial> run_trials(const search::Request& request) {
   try {
     return search_rings(request);
   } catch (const language::OutOfReach& failure) {
-    const std::optional<int> reachable = reachable_precision(request);
+    const std::optional<std::size_t> reachable = reachable_precision(request);
     std::string other =
         failure.hint().empty() ? "ask for less depth, fewer rows or narrower ranges" : failure.hint();
-    if (works_unshared(request))
+    if (search::Request unshared = request; std::exchange(unshared.precision.for_sharing, false) &&
+                                            succeeds([&] { return search_rings(unshared); }))
       other += "; --no-sharing reaches it, for results that no one sees who has seen a ciphertext";
     throw Error(
         ExitCode::bad_input,

@@ -1,14 +1,10 @@
 #include "drivers/ckks/search/workload.h"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 
 #include "drivers/ckks/gates.h"
-#include "drivers/ckks/lower/lowering.h"
 #include "drivers/ckks/schedule/precision.h"
 #include "schemes/ckks/parameters.h"
-#include "schemes/registry.h"
 #include "search/chain.h"
 
 namespace hetool::ckks {
@@ -44,29 +40,25 @@ struct LoweredChain {
 
 /// Gives each column its form, and follows the errors of the series from one job to the next.
 LoweredChain lower_chain(search::Chain& chain, const search::Request& request, int function_bits) {
-  struct Known {
-    Form form;
-    double approximation = 0;
-  };
-  std::map<std::string, Known> columns;
+  std::vector<Form> result_forms;
+  std::vector<double> result_errors;
   LoweredChain result;
   for (compile::Job& job : chain.jobs) {
-    if (request.are_independent) columns.clear();
-    std::vector<double> errors;
-    for (language::InputColumn& input : job.inputs()) {
-      const Known& known = columns
-                               .try_emplace(fold_name(input.spec.name),
-                                            Known{fresh_form(input.spec.type, false, any_plaintexts())})
-                               .first->second;
-      input.encoding.form = known.form;
-      errors.push_back(known.approximation);
+    for (language::InputColumn& input : job.inputs())
+      input.encoding.form = fresh_form(input.spec.type, false, any_plaintexts());
+    std::vector<double> errors(job.inputs().size());
+    for (const auto& [input, place] : job.computed) {
+      job.inputs()[input].encoding.form = result_forms[place];
+      errors[input] = result_errors[place];
     }
     const Circuit& circuit = result.circuits.emplace_back(lower(job.analysis.value(), {function_bits}));
     errors = approximation_errors(circuit, errors);
     result.share = std::max(result.share, share_taken(circuit, errors, request.precision));
     for (std::size_t index = 0; index < errors.size(); ++index)
-      columns[fold_name(circuit.outputs[index].spec.name)] = {circuit.outputs[index].encoding.form,
-                                                              errors[index]};
+      if (circuit.outputs[index].guard == 0) {
+        result_forms.push_back(circuit.outputs[index].encoding.form);
+        result_errors.push_back(errors[index]);
+      }
   }
   return result;
 }
@@ -81,7 +73,7 @@ void add_tasks(search::Workload& workload, const search::Request& request, searc
     workload.rotates = workload.rotates || circuits[index].has_means();
     search::Task& task = workload.add(chain.jobs[index], gates_of(std::move(circuits[index])), request);
     task.rows = rows;
-    task.starts_afresh = task.starts_afresh || index == 0;
+    task.starts_afresh = index == 0;
     task.is_timed = rows == request.most_rows();
   }
 }
@@ -125,31 +117,6 @@ search::Workload workload_for(const search::Request& request) {
     add_tasks(workload, request, chain, kFewRows);
   }
   return workload;
-}
-
-search::Choice assess(const search::Workload& workload, const search::Request& request, ParameterSpec spec) {
-  spec.keys.rotation_primes = workload.rotates ? spec.crypto.moduli.size() : 0;
-  search::Assessment found = search::assess(workload, request, schemes::check(spec, "paramgen"));
-  if (!request.circuits.empty() &&
-      std::exchange(spec.keys.rotation_primes, found.rotation_primes) != found.rotation_primes)
-    found = search::assess(workload, request, schemes::check(spec, "paramgen"));
-
-  search::Choice choice = std::move(found.choice);
-  choice.weakest = std::ranges::min(found.results, {}, [](const StoredColumn& column) {
-    return std::pair(column.guard, column.limbs.size());
-  });
-  // An integer is encrypted whole only if that leaves it exact with room to spare.
-  const Deviation fresh = fresh_estimate(context_of(choice.parameters), false).deviation;
-  double widest = 0.5;
-  for (const ColumnSpec& column : spec.schema.columns)
-    if (column.type.is_integer() && column.type.bits <= kMaxIntegerBits)
-      widest = std::max(widest, Interval::of(column.type).radius().to_double());
-  choice.surplus_bits =
-      std::min(choice.surplus_bits, std::log2(kIntegerError / 2 / wire_error(fresh, {-widest, widest})));
-  if (!request.precision.for_sharing && !request.no_sharing)
-    choice.warnings.emplace_back(
-        "this preset has no room set aside for sharing, so decrypt may need --no-sharing");
-  return choice;
 }
 
 }  // namespace hetool::ckks

@@ -1,9 +1,8 @@
-#include "drivers/exact/search/assessment.h"
-
 #include <algorithm>
 #include <limits>
 
 #include "drivers/exact/schedule/planner.h"
+#include "drivers/exact/search/search_space.h"
 #include "schemes/exact/methods.h"
 #include "schemes/exact/parameters.h"
 #include "schemes/registry.h"
@@ -74,17 +73,15 @@ search::Choice judged(const SearchSpace& space, search::Assessment assessment) {
 
 }  // namespace
 
-search::Choice assess(const SearchSpace& space, ParameterSpec spec) {
-  const auto assess_under = [&space](const Parameters& parameters) {
-    return search::assess(space.workload(), space.request(), parameters);
+search::Choice SearchSpace::assess(ParameterSpec spec) const {
+  const auto assess_under = [this](const Parameters& parameters) {
+    return search::assess(workload(), request(), parameters);
   };
-  if (!space.workload().rotates)
-    return judged(space, assess_under(schemes::check(std::move(spec), "paramgen")));
-  const std::size_t most_bytes = space.is_general() ? kGeneralRotationBytes : kSpecificRotationBytes;
+  if (!workload().rotates) return judged(*this, assess_under(schemes::check(std::move(spec), "paramgen")));
+  const std::size_t most_bytes = is_general() ? kGeneralRotationBytes : kSpecificRotationBytes;
   std::size_t primes = spec.crypto.moduli.size() + spec.crypto.special_moduli.size();
-  if (!space.is_general())
-    primes = assess_under(with_rotation_keys(spec, primes, most_bytes)).rotation_primes;
-  return judged(space, assess_under(with_rotation_keys(std::move(spec), primes, most_bytes)));
+  if (!is_general()) primes = assess_under(with_rotation_keys(spec, primes, most_bytes)).rotation_primes;
+  return judged(*this, assess_under(with_rotation_keys(std::move(spec), primes, most_bytes)));
 }
 
 }  // namespace hetool::exact

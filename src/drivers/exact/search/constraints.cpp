@@ -10,19 +10,6 @@
 
 namespace hetool::exact {
 
-namespace {
-
-void check_plain_modulus(Word modulus) {
-  const std::optional<std::string> problem = problem_with_plain_modulus(modulus);
-  if (!problem) return;
-  const std::optional<Word> nearest = rns::least_prime_from(modulus, 2);
-  refuse("--plain-modulus", *problem,
-         fmt::format("slots need a prime{}; --type uN chooses primes that keep integers of N bits exact",
-                     nearest ? fmt::format(", and the next is {}", *nearest) : ""));
-}
-
-}  // namespace
-
 void refuse(std::string_view flag, const std::string& problem, const std::string& hint) {
   throw Error(ExitCode::bad_input, fmt::format("{}: {}", flag, problem), hint);
 }
@@ -41,7 +28,13 @@ std::vector<ring::RingShape> rings_for(const search::Request& request, Word plai
 
 void check_constraints(const search::Request& request) {
   if (const auto problem = problem_with_sigma(request.sigma)) refuse("--sigma", *problem);
-  if (request.plain_modulus) check_plain_modulus(*request.plain_modulus);
+  if (const std::optional<Word> modulus = request.plain_modulus)
+    if (const auto problem = problem_with_plain_modulus(*modulus)) {
+      const std::optional<Word> nearest = rns::least_prime_from(*modulus, 2);
+      refuse("--plain-modulus", *problem,
+             fmt::format("slots need a prime{}; --type uN chooses primes that keep integers of N bits exact",
+                         nearest ? fmt::format(", and the next is {}", *nearest) : ""));
+    }
   if (!request.transcipher.empty() && request.plain_modulus.value_or(2) != 2)
     search::refuse_cipher(fmt::format("--plain-modulus is {}", *request.plain_modulus));
   if (const std::optional<std::size_t> index = request.cyclotomic_index)

@@ -1,14 +1,14 @@
-#include "drivers/exact/search/modulus_search.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 
 #include "base/parallel.h"
-#include "drivers/exact/search/assessment.h"
-#include "drivers/exact/search/digit_search.h"
-#include "params/validation.h"
+#include "drivers/exact/search/search_space.h"
+#include "ring/catalogue.h"
+#include "rns/primes.h"
 #include "schemes/exact/methods.h"
+#include "schemes/exact/noise_model.h"
 #include "schemes/exact/parameters.h"
 #include "search/primes.h"
 
@@ -23,6 +23,9 @@ constexpr double kSlackBits = 1;
 /// A careful plan may do without this much, and so without a whole limb.
 constexpr double kRecoverableBits = 6;
 constexpr std::array<std::size_t, 9> kSpecialCounts{1, 2, 3, 4, 6, 8, 12, 16, 24};
+/// Under HPR: the most primes in a digit, and the widest that leaves room to look for primes upwards.
+constexpr std::size_t kMostDigitPrimes = 4;
+constexpr double kWidestBits = kernels::kMaxPrimeBits - 0.05;
 
 /// Whether two trials differ only in the sizes of their primes.
 bool same_limbs(const search::Trial& a, const search::Trial& b) {
@@ -30,16 +33,7 @@ bool same_limbs(const search::Trial& a, const search::Trial& b) {
          context_of(a.choice->parameters).row_ends() == context_of(b.choice->parameters).row_ends();
 }
 
-/// A lower bound that needs no plan.
-double least_chain_bits(const SearchSpace& space, const search::Trial& trial) {
-  const CryptoParameters purpose = space.spec_for(trial).crypto;
-  const Constants constants{.shape = trial.shape,
-                            .plain_moduli = trial.plain_moduli,
-                            .secret = purpose.secret,
-                            .sigma = purpose.sigma};
-  return space.budget_bits() + static_cast<double>(purpose.depth) * least_product_bits(constants);
-}
-
+/// For the ring, the plaintext moduli and the limit that a blank trial has.
 class ModulusSearch {
  public:
   ModulusSearch(const SearchSpace& space, search::Trial blank)
@@ -47,21 +41,22 @@ class ModulusSearch {
         blank_(std::move(blank)),
         step_(key_prime_step(space.variant(), blank_.shape)),
         taken_(rns::odd_basis(blank_.plain_moduli)),
-        least_bits_(least_chain_bits(space, blank_)) {}
+        constants_{.shape = blank_.shape,
+                   .plain_moduli = blank_.plain_moduli,
+                   .secret = space.request().secret,
+                   .sigma = space.request().sigma},
+        least_bits_(space.budget_bits() +
+                    static_cast<double>(blank_.depth) * least_product_bits(constants_)) {}
 
   [[nodiscard]] std::vector<search::Trial> run(Thoroughness thoroughness) const {
-    const search::Request& request = space_.request();
-    if (blank_.slots < request.slots) return {lost(Verdict::too_few_slots)};
-    if (request.secret.weight > max_secret_weight(blank_.shape.dimension))
-      return {lost(Verdict::secret_too_heavy)};
-
+    if (const std::optional<search::Trial> loss = blank_.ruled_out(space_.request())) return {*loss};
     const bool has_digits = space_.variant() == Variant::hpr;
     // Most rings are ruled out without a plan.
     const std::size_t least_special = space_.needs_special_prime() && !has_digits ? 1 : 0;
     if (least_bits_ > std::min(blank_.limit_bits, kMostChainBits))
       return {too_large(least_bits_, least_special)};
 
-    if (has_digits) return search_digits(space_, blank_, least_bits_);
+    if (has_digits) return search_digits();
 
     const double needed_bits = measure_need(least_special);
     std::vector<search::Trial> trials{fit(needed_bits, least_special)};
@@ -75,20 +70,14 @@ class ModulusSearch {
  private:
   static constexpr double kMostChainBits = (kMaxKeyPrimes - 1) * search::kFullBits;
 
-  [[nodiscard]] search::Trial lost(Verdict verdict) const {
-    search::Trial trial = blank_;
-    trial.verdict = verdict;
-    return trial;
-  }
-
   [[nodiscard]] search::Trial too_large(double chain_bits, std::size_t special) const {
     const double special_bits = special == 0 ? 0
                                              : static_cast<double>(special - 1) * search::kFullBits +
                                                    search::least_prime_bits(step_, taken_);
     search::Trial trial =
-        lost(blank_.limit_bits < kMostChainBits ? Verdict::insecure : Verdict::too_many_primes);
+        blank_.lost(blank_.limit_bits < kMostChainBits ? Verdict::insecure : Verdict::too_many_primes,
+                    std::max(chain_bits + special_bits, std::min(blank_.limit_bits, kMostChainBits)));
     trial.special_primes = special;
-    trial.needed_bits = std::max(chain_bits + special_bits, std::min(blank_.limit_bits, kMostChainBits));
     return trial;
   }
 
@@ -172,10 +161,8 @@ class ModulusSearch {
       search::Choice choice =
           assess_primes(chain, *special, row_primes.value_or(std::min(fitting_row, chain.size())));
       if (choice.surplus_bits >= 0) {
-        search::Trial trial = blank_;
+        search::Trial trial = blank_.won(std::move(choice));
         trial.special_primes = special_count;
-        trial.needed_bits = choice.parameters.log2_key_modulus();
-        trial.choice = std::move(choice);
         return trial;
       }
       chain_bits += std::min(kSlackBits - choice.surplus_bits, search::kFullBits);
@@ -189,21 +176,73 @@ class ModulusSearch {
     spec.crypto.moduli = chain.values();
     spec.crypto.special_moduli = special.values();
     spec.keys.key_row_primes = row_primes;
-    return assess(space_, std::move(spec));
+    return space_.assess(std::move(spec));
+  }
+
+  /// Under HPR, a trial for each count of primes in a digit.
+  [[nodiscard]] std::vector<search::Trial> search_digits() const {
+    const double least = least_digit_bits(constants_);
+    std::vector<search::Trial> trials;
+    for (auto primes = static_cast<std::size_t>(std::ceil(least / kWidestBits)); primes <= kMostDigitPrimes;
+         ++primes)
+      trials.push_back(fit_digits(primes, least));
+    return trials;
+  }
+
+  /// Grows Q until the result decrypts. All its primes have one size.
+  [[nodiscard]] search::Trial fit_digits(std::size_t primes, double least_digit) const {
+    ParameterSpec spec = space_.spec_for(blank_);
+    const auto count = static_cast<double>(primes);
+    for (double bits = least_bits_;;) {
+      const double digits = std::ceil(bits / (count * kWidestBits));
+      const double prime_bits = std::max(bits / digits, least_digit) / count;
+      if (digits * count > kMaxKeyPrimes)
+        return blank_.lost(Verdict::too_many_primes, digits * count * prime_bits);
+
+      const auto lowest = static_cast<Word>(std::exp2(prime_bits));
+      Basis digit;
+      while (digit.size() < primes)
+        digit = digit.followed_by(
+            Basis({rns::prime_from(lowest, blank_.shape.prime_step, taken_.followed_by(digit)).value()}));
+      bits = digits * digit.log2();
+      if (bits > blank_.limit_bits) return blank_.lost(Verdict::insecure, bits);
+
+      spec.crypto.moduli = digit.values();
+      spec.crypto.digits = static_cast<std::size_t>(digits);
+      search::Choice choice = space_.assess(spec);
+      if (choice.surplus_bits >= 0) return blank_.won(std::move(choice));
+      bits += std::min(1 - choice.surplus_bits, kWidestBits);
+    }
   }
 
   const SearchSpace& space_;
   search::Trial blank_;
   Word step_;
   Basis taken_;
+  Constants constants_;
+  /// A lower bound on the chain that needs no plan.
   double least_bits_;
 };
 
 }  // namespace
 
-std::vector<search::Trial> search_moduli(const SearchSpace& space, const search::Trial& blank,
-                                         Thoroughness thoroughness) {
-  return ModulusSearch(space, blank).run(thoroughness);
+std::vector<search::Trial> SearchSpace::search_ring(const ring::RingShape& shape, double limit_bits,
+                                                    Thoroughness thoroughness) const {
+  for (;;) {
+    std::vector<search::Trial> trials;
+    for (const std::vector<Word>& plain_moduli : plaintext_choices(shape)) {
+      const search::Trial blank{.shape = shape,
+                                .plain_moduli = plain_moduli,
+                                .slots = ring::slot_count(shape, plain_moduli[0]),
+                                .depth = workload().spec.crypto.depth,
+                                .limit_bits = limit_bits,
+                                .scheme = std::string(scheme_name(variant()))};
+      std::ranges::move(ModulusSearch(*this, blank).run(thoroughness), std::back_inserter(trials));
+    }
+    const std::optional<std::size_t> fastest = search::find_fastest(trials);
+    if (!fastest || search::is_secure(trials[*fastest].choice.value(), request())) return trials;
+    limit_bits = trials[*fastest].needed_bits - std::max(0.5, trials[*fastest].needed_bits / 1000);
+  }
 }
 
 }  // namespace hetool::exact

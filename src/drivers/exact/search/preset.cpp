@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "drivers/exact/search/assessment.h"
 #include "drivers/exact/search/constraints.h"
 #include "drivers/exact/search/search.h"
+#include "drivers/exact/search/search_space.h"
 #include "rns/primes.h"
 #include "schemes/exact/methods.h"
 #include "schemes/exact/noise_model.h"
@@ -46,7 +46,7 @@ search::Choice assess_ways(const search::Request& request, const ParameterSpec& 
         space.spec_for({.shape = space.first_ring(), .plain_moduli = {*request.plain_modulus}});
     spec.crypto.moduli = preset.crypto.moduli;
     spec.crypto.digits = preset.crypto.digits;
-    search::Choice choice = assess(space, std::move(spec));
+    search::Choice choice = space.assess(std::move(spec));
     if (!best || (decrypts(*best) ? decrypts(choice) && choice.cost() < best->cost()
                                   : choice.budget_bits > best->budget_bits))
       best = std::move(choice);
@@ -89,21 +89,6 @@ search::Choice adopt_preset(search::Request request) {
   request.depth = 1;
   request.depth += spare_depth(assess_ways(request, preset));
   return assess_ways(request, preset);
-}
-
-search::Trial try_preset(const search::Request& request) {
-  search::Choice choice = adopt_preset(request);
-  if (choice.budget_bits < kMinBudgetBits)
-    choice.warnings.emplace_back(
-        "the bound on noise does not cover this work on this preset, so eval needs --unchecked");
-  const Parameters& parameters = choice.parameters;
-  return {.shape = parameters.shape(),
-          .plain_moduli = parameters.crypto().plain_moduli,
-          .slots = parameters.slots(),
-          .depth = parameters.crypto().depth,
-          .needed_bits = parameters.log2_key_modulus(),
-          .choice = choice,
-          .scheme = parameters.crypto().scheme};
 }
 
 }  // namespace hetool::exact

@@ -9,8 +9,6 @@ namespace hetool::exact {
 /// modulus keeps its size, so the budget may be negative. With no circuits, it gets the depth that its bound
 /// allows.
 [[nodiscard]] search::Choice adopt_preset(search::Request request);
-/// The same, as the only trial of a search.
-[[nodiscard]] search::Trial try_preset(const search::Request& request);
 
 /// How many of `primes` make a digit under HPR: the divisor with which a product costs least by Table I of
 /// Bajard, Eynard, Martins, Sousa and Zucca (2020).

@@ -1,5 +1,3 @@
-#include "drivers/exact/search/refusal.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "drivers/exact/search/ring_search.h"
+#include "drivers/exact/search/search_space.h"
 #include "rns/primes.h"
 #include "search/primes.h"
 
@@ -20,7 +18,7 @@ using Remedies = std::vector<std::string>;
 bool works_on(const SearchSpace& space, const search::Request& request, const ring::RingShape& shape,
               std::optional<double> limit_bits = {}) {
   const double limit = limit_bits ? *limit_bits : search::secure_log2_modulus(request, shape.dimension);
-  return search::find_fastest(search_ring(space.under(request), shape, limit, Thoroughness::first))
+  return search::find_fastest(space.under(request).search_ring(shape, limit, Thoroughness::first))
       .has_value();
 }
 
@@ -55,15 +53,12 @@ void suggest_depth(const SearchSpace& space, search::Request request, const sear
   // A product takes more than eight bits on any ring.
   constexpr double kLeastProductBits = 8;
   const double most_bits = std::min<double>(closest.limit_bits, kMaxKeyPrimes * kernels::kMaxPrimeBits);
-  std::size_t failing = std::min(request.depth, static_cast<std::size_t>(most_bits / kLeastProductBits));
-  std::optional<std::size_t> working;
-  for (std::size_t untried = 0; untried < failing;) {
-    request.depth = (untried + failing) / 2;
-    if (works_on(space, request, closest.shape, closest.limit_bits))
-      untried = working.emplace(request.depth) + 1;
-    else
-      failing = request.depth;
-  }
+  const std::size_t failing =
+      std::min(request.depth, static_cast<std::size_t>(most_bits / kLeastProductBits));
+  const std::optional<std::size_t> working = search::largest_working(failing, [&](std::size_t depth) {
+    request.depth = depth;
+    return works_on(space, request, closest.shape, closest.limit_bits);
+  });
   if (working) remedies.push_back(fmt::format("--depth {}", *working));
 }
 
@@ -73,7 +68,7 @@ void suggest_security(const SearchSpace& space, const search::Trial& closest, Re
   // The trial may know only a lower bound on the modulus, so first plan one with no limit.
   const double wanted = std::exchange(request.security_bits, 1);
   const std::vector<search::Trial> unlimited =
-      search_ring(space.under(request), closest.shape, security::kMaxLog2Modulus, Thoroughness::first);
+      space.under(request).search_ring(closest.shape, security::kMaxLog2Modulus, Thoroughness::first);
   const std::optional<std::size_t> fastest = search::find_fastest(unlimited);
   if (!fastest) return;
   // That plan has a full special prime, where the smallest would do.
@@ -93,12 +88,6 @@ void suggest_security(const SearchSpace& space, const search::Trial& closest, Re
     while (bits + 1 < wanted && works_at(bits + 1)) ++bits;
   remedies.push_back(fmt::format("--security {}{}", bits,
                                  bits < security::kRequiredBits ? " (with keygen --allow-weak)" : ""));
-}
-
-void suggest_secret(const SearchSpace& space, const search::Trial& closest, Remedies& remedies) {
-  search::Request request = space.request();
-  if (std::exchange(request.secret, {}) != SecretDistribution{} && works_on(space, request, closest.shape))
-    remedies.emplace_back("--secret ternary");
 }
 
 /// Where no one change is enough: the largest ring with the usual secret and any slots, and if need be less
@@ -134,23 +123,24 @@ const search::Trial& closest_of(const std::vector<search::Trial>& trials) {
 
 }  // namespace
 
-Error explain_refusal(const SearchSpace& space, const std::vector<search::Trial>& trials) {
-  const search::Request& request = space.request();
+Error SearchSpace::explain_refusal(const std::vector<search::Trial>& trials) const {
   const search::Trial& closest = closest_of(trials);
   Remedies remedies;
-  suggest_ring(space, closest, remedies);
+  suggest_ring(*this, closest, remedies);
   const bool lacks_room = closest.verdict == Verdict::insecure || closest.verdict == Verdict::too_many_primes;
-  if (closest.verdict == Verdict::too_few_slots) suggest_slots(space, closest, remedies);
-  if (lacks_room && request.circuits.empty()) suggest_depth(space, request, closest, remedies);
-  if (closest.verdict == Verdict::insecure) suggest_security(space, closest, remedies);
-  suggest_secret(space, closest, remedies);
-  if (remedies.empty()) suggest_several(space, remedies);
+  if (closest.verdict == Verdict::too_few_slots) suggest_slots(*this, closest, remedies);
+  if (lacks_room && is_general()) suggest_depth(*this, request(), closest, remedies);
+  if (closest.verdict == Verdict::insecure) suggest_security(*this, closest, remedies);
+  if (search::Request usual = request();
+      std::exchange(usual.secret, {}) != SecretDistribution{} && works_on(*this, usual, closest.shape))
+    remedies.emplace_back("--secret ternary");
+  if (remedies.empty()) suggest_several(*this, remedies);
 
-  const bool is_largest = closest.shape.index == space.rings().back().index;
+  const bool is_largest = closest.shape.index == rings().back().index;
   return {ExitCode::bad_input,
-          fmt::format("no parameters reach depth {}: ring dimension {}{} {}",
-                      space.workload().spec.crypto.depth, closest.shape.dimension,
-                      is_largest ? ", the largest," : "", search::describe_failure(closest, request)),
+          fmt::format("no parameters reach depth {}: ring dimension {}{} {}", workload().spec.crypto.depth,
+                      closest.shape.dimension, is_largest ? ", the largest," : "",
+                      search::describe_failure(closest, request())),
           remedies.empty() ? "ask for both less depth and less security"
                            : fmt::format("the nearest that works is {}", fmt::join(remedies, ", or else "))};
 }

@@ -7,8 +7,7 @@
 
 #include "drivers/exact/schedule/planner.h"
 #include "drivers/exact/search/preset.h"
-#include "drivers/exact/search/refusal.h"
-#include "drivers/exact/search/ring_search.h"
+#include "drivers/exact/search/search_space.h"
 #include "drivers/exact/search/workloads.h"
 #include "schemes/exact/cost_model.h"
 #include "schemes/exact/parameters.h"
@@ -38,9 +37,9 @@ void search_rings(const SearchSpace& space, std::vector<search::Trial>& trials) 
 
     const double limit_bits = search::secure_log2_modulus(request, shape.dimension);
     std::vector<search::Trial> more =
-        search_ring(space, shape, limit_bits, before ? Thoroughness::first : Thoroughness::fastest);
+        space.search_ring(shape, limit_bits, before ? Thoroughness::first : Thoroughness::fastest);
     if (before && cost_of_fastest(more) < kMostGainFromDigits * cost_of_fastest(trials))
-      more = search_ring(space, shape, limit_bits, Thoroughness::fastest);
+      more = space.search_ring(shape, limit_bits, Thoroughness::fastest);
     const double cost = cost_of_fastest(more);
     const double best_cost = cost_of_fastest(trials);
     std::ranges::move(more, std::back_inserter(trials));
@@ -54,7 +53,13 @@ void search_rings(const SearchSpace& space, std::vector<search::Trial>& trials) 
 }  // namespace
 
 search::Outcome run_trials(const search::Request& request) {
-  if (request.preset) return {{try_preset(request)}};
+  if (request.preset) {
+    search::Choice choice = adopt_preset(request);
+    if (choice.budget_bits < kMinBudgetBits)
+      choice.warnings.emplace_back(
+          "the bound on noise does not cover this work on this preset, so eval needs --unchecked");
+    return {{search::Trial::of(choice.parameters).won(choice)}};
+  }
   const std::vector<SearchSpace> spaces = SearchSpace::all_for(request);
   std::vector<search::Trial> trials;
   for (const SearchSpace& space : spaces) search_rings(space, trials);
@@ -67,7 +72,7 @@ search::Outcome run_trials(const search::Request& request) {
     return trial.scheme == scheme_name(variant);
   });
   return {std::move(trials),
-          explain_refusal(spaces[std::ranges::count(spaces, variant, &SearchSpace::variant) - 1], own)};
+          spaces[std::ranges::count(spaces, variant, &SearchSpace::variant) - 1].explain_refusal(own)};
 }
 
 std::size_t spare_depth(const search::Choice& choice) {

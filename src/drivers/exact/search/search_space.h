@@ -9,6 +9,12 @@
 
 namespace hetool::exact {
 
+enum class Thoroughness {
+  /// Only whether anything works.
+  first,
+  fastest,
+};
+
 /// One workload under one variant, with the rings and plaintext moduli that it may have.
 class SearchSpace {
  public:
@@ -41,6 +47,17 @@ class SearchSpace {
 
   /// As in Schema.
   [[nodiscard]] bool pads_with_first_row() const;
+
+  /// Plans the workload just as evaluation will, on parameters that have all but their rotation keys. It
+  /// gives them the smallest of those that serve.
+  [[nodiscard]] search::Choice assess(ParameterSpec spec) const;
+  /// Searches the primes and key-switching digits of one ring, for each choice of plaintext moduli.
+  /// `limit_bits` is from `secure_log2_modulus`.
+  [[nodiscard]] std::vector<search::Trial> search_ring(const ring::RingShape& shape, double limit_bits,
+                                                       Thoroughness thoroughness) const;
+  /// For a request whose trials all failed: the constraint that binds, and the nearest requests that work.
+  /// Those have been tried. The last trials are this workload's.
+  [[nodiscard]] Error explain_refusal(const std::vector<search::Trial>& trials) const;
 
  private:
   SearchSpace(const search::Request& request, std::shared_ptr<const search::Workload> workload,

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <iterator>
-#include <map>
 #include <set>
 
 #include "drivers/exact/gates.h"
@@ -32,23 +32,18 @@ Plaintexts plaintexts_modulo(Word modulus) {
 
 /// The names of the columns that would be whole, but whose bits are needed. A job needs those of its own
 /// inputs, and so of the results that they are, so this goes from the last job to the first.
-std::set<std::string> find_bit_columns(search::Chain& chain, const Plaintexts& plaintexts,
-                                       bool are_independent) {
-  std::set<std::string> computed;
+std::set<std::string> find_bit_columns(search::Chain& chain, const Plaintexts& plaintexts) {
   std::set<std::string> names;
   const auto add = [&names](const std::string& name) {
     names.insert({fold_name(name), fold_name(search::without_label(name))});
   };
-  for (compile::Job& job : chain.jobs) {
-    for (language::InputColumn& input : job.inputs()) {
-      if (computed.contains(fold_name(input.spec.name))) continue;
+  for (compile::Job& job : chain.jobs)
+    for (std::size_t at = 0; at < job.inputs().size(); ++at) {
+      if (job.computed.contains(at)) continue;
+      language::InputColumn& input = job.inputs()[at];
       input.encoding.form = fresh_form(input.spec.type, false, plaintexts);
       if (input.encoding.form != fresh_form(input.spec.type, false)) add(input.spec.name);
     }
-    for (const language::InputColumn& output :
-         are_independent ? std::vector<language::InputColumn>() : job.outputs())
-      computed.insert(fold_name(output.spec.name));
-  }
   std::set<std::string> wanted_later;
   for (std::size_t job = chain.jobs.size(); job-- > 0;) {
     const language::Analysis& analysis = chain.jobs[job].analysis.value();
@@ -61,96 +56,78 @@ std::set<std::string> find_bit_columns(search::Chain& chain, const Plaintexts& p
       const ColumnSpec& spec = analysis.inputs[input].spec;
       if (spec.type.is_fraction()) throw lacks_bits(spec, analysis.graph.query());
       add(spec.name);
-      if (!are_independent) wanted_later.insert(fold_name(spec.name));
+      if (chain.jobs[job].computed.contains(input)) wanted_later.insert(fold_name(spec.name));
     }
   }
   return names;
 }
 
-/// Gives each column its form, and makes the gates of one job after the other.
-class ChainLowering {
- public:
-  ChainLowering(const search::Request& request, Word modulus, std::size_t most_gates = kMaxGates)
-      : most_gates_(most_gates),
-        request_(request),
-        plaintexts_(plaintexts_modulo(modulus)),
-        workload_(search::Workload::of(request)) {
-    workload_.spec.crypto.plain_moduli = {modulus == 0 ? search::kDefaultPlainModulus : modulus};
-    if (modulus == 0) workload_.exact_bits = 1;
-  }
+/// Makes sure that a wire can hold the column's values.
+void make_room(search::Workload& workload, const Plaintexts& plaintexts, const compile::Job& job,
+               const ColumnSpec& spec, const Encoding& encoding) {
+  if (workload.exact_bits)
+    workload.exact_bits =
+        std::max(*workload.exact_bits, bit_length(encoding.widest_wire(spec.type).size() - 1));
+  if (const std::optional<std::string> overflow = plaintexts.overflow_of(spec.type, encoding))
+    throw Error(ExitCode::wrong_result,
+                fmt::format("{}: \"{}\" {}", compile::name_of(*job.computation), spec.name, *overflow),
+                "give a larger --plain-modulus, or none if no column has the type mod; mod(x) wraps round "
+                "on purpose");
+}
 
-  /// `circuits` has the one to use for each job, or null for a query.
-  [[nodiscard]] search::Workload run(search::Chain& chain, const std::vector<const Circuit*>& circuits) && {
-    Schema& schema = workload_.spec.schema;
-    schema.columns = chain.columns;
-    if (!plaintexts_.is_bit_sliced)
-      std::ranges::copy(find_bit_columns(chain, plaintexts_, request_.are_independent),
-                        std::back_inserter(schema.bit_columns));
-    for (std::size_t index = 0; index < circuits.size(); ++index) {
-      if (request_.are_independent) columns_.clear();
-      add(chain.jobs[index], circuits[index]);
+/// Gives each column its form, and makes the gates of one job after the other. `circuits` has the one to use
+/// for each job, or null for a query.
+search::Workload lower_chain(const search::Request& request, search::Chain& chain,
+                             const std::vector<const Circuit*>& circuits, Word modulus,
+                             std::size_t most_gates = kMaxGates) {
+  const Plaintexts plaintexts = plaintexts_modulo(modulus);
+  search::Workload workload = search::Workload::of(request);
+  ParameterSpec& spec = workload.spec;
+  spec.crypto.plain_moduli = {modulus == 0 ? search::kDefaultPlainModulus : modulus};
+  if (modulus == 0) workload.exact_bits = 1;
+  spec.schema.columns = chain.columns;
+  if (!plaintexts.is_bit_sliced)
+    std::ranges::copy(find_bit_columns(chain, plaintexts), std::back_inserter(spec.schema.bit_columns));
+
+  std::vector<Port> results;
+  std::vector<std::size_t> depths;
+  for (std::size_t index = 0; index < circuits.size(); ++index) {
+    compile::Job& job = chain.jobs[index];
+    for (std::size_t at = 0; at < job.inputs().size(); ++at) {
+      language::InputColumn& input = job.inputs()[at];
+      input.encoding.form =
+          job.computed.contains(at)
+              ? results[job.computed[at]].encoding.form
+              : fresh_form(input.spec.type, spec.schema.wants_bits(input.spec.name), plaintexts);
+      make_room(workload, plaintexts, job, input.spec, input.encoding);
     }
-    return std::move(workload_);
-  }
-
- private:
-  struct Known {
-    Form form;
-    std::size_t depth = 0;
-  };
-
-  void add(compile::Job& job, const Circuit* circuit) {
-    ParameterSpec& spec = workload_.spec;
-    for (language::InputColumn& input : job.inputs()) {
-      const Known fresh{fresh_form(input.spec.type, spec.schema.wants_bits(input.spec.name), plaintexts_)};
-      input.encoding.form = columns_.try_emplace(fold_name(input.spec.name), fresh).first->second.form;
-      make_room(job, input.spec, input.encoding);
-    }
-    Wiring wiring = circuit != nullptr
-                        ? wire_circuit(job, *circuit, plaintexts_, request_.transcipher)
-                        : wire_query(job, result_forms(job.analysis.value(), spec.schema, plaintexts_),
-                                     plaintexts_, request_.transcipher, most_gates_);
-
+    Wiring wiring = circuits[index] != nullptr
+                        ? wire_circuit(job, *circuits[index], plaintexts, request.transcipher)
+                        : wire_query(job, result_forms(job.analysis.value(), spec.schema, plaintexts),
+                                     plaintexts, request.transcipher, most_gates);
     std::vector<std::optional<std::size_t>> input_depths;
     for (const PortFeed& feed : wiring.ports) {
       std::optional<std::size_t>& depth = input_depths.emplace_back();
       if (feed.is_encrypted())
-        depth = feed.kind == PortFeed::Kind::column
-                    ? columns_.at(fold_name(job.inputs()[feed.input].spec.name)).depth
+        depth = feed.kind == PortFeed::Kind::column && job.computed.contains(feed.input)
+                    ? depths[job.computed[feed.input]]
                     : 0;
     }
-    const std::vector<std::size_t> depths = wiring.circuit.output_depths(input_depths);
-    for (std::size_t port = 0; port < depths.size(); ++port) {
-      const Port& output = wiring.circuit.outputs()[port];
-      make_room(job, output.spec, output.encoding);
-      columns_[fold_name(output.spec.name)] = {output.encoding.form, depths[port]};
-      spec.crypto.depth = std::max(spec.crypto.depth, depths[port]);
+    for (const std::size_t depth : wiring.circuit.output_depths(input_depths))
+      spec.crypto.depth = std::max(spec.crypto.depth, depths.emplace_back(depth));
+    for (const Port& output : wiring.circuit.outputs()) {
+      make_room(workload, plaintexts, job, output.spec, output.encoding);
+      results.push_back(output);
     }
     for (const std::size_t exponent : wiring.circuit.rotations())
       if (std::ranges::count(spec.keys.rotations, exponent) == 0) spec.keys.rotations.push_back(exponent);
-    spec.keys.product_key = spec.crypto.depth > 0;
-    workload_.rotates = workload_.rotates || wiring.circuit.has_totals() || !spec.keys.rotations.empty();
-    workload_.products += wiring.circuit.multiplications();
-    workload_.add(job, gates_of(std::move(wiring)), request_);
+    workload.rotates = workload.rotates || wiring.circuit.has_totals() || !spec.keys.rotations.empty();
+    workload.products += wiring.circuit.multiplications();
+    workload.add(job, gates_of(std::move(wiring)), request);
   }
-
-  void make_room(const compile::Job& job, const ColumnSpec& spec, const Encoding& encoding) {
-    if (workload_.exact_bits)
-      workload_.exact_bits =
-          std::max(*workload_.exact_bits, bit_length(encoding.widest_wire(spec.type).size() - 1));
-    if (const std::optional<std::string> overflow = plaintexts_.overflow_of(spec.type, encoding))
-      throw Error(ExitCode::wrong_result,
-                  fmt::format("{}: \"{}\" {}", compile::name_of(*job.computation), spec.name, *overflow),
-                  "give a larger --plain-modulus, or none if no column has the type mod; mod(x) wraps round "
-                  "on purpose");
-  }
-
-  std::size_t most_gates_;
-  const search::Request& request_;
-  Plaintexts plaintexts_;
-  search::Workload workload_;
-  std::map<std::string, Known> columns_;
-};
+  spec.keys.product_key = spec.crypto.depth > 0;
+  return workload;
+}
 
 bool has_residues(const compile::Job& job) {
   for (language::NodeId node = 0; job.analysis && node < job.analysis->graph.size(); ++node)
@@ -166,8 +143,7 @@ search::Workload stand_in_for(const search::Request& request) {
   search::Chain chain = search::follow_chain(squares, {}, 2);
   // An upload may have any columns.
   chain.jobs[0].stream = transcipher::Stream::noisiest;
-  search::Workload workload =
-      ChainLowering(squares, 2).run(chain, {compile::circuit_of(squares.circuits[0])});
+  search::Workload workload = lower_chain(squares, chain, {compile::circuit_of(squares.circuits[0])}, 2);
 
   ParameterSpec& spec = workload.spec;
   spec.schema = {};
@@ -185,22 +161,24 @@ search::Workload stand_in_for(const search::Request& request) {
   return workload;
 }
 
-std::vector<search::Workload> ways_for_circuits(const search::Request& request,
-                                                const std::vector<std::vector<Circuit>>& alternatives) {
+std::vector<search::Workload> ways_for_circuits(const search::Request& request) {
+  std::deque<std::vector<Circuit>> alternatives;
   std::vector<const Circuit*> shallowest;
-  for (const std::vector<Circuit>& own : alternatives) {
-    shallowest.push_back(own.empty() ? nullptr : &own.back());
-    if (!own.empty() && request.plain_modulus.value_or(2) != 2)
+  for (const compile::Computation& computation : request.circuits) {
+    const Circuit* written = compile::circuit_of(computation);
+    if (written != nullptr && request.plain_modulus.value_or(2) != 2)
       throw Error(ExitCode::bad_input,
-                  fmt::format("{} works on bits, so its plaintext modulus is 2", own[0].name()),
+                  fmt::format("{} works on bits, so its plaintext modulus is 2", written->name()),
                   "leave out --plain-modulus");
+    shallowest.push_back(written != nullptr
+                             ? &alternatives.emplace_back(compile::alternatives_of(computation)).back()
+                             : nullptr);
   }
   search::Chain chain = search::follow_chain(request, {1, request.most_rows()}, 2);
   // Among several, each `eval` has to leave the next as much as it can.
-  if (shallowest.size() > 1) return {ChainLowering(request, 2).run(chain, shallowest)};
+  if (shallowest.size() > 1) return {lower_chain(request, chain, shallowest, 2)};
   std::vector<search::Workload> ways;
-  for (const Circuit& circuit : alternatives[0])
-    ways.push_back(ChainLowering(request, 2).run(chain, {&circuit}));
+  for (const Circuit& circuit : alternatives[0]) ways.push_back(lower_chain(request, chain, {&circuit}, 2));
   return ways;
 }
 
@@ -208,8 +186,7 @@ std::vector<search::Workload> ways_for_queries(const search::Request& request) {
   const Word residue_modulus = request.plain_modulus.value_or(search::kDefaultPlainModulus);
   search::Chain chain = search::follow_chain(request, {1, request.most_rows()}, residue_modulus);
   const auto lower_modulo = [&](Word modulus, std::size_t most_gates = kMaxGates) {
-    return ChainLowering(request, modulus, most_gates)
-        .run(chain, std::vector<const Circuit*>(chain.jobs.size()));
+    return lower_chain(request, chain, std::vector<const Circuit*>(chain.jobs.size()), modulus, most_gates);
   };
   const bool is_modulus_free = !request.plain_modulus && std::ranges::none_of(chain.jobs, has_residues);
   std::vector<search::Workload> ways{lower_modulo(is_modulus_free ? 0 : residue_modulus)};
@@ -237,14 +214,8 @@ std::vector<search::Workload> ways_for_queries(const search::Request& request) {
 std::vector<search::Workload> workloads_for(const search::Request& request) {
   check_constraints(request);
   if (request.circuits.empty()) return {stand_in_for(request)};
-  std::vector<std::vector<Circuit>> alternatives;
-  alternatives.reserve(request.circuits.size());
-  for (const compile::Computation& computation : request.circuits)
-    alternatives.push_back(compile::circuit_of(computation) != nullptr ? compile::alternatives_of(computation)
-                                                                       : std::vector<Circuit>());
-  return std::ranges::all_of(alternatives, &std::vector<Circuit>::empty)
-             ? ways_for_queries(request)
-             : ways_for_circuits(request, alternatives);
+  return std::ranges::any_of(request.circuits, compile::circuit_of) ? ways_for_circuits(request)
+                                                                    : ways_for_queries(request);
 }
 
 Circuit squarings(std::size_t count) {
