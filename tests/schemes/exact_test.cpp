@@ -191,7 +191,8 @@ Lab make_variant_lab() {
       Kind{Variant::behz, kTop, 2, 0}, Kind{Variant::behz, kTop, 0, 50}, Kind{Variant::hpr, 1, 0, 0},
       Kind{Variant::hpr, 3, 0, 0}, Kind{Variant::bgv, kTop, 2, 0}, Kind{Variant::bgv, kTop, 0, 32},
       Kind{Variant::yashe, kTop, 0, 32}, Kind{Variant::yashe, kTop, 1, 0});
-  const auto [index, t] = GENERATE(table<std::size_t, Word>({{3855, 2}, {2048, 257}, {2048, 2}}));
+  const auto [index, t] =
+      GENERATE(Catch::Generators::table<std::size_t, Word>({{3855, 2}, {2048, 257}, {2048, 2}}));
   UNSCOPED_INFO(name_of(kind.variant)
                 << " on " << kind.primes << " + " << kind.special_primes << " primes, words of "
                 << kind.word_bits << " bits, index " << index << ", t " << t);
