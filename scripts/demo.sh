@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/demo.sh
 # Runs SIMON-64/128 on encrypted blocks under an encrypted key, and compares the result with SIMON in the
-# clear. It needs about 2 GB of disk. Set HETOOL to use a ready binary.
+# clear. It needs about 500 MB of disk. Set HETOOL to use a ready binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"

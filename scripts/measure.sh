@@ -2,10 +2,11 @@
 # Usage: scripts/measure.sh [PART]...    (default: all)
 # Measures what the manual quotes, and checks every result against the computation in the clear. The parts are:
 #   speed backends rows noise    SIMON
+#   blocks                       SIMON and AES on 65,536 blocks
 #   depths threads growth        products: in chains, on two threads, and by ring and primes
 #   small payroll stats          programs
 #   shards uploads               large jobs
-# Run nothing else meanwhile. "rows" needs 6 GB of disk, and "uploads" 12 GB of memory. Set HETOOL to use a ready binary.
+# Run nothing else meanwhile. "blocks" and "uploads" need 6 GB of disk and 8 GB of memory. Set HETOOL to use a ready binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib/setup.sh"
@@ -47,18 +48,11 @@ evaluate() {
   simon apply "$variant" blocks.csv key.csv "${direction[@]}" | cmp - out.csv || die "wrong result: $1"
 }
 
-print_tick() {
-  if have go; then echo "tick: $("$HETOOL_ROOT/scripts/tick.sh") microseconds"; fi
-  "$HETOOL" bench ntt --ring-dim 32768 --json |
-    jq -r '.results[] | select(.name == "tensor_forward") | "tensor transform: \(.seconds * 1e7 | round / 10) microseconds"'
-}
-
 measure_speed() {
   local variant
   for variant in 32-64 64-128; do
     start_afresh
     for _ in 1 2 3; do
-      print_tick
       evaluate '1 thread' "simon$variant" --threads 1
       evaluate '2 threads' "simon$variant" --threads 2
     done
@@ -93,6 +87,24 @@ measure_noise() {
     evaluate 'fresh keys' simon64-128 >/dev/null
     "$HETOOL" inspect --json out.ct --key keys/secret.key |
       jq -r '"budget: predicted \(.predicted_budget_bits) bits, measured \(.measured_budget_bits)"'
+  done
+}
+
+measure_blocks() {
+  local circuit bits name
+  simon random key 128 1 >key.csv
+  for circuit in simon64-128 aes128; do
+    timed "paramgen for $circuit" paramgen --circuit $circuit --rows 65536 -o params.json
+    jq -c '{ring_dimension, slots, log2_qp, expected}' params.json
+    bits=$(jq -r '.inputs[0].type | ltrimstr("hex")' params.json)
+    simon random block "$bits" 65536 >blocks.csv
+    "$HETOOL" keygen --params params.json -o keys --force
+    for name in blocks key; do timed "encrypt $name" encrypt --key keys/public.key $name.csv -o $name.ct; done
+    sync
+    timed "eval $circuit, 1 thread" eval $circuit --threads 1 --key keys/eval.key blocks.ct key.ct -o out.ct
+    stat -c '%n: %s bytes' keys/eval.key ./*.ct
+    if [[ $circuit == aes128 ]]; then aes_by_openssl blocks.csv key.csv; else simon apply 64-128 blocks.csv key.csv; fi |
+      cmp - <("$HETOOL" decrypt --key keys/secret.key out.ct) || die "wrong result of $circuit"
   done
 }
 
@@ -193,7 +205,6 @@ PROGRAM
     timed "encrypt $rows rows" encrypt --key keys/public.key payroll.csv -o payroll.ct
     stat -c '%n: %s bytes' payroll.ct
     sync
-    print_tick
     for threads in 1 2 1 2 1 2; do
       timed "eval $rows rows, $threads threads" eval payroll.he --threads $threads --key keys/eval.key payroll.ct -o out.ct
       "$HETOOL" decrypt --key keys/secret.key out.ct | cmp - expected.csv || die "wrong result for $rows rows"
@@ -242,10 +253,9 @@ measure_shards() {
 }
 
 measure_uploads() {
-  local program=(-e 'less = a < b; total = a + b') job cipher scheme rows
-  for job in 'simon64-128 bfv 10000' 'simon128-128 bgv 2048'; do
-    read -r cipher scheme rows <<<"$job"
-    timed "paramgen for $cipher" paramgen "${program[@]}" --type u16 --transcipher "$cipher" --scheme "$scheme" -o params.json
+  local program=(-e 'less = a < b; total = a + b') cipher rows=65536
+  for cipher in simon64-128 aes128; do
+    timed "paramgen for $cipher" paramgen "${program[@]}" --type u16 --transcipher "$cipher" --rows $rows -o params.json
     jq -c '{scheme, ring_dimension, slots, log2_qp, depth, security}' params.json
     timed keygen keygen --params params.json -o keys --force
     awk 'BEGIN { print "a,b"; for (row = 0; row < 1e6; ++row) print int(65536 * rand()) "," int(65536 * rand()) }' >million.csv
@@ -260,7 +270,7 @@ measure_uploads() {
   done
 }
 
-(($# > 0)) || set -- speed backends rows noise depths threads growth small payroll stats shards uploads
+(($# > 0)) || set -- speed backends rows noise blocks depths threads growth small payroll stats shards uploads
 for part in "$@"; do
   [[ $(type -t "measure_$part") == function ]] || die "there is no part \"$part\"; the head of this script lists them"
 done

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: scripts/simon-vectors.sh [VARIANT...]    (such as 32-64; default: all ten)
 # Runs the published SIMON test vectors under encryption, there and back, at the default 128-bit
-# parameters. The largest variant needs about 8 GB of disk and 16 GB of memory. Set HETOOL to use a ready
+# parameters. The largest variant needs about 8 GB of disk and 12 GB of memory. Set HETOOL to use a ready
 # binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh

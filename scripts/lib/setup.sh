@@ -102,7 +102,7 @@ run_build() { with_huge_pages cmake --build "$HETOOL_BUILD_DIR" --parallel "$(jo
 # configure_with_tests [CMAKE_ARGUMENT...]
 # shellcheck disable=SC2120  # The arguments are optional.
 configure_with_tests() {
-  install_packages "${BUILD_PACKAGES[@]}" time yosys mandoc zsh dpkg-dev file valgrind strace
+  install_packages "${BUILD_PACKAGES[@]}" time openssl yosys mandoc zsh dpkg-dev file valgrind strace
   install_catch2
   configure_build -DHETOOL_TESTS=ON "$@"
 }
@@ -159,3 +159,12 @@ product_chain() {
 }
 
 simon() { python3 "$HETOOL_ROOT/scripts/simon.py" "$@"; }
+
+# hex_blocks prints each 16 bytes of its input as a line of hex.
+hex_blocks() { basenc --base16 --wrap 32 | tr A-F a-f; }
+
+# aes_by_openssl BLOCKS.csv KEY.csv prints the table that the circuit aes128 should give.
+aes_by_openssl() {
+  echo block
+  tail -n +2 "$1" | tr a-f A-F | basenc --base16 --decode | openssl enc -aes-128-ecb -nopad -K "$(tail -n 1 "$2")" | hex_blocks
+}

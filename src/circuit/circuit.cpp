@@ -55,13 +55,6 @@ void Circuit::add_output(Port port) {
 
 bool Circuit::has_totals() const { return std::ranges::count(gates_, Gate::Kind::total, &Gate::kind) > 0; }
 
-std::set<std::size_t> Circuit::rotations() const {
-  std::set<std::size_t> exponents;
-  for (const Gate& gate : gates_)
-    if (gate.kind == Gate::Kind::rotation) exponents.insert(gate.constant.get_ui());
-  return exponents;
-}
-
 std::size_t Circuit::multiplications() const {
   return std::ranges::count(gates_, Gate::Kind::product, &Gate::kind);
 }
@@ -86,7 +79,7 @@ std::vector<std::size_t> Circuit::output_depths(
     const Gate& gate = gates_[wire];
     if (gate.kind == Gate::Kind::input) continue;
     depths[wire] = deepest(gate.operands);
-    if (gate.crosses_slots()) depths[wire] = depths[wire].value_or(0);
+    if (gate.kind == Gate::Kind::total) depths[wire] = depths[wire].value_or(0);
     if (gate.kind == Gate::Kind::product && depths[gate.operands[0]] && depths[gate.operands[1]])
       ++depths[wire].value();
   }

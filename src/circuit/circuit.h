@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,11 +17,10 @@ using Wire = std::uint32_t;
 
 struct Gate {
   /// A total is the sum of its operand over all slots of all batches, and so is the same for every row.
-  /// A rotation moves the slots of a batch, by the automorphism X -> X^constant.
-  enum class Kind { input, sum, product, total, rotation };
+  enum class Kind { input, sum, product, total };
 
   Kind kind = Kind::input;
-  /// Earlier gates: two for a product, one for a total or a rotation, and any number for a sum.
+  /// Earlier gates: two for a product, one for a total, and any number for a sum.
   std::vector<Wire> operands;
   /// What a sum multiplies each operand by, or nothing if that is 1 throughout; and what it adds.
   std::vector<mpz_class> weights;
@@ -34,8 +32,6 @@ struct Gate {
     return weights.empty() ? one() : weights[index];
   }
   [[nodiscard]] static const mpz_class& one();
-  /// Such a gate works on a ciphertext, even if its operand is public.
-  [[nodiscard]] bool crosses_slots() const { return kind == Kind::total || kind == Kind::rotation; }
   /// Whether a sum has no terms at all.
   [[nodiscard]] bool empty() const { return operands.empty() && constant == 0; }
 };
@@ -60,9 +56,6 @@ class Circuit {
   Wire add_gate(Gate gate);
   Wire add_sum(std::vector<Wire> operands, bool plus_one = false);
   Wire add_product(Wire left, Wire right);
-  Wire add_rotation(Wire operand, std::size_t exponent) {
-    return add_gate({Gate::Kind::rotation, {operand}, {}, exponent});
-  }
   void add_output(Port port);
   /// Before any output: the result has this many rows, however many the inputs have.
   void set_summary_rows(std::size_t rows) { summary_rows_ = rows; }
@@ -76,8 +69,6 @@ class Circuit {
   [[nodiscard]] std::size_t summary_rows() const { return summary_rows_; }
 
   [[nodiscard]] bool has_totals() const;
-  /// The exponents of its rotations.
-  [[nodiscard]] std::set<std::size_t> rotations() const;
   [[nodiscard]] std::size_t multiplications() const;
   /// The most products on a path to an output.
   [[nodiscard]] std::size_t depth() const;

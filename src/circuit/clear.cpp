@@ -31,7 +31,7 @@ void WireValues::evaluate(const Gate& gate, std::span<Word> value) const {
 }
 
 Table evaluate_clear(const Circuit& circuit, const std::vector<ClearInput>& inputs, std::size_t rows) {
-  ensure(circuit.is_on_bits() && !circuit.has_totals() && circuit.rotations().empty(),
+  ensure(circuit.is_on_bits() && !circuit.has_totals(),
          "a circuit in the clear works on the bits of each row");
   Table result = blank_table(specs_of(circuit.outputs()), rows);
   for (std::size_t first = 0; first < plane_words(rows); first += kClearWordsAtOnce) {

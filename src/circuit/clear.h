@@ -30,7 +30,7 @@ class WireValues {
 /// `evaluate_clear` holds so many words of each gate.
 constexpr std::size_t kClearWordsAtOnce = 32;
 
-/// Runs a circuit on bits that has no totals and no rotations.
+/// Runs a circuit on bits that has no totals.
 [[nodiscard]] Table evaluate_clear(const Circuit& circuit, const std::vector<ClearInput>& inputs,
                                    std::size_t rows);
 

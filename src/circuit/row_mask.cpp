@@ -13,7 +13,6 @@ std::vector<PaddingFacts> padding_of_wires(const Circuit& circuit, const std::ve
   for (std::size_t wire = 0; wire < facts.size(); ++wire) {
     const Gate& gate = circuit.gates()[wire];
     if (gate.kind == Gate::Kind::total) facts[wire] = PaddingFacts::of(Padding::first_row);
-    if (gate.kind == Gate::Kind::rotation) facts[wire] = PaddingFacts::of(Padding::unknown);
     if (gate.kind == Gate::Kind::product)
       facts[wire] = facts[gate.operands[0]].times(facts[gate.operands[1]]);
     if (gate.kind != Gate::Kind::sum) continue;
@@ -58,7 +57,7 @@ Circuit with_row_mask(const Circuit& circuit, const std::vector<PaddingFacts>& i
   };
   const auto is_masked_source = [&](Wire wire) {
     const Gate& gate = circuit.gates()[wire];
-    return place == MaskPlace::sources && (gate.kind == Gate::Kind::input || gate.crosses_slots());
+    return place == MaskPlace::sources && (gate.kind == Gate::Kind::input || gate.kind == Gate::Kind::total);
   };
   for (std::size_t wire = 0; wire < moved.size(); ++wire) {
     Gate gate = circuit.gates()[wire];

@@ -14,7 +14,7 @@ inline namespace circuit {
 enum class MaskPlace {
   /// On each output that would show something.
   outputs,
-  /// On each input, total and rotation that is not public in those slots.
+  /// On each input and total that is not public in those slots.
   sources,
 };
 

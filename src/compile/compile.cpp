@@ -10,9 +10,9 @@ Plan compile(const std::function<void(const Offer&)>& lower, const Parameters& p
   const auto is_better = [&](const Plan& plan) {
     if (!best) return true;
     if (plan.problems.empty() != best->problems.empty()) return plan.problems.empty();
-    const std::size_t dimension = parameters.shape().dimension;
-    return plan.problems.empty() ? plan.forecast.cost(dimension) < best->forecast.cost(dimension)
-                                 : plan.surplus_bits >= best->surplus_bits;
+    return plan.problems.empty()
+               ? plan.forecast.cost(parameters.shape()) < best->forecast.cost(parameters.shape())
+               : plan.surplus_bits >= best->surplus_bits;
   };
   // A refusal stands only if no other candidate gets a plan. A lack of memory always does, or the choice
   // would depend on the machine.

@@ -8,30 +8,13 @@
 
 #include "base/decimal.h"
 #include "base/utf8.h"
-#include "circuit/ciphers/simon.h"
+#include "circuit/ciphers/ciphers.h"
 #include "circuit/netlist/netlist.h"
 #include "circuit/rewrite/rewrite.h"
 #include "language/builtins/statistics.h"
 #include "language/syntax/parser.h"
 
 namespace hetool::compile {
-namespace {
-
-struct Cipher {
-  simon::Variant variant;
-  simon::Direction direction;
-};
-
-std::optional<Cipher> find_cipher(std::string_view name) {
-  const std::string canonical = builtin_name(name);
-  for (const simon::Variant& variant : simon::variants())
-    for (const simon::Direction direction : {simon::Direction::encrypt, simon::Direction::decrypt})
-      if (simon::name(variant, direction) == canonical) return Cipher{variant, direction};
-  return std::nullopt;
-}
-
-}  // namespace
-
 BuiltinOptions parse_settings(const std::vector<std::string>& assignments) {
   BuiltinOptions settings;
   for (const std::string& assignment : assignments) {
@@ -46,22 +29,24 @@ BuiltinOptions parse_settings(const std::vector<std::string>& assignments) {
   return settings;
 }
 
-bool is_builtin(std::string_view name) { return find_cipher(name) || language::names_statistics(name); }
+bool is_builtin(std::string_view name) {
+  return ciphers::find(builtin_name(name)) != nullptr || language::names_statistics(name);
+}
 
 std::string builtin_name(std::string_view name) {
   std::string canonical;
   for (const char letter : name)
-    if (letter != '-' || canonical != "simon")
+    if (letter != '-' || (canonical != "simon" && canonical != "aes"))
       canonical += letter == '/' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return canonical;
 }
 
 Circuit builtin_circuit(std::string_view name, const BuiltinOptions& settings) {
-  const std::optional<Cipher> cipher = find_cipher(name);
-  if (!cipher) {
+  const ciphers::Cipher* cipher = ciphers::find(builtin_name(name));
+  if (cipher == nullptr) {
     std::string names;
-    for (const simon::Variant& variant : simon::variants())
-      names += simon::name(variant, simon::Direction::encrypt) + ", ";
+    for (const ciphers::Cipher& known : ciphers::all())
+      if (!known.name.ends_with("-decrypt")) names += known.name + ", ";
     throw Error(
         ExitCode::bad_input, fmt::format("there is no circuit \"{}\"", name),
         fmt::format(
@@ -69,17 +54,17 @@ Circuit builtin_circuit(std::string_view name, const BuiltinOptions& settings) {
             "Bristol, BLIF or AIGER",
             names));
   }
-  std::size_t rounds = cipher->variant.rounds;
+  std::size_t rounds = cipher->rounds;
   for (const auto& [setting, value] : settings) {
     if (setting != "rounds")
       throw Error(ExitCode::bad_input, fmt::format("--set: {} has no setting \"{}\"", name, setting),
                   "its one setting is rounds");
     rounds = parse_decimal(value).value_or(0);
-    if (rounds < 1 || rounds > cipher->variant.rounds)
+    if (rounds < 1 || rounds > cipher->rounds)
       throw Error(ExitCode::bad_input,
-                  fmt::format("--set rounds: expected 1 to {}, found \"{}\"", cipher->variant.rounds, value));
+                  fmt::format("--set rounds: expected 1 to {}, found \"{}\"", cipher->rounds, value));
   }
-  return simon::circuit(cipher->variant, cipher->direction, rounds);
+  return cipher->circuit(rounds);
 }
 
 Computation read_computation(const std::string& file_name, std::string bytes) {

@@ -38,7 +38,7 @@ class Decoder {
   Decoder& operator=(const Decoder&) = delete;
   virtual ~Decoder() = default;
 
-  /// One wire of each row of a batch, modulo 2^128. A real's first wire gives its whole cell.
+  /// One wire or packed word of each row of a batch, modulo 2^128. A real's first wire gives its whole cell.
   [[nodiscard]] virtual SecretVector<DoubleWord> decode(std::size_t batch, std::size_t column,
                                                         std::size_t wire) = 0;
   [[nodiscard]] virtual Findings finish() = 0;

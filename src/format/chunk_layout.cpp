@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "circuit/ciphers/transcipher.h"
+#include "format/uploads.h"
 
 namespace hetool::format {
 
@@ -28,8 +29,8 @@ ChunkLayout::ChunkLayout(const Header& header)
       break;
     case FileKind::upload: {
       const std::size_t rest = header.rows() % kUploadChunkRows;
-      add_chunks({}, header.rows() / kUploadChunkRows, header.row_bits() * kUploadChunkRows / 8);
-      add_chunks({}, rest > 0 ? 1 : 0, header.row_bits() * divide_rounding_up(rest, 8));
+      add_chunks({}, header.rows() / kUploadChunkRows, upload_chunk_bytes(header, kUploadChunkRows));
+      add_chunks({}, rest > 0 ? 1 : 0, upload_chunk_bytes(header, rest));
       break;
     }
     case FileKind::public_key:
@@ -54,7 +55,7 @@ ChunkLayout::ChunkLayout(const Header& header)
         batches_ = own;
       for (const StoredColumn& column : header.columns)
         add_ciphertexts({column.limbs, column.parts, column.seeded},
-                        column.encoding.wires(column.spec.type) * plain_primes_);
+                        parameters.ciphertexts(column) * plain_primes_);
       break;
   }
 }

@@ -17,8 +17,6 @@
 namespace hetool::format {
 namespace {
 
-constexpr std::size_t kMaxRotations = 4096;
-
 /// Moduli are strings, since many JSON readers round large numbers.
 template <typename Words>
 struct Moduli {
@@ -41,6 +39,7 @@ void for_each_key(Spec& spec, Visit visit) {
   visit("special_moduli", Moduli{crypto.special_moduli});
   visit("secret", crypto.secret);
   visit("sigma", crypto.sigma);
+  own("packed_bits", crypto.packed_bits);
   own("digits", crypto.digits);
   own("scale_bits", crypto.scale_bits);
   own("level_primes", crypto.level_primes);
@@ -110,8 +109,8 @@ struct KeyReader {
     }
   }
 
-  void read(std::vector<std::size_t>& exponents) const {
-    for (const Field& element : field.elements(kMaxRotations)) exponents.push_back(element.count());
+  void read(std::vector<std::size_t>& amounts) const {
+    for (const Field& element : field.elements(kMaxPackedBits)) amounts.push_back(element.count());
   }
 
   void read(std::vector<std::string>& names) const {
@@ -147,7 +146,7 @@ ParameterSpec read_spec(const Field& root) {
     const auto reduction = static_cast<ring::Reduction>(
         std::ranges::find(kReductionNames, root["reduction"].one_of(kReductionNames)) -
         kReductionNames.begin());
-    if (reduction >= ring::Reduction::barrett) crypto.padded = reduction;
+    if (reduction > ring::Reduction::tensor) crypto.reduction = reduction;
   }
   if (root.has("transcipher") && schemes::has_key(crypto, "transcipher"))
     spec.keys.transcipher = root["transcipher"].text();
@@ -187,7 +186,7 @@ Json parameters_to_json(const Parameters& parameters) {
   Json json{{"format_version", kFormatVersion}, {"scheme", spec.crypto.scheme}};
   if (!spec.crypto.multiplier.empty()) json["multiplier"] = spec.crypto.multiplier;
   json["ring_dimension"] = shape.dimension;
-  json["basis"] = shape.reduction == ring::Reduction::tensor ? "normal" : "power";
+  json["basis"] = shape.has_normal_basis() ? "normal" : "power";
   if (schemes::has_key(spec.crypto, "reduction")) json["reduction"] = name_of(shape.reduction);
   json["slots"] = parameters.slots();
   json["log2_qp"] = std::ceil(100 * parameters.log2_key_modulus()) / 100;

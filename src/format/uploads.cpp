@@ -1,15 +1,23 @@
 #include "format/uploads.h"
 
-#include "circuit/ciphers/transcipher.h"
-
 namespace hetool::format {
 
-const simon::Variant& cipher_of(const Header& header) {
+const transcipher::Cipher& cipher_of(const Header& header) {
   return *transcipher::find_cipher(header.parameters.spec().keys.transcipher);
 }
 
 std::size_t blocks_per_row(const Header& upload) {
   return divide_rounding_up(upload.row_bits(), cipher_of(upload).block_bits);
+}
+
+std::size_t stored_row_bits(const Header& upload) {
+  return cipher_of(upload).is_standard ? blocks_per_row(upload) * cipher_of(upload).block_bits
+                                       : upload.row_bits();
+}
+
+std::size_t upload_chunk_bytes(const Header& upload, std::size_t rows) {
+  return cipher_of(upload).is_standard ? stored_row_bits(upload) / 8 * rows
+                                       : upload.row_bits() * divide_rounding_up(rows, 8);
 }
 
 Column uploaded_bits(const ContainerReader& file, std::size_t index, std::uint64_t first_row,
@@ -21,17 +29,20 @@ Column uploaded_bits(const ContainerReader& file, std::size_t index, std::uint64
     const std::uint64_t chunk = (first_row + done) / kUploadChunkRows;
     std::vector<std::uint8_t> payload(file.layout().locate(chunk).payload_bytes);
     file.read_bytes(chunk, payload);
-    const std::size_t plane_bytes = payload.size() / header.row_bits();
+    const UploadPlaces places(
+        header, std::min<std::uint64_t>(kUploadChunkRows, header.rows() - chunk * kUploadChunkRows));
     for (std::size_t row = (first_row + done) % kUploadChunkRows; row < kUploadChunkRows && done < rows;
          ++row, ++done)
-      for (std::size_t bit = 0; bit < column.planes.size(); ++bit)
-        store_bits(column, done, bit, 1, payload[(first_bit + bit) * plane_bytes + row / 8] >> row % 8);
+      for (std::size_t bit = 0; bit < column.planes.size(); ++bit) {
+        const std::size_t place = places.of(row, first_bit + bit);
+        store_bits(column, done, bit, 1, payload[place / 8] >> place % 8);
+      }
   }
   return column;
 }
 
 Column counters_of(const Header& upload, std::size_t block, std::uint64_t first_row, std::size_t rows) {
-  const simon::Variant& cipher = cipher_of(upload);
+  const transcipher::Cipher& cipher = cipher_of(upload);
   Column counters =
       std::move(blank_table({{"counter", {ColumnType::Kind::hex, cipher.block_bits}}}, rows).columns[0]);
   const std::size_t stride = blocks_per_row(upload);

@@ -40,7 +40,11 @@ void upgrade_parameters(Json& file, const std::string& origin) {
   if (root.has("scale_bits"))
     gained["last_digit_error"] = 1;
   else
-    gained.update({{"product_key", root["depth"].count() > 0}, {"rotations", Json::array()}});
+    gained["product_key"] = root["depth"].count() > 0;
+  if (root.has("reduction"))
+    root["reduction"].expect(root["reduction"].text() != "split", "a reduction of format version 1");
+  if (root.has("transcipher"))
+    root["transcipher"].expect(root["transcipher"].text() != "aes128", "a cipher of format version 1");
   for (const auto& item : gained.items())
     if (root.has(item.key())) root[item.key()].expect(false, "no such key in format version 1");
   file.update(gained);
@@ -63,8 +67,7 @@ Header read_version_1(HeaderReader& reader) {
   if (header.kind == FileKind::eval_key) header.keys = header.parameters.key_purposes();
   if (header.kind == FileKind::upload) {
     // It has a nonce, which stands above the count of blocks.
-    header.counter.start =
-        (header.counter.start << transcipher::limit_bits(cipher_of(header))) + header.counter.blocks;
+    header.counter.start = (header.counter.start << cipher_of(header).limit_bits()) + header.counter.blocks;
   } else if (header.rows() > 1) {
     for (StoredColumn& column : header.columns)
       if (column.encoding.padding == Padding::unknown)

@@ -46,23 +46,35 @@ struct Shifted {
 /// In kernels/conversion.h.
 struct Conversion;
 
-/// The axes of a tensor transform, named by their Fermat primes.
-enum class TensorAxes { p3_5_257, p17_257, p3_17_257, p5_17_257, p3_5_17_257, p65537, p3_65537 };
+/// The axes of a tensor transform, named by their Fermat primes. Those of a split ring follow from its
+/// length.
+enum class TensorAxes { p3_5_257, p17_257, p3_17_257, p5_17_257, p3_5_17_257, p65537, p3_65537, periods };
 
 /// One direction of a tensor transform modulo one prime.
 struct TensorPlan {
   Modulus modulus;
   TensorAxes axes;
-  /// The 128 twiddles of a cyclic NTT of length 256, in tree order.
+  /// Of a cyclic NTT, in tree order: 128 of them, or in a split ring one for each 16 coefficients.
   const Factor* twiddles;
   /// Rings with the axis 257: three factors for each pair of points of the small axes, and of that axis.
   const Factor* small_middle;
   const Factor* large_middle;
   /// Rings with the axis 65537: weights for the point 256 a + b, at (a / lanes, b, a % lanes).
   const Word* twist;
+  /// Split rings have only this: the weights of each leaf, at (leaf / lanes, weight, leaf % lanes).
   const Word* spectrum;
   Upcoming upcoming;
 };
+
+/// A split ring has 2^layers coefficients, which lie along a long axis and, within that, a short one.
+constexpr std::size_t kMinSplitLayers = 12;
+constexpr std::size_t kMaxSplitLayers = 17;
+constexpr std::size_t short_axis_layers(std::size_t layers) {
+  return layers < 14 ? 0 : layers == 14 ? 1 : layers - 14;
+}
+
+/// A leaf of eight points has the twiddles of its nodes on the long axis, and then eight of the diagonal.
+constexpr std::size_t split_leaf_weights(std::size_t short_layers) { return (8 >> short_layers) - 1 + 8; }
 
 /// A negacyclic NTT has a length of 2^layers. Its last layers work within leaves of this many words.
 constexpr std::size_t kMinNegacyclicLayers = 10;
@@ -129,7 +141,7 @@ struct Backend {
   /// (x, y) becomes (x + y, x - y).
   void (*add_and_subtract)(const Modulus&, std::span<Word> x, std::span<Word> y);
   /// Multiplies each value of an operand or a product by its own constant from `weight`, and adds the product
-  /// `addend` unless that is null. The result may go into an inverse transform.
+  /// `addend` unless that is null. The result is a product.
   void (*weigh)(const Modulus&, const Word* weights, const Word* addend, std::span<Word> values);
 
   /// Replaces each value by the count of thresholds above it. All are below 2^63, and the length is a

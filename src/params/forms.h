@@ -14,6 +14,8 @@ inline namespace params {
 struct Plaintexts {
   /// Modulo 2, every column is stored bit by bit.
   bool is_bit_sliced = false;
+  /// There, several bits of a row may share a ciphertext. Only circuits on whole words can then run.
+  bool packs_words = false;
   bool holds_reals = false;
   /// Up to here, a ciphertext for each word costs less than the products that would tell the words apart.
   std::size_t most_indicated_words = 64;

@@ -21,6 +21,7 @@ class Parameters;
 /// What a scheme works out when it checks a spec. Other code reads this, and so need not ask which it is.
 struct SchemeFacts {
   ring::RingShape shape;
+  /// The rows of a batch.
   std::size_t slots = 0;
   KeyLayout keys;
   Plaintexts plaintexts;
@@ -49,6 +50,10 @@ class Parameters {
   [[nodiscard]] const SchemeFacts& facts() const { return *facts_; }
   [[nodiscard]] const ring::RingShape& shape() const { return facts_->shape; }
   [[nodiscard]] std::size_t slots() const { return facts_->slots; }
+  /// How many ciphertexts hold a column of one batch, under each plaintext prime.
+  [[nodiscard]] std::size_t ciphertexts(const StoredColumn& column) const {
+    return divide_rounding_up(column.encoding.wires(column.spec.type), crypto().packed_bits);
+  }
   [[nodiscard]] const Plaintexts& plaintexts() const { return facts_->plaintexts; }
   /// How many ciphertexts hold one wire of a batch.
   [[nodiscard]] std::size_t plain_primes() const {

@@ -19,6 +19,7 @@ Reduction usual_reduction(std::size_t index) {
 }
 
 bool is_native(const ring::RingShape& shape, Word plain_modulus) {
+  if (shape.is_split()) return plain_modulus == 2;
   return !shape.is_padded() && ring::find_ring(shape.index, plain_modulus) != nullptr;
 }
 

@@ -19,6 +19,7 @@ constexpr std::size_t kMaxKeyPrimes = 96;
 constexpr std::size_t kMaxPlainModuli = 8;
 constexpr std::size_t kMinWordBits = 8;
 constexpr std::size_t kMaxWordBits = 512;
+constexpr std::size_t kMaxPackedBits = 64;
 constexpr int kDefaultPrecision = 20;
 constexpr int kMaxPrecision = 100;
 
@@ -28,8 +29,10 @@ struct CryptoParameters {
   /// Empty for a scheme that has only one way to multiply.
   std::string multiplier;
   std::size_t cyclotomic_index = 0;
-  /// Nothing for a ring whose own transform reduces.
-  std::optional<ring::Reduction> padded;
+  /// Nothing for a cyclotomic ring whose own transform reduces.
+  std::optional<ring::Reduction> reduction;
+  /// In a split ring, a ciphertext may hold a word of so many bits for each row.
+  std::size_t packed_bits = 1;
   std::vector<Word> plain_moduli;
   std::vector<Word> moduli;
   std::vector<Word> special_moduli;
@@ -52,10 +55,10 @@ struct KeySet {
   bool product_key = false;
   std::size_t key_row_primes = 1;
   std::size_t word_bits = 0;
-  /// With 0 there are no keys for rotations. Otherwise there are those that add up all slots.
+  /// With 0 there are no keys that add up all slots.
   std::size_t rotation_primes = 0;
   std::size_t rotation_radix = 2;
-  /// The exponents of further rotations.
+  /// There is a key to rotate packed words to the right by each of these.
   std::vector<std::size_t> rotations;
   /// The cipher that tables may be uploaded in, or empty.
   std::string transcipher;

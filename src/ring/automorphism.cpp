@@ -7,6 +7,7 @@
 #include "kernels/multiplier.h"
 #include "ring/catalogue.h"
 #include "ring/fermat/fermat_layout.h"
+#include "ring/split/split_layout.h"
 
 namespace hetool::ring {
 namespace {
@@ -36,8 +37,18 @@ class Subgroup {
   std::vector<std::size_t> members_{1};
 };
 
+std::vector<Rotation> rotations_along_axes(const SplitLayout& layout, std::size_t radix) {
+  std::vector<Rotation> rotations;
+  std::size_t position = 1;
+  for (const std::size_t end : {layout.short_axis, layout.shape.dimension})
+    for (; position < end; position *= rotations.back().order)
+      rotations.push_back({layout.exponent(position), std::min(radix, end / position)});
+  return rotations;
+}
+
 std::vector<Rotation> find_rotations(const RingShape& shape, std::size_t slots, std::size_t radix) {
   if (slots == 1) return {};
+  if (shape.is_split()) return rotations_along_axes(SplitLayout(shape.index), radix);
   Subgroup reached(shape.index);
   reached.add(shape.is_power_of_two() ? (2 * slots + 1) % shape.index : 2);
   std::vector<Rotation> rotations;
@@ -63,6 +74,12 @@ Automorphism::Automorphism(const RingShape& shape, std::size_t exponent) : sourc
     }
     return;
   }
+  if (shape.is_split()) {
+    const SplitLayout layout(shape.index);
+    const std::size_t step = layout.position(exponent);
+    for (std::uint32_t i = 0; i < shape.dimension; ++i) sources_[layout.sum(i, step)] = 2 * i;
+    return;
+  }
   const FermatLayout* layout = find_fermat_layout(shape.index);
   if (layout == nullptr || shape.is_padded())
     throw std::logic_error("automorphisms permute the ring's basis");
@@ -86,6 +103,10 @@ Poly Automorphism::apply(const Poly& x) const {
     }
   });
   return result;
+}
+
+std::size_t shifting_exponent(const RingShape& shape, std::size_t shift) {
+  return SplitLayout(shape.index).exponent(shift);
 }
 
 const std::vector<Rotation>& summing_rotations(const RingShape& shape, Word plain_modulus,

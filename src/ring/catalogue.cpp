@@ -12,6 +12,8 @@
 #include "ring/padded/padded_ring.h"
 #include "ring/power_of_two/power_of_two_ring.h"
 #include "ring/power_of_two/prime_slots.h"
+#include "ring/split/split_ring.h"
+#include "ring/split/split_slots.h"
 #include "rns/primes.h"
 
 namespace hetool::ring {
@@ -57,6 +59,15 @@ const std::vector<RingShape>& rings_for(Word plain_modulus) {
   return plain_modulus == 2 ? fermat : powers_of_two;
 }
 
+const std::vector<RingShape>& split_rings() {
+  static const std::vector<RingShape> shapes = [] {
+    std::vector<RingShape> all;
+    for (const Word cofactor : kSplitCofactors) all.push_back(SplitLayout(cofactor * kLongPrime).shape);
+    return all;
+  }();
+  return shapes;
+}
+
 const RingShape* find_ring(std::size_t index, Word plain_modulus) {
   for (const RingShape& shape : rings_for(plain_modulus))
     if (shape.index == index) return &shape;
@@ -64,6 +75,12 @@ const RingShape* find_ring(std::size_t index, Word plain_modulus) {
 }
 
 std::optional<std::string> problem_with_ring(std::size_t index, Reduction reduction) {
+  if (reduction == Reduction::split) {
+    std::vector<std::size_t> indices;
+    for (const RingShape& shape : split_rings()) indices.push_back(shape.index);
+    if (std::ranges::count(indices, index) > 0) return std::nullopt;
+    return fmt::format("a split ring has one of the indices {}, found {}", fmt::join(indices, ", "), index);
+  }
   if (index < kMinIndex)
     return fmt::format("the cyclotomic index must be at least {}, found {}", kMinIndex, index);
   if (index > kIndexLimit)
@@ -94,6 +111,7 @@ RingShape shape_of(std::size_t index, Reduction reduction) {
   ensure(!problem_with_ring(index, reduction), "there is a ring of this index and reduction");
   if (reduction == Reduction::negacyclic) return PowerOfTwoRing::shape_of(index / 2);
   if (reduction == Reduction::tensor) return find_fermat_layout(index)->shape;
+  if (reduction == Reduction::split) return SplitLayout(index).shape;
   return PaddedRing::shape_of(index, reduction);
 }
 
@@ -107,6 +125,7 @@ std::size_t slot_count(const RingShape& shape, Word plain_modulus) {
 }
 
 std::unique_ptr<Ring> make_ring(const RingShape& shape, const kernels::Backend& backend) {
+  if (shape.is_split()) return std::make_unique<SplitRing>(shape.index, backend);
   if (shape.is_padded()) return std::make_unique<PaddedRing>(shape, backend);
   if (shape.is_power_of_two()) return std::make_unique<PowerOfTwoRing>(shape.dimension, backend);
   return std::make_unique<FermatRing>(layout_of(shape), backend);
@@ -117,6 +136,7 @@ std::unique_ptr<Slots> make_slots(const RingShape& shape, Word plain_modulus,
   if (has_prime_slots(shape, plain_modulus))
     return std::make_unique<PrimeSlots>(shape.dimension, plain_modulus, backend);
   if (!has_bit_slots(shape, plain_modulus)) return std::make_unique<ConstantSlot>(shape, plain_modulus);
+  if (shape.is_split()) return std::make_unique<SplitSlots>(shape.index, backend);
   if (shape.is_padded()) return std::make_unique<IdempotentSlots>(shape.index);
   return std::make_unique<BitSlots>(layout_of(shape));
 }

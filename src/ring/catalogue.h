@@ -16,6 +16,9 @@ namespace hetool::ring {
 /// Null if it is not among those.
 [[nodiscard]] const RingShape* find_ring(std::size_t index, Word plain_modulus);
 
+/// The further rings for 2, by rising dimension.
+[[nodiscard]] const std::vector<RingShape>& split_rings();
+
 /// Why there is no ring of this index with this reduction, or nothing if there is one.
 [[nodiscard]] std::optional<std::string> problem_with_ring(std::size_t index, Reduction reduction);
 /// The shape of a ring that has no such problem.

@@ -8,7 +8,7 @@ namespace hetool::ring {
 ConstantSlot::ConstantSlot(const RingShape& shape, Word modulus)
     : dimension_(shape.dimension), modulus_(modulus) {
   ensure(modulus >= 2, "a plaintext modulus is at least 2");
-  if (shape.reduction != Reduction::tensor) return;
+  if (!shape.has_normal_basis()) return;
   terms_of_one_ = dimension_;
   is_negated_ = rns::prime_factors(shape.index).size() % 2 == 1;
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "base/parallel.h"
 #include "ring/ring.h"
@@ -7,7 +8,6 @@ namespace hetool::ring {
 namespace {
 
 using Arrays = std::vector<const Word*>;
-using Pairs = std::vector<kernels::OperandPair>;
 
 /// So much of an operand stays in cache from one sum to the next.
 constexpr std::size_t kRunWords = 8 * kernels::kBlockWords;
@@ -37,15 +37,15 @@ class Ring::Evaluation {
  public:
   Evaluation(const Ring& ring, const std::vector<SumOfProducts>& sums, const Basis& basis,
              const FurtherTerms& further)
-      : ring_(ring), basis_(basis), further_(further), tasks_(basis.size()) {
+      : ring_(ring), basis_(basis), further_(further), count_(sums.size()), tasks_(basis.size()) {
     for (std::size_t index = 0; index < basis.size(); ++index) tasks_[index] = plan_task(sums, basis[index]);
   }
 
-  std::vector<Poly> run(std::size_t sums) && {
+  std::vector<Poly> run() && {
     parallel_for(tasks_.size(), [this](std::size_t index) { run_task(index); });
     std::vector<Poly> results;
-    results.reserve(sums);
-    for (std::size_t sum = 0; sum < sums; ++sum) {
+    results.reserve(count_);
+    for (std::size_t sum = 0; sum < count_; ++sum) {
       std::vector<Buffer> limbs;
       limbs.reserve(tasks_.size());
       for (Task& task : tasks_) limbs.push_back(std::move(task.sums[sum]));
@@ -55,24 +55,50 @@ class Ring::Evaluation {
   }
 
  private:
-  struct Task {
+  struct Pair {
+    const Word* left;
+    const Word* right;
+    std::size_t shift = 0;
+  };
+  using Pairs = std::vector<Pair>;
+
+  /// Products to add to each sum, which is then multiplied by the factor.
+  struct Stage {
     std::vector<Pairs> pairs;
+    Word factor = 1;
+  };
+
+  struct Task {
+    /// By Horner's rule: each stage is added to those before it.
+    std::vector<Stage> stages;
     std::vector<Buffer> sums;
     bool has_digits = false;
     /// What it needs before its first transform.
     Arrays first_arrays;
   };
 
-  [[nodiscard]] Task plan_task(const std::vector<SumOfProducts>& sums, const Modulus& prime) const {
-    Task task{.has_digits = !further_.digits.empty() && further_.rows[0][0]->basis().contains(prime)};
+  static Stage plan_stage(const std::vector<SumOfProducts>& sums, const Modulus& prime, Arrays& arrays) {
+    Stage stage;
     for (const SumOfProducts& sum : sums) {
-      Pairs& pairs = task.pairs.emplace_back();
-      for (const auto& [left, right] : sum) {
+      Pairs& pairs = stage.pairs.emplace_back();
+      for (const auto& [left, right, shift] : sum) {
         if (!left->basis().contains(prime) || !right->basis().contains(prime)) continue;
-        pairs.push_back({left->limb(prime).data(), right->limb(prime).data()});
-        add_new(task.first_arrays, {pairs.back().left, pairs.back().right});
+        pairs.push_back({left->limb(prime).data(), right->limb(prime).data(), shift});
+        add_new(arrays, {pairs.back().left, pairs.back().right});
       }
     }
+    return stage;
+  }
+
+  [[nodiscard]] Task plan_task(const std::vector<SumOfProducts>& sums, const Modulus& prime) const {
+    Task task{.has_digits = further_.digit_basis.contains(prime)};
+    const auto is_empty = [](const Stage& stage) { return std::ranges::all_of(stage.pairs, &Pairs::empty); };
+    if (Stage scaled = plan_stage(further_.scaled, prime, task.first_arrays); !is_empty(scaled))
+      task.stages.emplace_back(std::move(scaled)).factor = rns::residue(further_.scale, prime);
+    if (Stage own = plan_stage(sums, prime, task.first_arrays);
+        !is_empty(own) || !task.has_digits || !task.stages.empty())
+      task.stages.emplace_back(std::move(own)).factor =
+          task.has_digits ? rns::residue(further_.factor_before_digits, prime) : 1;
     // A padded product is scratch, and would double the memory if all were taken now.
     while (!ring_.shape().is_padded() && task.sums.size() < sums.size())
       task.first_arrays.push_back(task.sums.emplace_back(ring_.transform_length()).words().data());
@@ -83,11 +109,11 @@ class Ring::Evaluation {
   void run_task(std::size_t index) {
     Task& task = tasks_[index];
     const Modulus& prime = basis_[index];
-    while (task.sums.size() < task.pairs.size()) task.sums.emplace_back(ring_.transform_length());
+    while (task.sums.size() < count_) task.sums.emplace_back(ring_.transform_length());
 
     const std::size_t digits = task.has_digits ? further_.digits.size() : 0;
-    const bool has_own = std::ranges::any_of(task.pairs, [](const Pairs& pairs) { return !pairs.empty(); });
-    if (has_own || digits == 0) accumulate(prime, task.pairs, task.sums, false);
+    const bool has_own = !task.stages.empty();
+    if (has_own) accumulate(prime, task.stages, task.sums, false);
     for (std::size_t first = 0; first < digits; first += kDigitsAtOnce)
       add_digits(prime, first, std::min(first + kDigitsAtOnce, digits), task.sums, has_own || first > 0);
 
@@ -121,20 +147,31 @@ class Ring::Evaluation {
       for (std::size_t sum = 0; sum < sums.size(); ++sum)
         pairs[sum].push_back({operands.back().words().data(), upcoming[sum]});
     }
-    accumulate(prime, std::move(pairs), sums, adds);
+    accumulate(prime, {{std::move(pairs)}}, sums, adds);
   }
 
-  void accumulate(const Modulus& prime, std::vector<Pairs> pairs, std::vector<Buffer>& sums,
+  void accumulate(const Modulus& prime, const std::vector<Stage>& stages, std::vector<Buffer>& sums,
                   bool adds) const {
-    const auto kernel = adds ? backend().accumulate_further : backend().multiply_accumulate;
     const std::size_t length = ring_.transform_length();
-    for (std::size_t at = 0; at < length; at += kRunWords) {
-      const std::size_t run = std::min(kRunWords, length - at);
-      for (std::size_t sum = 0; sum < sums.size(); ++sum) {
-        kernel(prime, pairs[sum], sums[sum].words().subspan(at, run));
-        for (kernels::OperandPair& pair : pairs[sum]) pair = {pair.left + run, pair.right + run};
-      }
+    // A shifted operand has to wrap round between two runs.
+    std::size_t run = kRunWords;
+    std::vector<std::vector<Word>> weights;
+    for (const Stage& stage : stages) {
+      weights.emplace_back(stage.factor == 1 ? 0 : kRunWords, backend().weight(prime, stage.factor));
+      for (const Pairs& sum : stage.pairs)
+        for (const Pair& pair : sum) run = std::gcd(run, pair.shift);
     }
+    std::vector<kernels::OperandPair> here;
+    for (std::size_t at = 0; at < length; at += run)
+      for (std::size_t sum = 0; sum < sums.size(); ++sum)
+        for (std::size_t stage = 0; stage < stages.size(); ++stage, here.clear()) {
+          for (const auto& [left, right, shift] : stages[stage].pairs[sum])
+            here.push_back({left + (at + shift < length ? at + shift : at + shift - length), right + at});
+          const std::span<Word> out = sums[sum].words().subspan(at, std::min(run, length - at));
+          (adds || stage > 0 ? backend().accumulate_further : backend().multiply_accumulate)(prime, here,
+                                                                                             out);
+          if (!weights[stage].empty()) backend().weigh(prime, weights[stage].data(), nullptr, out);
+        }
   }
 
   [[nodiscard]] const kernels::Backend& backend() const { return ring_.arithmetic().backend(); }
@@ -142,13 +179,14 @@ class Ring::Evaluation {
   const Ring& ring_;
   const Basis& basis_;
   const FurtherTerms& further_;
+  std::size_t count_;
   std::vector<Task> tasks_;
 };
 
 std::vector<Poly> Ring::evaluate(const std::vector<SumOfProducts>& sums, const Basis& basis,
                                  const FurtherTerms& further) const {
   ensure(further.digits.empty() || further.rows.size() == sums.size(), "each sum has a row for its digits");
-  return Evaluation(*this, sums, basis, further).run(sums.size());
+  return Evaluation(*this, sums, basis, further).run();
 }
 
 }  // namespace hetool::ring

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "rns/arithmetic.h"
 
 namespace hetool::ring {
@@ -16,16 +18,24 @@ using Operand = rns::Limbs<struct OperandForm>;
 struct Product {
   const Operand* left;
   const Operand* right;
+  /// In a split ring, the left one may be taken with its slots moved down by a multiple of kBlockWords.
+  std::size_t shift = 0;
 };
 using SumOfProducts = std::vector<Product>;
 
 /// More terms for each of several sums, which are dealt with a prime at a time while its limbs are in cache.
 struct FurtherTerms {
-  /// Each is multiplied by its operand in the sum's row, modulo the primes of that.
+  /// Each is multiplied by its operand in the sum's row, modulo the primes of `digit_basis`.
   std::span<rns::Expansion> digits;
   std::vector<std::vector<const Operand*>> rows;
+  Basis digit_basis;
   /// None, or one for each sum.
   std::vector<const Poly*> addends;
+  /// None, or more products for each sum, whose total has a factor.
+  std::vector<SumOfProducts> scaled;
+  mpz_class scale = 1;
+  /// Modulo the digits' primes, all products but theirs are multiplied by this.
+  mpz_class factor_before_digits = 1;
 };
 
 /// How a product comes back into the ring.
@@ -33,9 +43,10 @@ enum class Reduction {
   /// These transforms work modulo Phi_m itself: for powers of two, and for products of Fermat primes.
   negacyclic,
   tensor,
+  /// The part of a cyclotomic ring that X -> X^2 fixes. Modulo 2 it has as many slots as coefficients.
+  split,
   /// For any m, the product is taken in full and then reduced (Bajard, Eynard, Hasan, Martins, Sousa and
-  /// Zucca
-  /// 2017). Such a ring is called padded, and has the basis 1, X, ..., X^(n - 1).
+  /// Zucca 2017). Such a ring is called padded, and has the basis 1, X, ..., X^(n - 1).
   barrett,
   sparse,
   montgomery
@@ -54,6 +65,21 @@ struct RingShape {
   double embedding_weight = 0;
   Reduction reduction = Reduction::negacyclic;
 
+  [[nodiscard]] bool is_split() const { return reduction == Reduction::split; }
+  /// The basis of a tensor ring or a split one is permuted by every automorphism, and adds up to 1 or -1.
+  [[nodiscard]] bool has_normal_basis() const { return reduction == Reduction::tensor || is_split(); }
+  /// The variance of an embedding, where the coefficients are independent and have the variance 1. A split
+  /// ring's is a bound, which docs/noise.md derives.
+  [[nodiscard]] double spread() const {
+    return static_cast<double>(is_split() ? (dimension / 2048 + 1) * 65537 : dimension);
+  }
+  /// The same for an error with a sigma of 1.
+  [[nodiscard]] double error_spread() const { return static_cast<double>(is_split() ? index : error_terms); }
+  /// No embedding exceeds this times the largest coefficient.
+  [[nodiscard]] double largest_embedding() const {
+    return std::sqrt(static_cast<double>(dimension) * spread());
+  }
+
   [[nodiscard]] bool is_padded() const { return reduction >= Reduction::barrett; }
   [[nodiscard]] bool is_power_of_two() const { return std::has_single_bit(index); }
   /// The length of a limb. Products ignore what lies past the dimension, and leave zeros there.
@@ -62,7 +88,7 @@ struct RingShape {
   }
 };
 
-/// A cyclotomic ring modulo any suitable primes, in one fixed basis of roots of unity.
+/// A cyclotomic ring, or a part of one, modulo any suitable primes and in one fixed basis.
 /// Products come back as coefficients, so a ring needs no evaluation form that is closed under products.
 class Ring {
  public:
@@ -79,6 +105,7 @@ class Ring {
   [[nodiscard]] Operand to_operand(Poly x) const;
   [[nodiscard]] Operand copy_to_operand(const Poly& x, const Basis& basis) const;
   [[nodiscard]] Operand to_operand(const SmallPoly& x, const Basis& basis) const;
+  [[nodiscard]] Operand to_operand(rns::Expansion x, const Basis& basis) const;
   /// One result for each sum. Sums that share operands are quicker together.
   [[nodiscard]] std::vector<Poly> evaluate(const std::vector<SumOfProducts>& sums, const Basis& basis,
                                            const FurtherTerms& further = {}) const;
@@ -93,7 +120,7 @@ class Ring {
   /// x M.
   [[nodiscard]] virtual Poly to_montgomery(Poly x) const { return x; }
 
-  /// Takes `shape().error_terms` coefficients, one for each power of X, to the ring's basis.
+  /// Takes `shape().error_terms` independent terms to an error that is spherical, in the ring's basis.
   [[nodiscard]] virtual SmallPoly reduce(SmallPoly terms) const = 0;
   /// The squared size of each complex embedding, in any order.
   [[nodiscard]] virtual SecretVector<double> embedding_norms(const SmallPoly& x) const = 0;
@@ -116,8 +143,6 @@ class Ring {
 
  private:
   class Evaluation;
-
-  [[nodiscard]] Operand to_operand(rns::Expansion x, const Basis& basis) const;
 
   RingShape shape_;
   rns::Arithmetic arithmetic_;

@@ -29,6 +29,7 @@ constexpr double kGaussianReach = 12;
 [[nodiscard]] double flooding_sigma();
 
 /// An error that is spherical in the canonical embedding: drawn over all powers of X, then reduced.
+/// Its embeddings have the variance RingShape::error_spread times sigma^2.
 [[nodiscard]] SmallPoly sample_error(const Ring& ring, double sigma);
 
 }  // namespace hetool::ring

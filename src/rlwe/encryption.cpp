@@ -6,7 +6,7 @@ namespace hetool::rlwe {
 
 Secret<Poly> phase_of(const Ring& ring, const Poly* body, const Poly& mask, const Operand& secret) {
   rns::Expansion factor(&mask);
-  ring::FurtherTerms terms{{&factor, 1}, {{&secret}}};
+  ring::FurtherTerms terms{{&factor, 1}, {{&secret}}, secret.basis()};
   if (body != nullptr) terms.addends = {body};
   return Secret<Poly>(
       std::move(ring.evaluate(std::vector<ring::SumOfProducts>(1), mask.basis(), terms).front()));

@@ -1,5 +1,7 @@
 #include "rlwe/key_switching.h"
 
+#include <algorithm>
+
 #include "base/parallel.h"
 
 namespace hetool::rlwe {
@@ -29,15 +31,22 @@ KeySwitcher::KeySwitcher(const Ring& ring, const SwitchingKey& key, std::unique_
       terms.reserve(rows.size());
       for (const std::size_t row : rows) terms.push_back(&key.at(row).parts[part]);
       Poly sum = ring.arithmetic().sum(terms, gadget_->key_basis());
-      ring.arithmetic().scale(sum, factor);
+      if (factor != 1) ring.arithmetic().scale(sum, factor);
       key_[part].push_back(ring_->to_operand(ring.to_montgomery(std::move(sum))));
     }
 }
 
-std::vector<Poly> KeySwitcher::apply(Poly x, const Basis& basis,
-                                     std::vector<ring::SumOfProducts> sums) const {
-  std::vector<rns::Expansion> digits = gadget_->decompose(ring_->arithmetic(), std::move(x));
-  ring::FurtherTerms terms{digits};
+std::vector<Poly> KeySwitcher::apply_with(const Gadget& gadget, Poly x, const Basis& basis,
+                                          std::vector<ring::SumOfProducts> sums,
+                                          ring::FurtherTerms terms) const {
+  const std::vector<std::vector<std::size_t>> rows = gadget.rows();
+  const std::vector<std::vector<std::size_t>> own = gadget_->rows();
+  ensure(
+      std::ranges::mismatch(rows, own).in1 == rows.end() && gadget.key_basis().without(key_basis()).empty(),
+      "a key was prepared for these digits");
+  std::vector<rns::Expansion> digits = gadget.decompose(ring_->arithmetic(), std::move(x));
+  terms.digits = digits;
+  terms.digit_basis = gadget.key_basis();
   for (const std::vector<Operand>& part : key_) {
     terms.rows.emplace_back();
     for (const Operand& row : part) terms.rows.back().push_back(&row);

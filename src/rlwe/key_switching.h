@@ -26,7 +26,7 @@ struct EvaluationKey {
 class KeySwitcher {
  public:
   KeySwitcher(const Ring& ring, const SwitchingKey& key, std::unique_ptr<Gadget> gadget,
-              const mpz_class& factor);
+              const mpz_class& factor = 1);
 
   [[nodiscard]] const Basis& key_basis() const { return gadget_->key_basis(); }
   /// Parts with the phase factor x source K / Q, plus noise, modulo the key's modulus K, and zero modulo the
@@ -34,7 +34,14 @@ class KeySwitcher {
   /// once. Those are products of Ring::montgomery; the key is kept times M, so its terms have no factor left
   /// over.
   [[nodiscard]] std::vector<Poly> apply(Poly x, const Basis& basis,
-                                        std::vector<ring::SumOfProducts> sums = {}) const;
+                                        std::vector<ring::SumOfProducts> sums = {}) const {
+    return apply_with(*gadget_, std::move(x), basis, std::move(sums), {});
+  }
+  /// The same for a gadget that has only the first digits of its own, or only some of its primes. The digits
+  /// join the caller's `terms`.
+  [[nodiscard]] std::vector<Poly> apply_with(const Gadget& gadget, Poly x, const Basis& basis,
+                                             std::vector<ring::SumOfProducts> sums,
+                                             ring::FurtherTerms terms) const;
 
  private:
   const Ring* ring_;

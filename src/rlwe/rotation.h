@@ -14,7 +14,7 @@ namespace hetool::rlwe {
 class Rotator {
  public:
   Rotator(const Ring& ring, std::size_t exponent, const SwitchingKey& key, std::unique_ptr<Gadget> gadget)
-      : ring_(&ring), automorphism_(ring.shape(), exponent), key_(ring, key, std::move(gadget), 1) {}
+      : ring_(&ring), automorphism_(ring.shape(), exponent), key_(ring, key, std::move(gadget)) {}
 
   /// The ciphertext has two parts, on the primes that the gadget was made for.
   [[nodiscard]] Ciphertext apply(const Ciphertext& value) const;

@@ -13,7 +13,7 @@ namespace {
 /// The size of the embedding of this rank, largest first, of the element whose coefficients are all 1.
 double all_ones_embedding(const ring::RingShape& shape, std::size_t rank) {
   // In a normal basis that element is 1 or -1.
-  if (shape.reduction == ring::Reduction::tensor) return 1;
+  if (shape.has_normal_basis()) return 1;
   // In the power basis it is a geometric series, within 1 / sin(pi k / m) at the k-th root and its conjugate.
   const std::size_t root = shape.is_power_of_two() ? rank | 1 : rank / 2 + 1;
   const double bound =
@@ -36,7 +36,7 @@ SecretSpectrum::SecretSpectrum(const ring::RingShape& shape, const SecretDistrib
     const double expected_above = band == 0 ? 1.2 : static_cast<double>(rank) / 2;
     const std::size_t next = band < kRanks.size() ? std::min(kRanks[band], dimension) : dimension;
     const double bound =
-        std::sqrt(n * distribution.variance(dimension, sigma) * std::log(n / expected_above)) +
+        std::sqrt(shape.spread() * distribution.variance(dimension, sigma) * std::log(n / expected_above)) +
         distribution.mean() * all_ones_embedding(shape, rank / 2);
     bands_[band] = {next - rank, std::ceil(bound * bound)};
     rank = next;

@@ -16,25 +16,27 @@ void refuse_unless_unchecked(const std::optional<Error>& doubt, const engine::Op
 }
 
 /// A real comes as one cell, whatever its wires are.
-std::size_t decoded_wires(const StoredColumn& column) {
-  return column.spec.type.is_real() ? 1 : column.encoding.wires(column.spec.type);
+std::size_t decoded_wires(const Parameters& parameters, const StoredColumn& column) {
+  return column.spec.type.is_real() ? 1 : parameters.ciphertexts(column);
 }
 
 /// Puts one wire of a row that was blank into its column.
-void store_wire(Column& column, const StoredColumn& stored, std::size_t wire, std::size_t row,
-                DoubleWord value) {
+void store_wire(const Parameters& parameters, Column& column, const StoredColumn& stored, std::size_t wire,
+                std::size_t row, DoubleWord value) {
   // An indicator that is set stands for the position of its word.
   if (stored.encoding.form == Form::indicators)
     return store_bits(column, row, 0, column.planes.size(), (wire + 1) * value);
-  const std::size_t width = column.planes.size() / decoded_wires(stored);
-  store_bits(column, row, wire * width, width, value);
+  const std::size_t width = stored.encoding.form == Form::bits
+                                ? parameters.crypto().packed_bits
+                                : column.planes.size() / decoded_wires(parameters, stored);
+  store_bits(column, row, wire * width, std::min(width, column.planes.size() - wire * width), value);
 }
 
 Table decode_all(drivers::Decoder& decoder, const format::Header& header, const engine::Progress& progress) {
   Table table = blank_table(specs_of(header.columns), header.rows());
   std::vector<std::pair<std::size_t, std::size_t>> wires;
   for (std::size_t column = 0; column < header.columns.size(); ++column)
-    for (std::size_t wire = 0; wire < decoded_wires(header.columns[column]); ++wire)
+    for (std::size_t wire = 0; wire < decoded_wires(header.parameters, header.columns[column]); ++wire)
       wires.emplace_back(column, wire);
   std::mutex mutex;
   engine::for_each_chunk(header.batches() * wires.size(), progress, [&](std::uint64_t index) {
@@ -44,7 +46,8 @@ Table decode_all(drivers::Decoder& decoder, const format::Header& header, const 
     // Batches of few slots share the words of a plane.
     const std::scoped_lock lock(mutex);
     for (std::size_t row = 0; row < rows; ++row)
-      store_wire(table.columns[column], header.columns[column], wire, first_row + row, values[row]);
+      store_wire(header.parameters, table.columns[column], header.columns[column], wire, first_row + row,
+                 values[row]);
   });
   return table;
 }

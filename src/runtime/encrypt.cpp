@@ -70,7 +70,9 @@ format::Header encrypt_table(const format::ContainerReader& key, const csv::Tabl
     const Encoding& encoding = header.columns[place.column].encoding;
     const auto [first_row, rows] = header.row_layout.batch(place.batch);
     const Column block = table.read(first_row / table.block_rows(), place.column,
-                                    encoding.form == Form::bits ? std::optional(place.wire) : std::nullopt);
+                                    encoding.form == Form::bits && !parameters.plaintexts().packs_words
+                                        ? std::optional(place.wire)
+                                        : std::nullopt);
     const ClearInput batch{&block, rows, first_row % table.block_rows(), table.rows() == 1, pads_with_first};
     rlwe::Ciphertext ciphertext = encryptor->encrypt_zero();
     add_rows(ciphertext, batch, encoding, place.wire, place.plain_prime);

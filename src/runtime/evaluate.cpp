@@ -29,8 +29,11 @@ compile::Bound bind_to_tables(const compile::Computation& computation, const std
                 circuit->name() + " works on bits, but these keys " +
                     (plaintexts.holds_reals ? "are for real numbers" : "have an odd plaintext modulus"),
                 "make parameters for it with hetool paramgen --circuit " + circuit->name());
-  compile::Bound bound = compile::bind(computation, kept, compile::sources_with_constants(inputs),
-                                       parameters.crypto().residue_modulus());
+  // A constant would be folded into the gates of single bits, which then would not make up whole words.
+  compile::Bound bound = compile::bind(
+      computation, kept,
+      plaintexts.packs_words ? compile::sources_of(inputs) : compile::sources_with_constants(inputs),
+      parameters.crypto().residue_modulus());
   auto& [binding, job] = bound;
   binding.announce();
   const format::RowLayout rows(binding.segments, parameters.slots());

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "format/chunk_layout.h"
+#include "format/uploads.h"
 #include "table/table.h"
 
 namespace hetool::runtime {
@@ -18,12 +19,14 @@ struct Scale {
   explicit Scale(const Parameters& parameters)
       : limb(parameters.shape().length() * sizeof(Word)),
         operand_limb(schedule::operand_growth(parameters.shape()) * limb),
+        tables(schedule::table_limbs(parameters.shape()) * limb),
         loose(parameters.facts().loose_limbs * operand_limb),
-        slot_tables(parameters.plain_primes() * kSlotTableLimbs * operand_limb) {}
+        slot_tables(parameters.plain_primes() * ((kSlotTableLimbs - 1) * operand_limb + tables)) {}
 
   std::uint64_t limb;
-  /// The tables of a prime take as much.
   std::uint64_t operand_limb;
+  /// Those of one prime.
+  std::uint64_t tables;
   std::uint64_t loose;
   std::uint64_t slot_tables;
 };
@@ -56,7 +59,8 @@ os::MemoryNeed keygen_memory(const Parameters& parameters, bool is_protected) {
   const std::size_t rotation_key =
       keys.rotations.empty() ? 0 : (2 * keys.rotation_rows.size() + 1) * keys.rotation_basis.size();
   const std::size_t upload_key_bit = parameters.spec().keys.transcipher.empty() ? 0 : keys.parts * primes;
-  return shared_and_own((product_key + rotation_key + primes) * scale.limb + 2 * primes * scale.operand_limb +
+  return shared_and_own((product_key + rotation_key + primes) * scale.limb +
+                            primes * (scale.operand_limb + scale.tables) +
                             (is_protected ? KeyDerivation().memory_bytes() : 0),
                         primes * scale.operand_limb + upload_key_bit * scale.limb + scale.loose);
 }
@@ -69,15 +73,19 @@ os::MemoryNeed encrypt_memory(const format::Header& table) {
   const std::size_t key_parts = from_secret_key ? 1 : keys.parts;
   const std::uint64_t own = primes * scale.operand_limb + keys.parts * primes * scale.limb + scale.loose;
   const std::uint64_t stored_key = from_secret_key ? 0 : keys.parts * keys.basis.size() * scale.limb;
-  return {(1 + key_parts) * primes * scale.operand_limb + scale.slot_tables + std::max(own, stored_key), own};
+  return {primes * (key_parts * scale.operand_limb + scale.tables) + scale.slot_tables +
+              std::max(own, stored_key),
+          own};
 }
 
 os::MemoryNeed upload_memory(const format::Header& upload, const std::optional<KeyDerivation>& protection) {
-  // A chunk grows by doubling beside its column. The cipher has a few thousand gates of 256 bytes each.
-  constexpr std::uint64_t kCipherBytes = std::uint64_t{8} << 20;
-  const std::uint64_t chunk =
-      upload.row_bits() * std::min<std::uint64_t>(upload.rows(), format::kUploadChunkRows) / 8;
-  const std::uint64_t own = 3 * chunk + kCipherBytes;
+  // The cipher's gates take 256 bytes each, and AES has 25,000.
+  const std::uint64_t cipher = std::uint64_t{format::cipher_of(upload).is_standard ? 16U : 8U} << 20;
+  // Beside a chunk there are its column, and the counters and key stream of a block.
+  const std::uint64_t own =
+      3 * format::upload_chunk_bytes(upload,
+                                     std::min<std::uint64_t>(upload.rows(), format::kUploadChunkRows)) +
+      cipher;
   // The key is locked again before any chunk is made.
   return {std::max(own, protection ? protection->memory_bytes() : 0), own};
 }
@@ -85,9 +93,10 @@ os::MemoryNeed upload_memory(const format::Header& upload, const std::optional<K
 os::MemoryNeed decrypt_memory(const format::Header& table) {
   const Scale scale(table.parameters);
   const Widest widest(table);
-  const std::size_t key_limbs = table.parameters.chain().size() + widest.primes;
+  const std::uint64_t key =
+      table.parameters.chain().size() * scale.tables + widest.primes * scale.operand_limb;
   return shared_and_own(
-      table_bytes(specs_of(table.columns), table.rows()) + key_limbs * scale.operand_limb + scale.slot_tables,
+      table_bytes(specs_of(table.columns), table.rows()) + key + scale.slot_tables,
       (widest.limbs + widest.primes + table.parameters.plain_primes()) * scale.limb + scale.loose);
 }
 

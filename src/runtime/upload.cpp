@@ -54,15 +54,15 @@ Word claim_blocks(const format::ContainerReader& opened, const KeyWords& key, co
   if (header.kind != format::FileKind::upload_key || header.key_id != upload.key_id ||
       header.protection.has_value() != opened.header().protection.has_value())
     throw Error(ExitCode::mismatch, path.string() + " was replaced while the table was read", "run it again");
-  const simon::Variant& cipher = format::cipher_of(header);
-  const Word limit = Word{1} << transcipher::limit_bits(cipher);
+  const transcipher::Cipher& cipher = format::cipher_of(header);
+  const Word limit = Word{1} << cipher.limit_bits();
   const Word blocks = upload.rows() * format::blocks_per_row(upload);
   if (header.counter.blocks > limit || blocks > limit - header.counter.blocks)
     throw Error(
         ExitCode::bad_input,
         fmt::format("{}: this table takes {} blocks, and {} have been used; past 2^{} under one key, {} "
                     "comes near its birthday bound",
-                    path.string(), blocks, header.counter.blocks, transcipher::limit_bits(cipher),
+                    path.string(), blocks, header.counter.blocks, cipher.limit_bits(),
                     header.parameters.spec().keys.transcipher),
         cipher.block_bits == 64 ? "make new keys, or parameters with --transcipher simon128-128"
                                 : "make new keys");
@@ -128,27 +128,33 @@ format::Header upload_table(const format::ContainerReader& key, const Passphrase
   mark_secret(key_words);
   header.counter.blocks = claim_blocks(key, key_words, passphrase, header);
   const Column key_row = as_row(key_words);
-  const Circuit key_stream = transcipher::key_stream(format::cipher_of(header));
+  const Circuit key_stream = format::cipher_of(header).key_stream();
   const std::size_t block_bits = format::cipher_of(header).block_bits;
 
   const format::ContainerWriter writer(output, header);
   engine::for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t chunk) {
     const std::uint64_t first_row = chunk * format::kUploadChunkRows;
     const std::size_t rows = std::min<std::uint64_t>(format::kUploadChunkRows, header.rows() - first_row);
-    std::vector<std::uint8_t> payload;
+    std::vector<std::uint8_t> payload(format::upload_chunk_bytes(header, rows));
+    const format::UploadPlaces places(header, rows);
     Table stream;
     std::size_t at = 0;
-    for (const std::size_t column : order)
-      for (BitPlane& plane : table.read(chunk, column, std::nullopt).planes) {
-        if (at % block_bits == 0) {
-          const Column counters = format::counters_of(header, at / block_bits, first_row, rows);
-          stream = evaluate_clear(key_stream, {{&counters, rows}, {&key_row, 1}}, rows);
-        }
-        const BitPlane& mask = stream.columns[0].planes[at++ % block_bits];
-        for (std::size_t word = 0; word < mask.size(); ++word) plane[word] ^= mask[word];
-        std::ranges::copy(os::bytes_of(plane.data(), plane.size()).first(divide_rounding_up(rows, 8)),
-                          std::back_inserter(payload));
+    const auto add_plane = [&](const BitPlane& plane) {
+      if (at % block_bits == 0) {
+        const Column counters = format::counters_of(header, at / block_bits, first_row, rows);
+        stream = evaluate_clear(key_stream, {{&counters, rows}, {&key_row, 1}}, rows);
       }
+      const BitPlane& mask = stream.columns[0].planes[at % block_bits];
+      for (std::size_t row = 0; row < rows; ++row) {
+        const std::size_t place = places.of(row, at);
+        payload[place / 8] |=
+            static_cast<std::uint8_t>(((plane[row / 64] ^ mask[row / 64]) >> row % 64 & 1) << place % 8);
+      }
+      ++at;
+    };
+    for (const std::size_t column : order)
+      for (const BitPlane& plane : table.read(chunk, column, std::nullopt).planes) add_plane(plane);
+    while (at < format::stored_row_bits(header)) add_plane(BitPlane(plane_words(rows)));
     writer.write_bytes(chunk, payload);
   });
   return header;

@@ -16,9 +16,11 @@ constexpr double kTablesCost = 3;
 constexpr std::size_t kProgramBytes = std::size_t{13} << 20;
 
 /// Makes counts of transforms comparable between rings.
-[[nodiscard]] inline double cost_of_transforms(double transforms, std::size_t dimension) {
-  const auto n = static_cast<double>(dimension);
-  return transforms * n * std::log2(n);
+[[nodiscard]] inline double cost_of_transforms(double transforms, const ring::RingShape& shape) {
+  // Half of the work is in transforms, and a split ring's have two NTTs.
+  constexpr double kSplitSlowdown = 1.2;
+  const auto n = static_cast<double>(shape.dimension);
+  return transforms * n * std::log2(n) * (shape.is_split() ? kSplitSlowdown : 1);
 }
 
 /// The work of an evaluation.
@@ -41,10 +43,10 @@ struct Forecast {
   std::size_t thread_limbs = 0;
 
   /// All of it in one figure, with weights that are the same on every machine.
-  [[nodiscard]] double cost(std::size_t dimension) const {
+  [[nodiscard]] double cost(const ring::RingShape& shape) const {
     return cost_of_transforms(arithmetic + kFileLimbCost * static_cast<double>(file_limbs) +
                                   kTablesCost * static_cast<double>(primes),
-                              dimension);
+                              shape);
   }
 };
 
@@ -68,9 +70,16 @@ struct Repeats {
   ring::RingShape shape;
 };
 
-/// How many limbs' worth one limb of an operand is, or the tables of a prime.
+/// How many limbs' worth one limb of an operand is.
 [[nodiscard]] inline std::size_t operand_growth(const ring::RingShape& shape) {
   return shape.is_padded() ? divide_rounding_up(2 * std::bit_ceil(shape.length()), shape.length()) : 1;
+}
+
+/// The same for the tables of a prime.
+[[nodiscard]] inline std::size_t table_limbs(const ring::RingShape& shape) {
+  if (!shape.is_split()) return operand_growth(shape);
+  return divide_rounding_up(
+      2 * kernels::split_leaf_weights(kernels::short_axis_layers(std::countr_zero(shape.dimension))), 8);
 }
 
 /// The most that the steps hold at once, one after the other.
@@ -124,7 +133,7 @@ void tally(Forecast& result, const std::vector<AnyStep>& steps, const std::vecto
       result.step_limbs.push_back(usage.limbs + usage.scratch_limbs);
       result.thread_limbs = std::max(result.thread_limbs, usage.thread_limbs);
     }
-  const std::size_t resident = repeats.resident_limbs + result.primes * operand_growth(repeats.shape);
+  const std::size_t resident = repeats.resident_limbs + result.primes * table_limbs(repeats.shape);
   result.least_limbs = resident + peak_of(steps, sections, usages, repeats.batches, false);
   result.peak_limbs = result.keeps_keys ? resident + peak_of(steps, sections, usages, repeats.batches, true)
                                         : result.least_limbs;

@@ -93,9 +93,9 @@ class ChainFollower {
     for (std::size_t input = 0; input < job.inputs().size(); ++input)
       if (!job.computed.contains(input))
         job.uploads[input] = {0, first_bits_.at(fold_name(job.inputs()[input].spec.name))};
-    // However the columns are spread over uploads, so few bits stay in the low half of a block.
-    if (request_.circuits.size() > 1 ||
-        row_bits_ > transcipher::find_cipher(request_.transcipher)->block_bits / 2)
+    // However the columns are spread over uploads, so few bits stay in the low half of a block of SIMON.
+    const transcipher::Cipher& cipher = *transcipher::find_cipher(request_.transcipher);
+    if (request_.circuits.size() > 1 || cipher.is_standard || row_bits_ > cipher.block_bits / 2)
       job.stream = transcipher::Stream::noisiest;
   }
 

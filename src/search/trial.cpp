@@ -12,7 +12,7 @@ namespace hetool::search {
 
 double Choice::cost() const {
   double total = 0;
-  for (const schedule::Forecast& forecast : forecasts) total += forecast.cost(parameters.shape().dimension);
+  for (const schedule::Forecast& forecast : forecasts) total += forecast.cost(parameters.shape());
   return total;
 }
 

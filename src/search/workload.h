@@ -31,7 +31,7 @@ struct Workload {
   std::vector<Task> tasks;
   /// All but the ring and its moduli.
   ParameterSpec spec;
-  /// It needs keys for rotations.
+  /// It needs the keys that add up all slots.
   bool rotates = false;
   /// A table may be stacked from so many, each with a batch that is not full.
   std::size_t most_parts = kMaxRows;

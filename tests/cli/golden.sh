@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The files of the first release keep their meaning, both to hetool and to a reader that follows docs/formats.md.
+# Stored files keep their meaning, both to hetool and to a reader that follows docs/formats.md.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
 exec 2> >(grep -v 'bits of security\|broken' >&2)
@@ -82,6 +82,17 @@ refused 2 'twice' merge stacked.ct x.ct -o merged.new
 hetool merge --quiet stacked.ct x.new -o merged.new
 tail -n +2 x.csv | cat stacked.csv - >merged.csv
 decrypts_to merged.new merged.csv
+
+# Split rings, with a ciphertext for each bit and for each word.
+cp -r "$HETOOL_ROOT"/tests/golden/v2 "$WORK_DIR"
+cd "$WORK_DIR/v2"
+if ! is_sanitized; then reader ./*; fi
+for folder in *; do
+  cd "$WORK_DIR/v2/$folder"
+  for table in *.ct; do decrypts_to "$table" "${table%.ct}.csv"; done
+  hetool encrypt --quiet --allow-weak --key public.key y.csv -o y.new
+  computes x.ct y.new
+done
 
 # The order of coefficients and slots, in rings too large to store.
 for index in 65535 65537; do

@@ -78,7 +78,7 @@ done
 paramgen_refuses() { refused 2 "$1" paramgen "${@:2}" -o never.json; }
 paramgen_refuses '--multiplier is for bfv' --depth 2 --scheme bgv --multiplier behz
 paramgen_refuses 'expected hps, behz or hpr' --depth 2 --multiplier fast
-paramgen_refuses 'expected tensor, barrett, sparse or montgomery' --depth 2 --reduction fast
+paramgen_refuses 'expected tensor, split, barrett, sparse or montgomery' --depth 2 --reduction fast
 paramgen_refuses '--reduction' --depth 2 --cyclotomic 10501 --reduction tensor
 paramgen_refuses '--reduction' --depth 2 --reduction montgomery
 paramgen_refuses 'no step for the montgomery' --circuit simon32-64 --multiplier hpr --reduction montgomery

@@ -116,4 +116,4 @@ paramgen_refuses 'it needs real numbers' -e 'y = x / 3' --type 'real[0,1]'
 paramgen_refuses 'the type mod' -e 'y = x * x' --type mod
 paramgen_refuses '--plain-modulus is 257' --depth 1 --plain-modulus 257
 paramgen_refuses 'no parameters reach depth' --circuit program.he --ring-dim 16384
-refused 2 'expected simon64-128 or simon128-128' paramgen --circuit program.he --transcipher simon32-64 -o never.json
+refused 2 'expected simon64-128, simon128-128 or aes128' paramgen --circuit program.he --transcipher simon32-64 -o never.json

@@ -85,8 +85,8 @@ void run_round_trips(const fs::path& folder, std::string_view backend) {
 
 /// Each dimension has its own path through the kernels, and whole keys for all would take minutes.
 void run_transforms(const kernels::Backend& backend) {
-  for (const Word plain_modulus : {2, 0})
-    for (const ring::RingShape& shape : ring::rings_for(plain_modulus)) {
+  for (const auto* rings : {&ring::rings_for(2), &ring::rings_for(0), &ring::split_rings()})
+    for (const ring::RingShape& shape : *rings) {
       const std::unique_ptr<ring::Ring> ring = ring::make_ring(shape, backend);
       const rns::Basis prime = rns::largest_primes(1, shape.prime_step);
       const rlwe::SecretKey key(*ring, ring::sample_secret({}, shape.dimension, 1), prime, 1);

@@ -41,6 +41,9 @@ add_case fv-hpr bytes "${on_bytes[@]}" --multiplier hpr
 add_case bgv bytes "${on_bytes[@]}" --scheme bgv --secret gaussian --sigma 30
 add_case yashe bits "${on_bits[@]}" --scheme yashe --cyclotomic 771 --reduction sparse
 add_case fermat bits -e 'y = a & b' --type bool --plain-modulus 2 --cyclotomic 3855
+add_case split bits "${on_bits[@]}" --reduction split
+add_case packed bytes -e 'y = a & u8(b)' --column a:u8 --column b:i8 --plain-modulus 2 --reduction split
+jq -e '.packed_bits == 8' packed/params.json >/dev/null || fail "the words are not packed"
 add_case barrett bits "${on_bits[@]}" --cyclotomic 771 --reduction barrett
 add_case montgomery bits "${on_bits[@]}" --cyclotomic 771 --reduction montgomery
 add_case one-slot bytes -e 'y = a * b' --column a:u8 --column b:i8 --cyclotomic 771 --reduction sparse

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: tests/golden/make.sh FOLDER
 # Writes a folder of golden files for each stored form. Their parameters are toys, and protect nothing.
-# Those in v1 stand for what users have on their disks, so never make them again: add a folder instead.
+# Those in v1 and v2 stand for what users have on their disks, so never make them again: add a folder instead.
 (($# == 1)) || {
   echo "usage: $0 FOLDER" >&2
   exit 2
@@ -157,5 +157,19 @@ hetool encrypt --quiet --allow-weak --key secret.key x.csv -o x.ct
 hetool eval --quiet logreg --key eval.key x.ct -o out.ct
 hetool eval --quiet --clear logreg "${settings[@]}" "${columns[@]}" x.csv >out.csv
 rm eval.key public.key x.ct x.csv
+
+# From here on, the folders of v2.
+begin split-bits 'input x, y: mod; output z = x * y + sum(x)'
+table x 11 'x=r * r // 7 % 2'
+table y 11 'y=r * r // 5 % 2'
+plan --plain-modulus 2 --reduction split --ring-dim 4096 --rows 11
+adjust '.rotation_radix = 16'
+finish
+
+begin split-words 'input x, y: hex8; output z = (x << 3 | x >> 5) & y'
+table x 5 'x=f"{37 * r + 19:02x}"'
+table y 5 'y=f"{255 - 9 * r:02x}"'
+plan --reduction split --ring-dim 4096 --rows 5
+finish
 
 cp -r "$WORK_DIR" "$target"

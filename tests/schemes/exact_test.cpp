@@ -1,10 +1,12 @@
 #include <cmath>
+#include <deque>
 #include <memory>
 #include <numeric>
 
 #include "ring/catalogue.h"
 #include "rns/primes.h"
 #include "schemes/exact/decryption.h"
+#include "schemes/exact/levels.h"
 #include "schemes/exact/variants.h"
 #include "support/catch.h"
 #include "support/polys.h"
@@ -77,19 +79,48 @@ class Lab {
     return {evaluator_->sum(ciphertexts, &plaintext, level), total, model_.sum(estimates, true, level)};
   }
 
-  Tracked multiply(const Tracked& a, const Tracked& b, const exact::ProductMethod& method) {
+  /// The sum of `count` such products, each with masks of its own.
+  Tracked multiply(const Tracked& a, const Tracked& b, const exact::ProductMethod& method,
+                   std::int64_t count = 1) {
     const auto lift = [&](const Tracked& x, Side side) {
       if (!model_.rules().masks()) return evaluator_->lift(x.ciphertext, nullptr, side, method.tensor);
       const exact::Ciphertext mask = evaluator_->mask(method.tensor.level, random_());
       return evaluator_->lift(x.ciphertext, &mask, side, method.tensor);
     };
-    const auto bound = [&](const Tracked& x, Side side) {
-      return model_.lift(x.estimate, side, method.tensor);
-    };
-    return {evaluator_->multiply(lift(a, Side::left), lift(b, Side::right),
-                                 evaluator_->prepare_key(method.relinearisation), method),
-            plain_product(a.plaintext, b.plaintext),
-            model_.multiply(bound(a, Side::left), bound(b, Side::right), method)};
+    const exact::Estimate left = model_.lift(a.estimate, Side::left, method.tensor);
+    const exact::Estimate right = model_.lift(b.estimate, Side::right, method.tensor);
+    std::deque<exact::Lifted> lifted;
+    std::vector<exact::Factors> terms;
+    std::vector<const exact::Estimate*> bounds;
+    for (std::int64_t term = 0; term < count; ++term) {
+      terms.push_back(
+          {&lifted.emplace_back(lift(a, Side::left)), &lifted.emplace_back(lift(b, Side::right))});
+      bounds.insert(bounds.end(), {&left, &right});
+    }
+    SmallPoly product = plain_product(a.plaintext, b.plaintext);
+    for (std::int64_t& value : product)
+      value = count * value % static_cast<std::int64_t>(evaluator_->plain_modulus());
+    return {evaluator_->multiply(terms, evaluator_->prepare_key(method.relinearisation), method, {}), product,
+            model_.multiply(bounds, method)};
+  }
+
+  /// The sum of its packed words' rotations, which move the coefficients the other way.
+  [[nodiscard]] Tracked rotate(const Tracked& a, const std::vector<std::size_t>& amounts,
+                               const exact::Hoisting& method) const {
+    std::deque<rlwe::ShiftKey> keys;
+    std::vector<const rlwe::ShiftKey*> pointers;
+    SmallPoly total(a.plaintext.size());
+    for (const std::size_t amount : amounts) {
+      pointers.push_back(&keys.emplace_back(evaluator_->prepare_shift(
+          amount,
+          rlwe::make_rotation_key(*ring_, keys_.secret, context_.sigma(), context_.word_rotation(amount),
+                                  context_.basis(context_.key_primes()), context_.word_rows(kTop)))));
+      for (std::size_t i = 0; i < total.size(); ++i)
+        total[(i + context_.word_shift(amount)) % total.size()] ^= a.plaintext[i];
+    }
+    const rlwe::Hoisted hoisted = evaluator_->hoist(a.ciphertext, method);
+    return {evaluator_->rotate({&hoisted, pointers}), total,
+            model_.rotate(a.estimate, method, amounts.size())};
   }
 
   [[nodiscard]] Tracked multiply_plain(const Tracked& a, const SmallPoly& factor, std::size_t level) const {
@@ -116,6 +147,8 @@ class Lab {
 
  private:
   static std::unique_ptr<ring::Ring> make_ring(std::size_t index) {
+    if (!ring::problem_with_ring(index, ring::Reduction::split))
+      return ring::make_ring(ring::shape_of(index, ring::Reduction::split), kernels::default_backend());
     if (const ring::RingShape* shape = ring::find_ring(index, index % 2 == 0 ? 3 : 2))
       return ring::make_ring(*shape, kernels::default_backend());
     return std::make_unique<test::SchoolbookRing>(index);
@@ -205,6 +238,21 @@ Lab make_variant_lab() {
           kind.special_primes};
 }
 
+/// Split rings with a short axis and without, in which a real and an imaginary part differ most.
+Lab make_split_lab() {
+  const auto [cofactor, secret, row_primes] =
+      GENERATE(Catch::Generators::table<std::size_t, const char*, std::size_t>(
+          {{3, "ternary", 2}, {3, "binary", 1}, {5, "gaussian", 1}, {15, "sparse:64", 2}}));
+  UNSCOPED_INFO("cofactor " << cofactor << ", " << secret);
+  return {cofactor * 65537,
+          {.plain_moduli = {2},
+           .row_primes = row_primes,
+           .secret = SecretDistribution::parse(secret),
+           .packed_bits = 64},
+          kTop,
+          2};
+}
+
 void check_sums(Lab lab) {
   for (const test::Fill fill : test::kFills) {
     const Tracked a = lab.encrypt(fill);
@@ -252,7 +300,7 @@ TEST_CASE("products are right under every way of relinearising", "[long]") {
   Lab lab = make_lab();
   const auto method = [](std::size_t level, std::size_t primes, exact::KeySwitch key,
                          std::size_t result_level) {
-    return exact::ProductMethod{{level, primes}, {key, {primes, primes}}, result_level};
+    return exact::ProductMethod{{level, primes}, {key, true}, result_level};
   };
   const std::vector<exact::ProductMethod> methods{method(5, 10, {5, 1, 7}, 5), method(5, 10, {5, 2, 7}, 4),
                                                   method(5, 9, {5, 1, 6}, 5),  method(4, 8, {4, 3, 7}, 4),
@@ -271,6 +319,36 @@ TEST_CASE("squaring goes on for as long as the model allows, while limbs drop", 
 
 TEST_CASE("it does so in every variant", "[long]") { CHECK(check_squarings(make_variant_lab()) >= 5); }
 
+TEST_CASE("split rings keep to their bounds in sums and squarings", "[long]") {
+  if (GENERATE(true, false))
+    check_sums(make_split_lab());
+  else
+    CHECK(check_squarings(make_split_lab()) >= 7);
+}
+
+TEST_CASE("hoisted rotations are right at every level, with digits of any rows", "[long]") {
+  Lab lab = make_split_lab();
+  const Tracked a = lab.encrypt(test::Fill::random);
+  for (const exact::Hoisting& method :
+       {exact::Hoisting{5, 1, 2}, {5, 2, 1}, {3, 1, 1}, {3, 2, 3}, {2, 2, 2}, {1, 1, 1}})
+    lab.check(lab.rotate(a, {1, 63, 8}, method));
+  // As quiet as the planner asks for, and then through a product.
+  const double size = a.estimate.noise.size_bits();
+  const Tracked b = lab.rotate(a, {32}, exact::choose_hoisting(lab.model(), size + 70, kTop));
+  CHECK((b.estimate.level == kTop - 1 && b.estimate.noise.size_bits() < size + 72));
+  lab.check(
+      lab.multiply(a, b, lab.model().rules().choose(lab.model(), {size + 70, size + 80, b.estimate.level})));
+}
+
+TEST_CASE("a sum of products is relinearised once, in each variant that can", "[long]") {
+  Lab lab = make_variant_lab();
+  if (!lab.model().rules().sums_products()) return;
+  const Tracked a = lab.encrypt(test::Fill::random);
+  const Tracked b = lab.encrypt(test::Fill::extremes, true);
+  const double size = a.estimate.noise.size_bits();
+  lab.check(lab.multiply(a, b, lab.model().rules().choose(lab.model(), {size - 3, size + 3, kTop, size}), 7));
+}
+
 TEST_CASE("HPR relinearises with whole digits or their residues, under any number of the key's digits",
           "[long]") {
   Lab lab(2048, {.plain_moduli = {257}, .variant = Variant::hpr, .digits = kTop}, 2, 0);
@@ -279,5 +357,5 @@ TEST_CASE("HPR relinearises with whole digits or their residues, under any numbe
   for (const std::size_t digit_primes : {1, 2})
     for (const auto& [level, key_digits] :
          {std::pair<std::size_t, std::size_t>{5, 5}, {3, 3}, {3, 5}, {1, 2}})
-      lab.check(lab.multiply(a, b, {{level, level}, {{level, digit_primes, key_digits}, {1, 1}}, level}));
+      lab.check(lab.multiply(a, b, {{level, level}, {{level, digit_primes, key_digits}, true}, level}));
 }

@@ -25,7 +25,7 @@ inline std::vector<Word> integer_product(const rns::Modulus& prime, std::span<co
   return terms;
 }
 
-/// Alone; as many equal terms, which push a lazy sum as far as it goes; and with digits and an addend.
+/// Alone; as many equal terms, which push a lazy sum as far as it goes; and with further terms.
 inline bool multiplies_to(const ring::Ring& ring, const rns::Poly& left, const rns::Poly& right,
                           const rns::Poly& expected) {
   const rns::Basis& basis = left.basis();
@@ -35,10 +35,10 @@ inline bool multiplies_to(const ring::Ring& ring, const rns::Poly& left, const r
 
   std::array digits{rns::Expansion(&left), rns::Expansion(&left), rns::Expansion(&left)};
   const std::vector<rns::Poly> more =
-      ring.evaluate({{{&a, &b}}}, basis, {digits, {{&b, &b, &b}}, {&expected}});
+      ring.evaluate({{{&a, &b}}}, basis, {digits, {{&b, &b, &b}}, basis, {&expected}, {{{&a, &b}}}, 2, 7});
   return same_residues(sums[0], expected) &&
          same_residues(sums[1], ring.arithmetic().scaled(expected, 25, basis)) &&
-         same_residues(more[0], ring.arithmetic().scaled(expected, 5, basis));
+         same_residues(more[0], ring.arithmetic().scaled(expected, (2 + 1) * 7 + 3 + 1, basis));
 }
 
 }  // namespace hetool::test

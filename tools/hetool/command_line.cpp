@@ -78,10 +78,10 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
       ->excludes(depth);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
            "Compute modulo this prime (with --depth: 65537)");
-  add_text(app, "--rows", arguments.rows, "R", "The most rows that an aggregate covers (default 2^20)");
+  add_text(app, "--rows", arguments.rows, "R", "The rows to be fast on, and the most to add up (2^20)");
   add_text(app, "--shards", arguments.shards, "N", "Its most shards (default 16; --depth on integers: 1)");
-  add_text(app, "--transcipher", arguments.transcipher, "simon64-128|simon128-128",
-           "Tables are uploaded in this cipher");
+  add_text(app, "--transcipher", arguments.transcipher, "simon64-128|simon128-128|aes128",
+           "The cipher of uploads");
   add_text(app, "--precision", arguments.precision, "BITS", "Real results are within 2^-BITS (default 20)");
   CLI::Option* shared =
       add_sharing_flag(app, arguments.sharing, true, "Leave room to make results safe to show (default)");
@@ -104,8 +104,8 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
   app.option_defaults()->group(kMethodGroup);
   add_text(app, "--word-bits", arguments.word_bits, "W", "Relinearise in base 2^W, with no special prime");
   add_text(app, "--multiplier", arguments.multiplier, "hps|behz|hpr", "How bfv multiplies (default hps)");
-  add_text(app, "--reduction", arguments.reduction, "tensor|barrett|sparse|montgomery",
-           "How a product is reduced in the ring");
+  add_text(app, "--reduction", arguments.reduction, "tensor|split|barrett|sparse|montgomery",
+           "The kind of ring, and how it reduces");
   add_attack_options(app, arguments);
   add_table_options(app, arguments.reading);
 }
@@ -250,8 +250,8 @@ void describe(CLI::App& app, BenchArguments& arguments) {
       ->excludes(preset, file);
   app.add_flag("--squarings", arguments.squarings,
                "For integers: square until decryption fails, and show each budget");
-  add_text(app, "--circuit", arguments.circuit, "CIPHER", "For simon: the variant (default simon32-64)");
-  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For simon, such as rounds=8");
+  add_text(app, "--circuit", arguments.circuit, "CIPHER", "A variant of SIMON or AES");
+  add_repeated(app, "--set", arguments.settings, "NAME=VALUE", "For that, such as rounds=8");
 }
 
 void add_common_options(CLI::App& app, CommonArguments& common) {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "bench/suites.h"
-#include "circuit/ciphers/simon.h"
+#include "circuit/ciphers/ciphers.h"
 #include "language/builtins/statistics.h"
 #include "os/output_file.h"
 #include "presets.h"
@@ -47,9 +47,7 @@ class Completions {
     if (std::ranges::none_of(choice, [](unsigned char letter) { return std::isupper(letter) != 0; }))
       offer(choice);
     if (choice == "CIRCUIT" || choice == "CIPHER")
-      for (const simon::Variant& variant : simon::variants())
-        for (const simon::Direction direction : {simon::Direction::encrypt, simon::Direction::decrypt})
-          offer(simon::name(variant, direction));
+      for (const ciphers::Cipher& cipher : ciphers::all()) offer(cipher.name);
     if (choice == "CIRCUIT")
       for (const std::string_view name : language::kStatisticsNames) offer(name);
     if (choice == "PRESET")

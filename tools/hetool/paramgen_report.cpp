@@ -59,7 +59,11 @@ std::string describe_scheme(const Parameters& parameters) {
       !multiplier.empty() && multiplier != schemes::multipliers_of(text)[0])
     text += fmt::format(", with the {} multiplier", multiplier);
   if (spec.crypto.digits > 1) text += fmt::format(" on {} digits", spec.crypto.digits);
-  if (spec.crypto.padded) text += fmt::format(", with the {} reduction", name_of(*spec.crypto.padded));
+  if (parameters.shape().is_padded())
+    text += fmt::format(", with the {} reduction", name_of(parameters.shape().reduction));
+  if (parameters.shape().is_split()) text += ", in a split ring";
+  if (spec.crypto.packed_bits > 1)
+    text += fmt::format(", on packed words of {} bits", spec.crypto.packed_bits);
   if (spec.keys.word_bits > 0) text += fmt::format(", with words of {} bits", spec.keys.word_bits);
   if (!spec.keys.transcipher.empty()) text += fmt::format(", behind {}", spec.keys.transcipher);
   return text;
@@ -104,7 +108,9 @@ void summarise(const search::Choice& choice, const search::Request& request, con
   logging::info("sizes     public.key {}, eval.key {}, and {} a batch for each {}",
                 format_bytes(sizes["public_key"]), format_bytes(sizes["eval_key"]),
                 format_bytes(sizes["ciphertext"]),
-                parameters.plaintexts().is_bit_sliced ? "bit of a column" : "column");
+                parameters.plaintexts().packs_words     ? "word of a column"
+                : parameters.plaintexts().is_bit_sliced ? "bit of a column"
+                                                        : "column");
   if (!spec.schema.bit_columns.empty())
     logging::info("bits      compared, and so that size for each bit: {}",
                   fmt::join(spec.schema.bit_columns, ", "));
@@ -135,7 +141,10 @@ void explain_trials(const std::vector<search::Trial>& trials, const search::Requ
     const auto add_row = [&](const std::string& primes, const std::string& rows, const std::string& bits,
                              const std::string& outcome) {
       text += fmt::format(kRow, trial.shape.dimension, trial.slots, describe_plaintext(trial.plain_moduli),
-                          trial.depth, primes, rows, bits, trial.scheme, outcome);
+                          trial.depth, primes, rows, bits, trial.scheme,
+                          outcome + (!trial.shape.is_split()               ? ""
+                                     : trial.slots < trial.shape.dimension ? " (split, packed)"
+                                                                           : " (split)"));
     };
     if (!trial.choice) {
       add_row(trial.special_primes > 1 ? fmt::format("+ {}", trial.special_primes) : "", "", "",

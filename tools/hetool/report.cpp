@@ -56,6 +56,8 @@ format::Json describe_header(const format::Header& header) {
   for (const char* key : {"scheme", "cyclotomic_index", "ring_dimension", "slots", "plain_moduli", "log2_qp",
                           "circuits", "settings"})
     report[key] = parameters[key];
+  if (header.parameters.shape().is_split())
+    report.update({{"reduction", parameters["reduction"]}, {"packed_bits", parameters["packed_bits"]}});
   report["security"] = describe_security(header.parameters);
   report["no_sharing"] = header.parameters.purpose().no_sharing;
   if (const std::string& cipher = header.parameters.spec().keys.transcipher; !cipher.empty())

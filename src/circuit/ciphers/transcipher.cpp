@@ -1,6 +1,9 @@
 #include "circuit/ciphers/transcipher.h"
 
+#include <algorithm>
 #include <map>
+
+#include "circuit/ciphers/ciphers.h"
 
 namespace hetool::transcipher {
 namespace {
@@ -25,23 +28,28 @@ std::vector<Port> embed(Circuit& whole, const Circuit& part, const std::vector<W
   return outputs;
 }
 
+/// The bits of key stream that stand for the one at `at`.
+Wires masks_at(const Wires& block, std::size_t at, const Cipher& cipher, Stream stream) {
+  if (stream == Stream::exact) return {block[at % block.size()]};
+  // In SIMON the low half of a block is a round ahead. In AES the last byte has the most terms of the key.
+  if (!cipher.is_standard) return {block[block.size() / 2 + at % (block.size() / 2)]};
+  Wires masks(block.begin(), block.begin() + 8);
+  masks.push_back(block[at % block.size()]);
+  return masks;
+}
+
 }  // namespace
 
-const simon::Variant* find_cipher(std::string_view name) {
-  for (const simon::Variant& variant : simon::variants())
-    if (variant.key_bits == kKeyBits && simon::name(variant, simon::Direction::encrypt) == name)
-      return &variant;
-  return nullptr;
+const Cipher* find_cipher(std::string_view name) {
+  static constexpr std::array<Cipher, 3> kCiphers{
+      {{"simon64-128", 64, 43, false}, {"simon128-128", 128, 67, false}, {"aes128", 128, 30, true}}};
+  const auto* cipher = std::ranges::find(kCiphers, name, &Cipher::name);
+  return cipher == kCiphers.end() ? nullptr : cipher;
 }
 
-/// Key stream tells itself from random with the advantage blocks^2 / 2^(block bits + 1): 2^-17 and 2^-33.
-std::size_t limit_bits(const simon::Variant& cipher) { return 3 * cipher.block_bits / 8; }
+Circuit Cipher::key_stream() const { return ciphers::find(name)->circuit(ciphers::find(name)->rounds); }
 
-Circuit key_stream(const simon::Variant& cipher) {
-  return simon::circuit(cipher, simon::Direction::encrypt, cipher.rounds);
-}
-
-Stripping strip_first(const Circuit& circuit, const simon::Variant& cipher,
+Stripping strip_first(const Circuit& circuit, const Cipher& cipher,
                       const std::vector<std::optional<Placement>>& placements, Stream stream) {
   Stripping result{Circuit(circuit.name())};
   Circuit& whole = result.circuit;
@@ -51,8 +59,7 @@ Stripping strip_first(const Circuit& circuit, const simon::Variant& cipher,
   for (const Port& port : circuit.inputs()) inputs.push_back(whole.add_input(port.spec, port.encoding));
   const Wires key = whole.add_input({"(upload key)", {ColumnType::Kind::hex, kKeyBits}});
 
-  const Circuit one_block = key_stream(cipher);
-  const std::size_t half = cipher.block_bits / 2;
+  const Circuit one_block = cipher.key_stream();
   std::map<Block, Wires> streams;
   for (std::size_t port = 0; port < inputs.size(); ++port)
     for (std::size_t bit = 0; placements[port] && bit < inputs[port].size(); ++bit) {
@@ -63,8 +70,9 @@ Stripping strip_first(const Circuit& circuit, const simon::Variant& cipher,
         const Wires counter = whole.add_input({"(counter)", {ColumnType::Kind::hex, cipher.block_bits}});
         entry->second = embed(whole, one_block, {counter, key})[0].wires;
       }
-      const Wire mask = entry->second[stream == Stream::exact ? at % cipher.block_bits : half + at % half];
-      inputs[port][bit] = whole.add_sum({inputs[port][bit], mask});
+      Wires terms = masks_at(entry->second, at, cipher, stream);
+      terms.insert(terms.begin(), inputs[port][bit]);
+      inputs[port][bit] = whole.add_sum(terms);
     }
   for (Port& port : embed(whole, circuit, inputs)) whole.add_output(std::move(port));
   return result;

@@ -1,22 +1,32 @@
 #pragma once
 
-#include "circuit/ciphers/simon.h"
+#include "circuit/circuit.h"
 
-/// SIMON in counter mode, which an evaluation strips under encryption (Lepoint and Naehrig 2014,
+/// A block cipher in counter mode, which an evaluation strips under encryption (Lepoint and Naehrig 2014,
 /// section 4.2). The bits of a row lie end to end, and are added to as many blocks of key stream as they
 /// need.
 namespace hetool::transcipher {
 
 constexpr std::size_t kKeyBits = 128;
-constexpr const char* kCipherNames = "simon64-128 or simon128-128";
+constexpr const char* kCipherNames = "simon64-128, simon128-128 or aes128";
+
+struct Cipher {
+  std::string_view name;
+  std::size_t block_bits;
+  /// On a public counter.
+  std::size_t depth;
+  /// Rows fill whole blocks, one after the other, so any library's counter mode can read or write them.
+  bool is_standard;
+
+  /// One key encrypts 2^this blocks at most. Key stream tells itself from random with the advantage
+  /// blocks^2 / 2^(block bits + 1), which is then 2^-17 or 2^-33.
+  [[nodiscard]] std::size_t limit_bits() const { return 3 * block_bits / 8; }
+  /// The key stream of one block: takes its counter and the key.
+  [[nodiscard]] Circuit key_stream() const;
+};
 
 /// Null for any other name than those.
-[[nodiscard]] const simon::Variant* find_cipher(std::string_view name);
-/// One key encrypts 2^this blocks at most.
-[[nodiscard]] std::size_t limit_bits(const simon::Variant& cipher);
-
-/// The key stream of one block: takes its counter and the key.
-[[nodiscard]] Circuit key_stream(const simon::Variant& cipher);
+[[nodiscard]] const Cipher* find_cipher(std::string_view name);
 
 /// Where a column lies: in which upload, and from which bit of a row on.
 struct Placement {
@@ -41,12 +51,12 @@ struct Stripping {
 
 enum class Stream {
   exact,
-  /// For planning only: as noisy as any placement, since the low half of a block is a round ahead.
+  /// For planning only: as noisy as any placement.
   noisiest
 };
 
 /// `placements` has an entry for each input port of a circuit on bits.
-[[nodiscard]] Stripping strip_first(const Circuit& circuit, const simon::Variant& cipher,
+[[nodiscard]] Stripping strip_first(const Circuit& circuit, const Cipher& cipher,
                                     const std::vector<std::optional<Placement>>& placements,
                                     Stream stream = Stream::exact);
 

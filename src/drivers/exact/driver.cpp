@@ -62,7 +62,10 @@ class Driver final : public drivers::Scheme {
     const std::string& cipher = parameters.spec().keys.transcipher;
     std::vector<Wiring> wirings;
     if (!job.analysis) {
-      std::vector<Circuit> circuits = compile::alternatives_of(*job.computation);
+      // Rewriting would treat the bits of a word differently.
+      std::vector<Circuit> circuits = plaintexts.packs_words
+                                          ? std::vector{*compile::circuit_of(*job.computation)}
+                                          : compile::alternatives_of(*job.computation);
       // Unless the keys are for one circuit alone, a later eval may need all the budget that this one can
       // leave.
       if (parameters.purpose().circuits.size() != 1) circuits.erase(circuits.begin(), circuits.end() - 1);

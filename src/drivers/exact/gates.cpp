@@ -6,12 +6,16 @@
 #include <cmath>
 #include <variant>
 
+#include "base/cache.h"
 #include "drivers/exact/run/public_values.h"
 #include "drivers/exact/run/runner.h"
 #include "drivers/exact/schedule/forecast.h"
+#include "drivers/exact/schedule/packed_words.h"
 #include "drivers/exact/schedule/planner.h"
+#include "drivers/exact/schedule/product_sums.h"
 #include "schedule/splitting.h"
 #include "schemes/exact/parameters.h"
+#include "schemes/exact/product_rules.h"
 
 namespace hetool::exact {
 namespace {
@@ -20,7 +24,7 @@ namespace {
 void drop_constants(Schedule& plan) {
   for (const schedule::Section& section : plan.sections)
     for (std::size_t index = section.first; index < section.last && !section.each_batch; ++index)
-      if (auto* sum = std::get_if<op::Sum>(&plan.steps[index].operation)) sum->plain = {Gate::Kind::sum};
+      if (auto* sum = std::get_if<op::Sum>(&plan.steps[index].operation)) sum->plain.clear();
 }
 
 compile::Reads reads_of(const Wiring& wiring, const Schedule& plan, const Parameters& parameters) {
@@ -32,9 +36,11 @@ compile::Reads reads_of(const Wiring& wiring, const Schedule& plan, const Parame
       // Every bit of a key stream depends on the whole key.
       if (feed.kind == PortFeed::Kind::upload_key)
         reads.key_rows[{KeyPurpose::Kind::uploads}] = transcipher::kKeyBits;
-    } else if (const auto* keys = std::get_if<op::PrepareRotations>(&step.operation)) {
-      for (const ring::Rotation& rotation : keys->rotations)
+    } else if (std::holds_alternative<op::PrepareRotations>(step.operation)) {
+      for (const ring::Rotation& rotation : context_of(parameters).rotations())
         reads.key_rows[KeyPurpose::rotation(rotation.exponent)] = parameters.keys().rotation_rows.size();
+    } else if (const auto* key = std::get_if<op::PrepareShift>(&step.operation)) {
+      reads.key_rows[KeyPurpose::rotation(context_of(parameters).word_rotation(key->amount))] = key->rows;
     } else if (step.prepares_key()) {
       reads.add_product_key(parameters);
     }
@@ -74,9 +80,9 @@ class WiredGates final : public compile::Gates {
       if (feed.kind == PortFeed::Kind::column) estimate = estimate_of(context, *inputs[feed.input]);
       if (feed.kind == PortFeed::Kind::upload_key) estimate = model.fresh_from_secret_key();
     }
-    const auto steps =
-        std::make_shared<Schedule>(make_schedule(flow_, circuit.outputs().size(), estimates, model,
-                                                 {demands.batches, demands.shards}, demands.runs_anyway));
+    const auto steps = std::make_shared<Schedule>(
+        make_schedule(flow_under(parameters, model.rules()), circuit.outputs().size(), estimates, model,
+                      {demands.batches, demands.shards}, demands.runs_anyway));
 
     compile::Plan plan{.problems = overflows(parameters, demands),
                        .surplus_bits = steps->budget_bits - kMinBudgetBits,
@@ -99,7 +105,39 @@ class WiredGates final : public compile::Gates {
     return plan;
   }
 
+  [[nodiscard]] std::optional<WordNeeds> word_needs(std::size_t bits) const {
+    const std::optional<std::vector<Node>> packed = pack_words(flow_, bits, std::nullopt);
+    if (!packed) return std::nullopt;
+    return WordNeeds{rotations_of(*packed),
+                     static_cast<std::size_t>(std::ranges::count(*packed, Node::Kind::product, &Node::kind))};
+  }
+
  private:
+  /// A search tries many parameters, which differ in little that the dataflow depends on.
+  [[nodiscard]] const std::vector<Node>& flow_under(const Parameters& parameters,
+                                                    const ProductRules& rules) const {
+    const std::size_t bits = parameters.crypto().packed_bits;
+    const std::vector<std::size_t>& keys = parameters.spec().keys.rotations;
+    const std::optional<std::vector<Node>>& own = own_flows_.get({bits, keys, rules.sums_products()}, [&] {
+      std::optional<std::vector<Node>> nodes;
+      if (bits > 1) nodes = pack_words(flow_, bits, std::set(keys.begin(), keys.end()));
+      if (bits > 1 && !nodes) throw not_word_wide(bits);
+      if (!rules.sums_products()) return nodes;
+      std::optional<std::vector<Node>> summed = sum_products(nodes ? *nodes : flow_);
+      return summed ? summed : nodes;
+    });
+    return own ? *own : flow_;
+  }
+
+  [[nodiscard]] Error not_word_wide(std::size_t bits) const {
+    return {ExitCode::wrong_result,
+            fmt::format("these keys pack words of {} bits, and {} is not made of XOR, AND and their "
+                        "rotations on such words alone",
+                        bits, wiring_.circuit.name()),
+            "make parameters for it with hetool paramgen --circuit or -e; with --reduction tensor they serve "
+            "any circuit that is no deeper"};
+  }
+
   static std::vector<Node> dataflow_of(const Wiring& wiring) {
     std::vector<bool> encrypted;
     std::ranges::transform(wiring.ports, std::back_inserter(encrypted), &PortFeed::is_encrypted);
@@ -111,10 +149,8 @@ class WiredGates final : public compile::Gates {
     for (const Node& node : flow_) {
       if (node.kind == Node::Kind::product && keys.product_rows.empty())
         throw compile::lacks_key(wiring_.circuit.name(), "multiplies");
-      if (node.kind == Node::Kind::sum_slots && keys.rotation_rows.empty())
+      if (node.kind == Node::Kind::sum_slots && !context_of(parameters).can_sum_slots())
         throw compile::lacks_key(wiring_.circuit.name(), "adds over rows");
-      if (node.kind == Node::Kind::rotate && std::ranges::count(keys.rotations, node.exponent) == 0)
-        throw compile::lacks_key(wiring_.circuit.name(), "rotates");
     }
   }
 
@@ -152,9 +188,15 @@ class WiredGates final : public compile::Gates {
 
   Wiring wiring_;
   std::vector<Node> flow_;
+  /// By the size of packed words, their keys and whether products are summed; nothing if it is `flow_`.
+  Cache<std::tuple<std::size_t, std::vector<std::size_t>, bool>, std::optional<std::vector<Node>>> own_flows_;
 };
 
 }  // namespace
+
+std::optional<WordNeeds> word_needs(const compile::Gates& gates, std::size_t bits) {
+  return dynamic_cast<const WiredGates&>(gates).word_needs(bits);
+}
 
 std::shared_ptr<const compile::Gates> gates_of(Wiring wiring) {
   return std::make_shared<const WiredGates>(std::move(wiring));

@@ -4,6 +4,7 @@
 #include "kernels/generic/elementwise.h"
 #include "kernels/generic/negacyclic.h"
 #include "kernels/generic/reduction_steps.h"
+#include "kernels/generic/split_transform.h"
 #include "kernels/generic/tensor_257.h"
 #include "kernels/generic/tensor_65537.h"
 
@@ -26,6 +27,8 @@ void tensor_transform(const TensorPlan& plan, std::span<Word> values) {
       return Tensor65537<Lane>::template transform<Forward>(plan, values.data(), 1);
     case TensorAxes::p3_65537:
       return Tensor65537<Lane>::template transform<Forward>(plan, values.data(), 2);
+    case TensorAxes::periods:
+      return SplitTransform<Lane>::transform(plan, values, Forward);
   }
 }
 

@@ -1,23 +1,20 @@
 #pragma once
 
-#include <algorithm>
-
 #include "kernels/generic/field.h"
 #include "kernels/generic/lookahead.h"
+#include "kernels/generic/tree.h"
 
 namespace hetool::kernels {
 
 /// The NTT modulo X^n + 1: Cooley-Tukey forward and Gentleman-Sande back, with the twist merged into the
 /// twiddles (Longa and Naehrig 2016).
 ///
-/// A pass does several layers of the tree on values held in registers, and large blocks are finished one at
-/// a time, so that they stay in cache. The last three layers, the leaves, have a block in each lane; an
-/// operand keeps that transposed order.
+/// The root of its tree is node 1. An operand keeps the transposed order of the leaves.
 ///
 /// The inverse of a node's twiddle is minus that of its mirror image in the layer, so one table serves both
 /// directions. For that to hold lane by lane, the second half of the leaves has its lanes reversed.
 template <typename Lane>
-class Negacyclic {
+class Negacyclic : Tree<Lane> {
  public:
   template <bool Forward>
   static void transform(const NegacyclicPlan& plan, std::span<Word> values) {
@@ -39,53 +36,16 @@ class Negacyclic {
   using Value = typename F::Value;
   using Raw = typename Lane::Raw;
   using Words = typename Lane::Words;
+  using Blocks = typename Tree<Lane>::Blocks;
+  using Tree<Lane>::kLeafLayers, Tree<Lane>::kInverseBound, Tree<Lane>::pass_layers, Tree<Lane>::fixed_size,
+      Tree<Lane>::bound_after;
 
   enum class Input { lazy, canonical, source };
 
   static constexpr std::size_t kWidth = Lane::kWidth;
   static constexpr std::size_t kLeaf = kNegacyclicLeaf;
-  static constexpr std::size_t kLeafLayers = 3;
   static constexpr std::size_t kNodeWords = Lane::kLeafWords * kWidth;
   static constexpr std::size_t kLeafWeights = (kLeaf - 1) * kNodeWords;
-  /// A block of this many layers fits the first-level cache beside its twiddles.
-  static constexpr std::size_t kCachedLayers = 11;
-  /// Between inverse passes. Two layers of sums then need no reduction, where the lane has the room.
-  static constexpr int kInverseBound = std::clamp(Lane::kAddLimit / 4, Lane::kRelaxed, Lane::kTight);
-
-  /// Adjacent blocks of `size` words, each below one node of the tree. The root is node 1.
-  struct Blocks {
-    Word* words;
-    std::size_t size;
-    std::size_t first_node;
-    std::size_t count;
-
-    [[nodiscard]] Blocks children(std::size_t layers) const {
-      return {words, size >> layers, first_node << layers, count << layers};
-    }
-    [[nodiscard]] Blocks only(std::size_t index) const {
-      return {words + index * size, size, first_node + index, 1};
-    }
-    [[nodiscard]] std::size_t mirror(std::size_t index) const {
-      return (first_node + index) ^ (~Word{0} >> 1 >> __builtin_clzll(first_node));
-    }
-  };
-
-  /// Three layers fill the registers and a cache set. Passes of two, at the top, take up the remainder.
-  static constexpr std::size_t pass_layers(std::size_t layers) { return layers % 3 == 0 ? 3 : 2; }
-
-  /// The smallest blocks get a pass of their own, with no loop inside it. Others share one, and have 0 here.
-  static constexpr std::size_t fixed_size(std::size_t layers) {
-    return layers == 2 * kLeafLayers ? std::size_t{1} << layers : 0;
-  }
-
-  static constexpr int bound_after(int bound, std::size_t layers) {
-    for (; layers > 0; --layers) {
-      const int product = Lane::times_bound(bound);
-      bound = (bound + product > Lane::kAddLimit ? Lane::kRelaxed : bound) + product;
-    }
-    return bound;
-  }
-
   /// In a lane with so much room that no forward layer reduces, one bound serves for all, and so one copy of
   /// a pass.
   static constexpr int shared_bound(int bound) {
@@ -105,7 +65,7 @@ class Negacyclic {
         forward_pass<kPass, 0, Bound, Input::canonical>(plan, blocks, ahead);
       else
         forward_pass<kPass, 0, Bound, Input::source>(plan, blocks, ahead);
-      descend<Layers>(blocks.children(kPass), [&](const Blocks& below) {
+      blocks.template descend<Layers>([&](const Blocks& below) {
         forward<Layers - kPass, bound_after(Bound, kPass), false>(plan, below, ahead);
       });
     }
@@ -117,18 +77,10 @@ class Negacyclic {
       inverse_leaves(plan, blocks, ahead);
     } else {
       constexpr std::size_t kPass = pass_layers(Layers);
-      descend<Layers>(blocks.children(kPass),
-                      [&](const Blocks& below) { inverse<Layers - kPass, false>(plan, below, ahead); });
+      blocks.template descend<Layers>(
+          [&](const Blocks& below) { inverse<Layers - kPass, false>(plan, below, ahead); });
       inverse_pass<kPass, fixed_size(Layers), Root>(plan, blocks, ahead);
     }
-  }
-
-  template <std::size_t Layers, typename Work>
-  HETOOL_INLINE static void descend(const Blocks& children, Work work) {
-    if constexpr (Layers <= kCachedLayers)
-      work(children);
-    else
-      for (std::size_t index = 0; index < children.count; ++index) work(children.only(index));
   }
 
   /// Calls `butterfly(x, y, layer, group)` for each pair of each layer, from the top or from the bottom.

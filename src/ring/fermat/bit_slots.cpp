@@ -1,63 +1,12 @@
 #include "ring/fermat/bit_slots.h"
 
-#include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "base/parallel.h"
 #include "kernels/multiplier.h"
+#include "ring/binary_field.h"
 
 namespace hetool::ring {
-namespace {
-
-/// GF(2^16) or GF(2^32).
-class BinaryField {
- public:
-  explicit BinaryField(std::size_t degree) : degree_(degree), modulus_(degree == 16 ? 0x1002b : 0x10000008d) {
-    ensure(degree == 16 || degree == 32, "slots have degree 16 or 32");
-    for (std::size_t bit = 0; bit < degree; ++bit) {
-      Word trace = 0;
-      Word conjugate = Word{1} << bit;
-      for (std::size_t i = 0; i < degree; ++i, conjugate = multiply(conjugate, conjugate)) trace ^= conjugate;
-      trace_mask_ |= trace << bit;
-    }
-  }
-
-  [[nodiscard]] Word multiply(Word a, Word b) const {
-    Word product = 0;
-    for (; b != 0; b >>= 1) {
-      product ^= a * (b & 1);
-      a <<= 1;
-      a ^= modulus_ * (a >> degree_);
-    }
-    return product;
-  }
-
-  [[nodiscard]] Word power(Word base, Word exponent) const {
-    Word result = 1;
-    for (; exponent != 0; exponent >>= 1, base = multiply(base, base))
-      if ((exponent & 1) != 0) result = multiply(result, base);
-    return result;
-  }
-
-  [[nodiscard]] Word trace(Word a) const { return std::popcount(a & trace_mask_) & 1; }
-
-  [[nodiscard]] Word root_of_unity(const FermatLayout& layout) const {
-    const Word order = layout.shape.index;
-    for (Word base = 2;; ++base) {
-      const Word root = power(base, ((Word{1} << degree_) - 1) / order);
-      if (std::ranges::none_of(layout.primes, [&](Word prime) { return power(root, order / prime) == 1; }))
-        return root;
-    }
-  }
-
- private:
-  std::size_t degree_;
-  Word modulus_;
-  Word trace_mask_ = 0;
-};
-
-}  // namespace
 
 BitSlots::BitSlots(const FermatLayout& layout) : slots_(layout.slots) {
   const Word m = layout.shape.index;
@@ -71,7 +20,7 @@ BitSlots::BitSlots(const FermatLayout& layout) : slots_(layout.slots) {
   for (const Word exponent : layout.exponents()) cosets_.push_back(coset_of[exponent]);
 
   const BinaryField field(layout.shape.dimension / slots_);
-  const Word zeta = field.root_of_unity(layout);
+  const Word zeta = field.root_of_unity(m);
   std::vector<Word> zetas{1};
   while (zetas.size() < m) zetas.push_back(field.multiply(zetas.back(), zeta));
 

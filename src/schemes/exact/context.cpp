@@ -110,6 +110,20 @@ std::vector<std::size_t> Context::digit_ends(std::size_t level, std::size_t digi
   return ends;
 }
 
+bool Context::shares_key(const KeySwitch& first, const KeySwitch& second) const {
+  if (has_digits() || word_bits() > 0) return first == second;
+  const std::vector<std::size_t> wanted = digit_ends(second.level, second.digit_primes);
+  const std::vector<std::size_t> ready = digit_ends(first.level, first.digit_primes);
+  return std::ranges::mismatch(wanted, ready).in1 == wanted.end();
+}
+
+std::vector<Basis> Context::word_rows(std::size_t level, std::size_t digit_rows) const {
+  std::vector<std::size_t> ends;
+  for (std::size_t end = 0; end < level;)
+    ends.push_back(end = std::min(end + digit_rows * row_primes(), level));
+  return runs(ends);
+}
+
 std::vector<Basis> Context::runs(const std::vector<std::size_t>& ends) const {
   std::vector<Basis> bases;
   bases.reserve(ends.size());

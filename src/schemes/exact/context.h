@@ -40,6 +40,7 @@ struct Constants {
   std::size_t word_bits = 0;
   /// Under HPR the chain is the base p, there are no special primes, and Q is this power of p.
   std::size_t digits = 1;
+  std::size_t packed_bits = 1;
 };
 
 /// The modulus of a tensor product: the first `primes` primes, and under BGV others that trim it to size.
@@ -71,11 +72,18 @@ struct KeySwitch {
 
 /// How the part in s^2 is switched back.
 struct Relinearisation : KeySwitch {
-  /// The tensor product that its terms join. With no primes, they are evaluated apart.
-  Tensor into;
+  /// Whether its terms join those of the tensor product, or are evaluated apart.
+  bool joins = false;
+};
 
-  [[nodiscard]] bool joins() const { return into != Tensor{}; }
-  auto operator<=>(const Relinearisation&) const = default;
+/// How a ciphertext is made ready for any rotations of its packed words (Halevi and Shoup 2018). Their keys
+/// are prepared just once: the last row is cut short at the level, and the primes to divide by follow that
+/// row's end.
+struct Hoisting {
+  std::size_t level = 0;
+  /// The rows of a key that share a digit.
+  std::size_t digit_rows = 1;
+  std::size_t spare_primes = 0;
 };
 
 /// Everything that is chosen about one product.
@@ -150,9 +158,27 @@ class Context {
   /// The level at which each row of a switching key ends. Rows have `row_primes` primes, but the first such
   /// run is halved again and again, since a low level has no room for a large digit.
   [[nodiscard]] const std::vector<std::size_t>& row_ends() const { return row_ends_; }
+  /// Whether a key that is made ready for one method serves another too, once it has enough primes.
+  [[nodiscard]] bool shares_key(const KeySwitch& first, const KeySwitch& second) const;
   /// Those of a rotation key: the rows that leave it a prime to divide by.
   [[nodiscard]] std::vector<std::size_t> rotation_row_ends() const;
-  /// The limbs of all rotation keys, less the halves that come from seeds.
+  [[nodiscard]] std::size_t packed_bits() const { return constants_.packed_bits; }
+  /// Rotating packed words to the right by `amount` shifts the slots by so many, with this automorphism.
+  [[nodiscard]] std::size_t word_shift(std::size_t amount) const {
+    return shape().dimension / packed_bits() * amount;
+  }
+  [[nodiscard]] std::size_t word_rotation(std::size_t amount) const {
+    return ring::shifting_exponent(shape(), word_shift(amount));
+  }
+  /// The rows of the keys for that, or digits of so many rows, up to a level. None is halved.
+  [[nodiscard]] std::vector<Basis> word_rows(std::size_t level, std::size_t digit_rows = 1) const;
+  [[nodiscard]] std::size_t row_primes() const { return constants_.row_primes; }
+  /// Where the spare primes of a Hoisting begin.
+  [[nodiscard]] std::size_t first_spare(std::size_t level) const {
+    return std::min(divide_rounding_up(level, row_primes()) * row_primes(), top_level_);
+  }
+
+  /// The limbs of all keys for sums over slots, less the halves that come from seeds.
   [[nodiscard]] std::size_t rotation_key_limbs() const {
     return rotations_.size() * rotation_row_ends().size() * rotation_primes();
   }

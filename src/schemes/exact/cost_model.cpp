@@ -61,15 +61,40 @@ double multiply_plain(std::size_t limbs) {
   return (5 + 4 * kPass) * real(limbs) + 2 * operand_product(limbs);
 }
 
-double rotate(const Context& context, const KeySwitch& method) {
-  return switch_terms(context, method) + 2 * real(method.key_primes) +
-         sum(context, 8, method.key_primes, method.level);
+double further_term(const ProductMethod& method) {
+  return 4 * operand_product(method.tensor.primes + method.tensor.trim.size());
+}
+
+double hoist(const Context& context, const Hoisting& method) {
+  const std::size_t primes = method.level + method.spare_primes;
+  const std::size_t digit_primes = method.digit_rows * context.row_primes();
+  double total = sum(context, 1, method.level, method.level);
+  for (std::size_t start = 0; start < method.level; start += digit_primes) {
+    const std::size_t own = std::min(digit_primes, method.level - start);
+    total += conversion(own, primes - own) + real(primes);
+  }
+  return total;
+}
+
+double joined_rotations(const Context& context, const Hoisting& method, std::size_t count,
+                        std::size_t primes) {
+  const std::size_t rows = divide_rounding_up(method.level, context.row_primes());
+  const std::size_t end = context.first_spare(method.level) + method.spare_primes;
+  const std::size_t added = std::min(method.spare_primes, end - std::min(end, primes));
+  return 2 * real(added) * (1 + rlwe::cost::kMatrixEntry * real(method.level) + rlwe::cost::kConversionLimb) +
+         real(count) * operand_product(2 * rows * (method.level + method.spare_primes) + method.level);
+}
+
+double rotate(const Context& context, const Hoisting& method, std::size_t count) {
+  return joined_rotations(context, method, count, 0) +
+         2 * real(method.level) * (1 + rlwe::cost::kConversionLimb);
 }
 
 double sum_slots(const Context& context, const KeySwitch& method) {
   std::size_t switches = 0;
   for (const ring::Rotation& rotation : context.rotations()) switches += rotation.order - 1;
-  return real(switches) * rotate(context, method);
+  return real(switches) * (switch_terms(context, method) + 2 * real(method.key_primes) +
+                           sum(context, 8, method.key_primes, method.level));
 }
 
 }  // namespace hetool::exact::cost

@@ -11,7 +11,14 @@ namespace hetool::exact::cost {
                          std::size_t level);
 [[nodiscard]] double prepare_key(const Context& context, const KeySwitch& method);
 [[nodiscard]] double multiply_plain(std::size_t limbs);
-[[nodiscard]] double rotate(const Context& context, const KeySwitch& method);
+/// For each term of a sum of products after the first.
+[[nodiscard]] double further_term(const ProductMethod& method);
+[[nodiscard]] double hoist(const Context& context, const Hoisting& method);
+/// The sum of `count` rotations of a value that has been hoisted.
+[[nodiscard]] double rotate(const Context& context, const Hoisting& method, std::size_t count);
+/// The same as terms of a product whose tensor has so many primes.
+[[nodiscard]] double joined_rotations(const Context& context, const Hoisting& method, std::size_t count,
+                                      std::size_t primes);
 [[nodiscard]] double sum_slots(const Context& context, const KeySwitch& method);
 
 /// Parts of those: the terms of a key switch, and a whole one that ends at `level`.

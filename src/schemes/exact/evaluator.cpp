@@ -91,32 +91,82 @@ std::unique_ptr<rlwe::Gadget> Evaluator::gadget(const KeySwitch& method) const {
       context().runs(context().digit_ends(method.level, method.digit_primes)), key_basis);
 }
 
-PreparedKey Evaluator::prepare_key(const Relinearisation& method) const {
-  return rlwe::KeySwitcher(ring(), evaluation_key().relinearisation, gadget(method), 1);
+PreparedKey Evaluator::prepare_key(const KeySwitch& method) const {
+  return rlwe::KeySwitcher(ring(), evaluation_key().relinearisation, gadget(method));
 }
 
-rlwe::KeySwitcher Evaluator::joining_key(const KeySwitch& method, const Basis& all,
-                                         const mpz_class& factor) const {
-  const Basis key_basis = context().basis(method.key_primes);
-  ensure(key_basis.without(all).empty(), "the key's modulus divides the tensor's");
-  // The key's terms are to be divided by its own modulus, but will be scaled as the rest is.
-  return {ring(), evaluation_key().relinearisation, gadget(method),
-          rns::inverse(factor, key_basis) * all.without(key_basis).product()};
+/// Each share of the sum has a modulus of its own, and has to be multiplied by all the other primes. No
+/// factor goes into a key, so that one serves many methods: the rescaling applies that of the last share, and
+/// the earlier ones make up for it.
+Ciphertext Evaluator::join(const std::vector<Factors>& terms, const mpz_class& factor, Poly square,
+                           const PreparedKey& key, const ProductMethod& method,
+                           const rlwe::Shifts& shifts) const {
+  const Basis own = context().basis(method.tensor);
+  const Basis key_basis = context().basis(method.relinearisation.key_primes);
+  const Basis shift_basis = shifts.keys.empty() ? Basis() : shifts.key_basis();
+  Basis all = own.followed_by(key_basis.without(own));
+  all = all.followed_by(shift_basis.without(all));
+  const auto on = [&all](const Basis& some, const mpz_class& there, const mpz_class& elsewhere) {
+    const mpz_class rest = all.without(some).product();
+    return mpz_class(elsewhere + (there - elsewhere) * rest * rns::inverse(rest, some));
+  };
+  const mpz_class own_factor = on(own, factor * all.without(own).product(), 1);
+  const mpz_class key_factor = all.without(key_basis).product();
+
+  ring::FurtherTerms further{.factor_before_digits = own_factor * rns::inverse(key_factor, key_basis)};
+  if (!shifts.keys.empty()) {
+    further.scaled = shifts.key_terms();
+    further.scale = all.without(shift_basis).product() * rns::inverse(own_factor, shift_basis);
+  }
+  Ciphertext product{.parts = std::get<rlwe::KeySwitcher>(key).apply_with(*gadget(method.relinearisation),
+                                                                          std::move(square), all,
+                                                                          tensor_terms(terms), further)};
+  const Basis result = context().basis(method.result_level);
+  const mpz_class last_factor = on(key_basis, key_factor, own_factor) % all.product() + all.product();
+  for (Poly& part : product.parts) part = arithmetic().rescale(std::move(part), result, last_factor);
+  if (shifts.keys.empty()) return product;
+
+  if (shifts.value->body.basis() == result) {
+    shifts.add_bodies(ring(), product.parts[0]);
+  } else {
+    Poly bodies = arithmetic().zero(shifts.value->body.basis());
+    shifts.add_bodies(ring(), bodies);
+    bodies = arithmetic().rescale(std::move(bodies), result);
+    arithmetic().add(product.parts[0], {&bodies});
+  }
+  return product;
 }
 
 Ciphertext Evaluator::relinearise(std::vector<Poly> rest, Poly square, const PreparedKey& key,
-                                  std::size_t level) const {
-  const auto& switcher = std::get<rlwe::KeySwitcher>(key);
-  Ciphertext product{.parts = switcher.apply(std::move(square), switcher.key_basis())};
-  for (Poly& part : product.parts) part = arithmetic().rescale(std::move(part), context().basis(level));
+                                  const ProductMethod& method) const {
+  const std::unique_ptr<rlwe::Gadget> digits = gadget(method.relinearisation);
+  Ciphertext product{.parts = std::get<rlwe::KeySwitcher>(key).apply_with(*digits, std::move(square),
+                                                                          digits->key_basis(), {}, {})};
+  for (Poly& part : product.parts)
+    part = arithmetic().rescale(std::move(part), context().basis(method.result_level));
   if (!rest.empty()) add(product, {.parts = std::move(rest)});
   return product;
 }
 
-std::vector<ring::SumOfProducts> tensor_terms(const Lifted& left, const Lifted& right) {
-  const Operand* a = left.parts.data();
-  const Operand* b = right.parts.data();
-  return {{{&a[0], &b[0]}}, {{&a[0], &b[1]}, {&a[1], &b[0]}}};
+std::vector<ring::SumOfProducts> tensor_terms(const std::vector<Factors>& terms) {
+  std::vector<ring::SumOfProducts> sums(2);
+  for (const auto& [left, right] : terms) {
+    const Operand* a = left->parts.data();
+    const Operand* b = right->parts.data();
+    sums[0].push_back({&a[0], &b[0]});
+    sums[1].insert(sums[1].end(), {{&a[0], &b[1]}, {&a[1], &b[0]}});
+  }
+  return sums;
+}
+
+Poly tensor_square(const Ring& ring, const std::vector<Factors>& terms, const Basis& basis) {
+  ring::SumOfProducts sum;
+  for (const auto& [left, right] : terms) {
+    ensure(basis.without(left->parts[0].basis()).empty() && left->tensor == right->tensor,
+           "both operands were lifted for this product");
+    sum.push_back({&left->parts.back(), &right->parts.back()});
+  }
+  return std::move(ring.evaluate({sum}, basis).front());
 }
 
 void Evaluator::centre(SmallPoly& plaintext) const {
@@ -147,6 +197,15 @@ Ciphertext Evaluator::rescaled(const Ciphertext& value, std::size_t level) const
   for (const Poly& part : value.parts)
     result.parts.push_back(arithmetic().rescaled(part, context().basis(level)));
   return result;
+}
+
+rlwe::Hoisted Evaluator::hoist(const Ciphertext& value, const Hoisting& method) const {
+  const std::size_t first = context().first_spare(method.level);
+  const Basis spare = context().basis(first + method.spare_primes).slice(first, method.spare_primes);
+  return {
+      ring(), rescaled(value, method.level),
+      rlwe::RnsGadget(context().word_rows(method.level), context().word_rows(method.level, method.digit_rows),
+                      context().basis(method.level).followed_by(spare))};
 }
 
 Ciphertext Evaluator::sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "rlwe/hoisting.h"
 #include "rlwe/rotation.h"
 #include "schemes/exact/cipher.h"
 
@@ -14,8 +15,15 @@ struct Lifted {
   std::vector<Operand> parts;
 };
 
-/// The parts in 1 and in s of a tensor product.
-[[nodiscard]] std::vector<ring::SumOfProducts> tensor_terms(const Lifted& left, const Lifted& right);
+/// One term of a sum of products.
+struct Factors {
+  const Lifted* left;
+  const Lifted* right;
+};
+
+/// The parts in 1 and in s of a sum of tensor products, and the part in the highest power of s.
+[[nodiscard]] std::vector<ring::SumOfProducts> tensor_terms(const std::vector<Factors>& terms);
+[[nodiscard]] Poly tensor_square(const Ring& ring, const std::vector<Factors>& terms, const Basis& basis);
 
 /// The key for products, made ready for one method. In positional form it is a list of digits.
 using PreparedKey = std::variant<rlwe::KeySwitcher, std::vector<Operand>>;
@@ -64,24 +72,29 @@ class Evaluator {
   /// `mask` is null if the variant's rules have no masks.
   [[nodiscard]] virtual Lifted lift(const Ciphertext& value, const Ciphertext* mask, Side side,
                                     const Tensor& tensor) const = 0;
-  [[nodiscard]] virtual PreparedKey prepare_key(const Relinearisation& method) const;
-  [[nodiscard]] virtual Ciphertext multiply(const Lifted& left, const Lifted& right, const PreparedKey& key,
-                                            const ProductMethod& method) const = 0;
+  [[nodiscard]] virtual PreparedKey prepare_key(const KeySwitch& method) const;
+  /// The sum of the products, relinearised once. Unless the rules say so, there is only one. Where words are
+  /// packed, the sum may have `shifts` too, from the level of the result or above.
+  [[nodiscard]] virtual Ciphertext multiply(const std::vector<Factors>& terms, const PreparedKey& key,
+                                            const ProductMethod& method,
+                                            const rlwe::Shifts& shifts) const = 0;
   [[nodiscard]] virtual Ciphertext multiply_plain(const Ciphertext& value, SmallPoly plaintext,
                                                   std::size_t level) const;
 
-  /// These four are for contexts that have rotation keys. Both terms are at one level.
+  /// These three are for contexts that can add up slots. Both terms are at one level.
   void add(Ciphertext& total, const Ciphertext& term) const;
   [[nodiscard]] Rotator prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
                                          const KeySwitch& method) const;
-  /// `value` may have any level.
-  [[nodiscard]] Ciphertext rotate(const Ciphertext& value, const Rotator& rotator,
-                                  const KeySwitch& method) const {
-    return rotator.step.apply(rescaled(value, method.level));
-  }
   /// Leaves the sum of all slots in every slot, and so no partial sum anywhere. `value` may have any level.
   [[nodiscard]] Ciphertext sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,
                                      const KeySwitch& method) const;
+
+  /// These three are for rotating packed words. `value` is at the method's level or above.
+  [[nodiscard]] rlwe::ShiftKey prepare_shift(std::size_t amount, rlwe::SwitchingKey key) const {
+    return {ring(), context().word_shift(amount), std::move(key)};
+  }
+  [[nodiscard]] rlwe::Hoisted hoist(const Ciphertext& value, const Hoisting& method) const;
+  [[nodiscard]] Ciphertext rotate(const rlwe::Shifts& shifts) const { return shifts.evaluate(ring()); }
 
  protected:
   [[nodiscard]] const Ring& ring() const { return *resources_.ring; }
@@ -97,12 +110,15 @@ class Evaluator {
   /// Between -t / 2 and t / 2.
   void centre(SmallPoly& plaintext) const;
 
-  /// A key whose terms join those of a tensor product, modulo `all`. Their sum will be scaled by `factor`.
-  [[nodiscard]] rlwe::KeySwitcher joining_key(const KeySwitch& method, const Basis& all,
-                                              const mpz_class& factor) const;
-  /// Switches `square` by itself, and adds the rest of the product, which is at `level` or is empty.
+  /// The product whose tensor has the factor `factor` still to come. The terms of `square` and of `shifts`
+  /// join its other parts before those are transformed back, so one rescaling serves all.
+  [[nodiscard]] Ciphertext join(const std::vector<Factors>& terms, const mpz_class& factor, Poly square,
+                                const PreparedKey& key, const ProductMethod& method,
+                                const rlwe::Shifts& shifts) const;
+  /// Switches `square` by itself, and adds the rest of the product, which is at the result's level or is
+  /// empty.
   [[nodiscard]] Ciphertext relinearise(std::vector<Poly> rest, Poly square, const PreparedKey& key,
-                                       std::size_t level) const;
+                                       const ProductMethod& method) const;
 
  private:
   [[nodiscard]] Ciphertext rescaled(const Ciphertext& value, std::size_t level) const;

@@ -51,6 +51,25 @@ KeySwitch choose_relinearisation(const NoiseModel& model, double allowance, std:
   return method;
 }
 
+Hoisting choose_hoisting(const NoiseModel& model, double allowance, std::size_t highest) {
+  const Context& context = model.context();
+  const std::size_t level = choose_level(model, allowance, highest);
+  const std::size_t most_spare = context.key_primes() - context.first_spare(level);
+  // A value is worth hoisting for its second rotation.
+  const auto time = [&](const Hoisting& method) {
+    return cost::hoist(context, method) + 2 * cost::rotate(context, method, 1);
+  };
+  std::optional<Hoisting> best;
+  for (Hoisting method{level, 1, 1}; (method.digit_rows - 1) * context.row_primes() < level;
+       ++method.digit_rows) {
+    while (method.spare_primes <= most_spare && model.key_switching(method).size_bits() > allowance)
+      ++method.spare_primes;
+    if (method.spare_primes > most_spare) break;
+    if (!best || time(method) < time(*best)) best = method;
+  }
+  return best.value_or(Hoisting{level, 1, most_spare});
+}
+
 KeySwitch choose_rotation(const NoiseModel& model, double allowance) {
   const Context& context = model.context();
   KeySwitch quietest;

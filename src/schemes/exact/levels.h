@@ -13,6 +13,8 @@ namespace hetool::exact {
 [[nodiscard]] KeySwitch choose_relinearisation(const NoiseModel& model, double allowance, std::size_t level,
                                                std::size_t most_key_primes);
 
+[[nodiscard]] Hoisting choose_hoisting(const NoiseModel& model, double allowance, std::size_t highest);
+
 /// The allowance is for each key switch of a sum over slots.
 [[nodiscard]] KeySwitch choose_rotation(const NoiseModel& model, double allowance);
 

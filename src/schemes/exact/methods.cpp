@@ -29,6 +29,8 @@ Word key_prime_step(Variant variant, const ring::RingShape& shape) {
 std::optional<std::string> problem_with_method(Variant variant, Reduction reduction, std::size_t word_bits) {
   if (word_bits != 0 && (word_bits < kMinWordBits || word_bits > kMaxWordBits))
     return fmt::format("expected words of {} to {} bits, found {}", kMinWordBits, kMaxWordBits, word_bits);
+  if (reduction == Reduction::split && (variant != Variant::hps || word_bits != 0))
+    return "a split ring is for bfv with its default multiplier, and takes no word size";
   if (variant != Variant::hpr) return std::nullopt;
   if (word_bits != 0) return "hpr relinearises with its own digits, and so takes no word size";
   if (reduction == Reduction::montgomery)

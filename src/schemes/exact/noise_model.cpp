@@ -9,18 +9,15 @@
 namespace hetool::exact {
 namespace {
 
-double dimension_of(const Context& context) { return static_cast<double>(context.shape().dimension); }
-
 double error_variance(const Context& context) {
-  return static_cast<double>(context.shape().error_terms) * context.sigma() * context.sigma();
+  return context.shape().error_spread() * context.sigma() * context.sigma();
 }
 
 }  // namespace
 
 double least_product_bits(const Constants& constants) {
   const rlwe::SecretSpectrum spectrum(constants.shape, constants.secret, constants.sigma);
-  const double variance =
-      static_cast<double>(constants.shape.dimension) / 12 * spectrum.bands()[0].squared_bound;
+  const double variance = constants.shape.spread() / 12 * spectrum.bands()[0].squared_bound;
   return std::log2(static_cast<double>(*std::ranges::max_element(constants.plain_moduli))) +
          std::log2(variance) / 2;
 }
@@ -28,8 +25,8 @@ double least_product_bits(const Constants& constants) {
 double least_digit_bits(const Constants& constants) {
   constexpr double kSpareBits = 4;
   const rlwe::SecretSpectrum spectrum(constants.shape, constants.secret, constants.sigma);
-  const Noise rounding = Noise::gaussian(static_cast<double>(constants.shape.dimension) / 12 *
-                                         (1 + spectrum.bands()[0].squared_bound));
+  const Noise rounding =
+      Noise::gaussian(constants.shape.spread() / 12 * (1 + spectrum.bands()[0].squared_bound));
   return kSpareBits + rounding.tail_bits(spectrum, kFailureBits) +
          std::log2(2 * static_cast<double>(std::ranges::max(constants.plain_moduli)) *
                    constants.shape.embedding_weight);
@@ -49,7 +46,7 @@ NoiseModel::NoiseModel(const Context& context)
   }
   // f e + t g s.
   if (is_ntru) error_ = error_ * (secret_size() + blinder().shifted(context.plain_bits()));
-  const double uniform = dimension_of(context) / 12;
+  const double uniform = context.shape().spread() / 12;
   digit_error_ = Noise::gaussian(uniform) * error_;
   phase_ = with_secret(is_ntru ? 0 : uniform, uniform, 1);
   square_phase_ = with_secret(0, uniform, 2);
@@ -64,14 +61,15 @@ Noise NoiseModel::with_secret(double constant, double factor, int power) const {
 
 Noise NoiseModel::blinder() const {
   return Noise::gaussian(
-      dimension_of(*context_) *
+      context_->shape().spread() *
       rlwe::blinder_for(context_->secret()).variance(context_->shape().dimension, context_->sigma()));
 }
 
 /// Rounding Q m / t misses by just over a half in each coefficient. The data is not random, so this is the
 /// worst case.
 Noise NoiseModel::encoding(std::size_t level) const {
-  const Noise error = Noise::bounded(std::log2(0.501 * dimension_of(*context_)) - context_->bits(level));
+  const Noise error =
+      Noise::bounded(std::log2(0.501 * context_->shape().largest_embedding()) - context_->bits(level));
   return context_->variant() == Variant::yashe ? error * secret_size() : error;
 }
 
@@ -145,20 +143,23 @@ Noise NoiseModel::key_switching(const KeySwitch& method) const {
 }
 
 Noise NoiseModel::relinearising(const ProductMethod& method) const {
-  const bool rounds_twice = !method.relinearisation.joins() && context_->parts() == 2;
+  const bool rounds_twice = !method.relinearisation.joins && context_->parts() == 2;
   return square_rounding(method.relinearisation.level) + key_switching(method.relinearisation) +
          rounding(context_->bits(method.result_level) - (rounds_twice ? 1 : 0));
 }
 
-Estimate NoiseModel::multiply(const Estimate& left, const Estimate& right,
+Estimate NoiseModel::multiply(const std::vector<const Estimate*>& factors,
                               const ProductMethod& method) const {
-  return {method.result_level,
-          rules_->tensor(*this, left.noise, right.noise, method.tensor) + relinearising(method)};
+  Noise total = relinearising(method);
+  for (std::size_t left = 0; left < factors.size(); left += 2)
+    total = rules_->tensor(*this, factors[left]->noise, factors[left + 1]->noise, method.tensor) + total;
+  return {method.result_level, total};
 }
 
-/// The plaintext is public data and not random, so its embeddings get their worst case, n t / 2.
+/// The plaintext is public data and not random, so its embeddings get their worst case.
 Estimate NoiseModel::multiply_plain(const Estimate& value, std::size_t level) const {
-  const double largest = dimension_of(*context_) * static_cast<double>(context_->largest_plain_modulus()) / 2;
+  const double largest =
+      context_->shape().largest_embedding() * static_cast<double>(context_->largest_plain_modulus()) / 2;
   return {level, sum({{&value}}, false, level).noise.shifted(std::log2(largest) + montgomery_bits_)};
 }
 
@@ -179,10 +180,26 @@ Estimate NoiseModel::sum_slots(const Estimate& value, const KeySwitch& method) c
   return {method.level, total + entering.summed(spectrum_, images)};
 }
 
-Estimate NoiseModel::rotate(const Estimate& value, const KeySwitch& method) const {
-  // The automorphism may move the largest embedding of the noise into any band.
-  const Noise entering = sum({{&value}}, false, std::min(value.level, method.level)).noise;
-  return {method.level, entering.summed(spectrum_, 1) + rotation(method)};
+Noise NoiseModel::key_switching(const Hoisting& method) const {
+  const std::size_t digit_primes = method.digit_rows * context_->row_primes();
+  // Each digit is uniform below its modulus, and meets the errors of all its rows.
+  Noise total;
+  for (std::size_t start = 0; start < method.level; start += digit_primes) {
+    const std::size_t end = std::min(start + digit_primes, method.level);
+    const std::size_t rows = divide_rounding_up(end - start, context_->row_primes());
+    total =
+        total.hypot(digit_error_.shifted(context_->bits(end) - context_->bits(start) + std::log2(rows) / 2));
+  }
+  const std::size_t first = context_->first_spare(method.level);
+  return total.shifted(context_->bits(first) - context_->bits(first + method.spare_primes) -
+                       context_->bits(method.level));
+}
+
+Estimate NoiseModel::rotate(const Estimate& value, const Hoisting& method, std::size_t count) const {
+  // An automorphism may move the largest embedding of the noise into any band.
+  const Noise moved = sum({{&value}}, false, method.level).noise.summed(spectrum_, 1);
+  return {method.level,
+          (moved + key_switching(method)).shifted(std::log2(count)) + rounding(context_->bits(method.level))};
 }
 
 double NoiseModel::budget_bits(const Noise& noise) const {

@@ -56,14 +56,16 @@ class NoiseModel {
   [[nodiscard]] Estimate sum(const std::vector<Term>& terms, bool with_plaintext, std::size_t level) const;
   [[nodiscard]] Estimate mask(std::size_t level) const;
   [[nodiscard]] Estimate lift(const Estimate& value, Side side, const Tensor& tensor) const;
-  [[nodiscard]] Estimate multiply(const Estimate& left, const Estimate& right,
+  /// A sum of products, whose lifted operands come in pairs.
+  [[nodiscard]] Estimate multiply(const std::vector<const Estimate*>& factors,
                                   const ProductMethod& method) const;
   /// By any plaintext.
   [[nodiscard]] Estimate multiply_plain(const Estimate& value, std::size_t level) const;
   /// The sum of `count` such values.
   [[nodiscard]] Estimate accumulate(const Estimate& value, std::size_t count, std::size_t level) const;
   [[nodiscard]] Estimate sum_slots(const Estimate& value, const KeySwitch& method) const;
-  [[nodiscard]] Estimate rotate(const Estimate& value, const KeySwitch& method) const;
+  /// The sum of `count` rotations of its packed words.
+  [[nodiscard]] Estimate rotate(const Estimate& value, const Hoisting& method, std::size_t count) const;
 
   /// From rounding both parts to a modulus of this many bits.
   [[nodiscard]] Noise rounding(double modulus_bits) const { return phase_.shifted(-modulus_bits); }
@@ -72,6 +74,7 @@ class NoiseModel {
     return square_phase_.shifted(-context_->bits(level));
   }
   [[nodiscard]] Noise key_switching(const KeySwitch& method) const;
+  [[nodiscard]] Noise key_switching(const Hoisting& method) const;
   /// From all that follows the tensor product.
   [[nodiscard]] Noise relinearising(const ProductMethod& method) const;
   /// From one automorphism with its key switch.

@@ -29,11 +29,12 @@ ring::RingShape checked_ring(const CryptoParameters& crypto, Validator& validato
     validator.check_new("plain_moduli", modulus);
   }
   const std::size_t index = crypto.cyclotomic_index;
-  const ring::Reduction reduction = crypto.padded.value_or(
+  const ring::Reduction reduction = crypto.reduction.value_or(
       std::has_single_bit(index) ? ring::Reduction::negacyclic : ring::Reduction::tensor);
   if (const auto problem = problem_with_index(index, reduction))
     validator.refuse("cyclotomic_index", *problem);
   const ring::RingShape shape = ring::shape_of(index, reduction);
+  if (shape.is_split() && moduli[0] != 2) validator.refuse("plain_moduli", "expected 2, in a split ring");
   for (const Word modulus : moduli)
     if (ring::slot_count(shape, modulus) != ring::slot_count(shape, moduli[0]))
       validator.refuse("plain_moduli",
@@ -71,12 +72,22 @@ void check_rotations(const CryptoParameters& crypto, const KeySet& keys, const V
       keys.rotation_radix > kMaxRotationRadix)
     validator.refuse("rotation_radix", fmt::format("expected a power of two from 2 to {}, found {}",
                                                    kMaxRotationRadix, keys.rotation_radix));
-  for (const std::size_t exponent : keys.rotations)
-    if (keys.rotation_primes == 0 || exponent >= crypto.cyclotomic_index ||
-        std::gcd(exponent, crypto.cyclotomic_index) != 1)
+}
+
+void check_packing(const CryptoParameters& crypto, const KeySet& keys, const Validator& validator) {
+  if (!std::has_single_bit(crypto.packed_bits) || crypto.packed_bits > kMaxPackedBits)
+    validator.refuse("packed_bits", fmt::format("expected a power of two from 1 to {}, found {}",
+                                                kMaxPackedBits, crypto.packed_bits));
+  if (crypto.packed_bits > 1 && (keys.rotation_primes > 0 || !keys.transcipher.empty()))
+    validator.refuse("packed_bits", "expected 1, with rotation_primes or transcipher");
+  std::size_t last = 0;
+  for (const std::size_t amount : keys.rotations)
+    if (amount <= std::exchange(last, amount) || amount >= crypto.packed_bits ||
+        crypto.special_moduli.empty())
       validator.refuse(
           "rotations",
-          fmt::format("expected rotation_primes, and units below the index, found {}", exponent));
+          fmt::format("expected a special prime, and rising numbers between 0 and packed_bits, found {}",
+                      amount));
 }
 
 /// Refuses only what is out of reach for certain: `eval` judges each circuit by itself.
@@ -102,10 +113,11 @@ KeyLayout layout_of(const Context& context, const KeySet& set) {
   else if (context.can_multiply())
     keys.product_rows = context.runs(context.row_ends());
   for (const ring::Rotation& rotation : context.rotations()) keys.rotations.push_back(rotation.exponent);
-  for (const std::size_t exponent : set.rotations)
-    if (std::ranges::count(keys.rotations, exponent) == 0) keys.rotations.push_back(exponent);
-  keys.rotation_basis = context.basis(context.rotation_primes());
-  keys.rotation_rows = context.runs(context.rotation_row_ends());
+  for (const std::size_t amount : set.rotations) keys.rotations.push_back(context.word_rotation(amount));
+  keys.rotation_basis =
+      context.basis(set.rotations.empty() ? context.rotation_primes() : context.key_primes());
+  keys.rotation_rows = set.rotations.empty() ? context.runs(context.rotation_row_ends())
+                                             : context.word_rows(context.top_level());
   return keys;
 }
 
@@ -120,7 +132,8 @@ StoredColumn fresh_column(const Parameters& parameters, const ColumnSpec& spec, 
 
 bool has_key(const CryptoParameters& crypto, std::string_view key) {
   if (key == "digits" || key == "word_bits") return (key == "digits") == (variant_of(crypto) == Variant::hpr);
-  constexpr std::array<std::string_view, 5> kKeys{"reduction", "rotation_radix", "rotations", "bit_columns",
+  if (key == "packed_bits" || key == "rotations") return crypto.reduction == ring::Reduction::split;
+  constexpr std::array<std::string_view, 4> kKeys{"reduction", "rotation_radix", "bit_columns",
                                                   "transcipher"};
   return std::ranges::count(kKeys, key) > 0;
 }
@@ -133,10 +146,10 @@ SchemeFacts check(const ParameterSpec& spec, const std::string& origin) {
   validator.check_sizes(shape);
   check_method(crypto, keys, shape, validator);
   check_rotations(crypto, keys, validator);
+  check_packing(crypto, keys, validator);
   const Word step = key_prime_step(variant_of(crypto), shape);
   // The tensor transform has no kernels for wide primes.
-  const int most_bits =
-      shape.reduction == ring::Reduction::tensor ? kernels::kMaxPrimeBits : kernels::kMaxWidePrimeBits;
+  const int most_bits = shape.has_normal_basis() ? kernels::kMaxPrimeBits : kernels::kMaxWidePrimeBits;
   const Constants constants{shape,
                             crypto.plain_moduli,
                             validator.checked_basis("moduli", crypto.moduli, step, most_bits),
@@ -149,15 +162,17 @@ SchemeFacts check(const ParameterSpec& spec, const std::string& origin) {
                             keys.rotation_radix,
                             variant_of(crypto),
                             keys.word_bits,
-                            crypto.digits};
+                            crypto.digits,
+                            crypto.packed_bits};
   check_depth(crypto, constants, validator);
 
   const Context context(constants);
   const bool is_bit_sliced = crypto.residue_modulus() == 2;
   return {.shape = shape,
-          .slots = ring::slot_count(shape, crypto.plain_moduli[0]),
+          .slots = ring::slot_count(shape, crypto.plain_moduli[0]) / crypto.packed_bits,
           .keys = layout_of(context, keys),
           .plaintexts = {.is_bit_sliced = is_bit_sliced,
+                         .packs_words = crypto.packed_bits > 1,
                          .capacity = is_bit_sliced ? 2 : rns::odd_basis(crypto.plain_moduli).product()},
           .loose_limbs = kLooseLimbs,
           .context = context,

@@ -38,6 +38,9 @@ class ProductRules {
   /// depends on `operand_bits`.
   [[nodiscard]] virtual bool masks() const { return true; }
 
+  /// Whether Evaluator::multiply takes more than one term.
+  [[nodiscard]] virtual bool sums_products() const { return false; }
+
   /// The cheapest method that meets the needs, or where none does, the one that adds least.
   [[nodiscard]] virtual ProductMethod choose(const NoiseModel& model, const ProductNeeds& needs) const = 0;
 

@@ -195,7 +195,8 @@ class Container:
             )
             batches = batches if self.is_summary and last > first else last - first
         passes = len(self.parameters.plain) or 1
-        return [column.shape for column in self.columns for _ in column.wires * passes] * batches
+        packed = self.parameters.packed_bits
+        return [column.shape for column in self.columns for _ in column.wires[::packed] * passes] * batches
 
     def _payload_sizes(self):
         if self.kind == "secret_key":
@@ -204,6 +205,8 @@ class Container:
             return [16 + (16 if self.cost else 0)]
         if self.kind == "upload":
             row_bits = sum(column.width for column in self.columns)
+            if self.parameters.keys["transcipher"] == "aes128":
+                return [16 * divide_up(row_bits, 128) * rows for rows in self.rows_by(UPLOAD_CHUNK_ROWS)]
             return [row_bits * divide_up(rows, 8) for rows in self.rows_by(UPLOAD_CHUNK_ROWS)]
         sizes = []
         for primes, parts, seeded in self.shapes():

@@ -1,10 +1,10 @@
-"""AES-256, which Python's own library lacks, from the system's libcrypto."""
+"""AES, which Python's own library lacks, from the system's libcrypto."""
 
 import ctypes
 import ctypes.util
 
 LIBRARY = ctypes.CDLL(ctypes.util.find_library("crypto"))
-for name in ("EVP_CIPHER_CTX_new", "EVP_aes_256_ecb", "EVP_aes_256_gcm"):
+for name in ("EVP_CIPHER_CTX_new", "EVP_aes_128_ctr", "EVP_aes_256_ecb", "EVP_aes_256_gcm"):
     getattr(LIBRARY, name).restype = ctypes.c_void_p
 SET_TAG = 0x11
 TAG_BYTES = 16
@@ -30,6 +30,10 @@ def _run(cipher, key, nonce, data, associated=None, tag=None):
 
 def encrypt_blocks(key, blocks):
     return _run(LIBRARY.EVP_aes_256_ecb(), key, None, blocks)
+
+
+def apply_ctr(key, counter, data):
+    return _run(LIBRARY.EVP_aes_128_ctr(), key, counter, data)
 
 
 def open_gcm(key, nonce, associated, sealed):

@@ -9,7 +9,7 @@ import struct
 from typing import NamedTuple
 
 import slots
-from rings import Ring
+from rings import SPLIT_RINGS, Ring
 
 UNCOVERED = ("checksums", "comment", "log2_qp", "spare_depth", "security", "sizes", "expected")
 
@@ -57,7 +57,7 @@ def checksums(keys):
 
 
 def upgraded(keys):
-    gained = {"product_key": keys["depth"] > 0, "rotations": []}
+    gained = {"product_key": keys["depth"] > 0}
     if keys["scheme"] == "ckks":
         gained = {"last_digit_error": 1}
     return keys | gained | {"format_version": 2, "first_row_padding": False, "no_sharing": False}
@@ -74,12 +74,14 @@ class Parameters:
         self.plain, self.moduli, self.special = (
             [int(prime) for prime in keys[key]] for key in ("plain_moduli", "moduli", "special_moduli")
         )
-        self.ring = ring_of(keys["cyclotomic_index"], keys.get("reduction") == "tensor")
+        self.ring = ring_of(keys["cyclotomic_index"], keys.get("reduction"))
+        self.packed_bits = keys.get("packed_bits", 1)
         self.slots = self.ring.n // 2 if self.scheme == "ckks" else slots.count(self.ring, self.plain[0])
+        self.slots //= self.packed_bits
         self.limb_length = -(-self.ring.n // 64) * 64
         self.half_transform = max(1024, 1 << (self.ring.n - 1).bit_length())
         assert (keys["ring_dimension"], keys["slots"]) == (self.ring.n, self.slots)
-        assert keys["basis"] == ("normal" if self.ring.is_tensor else "power")
+        assert keys["basis"] == ("normal" if self.ring.is_normal else "power")
 
     def key_shape(self, primes):
         return Shape(primes, 1, False) if self.scheme == "yashe" else Shape(primes, 2 * self.digits(), True)
@@ -90,9 +92,12 @@ class Parameters:
     def public_key(self):
         return Row(self.key_shape(self.moduli + self.special), 0)
 
-    def runs(self, primes):
+    def whole_runs(self, primes):
         size = self.keys["key_row_primes"]
-        runs = [primes[at : at + size] for at in range(0, len(primes), size)]
+        return [primes[at : at + size] for at in range(0, len(primes), size)]
+
+    def runs(self, primes):
+        runs = self.whole_runs(primes)
         while self.scheme != "ckks" and len(runs[0]) > 1:
             half = (len(runs[0]) + 1) // 2
             runs[:1] = [runs[0][:half], runs[0][half:]]
@@ -114,23 +119,31 @@ class Parameters:
     def rotation_rows(self):
         """The rows for each exponent."""
         count, m = self.keys["rotation_primes"], self.ring.m
-        if count == 0:
+        if self.keys.get("rotations"):
+            primes, runs = self.moduli + self.special, self.whole_runs(self.moduli)
+            exponents = [self.ring.exponents[amount * self.slots] for amount in self.keys["rotations"]]
+        elif count == 0:
             return {}
-        if self.scheme == "ckks":
+        elif self.scheme == "ckks":
             primes, runs = self.moduli[:count] + self.special, self.runs(self.moduli[:count])
             squares = (pow(5, 2**i, m) for i in itertools.count())
             exponents = [m - 1, *itertools.takewhile(lambda e: e != 1, squares)]
         else:
             primes = (self.moduli + self.special)[:count]
             runs = [run for run in self.runs(self.moduli) if run[-1] in primes[:-1]]
-            exponents = self._summing_exponents() + self.keys["rotations"]
+            exponents = self._summing_exponents()
         return {
             e: [Row(self.key_shape(primes), weight_of(run, primes), e) for run in runs] for e in exponents
         }
 
     def _summing_exponents(self):
         m, radix = self.ring.m, self.keys["rotation_radix"]
-        first = 2 if self.ring.is_tensor else 2 * self.slots + 1
+        if self.ring.is_split:
+            axis = SPLIT_RINGS[m // 65537][0]
+            positions = [radix**k for k in range(17) if radix**k < axis]
+            positions += [axis * radix**k for k in range(17) if axis * radix**k < self.ring.n]
+            return [self.ring.exponents[position] for position in positions]
+        first = 2 if self.ring.is_normal else 2 * self.slots + 1
         group, exponents = {pow(first, i, m) for i in range(self.ring.n)}, []
         while len(group) < self.ring.n:
             orders = [next((k for k in range(1, radix + 1) if pow(e, k, m) in group), 0) for e in range(m)]

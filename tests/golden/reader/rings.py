@@ -6,6 +6,16 @@ import math
 
 EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX)
 
+# By cofactor: a, g and e.
+SPLIT_RINGS = {
+    3: (1, 1, 0),
+    5: (1, 1, 0),
+    15: (2, 7, 55296),
+    17: (2, 3, 62464),
+    51: (4, 5, 17408),
+    85: (8, 3, 27648),
+}
+
 
 def prime_factors(number):
     return [
@@ -53,10 +63,26 @@ def cyclotomic(m):
 
 
 class Ring:
-    def __init__(self, m, is_tensor):
-        self.m, self.is_tensor, self.primes = m, is_tensor, prime_factors(m)
-        self.n = m // math.prod(self.primes) * math.prod(p - 1 for p in self.primes)
-        self.exponents = self._normal_exponents() if is_tensor else range(self.n)
+    def __init__(self, m, reduction):
+        self.m, self.primes = m, prime_factors(m)
+        self.is_split, self.is_normal = reduction == "split", reduction in ("tensor", "split")
+        # An element of the basis is the sum of X to its exponent times each of these.
+        self.conjugates = [2**r for r in range(32 if self.is_split else 1)]
+        self.n = m // math.prod(self.primes) * math.prod(p - 1 for p in self.primes) // len(self.conjugates)
+        if self.is_split:
+            self.exponents = self._period_exponents()
+        else:
+            self.exponents = self._normal_exponents() if self.is_normal else range(self.n)
+
+    def _period_exponents(self):
+        c = self.m // 65537
+        a, g, e = SPLIT_RINGS[c]
+        unit = c * pow(c, -1, 65537)
+        return [
+            (pow(3, j + e * i, 65537) * unit + g**i * (1 - unit)) % self.m
+            for j in range(self.n // a)
+            for i in range(a)
+        ]
 
     def _normal_exponents(self):
         logarithms = {p: {pow(2 if p <= 5 else 3, i, p): i for i in range(p - 1)} for p in self.primes}
@@ -74,16 +100,17 @@ class Ring:
 
     def powers(self, element, exponent=1):
         """The coefficients of 1, X, X^2 and so on, once X is replaced by that power of it."""
-        terms = [0] * (min(self.m, max(self.exponents) * exponent + 1))
+        terms = [0] * (min(self.m, max(self.exponents) * exponent * self.conjugates[-1] + 1))
         for u, coefficient in zip(self.exponents, element, strict=True):
-            terms[u * exponent % self.m] = coefficient
+            for power in self.conjugates:
+                terms[u * exponent * power % self.m] = coefficient
         return terms
 
     def reduce(self, powers):
         terms = [0] * self.m
         for u, coefficient in enumerate(powers):
             terms[u % self.m] += coefficient
-        if not self.is_tensor:
+        if not self.is_normal:
             return divide(terms, cyclotomic(self.m))[1]
         # The p-th roots of unity add up to 0.
         for p in self.primes:

@@ -17,7 +17,7 @@ def order_of_two(m):
 
 def count(ring, t):
     if t == 2 and ring.m % 2 == 1:
-        return ring.n // order_of_two(ring.m)
+        return ring.n * len(ring.conjugates) // order_of_two(ring.m)
     if t != 2 and ring.primes == [2]:
         return min(ring.n, ((t - 1) & (1 - t)) // 2)
     return 1
@@ -69,23 +69,26 @@ def powers_and_leaders(ring):
     field = BinaryField(d)
     z = least_root(field.power, 2**d - 1, m)
     powers = list(itertools.accumulate([z] * (m - 1), field.multiply, initial=1))
+    if ring.is_split:
+        # A period's value stands in for that of its power of X.
+        return [xor(powers[u * power % m] for power in ring.conjugates) for u in range(m)], ring.exponents
     leaders = [e for e in range(m) if math.gcd(e, m) == 1 and all(e <= (e << i) % m for i in range(d))]
-    if not ring.is_tensor:
+    if not ring.is_normal:
         traces = [xor(powers[(u << i) % m] for i in range(d)) for u in range(m)]
         last = max(leaders, key=lambda e: [traces[e * k % m] for k in range(1, m)])
         powers = [powers[last * u % m] for u in range(m)]
     return powers, leaders
 
 
-def of_integers(ring, t, plaintext, wanted):
-    """The first so many slots."""
+def of_integers(ring, t, plaintext, wanted, first=0):
+    """The first so many slots; of bits, those from any slot on."""
     if t == 2 and ring.m % 2 == 1:
         powers, leaders = powers_and_leaders(ring)
         terms = list(itertools.compress(ring.exponents, plaintext))
-        return [xor(powers[e * u % ring.m] for u in terms) for e in leaders[:wanted]]
+        return [xor(powers[e * u % ring.m] for u in terms) for e in leaders[first : first + wanted]]
     slots = count(ring, t)
     if slots == 1:
-        constant = plaintext[0] * ((-1) ** len(ring.primes) if ring.is_tensor else 1) % t
+        constant = plaintext[0] * ((-1) ** len(ring.primes) if ring.is_normal else 1) % t
         assert plaintext == [c % t for c in ring.reduce([constant])]
         return [constant]
     gap = ring.n // slots

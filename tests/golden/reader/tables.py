@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+import openssl
 import slots
 from container import UPLOAD_CHUNK_ROWS, Stream, divide_up
 from parameters import weight_of
@@ -69,6 +70,19 @@ def real_wire(secret, column, wire, chunks, wanted):
     return [round(value) for value in values]
 
 
+def read_wires(secret, column, chunks, wanted):
+    parameters = secret.parameters
+    if parameters.packed_bits == 1:
+        read_wire = real_wire if parameters.scheme == "ckks" else integer_wire
+        return [read_wire(secret, column, wire, chunks, wanted) for wire in range(len(column.wires))]
+    wires = []
+    while len(wires) < len(column.wires):
+        plaintext = secret.plaintext(*secret.phase(next(chunks), column.shape), 2)
+        for bit in range(parameters.packed_bits):
+            wires.append(slots.of_integers(secret.ring, 2, plaintext, wanted, bit * parameters.slots))
+    return wires[: len(column.wires)]
+
+
 def decrypt(secret, files):
     """One table, or all the shards of one."""
     header = files[0]
@@ -79,13 +93,12 @@ def decrypt(secret, files):
         chunks = zip(*(file.payloads for file in files if file.payloads), strict=True)
     else:
         chunks = ([payload] for file in files for payload in file.payloads)
-    read_wire = real_wire if header.parameters.scheme == "ckks" else integer_wire
     table = {column: [] for column in header.columns}
     for rows in header.rows_by(header.parameters.slots):
         for column, values in table.items():
             wanted = min(rows + 1, header.parameters.slots)
-            wires = [read_wire(secret, column, wire, chunks, wanted) for wire in range(len(column.wires))]
-            if read_wire is integer_wire:
+            wires = read_wires(secret, column, chunks, wanted)
+            if header.parameters.scheme != "ckks":
                 ranges = zip(wires, column.wires, strict=True)
                 assert all(max(wire[:rows]) <= highest for wire, (_, highest) in ranges), (
                     "a value past its range"
@@ -108,16 +121,32 @@ def decrypt(secret, files):
 def unused_values(secret, table):
     """For each column, what all the slots have that hold no row."""
     chunks = ([payload] for payload in table.payloads)
-    read_wire = real_wire if table.parameters.scheme == "ckks" else integer_wire
     count, found = table.parameters.slots, {column: [] for column in table.columns}
     for rows in table.rows_by(count):
         for column, values in found.items():
-            wires = [read_wire(secret, column, wire, chunks, count) for wire in range(len(column.wires))]
+            wires = read_wires(secret, column, chunks, count)
             values += [value_of(column, slot) for slot in list(zip(*wires, strict=True))[rows:]]
     return found
 
 
+def decrypt_standard_upload(key, upload):
+    stream = Stream(
+        openssl.apply_ctr(key.secret[::-1], upload.start.to_bytes(16, "big"), b"".join(upload.payloads))
+    )
+    blocks = divide_up(sum(column.width for column in upload.columns), 128)
+    table = {column: [] for column in upload.columns}
+    for _ in range(sum(upload.segments)):
+        numbers = [int.from_bytes(stream.take(16), "big") for _ in range(blocks)]
+        bits = (bit for number in numbers for bit in reversed(f"{number:0128b}"))
+        for column, values in table.items():
+            values.append(value_of(column, [int(next(bits)) for _ in column.wires]))
+        assert "1" not in bits, "a row is not filled with zeros"
+    return table
+
+
 def decrypt_upload(key, upload):
+    if upload.parameters.keys["transcipher"] == "aes128":
+        return decrypt_standard_upload(key, upload)
     cipher = simon.VARIANTS[upload.parameters.keys["transcipher"].removeprefix("simon")]
     round_keys = cipher.round_keys(int.from_bytes(key.secret, "little"), cipher.rounds)
     size, row_bits = cipher.block_bits, sum(column.width for column in upload.columns)

@@ -109,8 +109,9 @@ class IntegerBenchmark {
       prepare(method);
       sample = runtime::sample_time([&] { value = multiply(value, value, method); }, kOnce);
       values_ = squared(values_);
-      estimate = model_.multiply(model_.lift(estimate, Side::left, method.tensor),
-                                 model_.lift(estimate, Side::right, method.tensor), method);
+      const exact::Estimate left = model_.lift(estimate, Side::left, method.tensor);
+      const exact::Estimate right = model_.lift(estimate, Side::right, method.tensor);
+      estimate = model_.multiply({&left, &right}, method);
     }
     return std::move(timings_);
   }
@@ -140,10 +141,11 @@ class IntegerBenchmark {
 
   [[nodiscard]] Ciphertext multiply(const Ciphertext& x, const Ciphertext& y,
                                     const exact::ProductMethod& method) const {
-    return evaluator_->multiply(
-        evaluator_->lift(x, masks_[0] ? &*masks_[0] : nullptr, Side::left, method.tensor),
-        evaluator_->lift(y, masks_[1] ? &*masks_[1] : nullptr, Side::right, method.tensor), key_.value(),
-        method);
+    const exact::Lifted left =
+        evaluator_->lift(x, masks_[0] ? &*masks_[0] : nullptr, Side::left, method.tensor);
+    const exact::Lifted right =
+        evaluator_->lift(y, masks_[1] ? &*masks_[1] : nullptr, Side::right, method.tensor);
+    return evaluator_->multiply({{&left, &right}}, key_.value(), method, {});
   }
 
   void time_rotation(const Ciphertext& x, const rns::SmallPoly& plaintext, double allowance) {
@@ -213,7 +215,7 @@ class IntegerBenchmark {
   std::unique_ptr<ring::Slots> slots_;
   Values values_;
 
-  std::optional<exact::Relinearisation> prepared_for_;
+  std::optional<exact::KeySwitch> prepared_for_;
   std::optional<exact::PreparedKey> key_;
   std::array<std::optional<Ciphertext>, 2> masks_;
   std::vector<Timing> timings_;

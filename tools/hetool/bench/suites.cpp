@@ -8,10 +8,10 @@
 #include <cmath>
 
 #include "bench/base_extension.h"
+#include "bench/cipher.h"
 #include "bench/ckks.h"
 #include "bench/integers.h"
 #include "bench/reductions.h"
-#include "bench/simon.h"
 #include "bench/transforms.h"
 #include "compile/computation.h"
 #include "drivers/exact/search/preset.h"
@@ -28,6 +28,8 @@ namespace {
 using bench::Timing;
 
 constexpr std::size_t kUsualDimension = 32768;
+/// For so many, paramgen gives each bit of a block a ciphertext, in a split ring.
+constexpr std::size_t kManyBlocks = 65536;
 constexpr std::size_t kLeastPrimes = 2;
 constexpr std::size_t kPrimesPerSpecialPrime = 6;
 
@@ -63,12 +65,14 @@ Sizes read_sizes(const BenchArguments& arguments) {
   return {dimension, primes, special};
 }
 
-Circuit read_cipher(const BenchArguments& arguments) {
-  const std::string name = arguments.circuit.value_or("simon32-64");
-  if (!compile::is_builtin(name) || language::names_statistics(name))
-    throw Error(ExitCode::bad_input,
-                fmt::format("--circuit: expected a variant of SIMON, found \"{}\"", name),
-                "for example simon64-128 or simon32-64-decrypt");
+Circuit read_cipher(const BenchArguments& arguments, std::string_view suite) {
+  const bool is_aes = suite == "aes";
+  const std::string name = arguments.circuit.value_or(is_aes ? "aes128" : "simon32-64");
+  if (!compile::is_builtin(name) || !compile::builtin_name(name).starts_with(is_aes ? "aes" : "simon"))
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("--circuit: expected a variant of {}, found \"{}\"", is_aes ? "AES" : "SIMON", name),
+        is_aes ? "for example aes128-decrypt" : "for example simon64-128 or simon32-64-decrypt");
   return compile::builtin_circuit(name, compile::parse_settings(arguments.settings));
 }
 
@@ -108,7 +112,15 @@ std::vector<Timing> time_transforms(const BenchArguments& arguments, const kerne
 }
 
 std::vector<Timing> time_simon(const BenchArguments& arguments, const kernels::Backend& backend) {
-  return bench::time_simon(read_cipher(arguments), backend);
+  return bench::time_cipher(read_cipher(arguments, "simon"), std::nullopt, backend);
+}
+
+std::vector<Timing> time_simon_on_bits(const BenchArguments& arguments, const kernels::Backend& backend) {
+  return bench::time_cipher(read_cipher(arguments, "simon"), kManyBlocks, backend);
+}
+
+std::vector<Timing> time_aes(const BenchArguments& arguments, const kernels::Backend& backend) {
+  return bench::time_cipher(read_cipher(arguments, "aes"), kManyBlocks, backend);
 }
 
 template <auto Time>
@@ -156,6 +168,8 @@ constexpr std::array kSuites{Suite{"ntt", time_transforms},
                              Suite{"bgv", time_scheme<exact::Variant::bgv>},
                              Suite{"ckks", time_ckks},
                              Suite{"simon", time_simon},
+                             Suite{"simon-bits", time_simon_on_bits},
+                             Suite{"aes", time_aes},
                              Suite{"yashe", time_scheme<exact::Variant::yashe>},
                              Suite{"multipliers", time_multipliers},
                              Suite{"reductions", at_own_sizes<bench::time_reductions>},
@@ -171,7 +185,8 @@ std::vector<std::string> implied_suites(const BenchArguments& arguments) {
     throw Error(ExitCode::bad_input, "--params needs the suite of its scheme",
                 "for example hetool bench bfv --params params.json");
   if (arguments.preset) return {find_preset(*arguments.preset).crypto().scheme};
-  if (describes_cipher(arguments)) return {"simon"};
+  if (describes_cipher(arguments))
+    return {compile::builtin_name(arguments.circuit.value_or("")).starts_with("aes") ? "aes" : "simon"};
   if (arguments.squarings) return {"bfv", "bgv"};
   if (arguments.primes || arguments.special_primes) return {"bfv", "bgv", "ckks"};
   if (arguments.ring_dimension) return {"ntt", "bfv", "bgv", "ckks"};
@@ -192,7 +207,8 @@ void refuse_idle_flags(const BenchArguments& arguments, const std::vector<std::s
   require(arguments.preset || arguments.parameters, arguments.preset ? "--preset" : "--params",
           {"bfv", "bgv", "ckks", "yashe", "multipliers"});
   require(arguments.squarings, "--squarings", {"bfv", "bgv", "yashe", "multipliers"});
-  require(describes_cipher(arguments), arguments.circuit ? "--circuit" : "--set", {"simon"});
+  require(describes_cipher(arguments), arguments.circuit ? "--circuit" : "--set",
+          {"simon", "simon-bits", "aes"});
 }
 
 }  // namespace
@@ -213,7 +229,9 @@ std::vector<Suite> choose_suites(const BenchArguments& arguments) {
   refuse_idle_flags(arguments, names);
   // A mistake shows before the first suite has taken its time.
   read_sizes(arguments);
-  if (describes_cipher(arguments)) read_cipher(arguments);
+  for (const std::string& name : names)
+    if (describes_cipher(arguments) && (name == "aes" || name.starts_with("simon")))
+      read_cipher(arguments, name);
   return suites;
 }
 

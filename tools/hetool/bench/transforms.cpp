@@ -10,9 +10,11 @@
 #include <functional>
 #include <numeric>
 
+#include "ring/catalogue.h"
 #include "ring/fermat/tensor_tables.h"
 #include "ring/power_of_two/negacyclic_tables.h"
 #include "ring/samplers.h"
+#include "ring/split/split_tables.h"
 #include "rns/primes.h"
 
 namespace hetool::bench {
@@ -28,7 +30,8 @@ constexpr std::size_t kTensorIndex = 65535;
 constexpr std::chrono::milliseconds kTransformSample{100};
 constexpr std::size_t kEmptyReadings = 101;
 
-/// Both directions, for a ring with the basis zeta^exponents[i], where zeta has the order `index`.
+/// Both directions, for a ring with the basis zeta^exponents[i], where zeta has the order `index`. In a split
+/// ring each element of the basis is the sum of its `conjugates` by doubling.
 struct Transform {
   std::string name_prefix;
   const kernels::Backend* backend;
@@ -37,6 +40,7 @@ struct Transform {
   std::vector<Word> exponents;
   Kernel forward;
   Kernel inverse;
+  std::size_t conjugates = 1;
 };
 
 double seconds_of(const Kernel& kernel, std::span<Word> values) {
@@ -89,6 +93,19 @@ std::vector<Word> multiply_directly(const Transform& transform, std::span<const 
   return product;
 }
 
+/// The value at one root of unity. A split ring's index is too large for the schoolbook.
+Word value_at_root(const Transform& transform, std::span<const Word> coefficients) {
+  const Modulus& prime = transform.prime;
+  const Word root = rns::root_of_unity(prime, transform.index);
+  Word total = 0;
+  for (std::size_t i = 0; i < coefficients.size(); ++i) {
+    Word power = coefficients[i] == 0 ? 0 : prime.power(root, transform.exponents[i]);
+    for (std::size_t r = 0; r < transform.conjugates && power != 0; ++r, power = prime.multiply(power, power))
+      total = prime.add(total, prime.multiply(power, coefficients[i]));
+  }
+  return total;
+}
+
 /// Multiplies the canonical `values` by three terms, in place.
 void check_product(const Transform& transform, std::span<Word> values) {
   Buffer factor(values.size());
@@ -96,14 +113,18 @@ void check_product(const Transform& transform, std::span<Word> values) {
   std::ranges::fill(sparse, 0);
   for (const std::size_t position : {std::size_t{1}, values.size() / 3, values.size() - 1})
     sparse[position] = transform.prime.value / 3 + position;
-  const std::vector<Word> expected = multiply_directly(transform, sparse, values);
+  const bool is_split = transform.conjugates > 1;
+  const std::vector<Word> expected =
+      is_split ? std::vector{transform.prime.multiply(value_at_root(transform, sparse),
+                                                      value_at_root(transform, values))}
+               : multiply_directly(transform, sparse, values);
 
   transform.forward(sparse);
   transform.forward(values);
   const kernels::OperandPair pair{sparse.data(), values.data()};
   transform.backend->multiply_accumulate(transform.prime, {&pair, 1}, values);
   transform.inverse(values);
-  if (!std::ranges::equal(values, expected))
+  if (is_split ? value_at_root(transform, values) != expected[0] : !std::ranges::equal(values, expected))
     throw Error(ExitCode::wrong_result,
                 fmt::format("bench: {0}forward and {0}inverse gave a wrong product", transform.name_prefix));
 }
@@ -157,6 +178,23 @@ void time_tensor(const ring::FermatLayout& layout, const kernels::Backend& backe
                  timings);
 }
 
+void time_split(const ring::SplitLayout& layout, const kernels::Backend& backend,
+                std::vector<Timing>& timings) {
+  const Modulus prime = rns::largest_primes(1, layout.shape.prime_step)[0];
+  const ring::SplitTables tables(layout, prime, backend);
+  std::vector<Word> exponents;
+  while (exponents.size() < layout.shape.dimension) exponents.push_back(layout.exponent(exponents.size()));
+  time_transform({"split_", &backend, prime, layout.shape.index, std::move(exponents),
+                  [&](std::span<Word> values) {
+                    backend.tensor_forward(tables.plan(ring::SplitTables::evaluate), values);
+                  },
+                  [&](std::span<Word> values) {
+                    backend.tensor_inverse(tables.plan(ring::SplitTables::interpolate), values);
+                  },
+                  ring::kOrderOfTwo},
+                 timings);
+}
+
 void require_transform(std::size_t dimension) {
   constexpr std::size_t kLeast = std::size_t{1} << kernels::kMinNegacyclicLayers;
   constexpr std::size_t kMost = std::size_t{1} << kernels::kMaxNegacyclicLayers;
@@ -179,6 +217,9 @@ std::vector<Timing> time_transforms(std::optional<std::size_t> dimension, const 
     for (const std::size_t length : dimensions) time_negacyclic(length, bits, backend, timings);
   const ring::FermatLayout& layout = *ring::find_fermat_layout(kTensorIndex);
   if (std::ranges::count(dimensions, layout.shape.dimension) != 0) time_tensor(layout, backend, timings);
+  for (const ring::RingShape& shape : ring::split_rings())
+    if (std::ranges::count(dimensions, shape.dimension) != 0)
+      time_split(ring::SplitLayout(shape.index), backend, timings);
   return timings;
 }
 

@@ -109,7 +109,8 @@ Wiring wire_query(const compile::Job& job, const std::vector<Form>& forms, const
   if (job.tables) {
     interpreter.emplace(analysis, job.tables->clear_inputs(), job.tables->rows.rows());
     target.unused_slots = job.tables->rows.unused_slots();
-    target.scalar = [&interpreter](language::NodeId node) { return interpreter.value().scalar(node); };
+    if (!plaintexts.packs_words)
+      target.scalar = [&interpreter](language::NodeId node) { return interpreter.value().scalar(node); };
     target.public_padding = job.tables->public_padding;
   }
   Lowered lowered = lower(analysis, target);

@@ -4,8 +4,20 @@
 #include <cstring>
 
 #include "engine/key_file.h"
+#include "schemes/exact/parameters.h"
 
 namespace hetool::exact {
+namespace {
+
+/// The inputs from `first` on are a hoisted ciphertext and its keys.
+rlwe::Shifts shifts_from(Batch::In in, std::size_t first) {
+  rlwe::Shifts shifts{&std::get<rlwe::Hoisted>(*in[first])};
+  for (std::size_t key = first + 1; key < in.size(); ++key)
+    shifts.keys.push_back(&std::get<rlwe::ShiftKey>(*in[key]));
+  return shifts;
+}
+
+}  // namespace
 
 Batch::Value Batch::operator()(const op::Load& load, In /*in*/) const {
   const PortFeed& feed = wiring.ports[load.input.port];
@@ -47,8 +59,11 @@ Batch::Value Batch::operator()(const op::PrepareKey& key, In /*in*/) const {
 }
 
 Batch::Value Batch::operator()(const op::Multiply& product, In in) const {
-  return evaluator.multiply(std::get<Lifted>(*in[0]), std::get<Lifted>(*in[1]), std::get<PreparedKey>(*in[2]),
-                            product.method);
+  std::vector<Factors> terms;
+  for (std::size_t left = 0; left < 2 * product.terms; left += 2)
+    terms.push_back({&std::get<Lifted>(*in[left]), &std::get<Lifted>(*in[left + 1])});
+  return evaluator.multiply(terms, std::get<PreparedKey>(*in[2 * product.terms]), product.method,
+                            product.hoisting ? shifts_from(in, 2 * product.terms + 1) : rlwe::Shifts{});
 }
 
 Batch::Value Batch::operator()(const op::MultiplyPlain& product, In in) const {
@@ -67,16 +82,23 @@ Batch::Value Batch::operator()(const op::Accumulate& sum, In in) const {
 Batch::Value Batch::operator()(const op::PrepareRotations& keys, In /*in*/) const {
   const std::size_t rows = run.parameters().keys().rotation_rows.size();
   std::vector<Rotator> stages;
-  stages.reserve(keys.rotations.size());
-  for (const ring::Rotation& rotation : keys.rotations)
+  for (const ring::Rotation& rotation : context_of(run.parameters()).rotations())
     stages.push_back(evaluator.prepare_rotation(
         rotation, engine::read_key(run.key, KeyPurpose::rotation(rotation.exponent), rows), keys.method));
   return stages;
 }
 
-Batch::Value Batch::operator()(const op::Rotate& rotation, In in) const {
-  return evaluator.rotate(std::get<Ciphertext>(*in[0]), std::get<std::vector<Rotator>>(*in[1]).at(0),
-                          rotation.method);
+Batch::Value Batch::operator()(const op::PrepareShift& key, In /*in*/) const {
+  const KeyPurpose purpose = KeyPurpose::rotation(context_of(run.parameters()).word_rotation(key.amount));
+  return evaluator.prepare_shift(key.amount, engine::read_key(run.key, purpose, key.rows));
+}
+
+Batch::Value Batch::operator()(const op::Hoist& hoist, In in) const {
+  return evaluator.hoist(std::get<Ciphertext>(*in[0]), hoist.method);
+}
+
+Batch::Value Batch::operator()(const op::Rotate& /*rotation*/, In in) const {
+  return evaluator.rotate(shifts_from(in, 0));
 }
 
 Batch::Value Batch::operator()(const op::SumSlots& sum, In in) const {
@@ -86,9 +108,8 @@ Batch::Value Batch::operator()(const op::SumSlots& sum, In in) const {
 
 Batch::Value Batch::operator()(const op::Store& store, In in) const {
   const auto [port, wire] = store.output;
-  const Port& column = wiring.circuit.outputs()[port];
   // Each row of a summary is a batch of its own.
-  const std::size_t wires = column.encoding.wires(column.spec.type);
+  const std::size_t wires = run.parameters().ciphertexts(run.destination.header().columns[port]);
   run.destination.store(index + wire / wires, port, wire % wires, plain_prime, std::get<Ciphertext>(*in[0]));
   return {};
 }

@@ -12,7 +12,8 @@ namespace hetool::exact {
 
 /// The domain of real ciphertexts, for one batch of rows and one plaintext modulus. Threads may share it.
 struct Batch {
-  using Value = std::variant<std::monostate, Ciphertext, Lifted, PreparedKey, std::vector<Rotator>>;
+  using Value = std::variant<std::monostate, Ciphertext, Lifted, PreparedKey, std::vector<Rotator>,
+                             rlwe::ShiftKey, rlwe::Hoisted>;
   using In = const schedule::Inputs<Value>&;
 
   Value operator()(const op::Load& load, In in) const;
@@ -26,6 +27,8 @@ struct Batch {
   Value operator()(const op::Accumulate& sum, In in) const;
   Value operator()(const op::PrepareRotations& keys, In in) const;
   Value operator()(const op::SumSlots& sum, In in) const;
+  Value operator()(const op::PrepareShift& key, In in) const;
+  Value operator()(const op::Hoist& hoist, In in) const;
   Value operator()(const op::Rotate& rotation, In in) const;
   Value operator()(const op::Store& store, In in) const;
   void accumulate(Value& total, const Value& term) const {

@@ -66,15 +66,29 @@ ring::Slots::Values Packing::wire_values(const ClearInput& batch, Form form, std
     for (std::size_t slot = 0; slot < values.size(); ++slot) values[slot] = reduce(batch.value(slot));
     return values;
   }
-  for (std::size_t slot = 0; slot < values.size(); ++slot)
-    values[slot] = form == Form::bits ? batch.bit(wire, slot)
-                                      : ((static_cast<Word>(batch.value(slot)) ^ (wire + 1)) - 1) >> 63;
+  if (form == Form::indicators) {
+    for (std::size_t slot = 0; slot < values.size(); ++slot)
+      values[slot] = ((static_cast<Word>(batch.value(slot)) ^ (wire + 1)) - 1) >> 63;
+    return values;
+  }
+  const std::size_t rows = values.size();
+  const std::size_t width = parameters_->crypto().packed_bits;
+  values.resize(width * rows);
+  for (std::size_t bit = 0; bit < std::min(width, batch.column->spec.type.bits - wire * width); ++bit)
+    for (std::size_t row = 0; row < rows; ++row)
+      values[bit * rows + row] = batch.bit(wire * width + bit, row);
   return values;
 }
 
 Packing::Joined Packing::join(const std::vector<ring::Slots::Values>& residues, const Range& range,
                               std::size_t rows) const {
-  if (parameters_->plaintexts().is_bit_sliced) return {{residues[0].begin(), residues[0].end()}, true};
+  if (parameters_->plaintexts().is_bit_sliced) {
+    Joined words{SecretVector<DoubleWord>(rows), true};
+    for (std::size_t bit = 0; bit < parameters_->crypto().packed_bits; ++bit)
+      for (std::size_t row = 0; row < rows; ++row)
+        words.values[row] |= residues[0][bit * parameters_->slots() + row] << bit;
+    return words;
+  }
   const rns::Basis moduli = rns::odd_basis(parameters_->crypto().plain_moduli);
   std::vector<ring::Slots::Values> digits = residues;
   to_digits(digits, moduli, range.lowest);

@@ -18,8 +18,8 @@ class Packing {
   [[nodiscard]] const ring::Slots& slots(std::size_t modulus) const { return *slots_[modulus]; }
   [[nodiscard]] const Parameters& parameters() const { return *parameters_; }
 
-  /// One wire of the rows of a batch, under the plaintext modulus at `plain_prime`. Slots past the last row
-  /// hold its padding.
+  /// One wire or packed word of the rows of a batch, under the plaintext modulus at `plain_prime`. Slots past
+  /// the last row hold its padding.
   [[nodiscard]] ring::Slots::Values wire_values(const ClearInput& batch, Form form, std::size_t wire,
                                                 std::size_t plain_prime) const;
 

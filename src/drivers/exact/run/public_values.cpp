@@ -51,6 +51,13 @@ std::uint64_t PublicValues::bytes(const Wiring& wiring, std::size_t slots) {
   return std::ranges::count(is_public, true) * slots * sizeof(Word);
 }
 
+ring::Slots::Values PublicValues::evaluate(const Plain& plain) const {
+  ring::Slots::Values values = evaluate(plain[0]);
+  for (const Gate& gate : std::span(plain).subspan(1))
+    std::ranges::copy(evaluate(gate), std::back_inserter(values));
+  return values;
+}
+
 ring::Slots::Values PublicValues::evaluate(const Gate& gate) const {
   ring::Slots::Values values(slots_, mpz_fdiv_ui(gate.constant.get_mpz_t(), modulus_));
   if (bits_) {

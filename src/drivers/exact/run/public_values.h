@@ -7,6 +7,7 @@
 #include "circuit/clear.h"
 #include "drivers/exact/lower/wiring.h"
 #include "drivers/exact/run/packing.h"
+#include "drivers/exact/schedule/schedule.h"
 
 namespace hetool::exact {
 
@@ -17,12 +18,15 @@ class PublicValues {
   PublicValues(const Wiring& wiring, const std::vector<ClearInput>& inputs, const Packing& packing,
                std::size_t plain_prime);
 
-  /// A gate on them that need not be the circuit's own, slot by slot.
-  [[nodiscard]] ring::Slots::Values evaluate(const Gate& gate) const;
+  /// The slots of a plaintext.
+  [[nodiscard]] ring::Slots::Values evaluate(const Plain& plain) const;
   /// The memory that one takes.
   [[nodiscard]] static std::uint64_t bytes(const Wiring& wiring, std::size_t slots);
 
  private:
+  /// A gate that need not be the circuit's own, row by row.
+  [[nodiscard]] ring::Slots::Values evaluate(const Gate& gate) const;
+
   std::size_t slots_;
   Word modulus_;
   /// The wires of a circuit on bits.

@@ -48,7 +48,6 @@ class DataflowBuilder {
       state.per_row = state.per_row || wires_[operand].per_row;
       state.stage = std::max(state.stage, wires_[operand].stage);
     }
-    state.encrypted = state.encrypted || gate.crosses_slots();
     if (gate.kind == Gate::Kind::total) state = {.encrypted = true, .stage = state.stage + 1};
     last_stage_ = std::max(last_stage_, state.stage);
   }
@@ -102,21 +101,19 @@ class DataflowBuilder {
   }
 
   std::size_t add_gate(const Gate& gate) {
-    if (gate.kind == Gate::Kind::rotation)
-      return add_node({.kind = Node::Kind::rotate,
-                       .operands = {node_of(gate.operands[0])},
-                       .exponent = gate.constant.get_ui()});
     Node node{.kind = Node::Kind::sum};
-    if (gate.constant != 0) node.plain.constant = gate.constant;
+    Gate plain{Gate::Kind::sum};
+    if (gate.constant != 0) plain.constant = gate.constant;
     for (std::size_t term = 0; term < gate.operands.size(); ++term) {
       const Wire operand = gate.operands[term];
       if (!wires_[operand].encrypted) {
-        node.plain.add_term(operand, gate.weight(term));
+        plain.add_term(operand, gate.weight(term));
         continue;
       }
       node.operands.push_back(node_of(operand));
       if (!gate.weights.empty()) node.weights.push_back(gate.weights[term]);
     }
+    if (!plain.empty()) node.plain.push_back(std::move(plain));
     if (gate.kind == Gate::Kind::product)
       node.kind = node.plain.empty() ? Node::Kind::product : Node::Kind::plain_product;
     const bool is_copy = node.operands.size() == 1 && node.weights.empty() && node.plain.empty();
@@ -127,19 +124,16 @@ class DataflowBuilder {
   std::size_t node_of(Wire wire) {
     WireState& state = wires_[wire];
     if (!state.node)
-      state.node =
-          add_node(state.encrypted ? Node{.input = state.input}
-                                   : Node{.kind = Node::Kind::sum, .plain = {Gate::Kind::sum, {wire}}});
+      state.node = add_node(state.encrypted
+                                ? Node{.input = state.input,
+                                       .ends_port = wire == circuit_.inputs()[state.input.port].wires.back()}
+                                : Node{.kind = Node::Kind::sum, .plain = {{Gate::Kind::sum, {wire}}}});
     return *state.node;
   }
 
   std::size_t add_node(Node node) {
-    os::watch_memory("planning");
-    for (const std::size_t operand : node.operands) node.depth = std::max(node.depth, nodes_[operand].depth);
-    if (node.kind == Node::Kind::product) ++node.depth;
     node.phase = phase_;
-    nodes_.push_back(std::move(node));
-    return nodes_.size() - 1;
+    return append_node(nodes_, std::move(node));
   }
 
   const Circuit& circuit_;
@@ -150,14 +144,25 @@ class DataflowBuilder {
   std::vector<Node> nodes_;
 };
 
+}  // namespace
+
+std::size_t append_node(std::vector<Node>& nodes, Node node) {
+  os::watch_memory("planning");
+  node.depth = 0;
+  for (const std::size_t operand : node.operands) node.depth = std::max(node.depth, nodes[operand].depth);
+  if (node.kind == Node::Kind::product) ++node.depth;
+  nodes.push_back(std::move(node));
+  return nodes.size() - 1;
+}
+
 /// Two-colours, depth by depth, the graph whose edges are products. Only an odd cycle lifts a value twice.
 void assign_sides(std::vector<Node>& nodes) {
   using Vertex = std::pair<std::size_t, std::size_t>;
   std::map<Vertex, std::vector<Vertex>> partners;
   for (const Node& node : nodes)
     if (node.kind == Node::Kind::product)
-      for (std::size_t i = 0; i < 2; ++i)
-        partners[{node.depth, node.operands[i]}].emplace_back(node.depth, node.operands[1 - i]);
+      for (std::size_t i = 0; i < node.operands.size(); ++i)
+        partners[{node.depth, node.operands[i]}].emplace_back(node.depth, node.operands[i ^ 1]);
 
   std::map<Vertex, bool> is_left;
   for (const auto& entry : partners) {
@@ -171,11 +176,9 @@ void assign_sides(std::vector<Node>& nodes) {
     }
   }
   for (Node& node : nodes)
-    if (node.kind == Node::Kind::product && !is_left.at({node.depth, node.operands[0]}))
-      std::swap(node.operands[0], node.operands[1]);
+    for (std::size_t i = 0; node.kind == Node::Kind::product && i < node.operands.size(); i += 2)
+      if (!is_left.at({node.depth, node.operands[i]})) std::swap(node.operands[i], node.operands[i + 1]);
 }
-
-}  // namespace
 
 std::vector<NoiseModel::Term> weighted_terms(const schedule::Inputs<Estimate>& estimates,
                                              const std::vector<mpz_class>& weights, const NoiseModel& model) {

@@ -23,18 +23,20 @@ struct Node {
   enum class Kind { load, sum, product, plain_product, accumulate, sum_slots, rotate };
 
   Kind kind = Kind::load;
-  /// Earlier nodes; for a product, the left operand and then the right.
+  /// Earlier nodes; for a sum of products, the left and then the right operand of each.
   std::vector<std::size_t> operands;
   PortBit input;
-  /// The automorphism of a rotation.
-  std::size_t exponent = 0;
+  /// A rotation is the sum of a packed word, rotated to the right by each of these.
+  std::vector<std::size_t> amounts;
   /// As in op::Sum and op::MultiplyPlain.
   std::vector<mpz_class> weights;
-  Gate plain{Gate::Kind::sum};
+  Plain plain;
   /// The most products on a path to this node, itself included.
   std::size_t depth = 0;
   Phase phase;
   std::vector<PortBit> outputs;
+  /// It loads the last wire of its port.
+  bool ends_port = false;
 };
 
 /// For the noise model: `estimates` with `weights`, of which there may be none.
@@ -42,9 +44,14 @@ struct Node {
                                                            const std::vector<mpz_class>& weights,
                                                            const NoiseModel& model);
 
+/// Adds a node after its operands, with its depth, and returns its index.
+std::size_t append_node(std::vector<Node>& nodes, Node node);
+
+/// Gives the operands of products their sides so that, where possible, each has only one.
+void assign_sides(std::vector<Node>& nodes);
+
 /// The encrypted part of a circuit, phase by phase, less the gates that no output needs. An input is loaded
-/// just before its first use. The operands of products are given sides so that, where possible, each has only
-/// one.
+/// just before its first use, and the operands of products have their sides.
 [[nodiscard]] std::vector<Node> build_dataflow(const Circuit& circuit, const std::vector<bool>& encrypted);
 
 }  // namespace hetool::exact

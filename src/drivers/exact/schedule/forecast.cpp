@@ -38,8 +38,13 @@ struct UsageDomain {
     primes = std::max(primes, key.method.key_primes);
     return usage(rules.key_effort(context, key.method));
   }
-  schedule::Usage operator()(const op::Multiply& product, In /*in*/) const {
-    return usage(rules.product_effort(context, product.method));
+  schedule::Usage operator()(const op::Multiply& product, In in) const {
+    Effort effort = rules.product_effort(context, product.method);
+    effort.cost += cost::real(product.terms - 1) * cost::further_term(product.method);
+    if (product.hoisting)
+      effort.cost += cost::joined_rotations(context, *product.hoisting, in.size() - 2 * product.terms - 2,
+                                            product.method.tensor.primes);
+    return usage(effort);
   }
   schedule::Usage operator()(const op::MultiplyPlain& product, In in) const {
     const std::size_t limbs = context.limbs(product.level);
@@ -52,16 +57,27 @@ struct UsageDomain {
   }
   schedule::Usage operator()(const op::PrepareRotations& keys, In /*in*/) {
     primes = std::max(primes, keys.method.key_primes);
-    const std::size_t count = keys.rotations.size();
+    const std::size_t count = context.rotations().size();
     return {static_cast<double>(count) * cost::prepare_key(context, keys.method),
             2 * count * cost::digit_limbs(context, keys.method),
             2 * context.rotation_row_ends().size() * context.rotation_primes()};
   }
 
-  schedule::Usage operator()(const op::Rotate& rotation, In /*in*/) const {
-    const KeySwitch& method = rotation.method;
-    return {cost::rotate(context, method), 2 * method.level,
-            cost::switch_scratch_limbs(context, method) + 4 * method.key_primes};
+  schedule::Usage operator()(const op::PrepareShift& key, In /*in*/) {
+    primes = std::max(primes, context.key_primes());
+    const std::size_t stored = key.rows * context.key_primes();
+    // It is read again whenever it is prepared.
+    return {(2 + schedule::kFileLimbCost) * cost::real(stored), 2 * stored};
+  }
+  schedule::Usage operator()(const op::Hoist& hoist, In /*in*/) const {
+    const Hoisting& method = hoist.method;
+    const std::size_t digits = divide_rounding_up(method.level, method.digit_rows * context.row_primes());
+    return {cost::hoist(context, method), method.level + digits * (method.level + method.spare_primes),
+            method.level};
+  }
+  schedule::Usage operator()(const op::Rotate& rotation, In in) const {
+    const Hoisting& method = rotation.method;
+    return {cost::rotate(context, method, in.size() - 1), 2 * method.level, 2 * method.spare_primes};
   }
   schedule::Usage operator()(const op::SumSlots& sum, In /*in*/) const {
     return {cost::sum_slots(context, sum.method), 2 * sum.method.level,
@@ -95,7 +111,8 @@ schedule::Forecast forecast(const Schedule& schedule, const Context& context, st
       context.can_multiply() ? (context.product_rows() + 1) * context.limbs(context.key_primes()) : 0;
   std::size_t prepared_limbs = 0;
   for (std::size_t step = 0; step < usages.size(); ++step)
-    if (std::holds_alternative<op::PrepareKey>(schedule.steps[step].operation))
+    if (schedule.steps[step].prepares_key() &&
+        !std::holds_alternative<op::PrepareRotations>(schedule.steps[step].operation))
       prepared_limbs += usages[step].limbs;
   schedule::Forecast result{.file_limbs = key_limbs / context.parts() + context.rotation_key_limbs(),
                             .keeps_keys = batches > 1 && prepared_limbs * limb_bytes <= kMostKeptKeyBytes,

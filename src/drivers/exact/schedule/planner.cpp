@@ -28,7 +28,12 @@ struct NoiseDomain {
   }
   Estimate operator()(const op::PrepareKey& /*key*/, In /*in*/) const { return {}; }
   Estimate operator()(const op::Multiply& product, In in) const {
-    return model.multiply(*in[0], *in[1], product.method);
+    const std::size_t factors = 2 * product.terms;
+    Estimate total =
+        model.multiply({in.begin(), in.begin() + static_cast<std::ptrdiff_t>(factors)}, product.method);
+    if (!product.hoisting) return total;
+    const Estimate rotated = model.rotate(*in[factors + 1], *product.hoisting, in.size() - factors - 2);
+    return model.sum({{&total}, {&rotated}}, false, total.level);
   }
   Estimate operator()(const op::MultiplyPlain& product, In in) const {
     return model.multiply_plain(*in[0], product.level);
@@ -37,8 +42,10 @@ struct NoiseDomain {
     return model.accumulate(*in[0], batches, sum.level);
   }
   Estimate operator()(const op::PrepareRotations& /*keys*/, In /*in*/) const { return {}; }
+  Estimate operator()(const op::PrepareShift& /*key*/, In /*in*/) const { return {}; }
+  Estimate operator()(const op::Hoist& /*hoist*/, In in) const { return *in[0]; }
   Estimate operator()(const op::Rotate& rotation, In in) const {
-    return model.rotate(*in[0], rotation.method);
+    return model.rotate(*in[0], rotation.method, in.size() - 1);
   }
   Estimate operator()(const op::SumSlots& sum, In in) const { return model.sum_slots(*in[0], sum.method); }
   Estimate operator()(const op::Store& store, In in) {
@@ -67,7 +74,16 @@ class StepWriter {
         noise_{model, inputs, batches, outputs_} {}
 
   Schedule write(std::size_t shards) && {
+    // All rotations of a value share its digits, so the least tolerant one decides.
+    for (std::size_t index = 0; index < nodes_.size(); ++index)
+      if (nodes_[index].kind == Node::Kind::rotate) {
+        double& least =
+            hoisting_tolerances_.try_emplace(nodes_[index].operands[0], tolerances_.operands[index])
+                .first->second;
+        least = std::min(least, tolerances_.operands[index]);
+      }
     choose_levels();
+    find_joins();
     for (std::size_t index = 0; index < nodes_.size(); ++index) {
       if (index == 0 || nodes_[index].phase != nodes_[index - 1].phase) begin_section(nodes_[index].phase);
       results_.push_back(write_node(index));
@@ -85,6 +101,8 @@ class StepWriter {
   }
 
  private:
+  static constexpr std::size_t kNoStep = std::numeric_limits<std::size_t>::max();
+
   /// Whole bits, so that like products get one method and can share operands and keys.
   [[nodiscard]] double allowance(double tolerance) const { return std::floor(tolerance - margin_); }
 
@@ -98,6 +116,8 @@ class StepWriter {
         levels_.push_back(inputs_[node.input.port].value().level);
       else if (node.kind == Node::Kind::product)
         levels_.push_back(product_level(index));
+      else if (node.kind == Node::Kind::rotate)
+        levels_.push_back(hoisting_of(node.operands[0]).level);
       else if (node.kind == Node::Kind::accumulate)
         levels_.push_back(working_level(index));
       else
@@ -107,22 +127,47 @@ class StepWriter {
     }
   }
 
+  /// A product and a rotation that only one sum reads become one step there.
+  void find_joins() {
+    std::vector<std::size_t> readers(nodes_.size());
+    for (const Node& node : nodes_)
+      for (const std::size_t operand : node.operands) readers[operand] += 1 + nodes_[operand].outputs.size();
+    for (std::size_t index = 0; index < nodes_.size(); ++index) {
+      const std::vector<std::size_t>& operands = nodes_[index].operands;
+      if (nodes_[index].kind != Node::Kind::sum) continue;
+      const auto only_here = [&](Node::Kind kind) {
+        return std::ranges::find_if(
+            operands, [&](std::size_t at) { return nodes_[at].kind == kind && readers[at] == 1; });
+      };
+      const auto product = only_here(Node::Kind::product);
+      const auto rotation = only_here(Node::Kind::rotate);
+      if (product == operands.end() || rotation == operands.end() || levels_[*rotation] < levels_[*product])
+        continue;
+      joins_.emplace(*product, *rotation);
+      joins_.emplace(*rotation, *product);
+    }
+  }
+
   [[nodiscard]] std::size_t lowest_operand_level(std::size_t index) const {
     std::size_t level = model_.context().top_level();
     for (const std::size_t operand : nodes_[index].operands) level = std::min(level, levels_[operand]);
     return level;
   }
 
-  /// Where a node that is no load and no product of ciphertexts does its work, before its result may drop.
+  /// Where a node that is no load, no rotation and no product of ciphertexts does its work, before its result
+  /// may drop.
   [[nodiscard]] std::size_t working_level(std::size_t index) const {
     if (nodes_[index].kind == Node::Kind::sum) return lowest_operand_level(index);
-    if (nodes_[index].kind == Node::Kind::sum_slots || nodes_[index].kind == Node::Kind::rotate)
-      return rotation_of(index).level;
+    if (nodes_[index].kind == Node::Kind::sum_slots) return rotation_of(index).level;
     return choose_level(model_, allowance(tolerances_.operands[index]), lowest_operand_level(index));
   }
 
   [[nodiscard]] KeySwitch rotation_of(std::size_t index) const {
     return choose_rotation(model_, allowance(tolerances_.operands[index]));
+  }
+
+  [[nodiscard]] Hoisting hoisting_of(std::size_t operand) const {
+    return choose_hoisting(model_, allowance(hoisting_tolerances_.at(operand)), levels_[operand]);
   }
 
   [[nodiscard]] std::size_t product_level(std::size_t index) const {
@@ -132,12 +177,10 @@ class StepWriter {
   const ProductMethod& method_of(std::size_t index) {
     ProductNeeds needs{allowance(tolerances_.operands[index]), allowance(tolerances_.results[index]),
                        lowest_operand_level(index)};
-    if (!model_.rules().masks()) {
-      double bits = 0;
-      for (const std::size_t operand : nodes_[index].operands)
-        bits += estimates_[results_[operand]].noise.size_bits();
-      needs.operand_bits = std::round(bits) / 2;
-    }
+    const std::vector<std::size_t>& operands = nodes_[index].operands;
+    const auto size = [&](std::size_t at) { return estimates_[results_[operands[at]]].noise.size_bits(); };
+    for (std::size_t left = 0; !model_.rules().masks() && left < operands.size(); left += 2)
+      needs.operand_bits = std::max(needs.operand_bits, std::round(size(left) + size(left + 1)) / 2);
     const auto [entry, is_new] = methods_.try_emplace(needs);
     if (is_new) {
       entry->second = model_.rules().choose(model_, needs);
@@ -151,10 +194,17 @@ class StepWriter {
     if (node.kind == Node::Kind::load) return add({op::Load{node.input, levels_[index]}});
     if (node.kind == Node::Kind::sum) {
       Step step{op::Sum{node.plain, levels_[index], node.weights}};
-      for (const std::size_t operand : node.operands) step.inputs.push_back(results_[operand]);
+      for (const std::size_t operand : node.operands)
+        if (!joins_.contains(operand))
+          step.inputs.push_back(results_[operand]);
+        else if (nodes_[operand].kind == Node::Kind::product)
+          step.inputs.push_back(write_product(operand));
       return add(std::move(step));
     }
-    if (node.kind == Node::Kind::product) return write_product(node, method_of(index));
+    if (joins_.contains(index)) return kNoStep;
+    if (node.kind == Node::Kind::product) return write_product(index);
+    if (node.kind == Node::Kind::rotate)
+      return add({op::Rotate{hoisting_of(node.operands[0])}, rotation_inputs(node)});
 
     const std::size_t operand = results_[node.operands[0]];
     const std::size_t level = working_level(index);
@@ -163,21 +213,47 @@ class StepWriter {
     if (node.kind == Node::Kind::plain_product)
       return lowered(add({op::MultiplyPlain{node.plain, level}, {operand}}), level, levels_[index]);
     const KeySwitch method = rotation_of(index);
-    const bool is_single = node.kind == Node::Kind::rotate;
-    const op::PrepareRotations prepare{
-        method, is_single ? std::vector{ring::Rotation{node.exponent}} : model_.context().rotations()};
-    const std::size_t keys = add_once(shared_.rotations, {method, node.exponent}, {prepare});
-    return lowered(add(is_single ? Step{op::Rotate{method}, {operand, keys}}
-                                 : Step{op::SumSlots{method}, {operand, keys}}),
-                   level, levels_[index]);
+    const std::size_t keys = add_once(shared_.rotations, method, {op::PrepareRotations{method}});
+    return lowered(add({op::SumSlots{method}, {operand, keys}}), level, levels_[index]);
   }
 
-  std::size_t write_product(const Node& node, const ProductMethod& method) {
-    const std::size_t key =
-        add_once(shared_.keys, method.relinearisation, {op::PrepareKey{method.relinearisation}});
-    const std::size_t left = lift(node.operands[0], node.depth, Side::left, method.tensor);
-    const std::size_t right = lift(node.operands[1], node.depth, Side::right, method.tensor);
-    return add({op::Multiply{method}, {left, right, key}});
+  std::vector<std::size_t> rotation_inputs(const Node& node) {
+    const std::size_t operand = node.operands[0];
+    const Hoisting method = hoisting_of(operand);
+    std::vector<std::size_t> inputs{
+        add_once(shared_.hoists, operand, {op::Hoist{method}, {results_[operand]}})};
+    for (const std::size_t amount : node.amounts) {
+      inputs.push_back(add_once(shared_.shifts, amount, {op::PrepareShift{amount, 0}}));
+      std::size_t& rows = std::get<op::PrepareShift>(steps_[inputs.back()].operation).rows;
+      rows = std::max(rows, divide_rounding_up(method.level, model_.context().row_primes()));
+    }
+    return inputs;
+  }
+
+  std::size_t key_for(const KeySwitch& method) {
+    for (const std::size_t step : shared_.keys) {
+      KeySwitch& ready = std::get<op::PrepareKey>(steps_[step].operation).method;
+      if (!model_.context().shares_key(ready, method)) continue;
+      ready.key_primes = std::max(ready.key_primes, method.key_primes);
+      return step;
+    }
+    return shared_.keys.emplace_back(add({op::PrepareKey{method}}));
+  }
+
+  std::size_t write_product(std::size_t index) {
+    const Node& node = nodes_[index];
+    op::Multiply product{method_of(index), node.operands.size() / 2};
+    const std::size_t key = key_for(product.method.relinearisation);
+    std::vector<std::size_t> inputs;
+    for (const std::size_t operand : node.operands)
+      inputs.push_back(lift(operand, node.depth, inputs.size() % 2 == 0 ? Side::left : Side::right,
+                            product.method.tensor));
+    inputs.push_back(key);
+    if (const auto join = joins_.find(index); join != joins_.end()) {
+      product.hoisting = hoisting_of(nodes_[join->second].operands[0]);
+      std::ranges::copy(rotation_inputs(nodes_[join->second]), std::back_inserter(inputs));
+    }
+    return add({product, std::move(inputs)});
   }
 
   /// No path passes through two products of one depth, so those may share masks and lifted operands.
@@ -191,7 +267,7 @@ class StepWriter {
   }
 
   std::size_t lowered(std::size_t value, std::size_t from, std::size_t to) {
-    return from == to ? value : add({op::Sum{{Gate::Kind::sum}, to}, {value}});
+    return from == to ? value : add({op::Sum{{}, to}, {value}});
   }
 
   void begin_section(const Phase& phase) {
@@ -222,6 +298,9 @@ class StepWriter {
   std::vector<std::size_t> levels_;
   std::vector<std::size_t> output_levels_;
   std::map<ProductNeeds, ProductMethod> methods_;
+  std::map<std::size_t, double> hoisting_tolerances_;
+  /// Each of a joined product and rotation, with the other.
+  std::map<std::size_t, std::size_t> joins_;
 
   std::vector<Step> steps_;
   /// The noise of each step, and of each output port.
@@ -233,8 +312,10 @@ class StepWriter {
   std::vector<schedule::Section> sections_;
   /// Steps whose results serve several others of one section.
   struct {
-    std::map<Relinearisation, std::size_t> keys;
-    std::map<std::pair<KeySwitch, std::size_t>, std::size_t> rotations;
+    std::vector<std::size_t> keys;
+    std::map<KeySwitch, std::size_t> rotations;
+    std::map<std::size_t, std::size_t> shifts;
+    std::map<std::size_t, std::size_t> hoists;
     std::map<std::tuple<std::size_t, Side, std::size_t>, std::size_t> masks;
     std::map<std::tuple<std::size_t, std::size_t, Tensor>, std::size_t> lifts;
   } shared_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -9,11 +10,15 @@
 
 namespace hetool::exact {
 
-/// One wire of one of a circuit's ports.
+/// One ciphertext of one of a circuit's ports: a wire, or a packed word.
 struct PortBit {
   std::size_t port = 0;
   std::size_t bit = 0;
 };
+
+/// A sum of wires that depend on no encrypted input: one gate, or one for each bit of a packed word. With
+/// none it is 0.
+using Plain = std::vector<Gate>;
 
 namespace op {
 
@@ -23,8 +28,7 @@ struct Load {
 };
 /// Takes any number of ciphertexts.
 struct Sum {
-  /// What it adds in the clear: a sum of wires that depend on no encrypted input.
-  Gate plain;
+  Plain plain;
   std::size_t level;
   /// The weights of the ciphertexts; none if all are 1.
   std::vector<mpz_class> weights;
@@ -38,32 +42,47 @@ struct Lift {
   Side side;
   Tensor tensor;
 };
+/// It serves every method that Context::shares_key with this one, and has no more primes.
 struct PrepareKey {
-  Relinearisation method;
+  KeySwitch method;
 };
-/// Takes a left and a right operand, and a prepared key.
+/// A sum of products. Takes a left and a right operand for each, and a prepared key. If rotations join the
+/// sum, the inputs of their Rotate follow.
 struct Multiply {
   ProductMethod method;
+  std::size_t terms = 1;
+  std::optional<Hoisting> hoisting;
 };
 /// Takes a ciphertext.
 struct MultiplyPlain {
-  /// As in Sum.
-  Gate plain;
+  Plain plain;
   std::size_t level;
 };
 /// Takes a ciphertext. After the last batch, its result is the sum of what it gave for each.
 struct Accumulate {
   std::size_t level;
 };
-/// Either all that add up the slots, or just one.
+/// Those that add up the slots.
 struct PrepareRotations {
   KeySwitch method;
-  std::vector<ring::Rotation> rotations;
 };
-/// Takes a ciphertext and one prepared rotation.
+
+/// The key that rotates packed words to the right by `amount`, with its first rows.
+struct PrepareShift {
+  std::size_t amount;
+  std::size_t rows;
+};
+
+/// Takes a ciphertext.
+struct Hoist {
+  Hoisting method;
+};
+
+/// Takes a hoisted ciphertext and prepared shifts, and gives the sum of those rotations.
 struct Rotate {
-  KeySwitch method;
+  Hoisting method;
 };
+
 /// Takes a ciphertext and prepared rotations.
 struct SumSlots {
   KeySwitch method;
@@ -78,14 +97,16 @@ struct Store {
 /// A step's result is named by its index.
 struct Step {
   std::variant<op::Load, op::Sum, op::Mask, op::Lift, op::PrepareKey, op::Multiply, op::MultiplyPlain,
-               op::Accumulate, op::PrepareRotations, op::Rotate, op::SumSlots, op::Store>
+               op::Accumulate, op::PrepareRotations, op::PrepareShift, op::Hoist, op::Rotate, op::SumSlots,
+               op::Store>
       operation;
   std::vector<std::size_t> inputs;
 
   [[nodiscard]] bool accumulates() const { return std::holds_alternative<op::Accumulate>(operation); }
   [[nodiscard]] bool prepares_key() const {
     return std::holds_alternative<op::PrepareKey>(operation) ||
-           std::holds_alternative<op::PrepareRotations>(operation);
+           std::holds_alternative<op::PrepareRotations>(operation) ||
+           std::holds_alternative<op::PrepareShift>(operation);
   }
 };
 

@@ -11,6 +11,13 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+Noise least_products(const NoiseModel& model, const schedule::Inputs<Estimate>& factors) {
+  Noise total = model.rules().least_tensor(model, factors[0]->noise, factors[1]->noise);
+  for (std::size_t left = 2; left < factors.size(); left += 2)
+    total = total + model.rules().least_tensor(model, factors[left]->noise, factors[left + 1]->noise);
+  return total;
+}
+
 /// The size of each node's noise if no limb were ever dropped.
 std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstimates& inputs,
                                 const NoiseModel& model, std::size_t batches) {
@@ -28,14 +35,14 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
     else if (node.kind == Node::Kind::sum)
       estimates.push_back(model.sum(weighted_terms(operands, node.weights, model), !node.plain.empty(), top));
     else if (node.kind == Node::Kind::product)
-      estimates.push_back(
-          {top, model.rules().least_tensor(model, operands[0]->noise, operands[1]->noise) + relinearising});
+      estimates.push_back({top, least_products(model, operands) + relinearising});
     else if (node.kind == Node::Kind::plain_product)
       estimates.push_back(model.multiply_plain(*operands[0], top));
     else if (node.kind == Node::Kind::accumulate)
       estimates.push_back(model.accumulate(*operands[0], batches, top));
     else if (node.kind == Node::Kind::rotate)
-      estimates.push_back({top, model.rotate(*operands[0], quietest_rotation).noise});
+      estimates.push_back(
+          model.rotate(*operands[0], {top, 1, model.context().key_primes() - top}, node.amounts.size()));
     else
       estimates.push_back({top, model.sum_slots(*operands[0], quietest_rotation).noise});
     sizes.push_back(estimates.back().noise.size_bits());
@@ -68,7 +75,7 @@ Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates&
       noisiest = std::max(noisiest, sizes[node.operands[term]] + gain(term));
     // Small rotation keys may add far more than the operand brings, which then has that much room.
     const double growth = node.kind == Node::Kind::sum_slots ? model.context().summed_slot_bits()
-                          : node.kind == Node::Kind::rotate  ? 0
+                          : node.kind == Node::Kind::rotate  ? std::log2(node.amounts.size())
                                                              : sizes[index] - noisiest;
     tolerances.operands[index] = tolerance - growth;
     for (std::size_t term = 0; term < node.operands.size(); ++term) {

@@ -15,6 +15,8 @@ void refuse(std::string_view flag, const std::string& problem, const std::string
 }
 
 std::vector<ring::RingShape> rings_for(const search::Request& request, Word plain_modulus) {
+  if (request.reduction == ring::Reduction::split)
+    return plain_modulus == 2 ? ring::split_rings() : std::vector<ring::RingShape>();
   if (const std::size_t index = request.cyclotomic_index.value_or(0);
       request.cyclotomic_index && ring::find_ring(index, plain_modulus) == nullptr)
     return {ring::shape_of(index, request.reduction.value_or(usual_reduction(index)))};
@@ -50,6 +52,12 @@ std::optional<std::string> problem_with_totals(const search::Request& request, W
   const std::vector<ring::RingShape> rings = rings_for(request, plain_modulus);
   if (rings.empty()) return std::nullopt;
   return problem_with_aggregates(variant_for(request).value_or(Variant::hps), rings[0], plain_modulus);
+}
+
+bool allows_split_rings(const search::Request& request) {
+  if (request.reduction) return request.reduction == ring::Reduction::split;
+  return !request.cyclotomic_index && request.word_bits == 0 &&
+         variant_for(request).value_or(Variant::hps) == Variant::hps;
 }
 
 std::optional<Variant> variant_for(const search::Request& request) {

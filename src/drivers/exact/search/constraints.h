@@ -15,6 +15,9 @@ namespace hetool::exact {
 [[nodiscard]] std::optional<Variant> variant_for(const search::Request& request);
 /// The native rings of a plaintext modulus, under the request's reduction; or else the one that it names.
 [[nodiscard]] std::vector<ring::RingShape> rings_for(const search::Request& request, Word plain_modulus);
+/// Whether bits may go into a split ring.
+[[nodiscard]] bool allows_split_rings(const search::Request& request);
+
 /// Why it leaves no way to add over rows, or nothing.
 [[nodiscard]] std::optional<std::string> problem_with_totals(const search::Request& request,
                                                              Word plain_modulus);

@@ -233,7 +233,7 @@ std::vector<search::Trial> SearchSpace::search_ring(const ring::RingShape& shape
     for (const std::vector<Word>& plain_moduli : plaintext_choices(shape)) {
       const search::Trial blank{.shape = shape,
                                 .plain_moduli = plain_moduli,
-                                .slots = ring::slot_count(shape, plain_moduli[0]),
+                                .slots = ring::slot_count(shape, plain_moduli[0]) / packed_bits(),
                                 .depth = workload().spec.crypto.depth,
                                 .limit_bits = limit_bits,
                                 .scheme = std::string(scheme_name(variant()))};

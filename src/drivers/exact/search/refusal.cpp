@@ -115,8 +115,8 @@ void suggest_several(const SearchSpace& space, Remedies& remedies) {
 const search::Trial& closest_of(const std::vector<search::Trial>& trials) {
   const search::Trial* closest = &trials.back();
   for (const search::Trial& trial : trials)
-    if (trial.shape.index == closest->shape.index && trial.depth == closest->depth &&
-        trial.needed_bits < closest->needed_bits)
+    if (trial.shape.index == closest->shape.index && trial.slots == closest->slots &&
+        trial.depth == closest->depth && trial.needed_bits < closest->needed_bits)
       closest = &trial;
   return *closest;
 }

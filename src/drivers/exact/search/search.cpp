@@ -17,6 +17,8 @@ namespace {
 
 /// Over the digits of one prime that a first trial has.
 constexpr double kMostGainFromDigits = 2;
+/// Rotations are nearly all key switching.
+constexpr double kMostGainForRotations = 4;
 
 double cost_of_fastest(const std::vector<search::Trial>& trials) {
   const std::optional<std::size_t> fastest = search::find_fastest(trials);
@@ -26,19 +28,28 @@ double cost_of_fastest(const std::vector<search::Trial>& trials) {
 /// Adds a space's trials to those of the ones before it.
 void search_rings(const SearchSpace& space, std::vector<search::Trial>& trials) {
   const search::Request& request = space.request();
+  // Without packing, a split ring is the slower for a batch, and wins only by having fewer of them.
+  const auto takes_one_batch = [&](const search::Trial& trial) {
+    return trial.choice && !trial.shape.is_split() && trial.slots >= request.rows.value_or(1);
+  };
+  if (space.is_split() && space.packed_bits() == 1 && !request.reduction &&
+      std::ranges::any_of(trials, takes_one_batch))
+    return;
+  const double most_gain =
+      space.workload().spec.keys.rotations.empty() ? kMostGainFromDigits : kMostGainForRotations;
   bool has_worked = false;
   for (const ring::RingShape& shape : space.rings()) {
     if (!request.allows(shape)) continue;
     const std::optional<std::size_t> before = search::find_fastest(trials);
     // No product takes less than one with a plaintext, on one limb.
     const double at_least = schedule::cost_of_transforms(
-        static_cast<double>(space.workload().products) * cost::multiply_plain(1), shape.dimension);
+        static_cast<double>(space.workload().products) * cost::multiply_plain(1), shape);
     if (at_least > cost_of_fastest(trials)) break;
 
     const double limit_bits = search::secure_log2_modulus(request, shape.dimension);
     std::vector<search::Trial> more =
         space.search_ring(shape, limit_bits, before ? Thoroughness::first : Thoroughness::fastest);
-    if (before && cost_of_fastest(more) < kMostGainFromDigits * cost_of_fastest(trials))
+    if (before && cost_of_fastest(more) < most_gain * cost_of_fastest(trials))
       more = space.search_ring(shape, limit_bits, Thoroughness::fastest);
     const double cost = cost_of_fastest(more);
     const double best_cost = cost_of_fastest(trials);
@@ -46,7 +57,7 @@ void search_rings(const SearchSpace& space, std::vector<search::Trial>& trials) 
     // A ring of twice the size wins only where the last was very short of room.
     if (has_worked && search::find_fastest(trials) == before) break;
     has_worked = has_worked || std::isfinite(cost);
-    if (has_worked && cost > kMostGainFromDigits * best_cost) break;
+    if (has_worked && cost > most_gain * best_cost) break;
   }
 }
 
@@ -62,17 +73,23 @@ search::Outcome run_trials(const search::Request& request) {
   }
   const std::vector<SearchSpace> spaces = SearchSpace::all_for(request);
   std::vector<search::Trial> trials;
-  for (const SearchSpace& space : spaces) search_rings(space, trials);
-  if (search::find_fastest(trials)) return {std::move(trials)};
-  // The last of a scheme has the most products, and for those the least depth or the smallest plaintext
-  // modulus. The first scheme needs the smaller moduli.
-  const Variant variant = spaces.front().variant();
+  // A refusal speaks of the last way of the first scheme. That has the most products, and for those the least
+  // depth or the smallest plaintext modulus; and the first scheme needs the smaller moduli. Split rings reach
+  // no further, but have more slots.
+  const SearchSpace* nearest = &spaces.front();
   std::vector<search::Trial> own;
-  std::ranges::copy_if(trials, std::back_inserter(own), [variant](const search::Trial& trial) {
-    return trial.scheme == scheme_name(variant);
-  });
-  return {std::move(trials),
-          spaces[std::ranges::count(spaces, variant, &SearchSpace::variant) - 1].explain_refusal(own)};
+  for (const SearchSpace& space : spaces) {
+    const std::size_t before = trials.size();
+    search_rings(space, trials);
+    if (trials.size() == before || space.variant() != nearest->variant() || space.packed_bits() > 1) continue;
+    if (space.is_split() && !own.empty() && !own.back().shape.is_split() &&
+        own.back().verdict != search::Trial::Verdict::too_few_slots)
+      continue;
+    nearest = &space;
+    own.insert(own.end(), trials.begin() + static_cast<std::ptrdiff_t>(before), trials.end());
+  }
+  if (search::find_fastest(trials)) return {std::move(trials)};
+  return {std::move(trials), nearest->explain_refusal(own)};
 }
 
 std::size_t spare_depth(const search::Choice& choice) {

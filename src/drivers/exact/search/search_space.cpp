@@ -36,11 +36,11 @@ void keep_well_packed(std::vector<SearchSpace>& spaces) {
 }  // namespace
 
 SearchSpace::SearchSpace(const search::Request& request, std::shared_ptr<const search::Workload> workload,
-                         Variant variant)
+                         Variant variant, bool is_split)
     : request_(&request),
       workload_(std::move(workload)),
       variant_(variant),
-      rings_(rings_for(request, workload_->spec.crypto.plain_moduli[0])) {}
+      rings_(is_split ? ring::split_rings() : rings_for(request, workload_->spec.crypto.plain_moduli[0])) {}
 
 std::vector<SearchSpace> SearchSpace::all_for(const search::Request& request) {
   std::vector<search::Workload> ways = workloads_for(request);
@@ -62,7 +62,9 @@ std::vector<SearchSpace> SearchSpace::all_for(const search::Request& request) {
     refuse("--reduction",
            fmt::format("{} suits none of the rings for an odd plaintext modulus",
                        params::name_of(request.reduction.value())),
-           "those have an index that is a power of two; name another with --cyclotomic");
+           request.reduction == ring::Reduction::split
+               ? "a split ring holds bits; add --plain-modulus 2"
+               : "those have an index that is a power of two; name another with --cyclotomic");
   if (spaces.empty())
     refuse("--ring-dim", fmt::format("there is no ring for {}", *request.ring_dimension),
            describe_rings(first_modulus));
@@ -73,24 +75,38 @@ std::vector<SearchSpace> SearchSpace::all_for(const search::Request& request) {
            "leave out --scheme, or compute in bits with --plain-modulus 2");
   keep_well_packed(spaces);
 
-  if (variant_for(request) || request.circuits.empty() || request.word_bits > 0) return spaces;
+  const std::vector<SearchSpace> first = spaces;
+  const bool tries_bgv = !variant_for(request) && !request.circuits.empty() && request.word_bits == 0;
   // Without products, the two schemes are the same.
-  for (const SearchSpace& space : std::vector(spaces))
-    if (space.workload().spec.crypto.depth > 0) spaces.push_back({request, space.workload_, Variant::bgv});
+  for (const SearchSpace& space : first)
+    if (tries_bgv && !space.is_split() && space.workload().spec.crypto.depth > 0)
+      spaces.push_back({request, space.workload_, Variant::bgv});
+
+  const auto is_on_bits = [](const SearchSpace& space) {
+    return space.workload().spec.crypto.plain_moduli[0] == 2;
+  };
+  const auto on_bits = std::ranges::find_if(first, is_on_bits);
+  if (!allows_split_rings(request) || on_bits == first.end()) return spaces;
+  if (std::optional<search::Workload> packed = on_packed_words(request, on_bits->workload()))
+    spaces.push_back(
+        {request, std::make_shared<const search::Workload>(std::move(*packed)), Variant::hps, true});
+  for (const SearchSpace& space : first)
+    if (is_on_bits(space) && !space.is_split())
+      spaces.push_back({request, space.workload_, Variant::hps, true});
   return spaces;
 }
 
 SearchSpace SearchSpace::under(const search::Request& request) const {
   return {request,
           is_general() ? std::make_shared<const search::Workload>(workloads_for(request)[0]) : workload_,
-          variant_};
+          variant_, is_split()};
 }
 
 ParameterSpec SearchSpace::spec_for(const search::Trial& trial) const {
   ParameterSpec spec = workload_->spec;
   set_variant(spec.crypto, variant_);
   spec.crypto.cyclotomic_index = trial.shape.index;
-  if (trial.shape.is_padded()) spec.crypto.padded = trial.shape.reduction;
+  if (trial.shape.reduction > ring::Reduction::tensor) spec.crypto.reduction = trial.shape.reduction;
   spec.crypto.plain_moduli = trial.plain_moduli;
   spec.crypto.secret = request_->secret;
   spec.schema.first_row_padding = pads_with_first_row();

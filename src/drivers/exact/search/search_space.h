@@ -18,8 +18,9 @@ enum class Thoroughness {
 /// One workload under one variant, with the rings and plaintext moduli that it may have.
 class SearchSpace {
  public:
-  /// Each way that has a ring which the request allows, by scheme and then by rising number of products. It
-  /// refuses what makes no sense, whatever the ring. They keep a reference to the request.
+  /// Each way that has a ring which the request allows, by scheme and then by rising number of products.
+  /// Those in split rings come last, with packed words first. It refuses what makes no sense, whatever the
+  /// ring. They keep a reference to the request.
   [[nodiscard]] static std::vector<SearchSpace> all_for(const search::Request& request);
   /// The same way, for a request that has the same circuits.
   [[nodiscard]] SearchSpace under(const search::Request& request) const;
@@ -29,13 +30,16 @@ class SearchSpace {
   /// Whether it stands for any computation of its depth.
   [[nodiscard]] bool is_general() const { return request_->circuits.empty(); }
   [[nodiscard]] Variant variant() const { return variant_; }
+  [[nodiscard]] bool is_split() const { return !rings_.empty() && rings_[0].is_split(); }
+  [[nodiscard]] std::size_t packed_bits() const { return workload_->spec.crypto.packed_bits; }
   /// All but the moduli, for the ring and the plaintext moduli of a trial.
   [[nodiscard]] ParameterSpec spec_for(const search::Trial& trial) const;
   /// The budget that the last result has to leave.
   [[nodiscard]] double budget_bits() const;
   /// Words are small enough without one.
   [[nodiscard]] bool needs_special_prime() const {
-    return (workload_->spec.crypto.depth > 0 && request_->word_bits == 0) || workload_->rotates;
+    return (workload_->spec.crypto.depth > 0 && request_->word_bits == 0) || workload_->rotates ||
+           !workload_->spec.keys.rotations.empty();
   }
 
   /// Those for its plaintexts, whether the request allows them or not.
@@ -61,7 +65,7 @@ class SearchSpace {
 
  private:
   SearchSpace(const search::Request& request, std::shared_ptr<const search::Workload> workload,
-              Variant variant);
+              Variant variant, bool is_split = false);
 
   const search::Request* request_;
   std::shared_ptr<const search::Workload> workload_;

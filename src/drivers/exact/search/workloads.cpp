@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <iterator>
+#include <numeric>
 #include <set>
 
 #include "drivers/exact/gates.h"
@@ -21,6 +22,8 @@ constexpr std::size_t kDeepestStandIn = kMaxKeyPrimes * kernels::kMaxPrimeBits;
 /// longer be the faster.
 constexpr std::size_t kGatesWorthTrying = std::size_t{1} << 16;
 constexpr std::size_t kGatesWorthAProduct = 32;
+/// Narrower words would save too little to make up for a split ring's noise.
+constexpr std::size_t kMinPackedBits = 8;
 
 /// For one plaintext modulus or, with 0, for any odd ones. An input may be wider than a modulus that is
 /// given, as in mod(x), and its bits always fit.
@@ -119,9 +122,7 @@ search::Workload lower_chain(const search::Request& request, search::Chain& chai
       make_room(workload, plaintexts, job, output.spec, output.encoding);
       results.push_back(output);
     }
-    for (const std::size_t exponent : wiring.circuit.rotations())
-      if (std::ranges::count(spec.keys.rotations, exponent) == 0) spec.keys.rotations.push_back(exponent);
-    workload.rotates = workload.rotates || wiring.circuit.has_totals() || !spec.keys.rotations.empty();
+    workload.rotates = workload.rotates || wiring.circuit.has_totals();
     workload.products += wiring.circuit.multiplications();
     workload.add(job, gates_of(std::move(wiring)), request);
   }
@@ -149,9 +150,7 @@ search::Workload stand_in_for(const search::Request& request) {
   spec.schema = {};
   spec.purpose.circuits.clear();
   spec.crypto.plain_moduli = {has_cipher ? 2 : request.plain_modulus.value_or(search::kDefaultPlainModulus)};
-  // The cipher's first round works on the counter, which is public.
-  spec.crypto.depth =
-      request.depth + (has_cipher ? transcipher::find_cipher(request.transcipher)->rounds - 1 : 0);
+  spec.crypto.depth = request.depth + (has_cipher ? transcipher::find_cipher(request.transcipher)->depth : 0);
   workload.rotates = request.rows || has_cipher ? request.rows > 1
                                                 : !problem_with_totals(request, spec.crypto.plain_moduli[0]);
   if (request.type) workload.exact_bits = request.type->bits;
@@ -216,6 +215,42 @@ std::vector<search::Workload> workloads_for(const search::Request& request) {
   if (request.circuits.empty()) return {stand_in_for(request)};
   return std::ranges::any_of(request.circuits, compile::circuit_of) ? ways_for_circuits(request)
                                                                     : ways_for_queries(request);
+}
+
+std::optional<search::Workload> on_packed_words(const search::Request& request,
+                                                const search::Workload& on_bits) {
+  if (request.circuits.empty() || on_bits.rotates || !request.transcipher.empty()) return std::nullopt;
+  std::size_t bits = kMaxPackedBits;
+  for (const search::Task& task : on_bits.tasks)
+    for (const ColumnSpec& output : task.outputs) bits = std::gcd(bits, output.type.bits);
+  if (bits < kMinPackedBits) return std::nullopt;
+
+  search::Workload workload = on_bits;
+  if (std::ranges::any_of(request.circuits, [](const auto& computation) {
+        return std::holds_alternative<compile::Netlist>(computation);
+      })) {
+    // Rewriting would treat the bits of a word differently.
+    std::vector<const Circuit*> written;
+    std::ranges::transform(request.circuits, std::back_inserter(written), compile::circuit_of);
+    search::Chain chain = search::follow_chain(request, {1, request.most_rows()}, 2);
+    workload = lower_chain(request, chain, written, 2);
+  }
+  for (; bits >= kMinPackedBits; bits /= 2) {
+    WordNeeds all;
+    const auto packs = [&](const search::Task& task) {
+      std::optional<WordNeeds> needs = word_needs(*task.gates, bits);
+      if (!needs) return false;
+      all.rotations.merge(needs->rotations);
+      all.products += needs->products;
+      return true;
+    };
+    if (!std::ranges::all_of(workload.tasks, packs)) continue;
+    workload.spec.crypto.packed_bits = bits;
+    workload.spec.keys.rotations.assign(all.rotations.begin(), all.rotations.end());
+    workload.products = all.products;
+    return workload;
+  }
+  return std::nullopt;
 }
 
 Circuit squarings(std::size_t count) {

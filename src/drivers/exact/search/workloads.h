@@ -11,6 +11,10 @@ namespace hetool::exact {
 /// refused.
 [[nodiscard]] std::vector<search::Workload> workloads_for(const search::Request& request);
 
+/// One of those ways, modulo 2, on the widest packed words that all its circuits allow; or nothing.
+[[nodiscard]] std::optional<search::Workload> on_packed_words(const search::Request& request,
+                                                              const search::Workload& on_bits);
+
 /// The column x, squared `count` times: no circuit of that depth adds more noise by its products.
 [[nodiscard]] Circuit squarings(std::size_t count);
 

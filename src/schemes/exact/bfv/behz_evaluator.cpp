@@ -32,12 +32,14 @@ class BehzEvaluator final : public Evaluator {
     return lifted;
   }
 
-  [[nodiscard]] Ciphertext multiply(const Lifted& left, const Lifted& right, const PreparedKey& key,
-                                    const ProductMethod& method) const override {
-    ensure(left.tensor == method.tensor && right.tensor == method.tensor,
+  [[nodiscard]] Ciphertext multiply(const std::vector<Factors>& terms, const PreparedKey& key,
+                                    const ProductMethod& method,
+                                    const rlwe::Shifts& /*shifts*/) const override {
+    const auto [left, right] = terms.at(0);
+    ensure(terms.size() == 1 && left->tensor == method.tensor && right->tensor == method.tensor,
            "both operands were lifted for this product");
-    std::vector<ring::SumOfProducts> sums = tensor_terms(left, right);
-    sums.push_back({{&left.parts.back(), &right.parts.back()}});
+    std::vector<ring::SumOfProducts> sums = tensor_terms(terms);
+    sums.push_back({{&left->parts.back(), &right->parts.back()}});
     std::vector<Poly> parts = ring().evaluate(sums, context().basis(method.tensor));
     for (std::size_t part = 0; part < parts.size(); ++part)
       parts[part] = arithmetic().rescale(
@@ -45,7 +47,7 @@ class BehzEvaluator final : public Evaluator {
           context().basis(part < 2 ? method.result_level : method.relinearisation.level));
     Poly square = std::move(parts.back());
     parts.pop_back();
-    return relinearise(std::move(parts), std::move(square), key, method.result_level);
+    return relinearise(std::move(parts), std::move(square), key, method);
   }
 
  private:

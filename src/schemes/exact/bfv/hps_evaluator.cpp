@@ -23,30 +23,21 @@ class HpsEvaluator final : public Evaluator {
     return lifted;
   }
 
-  [[nodiscard]] PreparedKey prepare_key(const Relinearisation& method) const override {
-    if (!method.joins()) return Evaluator::prepare_key(method);
-    return joining_key(method, context().basis(method.into), plain_modulus());
-  }
-
-  [[nodiscard]] Ciphertext multiply(const Lifted& left, const Lifted& right, const PreparedKey& key,
-                                    const ProductMethod& method) const override {
-    ensure(left.side == Side::left && right.side == Side::right && left.tensor == method.tensor &&
-               right.tensor == method.tensor,
-           "both operands were lifted for this product");
+  [[nodiscard]] Ciphertext multiply(const std::vector<Factors>& terms, const PreparedKey& key,
+                                    const ProductMethod& method, const rlwe::Shifts& shifts) const override {
+    for (const auto& [left, right] : terms)
+      ensure(left->side == Side::left && right->side == Side::right && left->tensor == method.tensor,
+             "each operand was lifted for its side");
     const Basis all = context().basis(method.tensor);
-    Poly square = arithmetic().rescale(ring().multiply(left.parts.back(), right.parts.back(), all),
+    Poly square = arithmetic().rescale(tensor_square(ring(), terms, all),
                                        context().basis(method.relinearisation.level), plain_modulus());
-    const auto finish = [&](std::vector<Poly> parts) {
-      for (Poly& part : parts)
-        part = arithmetic().rescale(std::move(part), context().basis(method.result_level), plain_modulus());
-      return parts;
-    };
-    if (method.relinearisation.joins())
-      return {.parts = finish(
-                  std::get<rlwe::KeySwitcher>(key).apply(std::move(square), all, tensor_terms(left, right)))};
-    return relinearise(
-        left.parts.size() > 1 ? finish(ring().evaluate(tensor_terms(left, right), all)) : std::vector<Poly>(),
-        std::move(square), key, method.result_level);
+    if (method.relinearisation.joins)
+      return join(terms, plain_modulus(), std::move(square), key, method, shifts);
+    std::vector<Poly> rest =
+        context().parts() > 1 ? ring().evaluate(tensor_terms(terms), all) : std::vector<Poly>();
+    for (Poly& part : rest)
+      part = arithmetic().rescale(std::move(part), context().basis(method.result_level), plain_modulus());
+    return relinearise(std::move(rest), std::move(square), key, method);
   }
 };
 

@@ -12,6 +12,8 @@ using rlwe::cost::operand_product;
 
 class HpsRules final : public ProductRules {
  public:
+  [[nodiscard]] bool sums_products() const override { return true; }
+
   [[nodiscard]] ProductMethod choose(const NoiseModel& model, const ProductNeeds& needs) const override {
     const Context& context = model.context();
     const std::size_t level = choose_level(model, needs.operand_allowance, needs.highest);
@@ -30,7 +32,7 @@ class HpsRules final : public ProductRules {
     return {{level, primes},
             {choose_relinearisation(model, needs.result_allowance, square_level,
                                     joins ? std::min(context.key_primes(), primes) : context.key_primes()),
-             joins ? Tensor{primes, primes} : Tensor{}},
+             joins},
             choose_level(model, needs.result_allowance, level)};
   }
 
@@ -58,8 +60,8 @@ class HpsRules final : public ProductRules {
     const double rest = 2 * real(primes) + 3 * operand_product(primes) +
                         2 * conversion(primes - method.result_level, method.result_level);
     return {square + (context.parts() == 2 ? rest : 0) +
-                (key.joins() ? cost::switch_terms(context, key)
-                             : cost::switch_apart(context, key, method.result_level)),
+                (key.joins ? cost::switch_terms(context, key)
+                           : cost::switch_apart(context, key, method.result_level)),
             context.limbs(method.result_level), cost::switch_scratch_limbs(context, key) + primes};
   }
 };

@@ -18,36 +18,13 @@ class BgvEvaluator final : public Evaluator {
     return lifted;
   }
 
-  [[nodiscard]] PreparedKey prepare_key(const Relinearisation& method) const override {
-    const auto [all, factor] = join(method);
-    return joining_key(method, all, factor);
-  }
-
-  [[nodiscard]] Ciphertext multiply(const Lifted& left, const Lifted& right, const PreparedKey& key,
-                                    const ProductMethod& method) const override {
-    ensure(left.tensor == method.tensor && right.tensor == method.tensor,
-           "both operands were lifted for this product");
+  [[nodiscard]] Ciphertext multiply(const std::vector<Factors>& terms, const PreparedKey& key,
+                                    const ProductMethod& method, const rlwe::Shifts& shifts) const override {
     const Basis own = context().basis(method.tensor);
-    Poly square = arithmetic().rescale(ring().montgomery().multiply(left.parts[1], right.parts[1], own),
-                                       context().basis(method.relinearisation.level),
-                                       product_factor(own, plain_modulus()));
-
-    const auto [all, factor] = join(method.relinearisation);
-    Ciphertext product{
-        .parts = std::get<rlwe::KeySwitcher>(key).apply(std::move(square), all, tensor_terms(left, right))};
-    for (Poly& part : product.parts)
-      part = arithmetic().rescale(std::move(part), context().basis(method.result_level), factor);
-    return product;
-  }
-
- private:
-  /// The primes of the tensor product and of the key together, and the factor that takes the first to them.
-  /// It is 1 modulo the primes that only the key has, so that the key can undo it.
-  [[nodiscard]] std::pair<Basis, mpz_class> join(const Relinearisation& method) const {
-    const Basis own = context().basis(method.into);
-    const Basis added = context().basis(method.key_primes).without(own);
-    const mpz_class factor = product_factor(own, plain_modulus()) * added.product();
-    return {own.followed_by(added), factor + own.product() * rns::inverse(own.product(), added)};
+    const mpz_class factor = product_factor(own, plain_modulus());
+    Poly square = arithmetic().rescale(tensor_square(ring().montgomery(), terms, own),
+                                       context().basis(method.relinearisation.level), factor);
+    return join(terms, factor, std::move(square), key, method, shifts);
   }
 };
 

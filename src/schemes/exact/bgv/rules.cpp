@@ -40,6 +40,7 @@ std::size_t primes_of(const Tensor& tensor) { return tensor.primes + tensor.trim
 class BgvRules final : public ProductRules {
  public:
   [[nodiscard]] bool masks() const override { return false; }
+  [[nodiscard]] bool sums_products() const override { return true; }
 
   [[nodiscard]] ProductMethod choose(const NoiseModel& model, const ProductNeeds& needs) const override {
     const Context& context = model.context();
@@ -51,7 +52,7 @@ class BgvRules final : public ProductRules {
             {choose_relinearisation(model, needs.result_allowance,
                                     choose_square_level(model, needs.result_allowance, needs.highest),
                                     context.key_primes()),
-             tensor},
+             true},
             choose_level(model, needs.result_allowance, needs.highest)};
   }
 

@@ -55,7 +55,7 @@ class DigitEvaluator final : public Evaluator {
   }
 
   /// By row, then by list, then by digit.
-  [[nodiscard]] PreparedKey prepare_key(const Relinearisation& method) const override {
+  [[nodiscard]] PreparedKey prepare_key(const KeySwitch& method) const override {
     const std::size_t per_digit = radix_.basis().size() / method.digit_primes;
     const std::size_t first_row =
         per_digit < radix_.basis().size() ? context().top_level() * radix_.basis().size() : 0;
@@ -73,10 +73,13 @@ class DigitEvaluator final : public Evaluator {
     return key;
   }
 
-  [[nodiscard]] Ciphertext multiply(const Lifted& left, const Lifted& right, const PreparedKey& prepared,
-                                    const ProductMethod& method) const override {
-    ensure(left.side == Side::left && right.side == Side::right && left.tensor == method.tensor &&
-               right.tensor == method.tensor,
+  [[nodiscard]] Ciphertext multiply(const std::vector<Factors>& factors, const PreparedKey& prepared,
+                                    const ProductMethod& method,
+                                    const rlwe::Shifts& /*shifts*/) const override {
+    const Lifted& left = *factors.at(0).left;
+    const Lifted& right = *factors.at(0).right;
+    ensure(factors.size() == 1 && left.side == Side::left && right.side == Side::right &&
+               left.tensor == method.tensor && right.tensor == method.tensor,
            "both operands were lifted for this product");
     const std::size_t level = method.tensor.level;
     const std::size_t key_digits = method.relinearisation.key_primes;

@@ -44,8 +44,7 @@ class DigitRules final : public ProductRules {
       while (!suffices() && method.key_primes < context.top_level()) ++method.key_primes;
       if (suffices()) break;
     }
-    // The key's terms join those of a product of any length.
-    return {{level, level}, {method, {1, 1}}, choose_level(model, needs.result_allowance, level)};
+    return {{level, level}, {method, true}, choose_level(model, needs.result_allowance, level)};
   }
 
   [[nodiscard]] Noise tensor(const NoiseModel& model, const Noise& left, const Noise& right,

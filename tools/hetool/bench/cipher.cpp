@@ -1,4 +1,4 @@
-#include "bench/simon.h"
+#include "bench/cipher.h"
 
 #include <algorithm>
 #include <chrono>
@@ -35,12 +35,12 @@ Table draw_table(const ColumnSpec& spec, std::size_t rows) {
 
 class Job {
  public:
-  Job(const Circuit& cipher, const kernels::Backend& backend)
+  Job(const Circuit& cipher, std::optional<std::size_t> rows, const kernels::Backend& backend)
       : cipher_(cipher),
         backend_(&backend),
         meter_(backend),
         options_{.backend = &meter_.backend()},
-        parameters_(drivers::search_parameters({.circuits = {cipher_}}).parameters) {
+        parameters_(drivers::search_parameters({.circuits = {cipher_}, .rows = rows}).parameters) {
     finish_step("paramgen");
     for (const Port& port : cipher.inputs())
       clear_.push_back(
@@ -111,6 +111,7 @@ class Job {
                         parameters_.log2_key_modulus(),
                         backend_,
                         {{"blocks", blocks},
+                         {"packed_bits", parameters_.crypto().packed_bits},
                          {"seconds_per_block", seconds / blocks},
                          {"transforms", reading.transforms},
                          {"transform_seconds", reading.seconds}}});
@@ -131,8 +132,9 @@ class Job {
 
 }  // namespace
 
-std::vector<Timing> time_simon(const Circuit& cipher, const kernels::Backend& backend) {
-  return Job(cipher, backend).run();
+std::vector<Timing> time_cipher(const Circuit& cipher, std::optional<std::size_t> rows,
+                                const kernels::Backend& backend) {
+  return Job(cipher, rows, backend).run();
 }
 
 }  // namespace hetool::bench
