@@ -62,6 +62,7 @@ const std::vector<RingShape>& rings_for(Word plain_modulus) {
 const std::vector<RingShape>& split_rings() {
   static const std::vector<RingShape> shapes = [] {
     std::vector<RingShape> all;
+    all.reserve(kSplitCofactors.size());
     for (const Word cofactor : kSplitCofactors) all.push_back(SplitLayout(cofactor * kLongPrime).shape);
     return all;
   }();

@@ -68,6 +68,7 @@ class Builder {
           keyed.push_back(sum(circuit_, {{state[at]}, {key_[at]}}, state[at].basis));
         for (std::size_t row = 0; row < 4; ++row) {
           std::vector<Term> terms;
+          terms.reserve(4);
           for (std::size_t step = 0; step < (round < rounds ? 4 : 1); ++step)
             terms.push_back({keyed[(row + step) % 4], [factor = round < rounds ? kUnmix[step] : Element{1}](
                                                           Element a) { return unaffine(times(factor, a)); }});

@@ -94,7 +94,7 @@ SmallPoly SplitRing::reduce(SmallPoly terms) const {
   for (std::size_t at = 0; at < reduced.size(); ++at) {
     const Word logarithm = layout_.long_logarithm(at);
     const std::size_t doublings = (0 - kDoublingsForOrbits * (logarithm / kLongOrbits)) % kOrderOfTwo;
-    reduced[at] = row((layout_.short_residue(at) << doublings) % cofactor)[logarithm % kLongOrbits];
+    reduced[at] = row((layout_.short_residue(at) << doublings) % layout_.cofactor)[logarithm % kLongOrbits];
   }
   return reduced;
 }

@@ -75,6 +75,7 @@ class WordFinder {
   /// The bit that makes the node's operands come first in dictionary order, and those as seen from it.
   [[nodiscard]] std::pair<std::size_t, std::vector<Place>> aligned(const Node& node) const {
     std::vector<Place> operands;
+    operands.reserve(node.operands.size());
     for (const std::size_t operand : node.operands) operands.push_back(places_[operand]);
     std::ranges::sort(operands);
     std::pair<std::size_t, std::vector<Place>> best;
