@@ -37,7 +37,8 @@ include(cmake/Sanitizers.cmake)
 
 hetool_part(base FOLDERS base LINKS fmt::fmt spdlog::spdlog ICU::uc OpenSSL::Crypto TBB::tbb)
 hetool_part(kernels FOLDERS kernels LINKS hetool_base)
-hetool_part(plain FOLDERS os table csv circuit language LINKS hetool_base MPFR::mpfr GMP::gmpxx nlohmann_json::nlohmann_json)
+hetool_part(plain FOLDERS os table csv circuit language
+            LINKS hetool_base MPFR::mpfr GMP::gmpxx nlohmann_json::nlohmann_json PgQuery::pg_query)
 hetool_part(arithmetic FOLDERS rns ring rlwe security params schemes LINKS hetool_kernels hetool_plain)
 hetool_part(pipeline FOLDERS format schedule engine compile search drivers runtime LINKS hetool_arithmetic cereal::cereal)
 

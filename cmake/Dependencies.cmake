@@ -22,6 +22,12 @@ add_library(MPFR::mpfr INTERFACE IMPORTED)
 target_include_directories(MPFR::mpfr INTERFACE ${MPFR_INCLUDE_DIR})
 target_link_libraries(MPFR::mpfr INTERFACE ${MPFR_LIBRARY})
 
+find_path(PG_QUERY_INCLUDE_DIR pg_query.h REQUIRED)
+find_library(PG_QUERY_LIBRARY pg_query REQUIRED)
+add_library(PgQuery::pg_query INTERFACE IMPORTED)
+target_include_directories(PgQuery::pg_query INTERFACE ${PG_QUERY_INCLUDE_DIR})
+target_link_libraries(PgQuery::pg_query INTERFACE ${PG_QUERY_LIBRARY})
+
 add_library(GMP::gmpxx INTERFACE IMPORTED)
 target_include_directories(GMP::gmpxx INTERFACE ${GMPXX_INCLUDE_DIR})
 target_link_libraries(GMP::gmpxx INTERFACE ${GMPXX_LIBRARY} ${GMP_LIBRARY})

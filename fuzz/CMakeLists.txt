@@ -1,4 +1,4 @@
-set(sources container.cpp csv.cpp netlists.cpp parameters.cpp program.cpp)
+set(sources container.cpp csv.cpp netlists.cpp parameters.cpp program.cpp sql.cpp)
 
 # Every build replays the kept inputs.
 if(HETOOL_TESTS)
@@ -38,6 +38,7 @@ hetool_fuzzer(container container.cpp hetool_pipeline)
 hetool_fuzzer(csv csv.cpp hetool_plain)
 hetool_fuzzer(parameters parameters.cpp hetool_pipeline)
 hetool_fuzzer(program program.cpp hetool_pipeline)
+hetool_fuzzer(sql sql.cpp hetool_plain)
 
 # Only the parts that read input steer the search. Arithmetic would drown it in edges, and slow it down.
 foreach(part base plain pipeline)

@@ -14,14 +14,15 @@ using namespace hetool::fuzz;
 
 constexpr std::size_t kMostInputBytes = std::size_t{1} << 20;
 
-constexpr std::array<std::pair<const char*, void (*)(std::string_view)>, 7> kTargets{
+constexpr std::array<std::pair<const char*, void (*)(std::string_view)>, 8> kTargets{
     {{"aiger", check_aiger},
      {"blif", check_blif},
      {"bristol", check_bristol},
      {"container", check_container},
      {"csv", check_csv},
      {"parameters", check_parameters},
-     {"program", check_program}}};
+     {"program", check_program},
+     {"sql", check_sql}}};
 
 }  // namespace
 

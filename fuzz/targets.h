@@ -12,5 +12,6 @@ void check_container(std::string_view bytes);
 void check_csv(std::string_view bytes);
 void check_parameters(std::string_view bytes);
 void check_program(std::string_view bytes);
+void check_sql(std::string_view bytes);
 
 }  // namespace hetool::fuzz

@@ -13,14 +13,6 @@ readonly tidy_build=$HETOOL_BUILD_DIR/tidy
 readonly tidy_commands=$tidy_build/commands
 readonly requirements=$HETOOL_ROOT/scripts/lint-requirements.txt
 
-install_python_linters() {
-  # The copy is made last, so an interrupted installation starts again.
-  if cmp -s "$requirements" "$venv/requirements.txt"; then return; fi
-  python3 -m venv --clear "$venv"
-  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check -r "$requirements"
-  cp "$requirements" "$venv/requirements.txt"
-}
-
 # Version 22 skips the system's headers, which halves the time. Where conda-forge is out of reach, the system's
 # own version serves.
 install_clang_tidy() {
@@ -48,8 +40,8 @@ on_tracked() {
 }
 
 lint_quick() {
-  install_packages git clang-format shellcheck python3 python3-venv
-  install_python_linters
+  install_packages git clang-format shellcheck
+  install_python_packages "$venv" "$requirements"
   local failed=()
   on_tracked '*.cpp' '*.h' -- clang-format --dry-run -Werror
   on_tracked '*.sh' .ci/run -- shellcheck --external-sources

@@ -81,7 +81,7 @@ else()
 endif()
 
 # The longest start first, so that none runs on alone at the end.
-set_tests_properties(runtime cli_golden cli_transcipher PROPERTIES COST 100)
+set_tests_properties(runtime cli_golden cli_transcipher cli_sql_random PROPERTIES COST 100)
 
 # What scripts/sanitize.sh runs. These scripts use small rings, as a sanitized binary is a hundred times slower.
 if(HETOOL_SANITIZE STREQUAL "address")

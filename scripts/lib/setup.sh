@@ -13,7 +13,7 @@ HETOOL_BUILD_DIR=${HETOOL_BUILD_DIR:-$HETOOL_ROOT/build}
 [[ $HETOOL_BUILD_DIR == /* ]] || HETOOL_BUILD_DIR=$PWD/$HETOOL_BUILD_DIR
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache libcli11-dev nlohmann-json3-dev libcereal-dev libssl-dev
-  libspdlog-dev libfmt-dev libgmp-dev libmpfr-dev libtbb-dev libicu-dev python3 jq cmark-gfm)
+  libspdlog-dev libfmt-dev libgmp-dev libmpfr-dev libtbb-dev libicu-dev libpg-query-dev python3 jq cmark-gfm)
 
 note() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 
@@ -134,6 +134,22 @@ use_hetool() {
   path=$(type -P -- "$HETOOL") || die "$HETOOL is not an executable; correct HETOOL, or unset it to build"
   [[ $path == /* ]] || path=$PWD/$path
   export HETOOL=$path
+}
+
+# install_python_packages FOLDER REQUIREMENTS makes a virtual environment, unless it has just those already.
+install_python_packages() {
+  # The copy is made last, so an interrupted installation starts again.
+  if cmp -s "$2" "$1/requirements.txt"; then return; fi
+  install_packages python3 python3-venv
+  python3 -m venv --clear "$1"
+  "$1/bin/python" -m pip install --quiet --disable-pip-version-check -r "$2" >&2
+  cp "$2" "$1/requirements.txt"
+}
+
+# with_duckdb SCRIPT ARGUMENT...
+with_duckdb() {
+  install_python_packages "$HETOOL_BUILD_DIR/duckdb-venv" "$HETOOL_ROOT/tests/sql/requirements.txt"
+  "$HETOOL_BUILD_DIR/duckdb-venv/bin/python" -B "$@"
 }
 
 # Leaves the path of GNU time in gnu_time.

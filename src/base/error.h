@@ -14,6 +14,8 @@ enum class ExitCode {
   mismatch = 3,
   wrong_result = 4,
   too_weak = 5,
+  /// A job of several rounds has more to come. Nothing has gone wrong.
+  unfinished = 6,
 };
 
 /// A failure that the user can act on. The message names the place, what was expected and what was found;

@@ -90,6 +90,7 @@ void pair_rows(Binding& binding, std::set<std::size_t> used, const std::vector<S
   if (binding.segments.empty()) binding.segments = {binding.rows};
   for (std::size_t index = 0; index < sources.size(); ++index) {
     const Source& source = sources[index];
+    if (language::Finish::is_of_state(source.columns.at(0).spec.name)) continue;
     if (!used.contains(index))
       binding.notices.push_back(source.file + ": none of its columns is used");
     else if (binding.rows > 1 && source.pairs_with_every_row())
@@ -200,6 +201,8 @@ Bound bind(const Computation& computation, const std::vector<std::string>& kept,
                 "run the circuit that the table was made for");
   };
   Job job = make_job(computation, {find, {binding.rows, binding.rows}, modulus, numbers});
+  if (job.finish() != nullptr && !kept.empty())
+    throw Error(ExitCode::bad_input, "--keep: a query names all its columns", "add it after SELECT");
   if (job.summary_rows() > 0 && !kept.empty())
     throw Error(
         ExitCode::bad_input, "--keep: a column has a value for each row, but this program gives a summary",

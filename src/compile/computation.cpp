@@ -15,6 +15,26 @@
 #include "language/syntax/parser.h"
 
 namespace hetool::compile {
+namespace {
+
+bool accepts_coded(const ColumnType& declared, const ColumnType& found) {
+  if (found.nullable && !declared.nullable) return false;
+  const ColumnType wide = declared.without_missing();
+  const ColumnType narrow = found.without_missing();
+  const auto is_whole = [](const ColumnType& type) {
+    return type.is_integer() || type.kind == ColumnType::Kind::integer;
+  };
+  if (wide.is_real())
+    return (is_whole(narrow) || narrow.kind == ColumnType::Kind::decimal) &&
+           Interval::of(wide).holds(narrow.lowest.value()) &&
+           Interval::of(wide).holds(narrow.highest.value());
+  const bool is_alike = (is_whole(wide) && is_whole(narrow)) ||
+                        (wide.is_ranged() && wide.kind == narrow.kind && wide.places() == narrow.places());
+  return wide == narrow || (is_alike && Range::of_values(wide).holds(Range::of_values(narrow)));
+}
+
+}  // namespace
+
 BuiltinOptions parse_settings(const std::vector<std::string>& assignments) {
   BuiltinOptions settings;
   for (const std::string& assignment : assignments) {
@@ -125,7 +145,8 @@ bool accepts(const Computation& computation, const ColumnType& declared,
              const language::InputColumn& column) {
   const ColumnType& found = column.spec.type;
   if (circuit_of(computation) != nullptr)
-    return declared.bits == found.bits && !found.is_fraction() && !found.is_real();
+    return declared.bits == found.bits && !found.is_fraction() && !found.is_real() && !found.is_coded();
+  if (declared.is_coded() || found.is_coded()) return accepts_coded(declared, found);
   const Range range = column.encrypted ? column.encoding.range(found) : Range::of(found);
   if (declared.is_real())
     return found.is_number() &&

@@ -50,6 +50,10 @@ struct Job {
   /// yet.
   [[nodiscard]] std::vector<language::InputColumn> outputs() const;
   [[nodiscard]] std::size_t summary_rows() const { return analysis ? analysis->summary_rows : 0; }
+  /// Null unless `decrypt` has to finish it.
+  [[nodiscard]] const language::Finish* finish() const {
+    return analysis && analysis->finish ? &*analysis->finish : nullptr;
+  }
   [[nodiscard]] bool has_reals() const { return analysis && analysis->has_reals(); }
 };
 

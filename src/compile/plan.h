@@ -41,6 +41,8 @@ struct Demands {
   std::optional<Precision> precision;
   /// It will run even if it has problems, and so has to be as quiet as it can be.
   bool runs_anyway = false;
+  /// Nothing but `decrypt` will read the result, so it need keep no budget.
+  bool is_final = false;
 };
 
 /// For each input of a job: its ciphertexts, or null if it is public or uploaded.
@@ -77,6 +79,8 @@ struct Plan {
   std::optional<std::string> problem_with_splitting;
   /// The most primes of a rotation key that any step uses.
   std::size_t rotation_primes = 0;
+  /// As in format::Primes.
+  std::uint8_t plain_primes = 0;
 
   /// These two need the gates, and a plan runs once.
   std::function<Reads()> reads;

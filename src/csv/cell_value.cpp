@@ -7,8 +7,11 @@
 
 #include "base/decimal.h"
 #include "base/secret.h"
+#include "base/utf8.h"
+#include "csv/coded_cells.h"
 #include "csv/column_names.h"
 #include "csv/real_cells.h"
+#include "csv/text_decoder.h"
 #include "table/numbers/range.h"
 
 namespace hetool::csv {
@@ -230,11 +233,27 @@ Outcome parse_bool(std::string_view cell, std::span<Word> value) {
 Outcome parse_word(std::string_view cell, const ColumnType& type, std::span<Word> value) {
   std::optional<std::size_t> position = type.find_word(cell);
   if (!position) position = type.find_word(without_text_guard(cell));
+  if (!position && is_utf8(cell)) position = type.find_word(view_of(to_nfc(cell)));
   value[0] = position.value_or(0);
   if (position) return std::nullopt;
   return CellProblem{
       fmt::format("expected one of the words of its enum ({}), found another", short_list(type.words)),
       "correct the cell, or add its word to the enum"};
+}
+
+Outcome parse_nullable(std::string_view cell, const ColumnType& type, std::span<Word> value,
+                       DateOrder order) {
+  std::ranges::fill(value, 0);
+  if (is_missing(cell, type)) return std::nullopt;
+  // The words of an enumeration are not copied for each cell.
+  const ColumnType plain{type.kind, type.bits - 1, 0, {}, type.lowest, type.highest};
+  if (Outcome problem = type.words.empty() ? parse_cell(cell, plain, value.first(value_words(plain)), order)
+                                           : parse_word(cell, type, value))
+    return problem;
+  if (plain.is_signed()) value[(plain.bits - 1) / 64] ^= Word{1} << (plain.bits - 1) % 64;
+  mpn_lshift(value.data(), value.data(), static_cast<mp_size_t>(value.size()), 1);
+  value[0] |= 1;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -255,9 +274,12 @@ void negate(std::span<Word> value, std::size_t bits) {
   if (bits % 64 != 0) value.back() &= (Word{1} << bits % 64) - 1;
 }
 
-Outcome parse_cell(std::string_view cell, const ColumnType& type, std::span<Word> value) {
+Outcome parse_cell(std::string_view cell, const ColumnType& type, std::span<Word> value, DateOrder order) {
+  if (type.nullable) return parse_nullable(cell, type, value, order);
   if (type.kind == Kind::enumeration) return parse_word(cell, type, value);
+  if (type.kind == Kind::text) return parse_text(cell, type, value);
   cell = without_text_guard(cell);
+  if (type.is_ranged()) return parse_ranged(cell, type, order, value);
   if (type.kind == Kind::hex) return parse_hex(cell, type, value);
   if (type.kind == Kind::boolean) return parse_bool(cell, value);
   if (std::string_view digits = cell; type.kind == Kind::unsigned_integer && take_hex_prefix(digits))
@@ -268,12 +290,20 @@ Outcome parse_cell(std::string_view cell, const ColumnType& type, std::span<Word
 bool is_value_of(std::string_view cell, const ColumnType& type) {
   if (type.is_real()) return parse_any_real(cell).has_value();
   SecretVector<Word> value(value_words(type));
-  return !parse_cell(cell, type, value);
+  // Any title is a text, and a date of unclear order is still a date.
+  return type.kind != Kind::text &&
+         (!parse_cell(cell, type, value, DateOrder::day_first) ||
+          (type.kind == Kind::date && !parse_cell(cell, type, value, DateOrder::month_first)));
 }
 
 bool is_missing(std::string_view cell) {
   return std::ranges::any_of(kMissingMarkers,
                              [cell](std::string_view marker) { return names_match(cell, marker); });
+}
+
+bool is_missing(std::string_view cell, const ColumnType& type) {
+  if (type.kind == Kind::text) return type.nullable ? is_missing_text(cell) : cell.empty();
+  return is_missing(cell) && !type.find_word(cell);
 }
 
 bool resembles_value(std::string_view cell) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/word.h"
+#include "csv/date_cells.h"
 #include "table/column.h"
 
 namespace hetool::csv {
@@ -34,12 +35,15 @@ struct CellProblem {
 /// Not for reals. Reads a trimmed cell into `value`: `value_words(type)` words, lowest first, zero above the
 /// type's bits.
 [[nodiscard]] std::optional<CellProblem> parse_cell(std::string_view cell, const ColumnType& type,
-                                                    std::span<Word> value);
+                                                    std::span<Word> value,
+                                                    DateOrder order = DateOrder::unstated);
 
 [[nodiscard]] bool is_value_of(std::string_view cell, const ColumnType& type);
 
 /// Whether the cell is empty or holds a marker such as `NA`.
 [[nodiscard]] bool is_missing(std::string_view cell);
+/// The same, unless that is a value of the type.
+[[nodiscard]] bool is_missing(std::string_view cell, const ColumnType& type);
 
 /// Whether the cell resembles a value of any type, even a damaged one, rather than a name.
 [[nodiscard]] bool resembles_value(std::string_view cell);

@@ -12,17 +12,21 @@ namespace {
 
 constexpr std::size_t kListedItems = 8;
 
+}  // namespace
+
 // Looking past apostrophes gives a name such as '=a one more, so that it reads back unchanged.
 bool needs_guard(std::string_view name) {
   const std::size_t first = name.find_first_not_of("' \t\r\n");
   return first != std::string_view::npos && name.find_first_of("=+-@") == first;
 }
 
-}  // namespace
+bool needs_quotes(std::string_view text) {
+  return text.find_first_of(",;|\t\"\r\n") != std::string_view::npos || text.starts_with(' ') ||
+         text.ends_with(' ') || starts_with_signature(text);
+}
 
 std::string cell_of(std::string_view name) {
-  const bool quoted = name.find_first_of(",;|\t\"\r\n") != std::string_view::npos || name.starts_with(' ') ||
-                      name.ends_with(' ') || starts_with_signature(name);
+  const bool quoted = needs_quotes(name);
   std::string cell;
   if (quoted) cell += '"';
   if (needs_guard(name)) cell += '\'';

@@ -9,6 +9,10 @@
 
 namespace hetool::csv {
 
+/// Whether a spreadsheet would run it as a formula; and whether it would fall apart, or lose its ends.
+[[nodiscard]] bool needs_guard(std::string_view name);
+[[nodiscard]] bool needs_quotes(std::string_view text);
+
 /// A name, or the word of an enum, as it goes into a cell: behind an apostrophe if a spreadsheet would run it
 /// as a formula, and in quotes if it holds a separator.
 [[nodiscard]] std::string cell_of(std::string_view name);

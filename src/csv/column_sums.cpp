@@ -43,6 +43,11 @@ long double approximately(const Decimal& number) {
          (is_tabled ? powers[-number.exponent] : std::pow(10.0L, number.exponent));
 }
 
+bool has_sum(const ColumnType& type) {
+  return type.kind <= ColumnType::Kind::signed_integer || type.is_real() ||
+         type.kind == ColumnType::Kind::integer || type.kind == ColumnType::Kind::decimal;
+}
+
 }  // namespace
 
 bool has_total_label(const Record& record, const std::vector<UsedColumn>& used) {
@@ -63,8 +68,17 @@ void ColumnSums::Sum::add(long double value) {
 
 void ColumnSums::add(std::size_t column, std::span<const Word> value) {
   const ColumnType& type = (*used_)[column].spec.type;
-  if (!type.is_number() || value.size() > 2) return;
+  if (!has_sum(type) || value.size() > 2) return;
   const DoubleWord cell = (value.size() == 2 ? DoubleWord{value[1]} << 64 : 0) | value[0];
+  if (type.is_coded()) {
+    const SignedDoubleWord lowest = type.kind == ColumnType::Kind::signed_integer
+                                        ? -(SignedDoubleWord{1} << (type.bits - 2))
+                                        : type.lowest.digits;
+    if (!type.nullable || cell != 0)
+      sums_[column].add(approximately(
+          {lowest + static_cast<SignedDoubleWord>(cell >> (type.nullable ? 1 : 0)), type.lowest.exponent}));
+    return;
+  }
   const std::size_t spare_bits = 128 - type.bits;
   sums_[column].add(type.is_real()     ? approximately(Decimal::unpack(cell))
                     : type.is_signed() ? static_cast<long double>(
@@ -85,7 +99,7 @@ ColumnSums::Match ColumnSums::match(const Record& record) const {
   for (std::size_t column = 0; column < sums_.size(); ++column) {
     const UsedColumn& used = (*used_)[column];
     const std::optional<Decimal> number = parse_any_real(record[used.index]);
-    if (!used.spec.type.is_number() || !number) continue;
+    if (!has_sum(used.spec.type) || !number) continue;
     const Sum& sum = sums_[column];
     // Cells with decimals may all be rounded, as the total is. A spreadsheet keeps 15 digits.
     const long double rounding =

@@ -26,6 +26,8 @@ int rung_from(const Real& value) {
   return number;
 }
 
+}  // namespace
+
 ColumnType on_ladder(const Interval& values) {
   if (values.magnitude() == 0) return ColumnType::real({0}, {1});
   int low = -rung_from(-values.lowest);
@@ -34,8 +36,6 @@ ColumnType on_ladder(const Interval& values) {
   if (low == high) ++high;
   return ColumnType::real(rung(low), rung(high));
 }
-
-}  // namespace
 
 void RangeFitter::observe(const Table& block) {
   SecretVector<Word> cells;

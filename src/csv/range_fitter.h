@@ -10,6 +10,9 @@
 
 namespace hetool::csv {
 
+/// The narrowest range of reals that holds these, and whose ends are on the ladder.
+[[nodiscard]] ColumnType on_ladder(const Interval& values);
+
 /// Finds ranges for the columns that have been read with `ColumnType::unfitted`. Those of one name share one.
 ///
 /// A range is public. So its ends come from a fixed ladder: 0, and 1, 2 or 5 times a power of ten. And it

@@ -71,17 +71,8 @@ std::optional<CellProblem> RealCells::parse(std::string_view cell, const ColumnT
                                             const Interval& range, std::size_t line, std::span<Word> value) {
   const std::optional<Decimal> number = parse_any_real(cell);
   if (!number) return not_a_number(cell);
+  if (std::optional<CellProblem> problem = check_mark(cell, line)) return problem;
   cell = without_text_guard(cell);
-  if (const std::size_t at = cell.find_first_of(kMarks); at != std::string_view::npos) {
-    if (!seen_) first_line_ = line;
-    const char mark = seen_.emplace(stated_.value_or(seen_.value_or(cell[at])));
-    if (cell[at] != mark)
-      return CellProblem{
-          fmt::format("expected a decimal {}, as {}, found a {}", name_of(mark),
-                      stated_ ? "--decimal says" : fmt::format("on line {}", first_line_), name_of(cell[at])),
-          "write all numbers with one decimal mark, and without thousands separators"};
-    is_certain_ = is_certain_ || !may_part_thousands(cell, at);
-  }
   static const Real largest_fitted = kLargestFitted.value();
   if (type.is_unfitted() ? abs(number->value()) > largest_fitted : !range.holds(number->value()))
     return CellProblem{
@@ -93,6 +84,21 @@ std::optional<CellProblem> RealCells::parse(std::string_view cell, const ColumnT
   const DoubleWord packed = number->pack();
   value[0] = static_cast<Word>(packed);
   value[1] = static_cast<Word>(packed >> 64);
+  return std::nullopt;
+}
+
+std::optional<CellProblem> RealCells::check_mark(std::string_view cell, std::size_t line) {
+  cell = without_text_guard(cell);
+  if (const std::size_t at = cell.find_first_of(kMarks); at != std::string_view::npos) {
+    if (!seen_) first_line_ = line;
+    const char mark = seen_.emplace(stated_.value_or(seen_.value_or(cell[at])));
+    if (cell[at] != mark)
+      return CellProblem{
+          fmt::format("expected a decimal {}, as {}, found a {}", name_of(mark),
+                      stated_ ? "--decimal says" : fmt::format("on line {}", first_line_), name_of(cell[at])),
+          "write all numbers with one decimal mark, and without thousands separators"};
+    is_certain_ = is_certain_ || !may_part_thousands(cell, at);
+  }
   return std::nullopt;
 }
 

@@ -22,6 +22,9 @@ class RealCells {
                                                  const Interval& range, std::size_t line,
                                                  std::span<Word> value);
 
+  /// For any number that may have decimals: refuses a mark that is not the table's.
+  [[nodiscard]] std::optional<CellProblem> check_mark(std::string_view cell, std::size_t line);
+
   /// Whether a mark so far may have parted thousands, or none has come yet.
   [[nodiscard]] bool wants_evidence() const { return !stated_ && !is_certain_; }
   /// A cell that is not read as a real may still show the table's decimal mark.

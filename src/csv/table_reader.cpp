@@ -66,7 +66,8 @@ class TableBuilder {
         groups_(selection_.used.size()) {
     for (const UsedColumn& used : selection_.used) {
       ranges_.push_back(used.spec.type.is_real() ? Interval::of(used.spec.type) : Interval{});
-      has_reals_ = has_reals_ || used.spec.type.is_real();
+      has_reals_ = has_reals_ || used.spec.type.is_real() || used.spec.type.kind == ColumnType::Kind::decimal;
+      all_may_be_missing_ = all_may_be_missing_ && used.spec.type.nullable;
     }
     start_block();
   }
@@ -122,6 +123,10 @@ class TableBuilder {
   }
 
   void add_data(const Record& record) {
+    if (all_may_be_missing_)
+      for (std::size_t rows = std::exchange(blank_lines_, 0) + std::exchange(empty_rows_, 0); rows > 0;
+           --rows)
+        add_values(Record(layout_.separator));
     if (blank_lines_ > 0)
       drop_rows(std::exchange(blank_lines_, 0), first_blank_line_, selection_.used.front(), "a blank line");
     follows_empty_row_ = empty_rows_ > 0;
@@ -130,7 +135,10 @@ class TableBuilder {
       for (std::size_t index = 0; index < record.width(); ++index)
         real_cells_.observe(record[index], record.line());
     for (const UsedColumn& used : selection_.used) {
-      if (!is_missing(record[used.index]) || used.spec.type.find_word(record[used.index])) continue;
+      if (used.spec.type.nullable && used.index >= record.cell_count() && record.width() > 0)
+        throw cell_error(record.line(), used, "the row ends before this column, so it may be cut short",
+                         "give a missing value an empty cell, or write NA");
+      if (used.spec.type.nullable || !is_missing(record[used.index], used.spec.type)) continue;
       drop_rows(1, record.line(), used,
                 record[used.index].empty() ? "an empty cell"
                                            : fmt::format("a missing value ({})", record[used.index]));
@@ -160,9 +168,7 @@ class TableBuilder {
       group.resize(group.size() + words);
       const std::string_view cell = record[used.index];
       const std::span<Word> value = std::span(group).last(words);
-      if (auto problem = used.spec.type.is_real()
-                             ? real_cells_.parse(cell, used.spec.type, ranges_[column], record.line(), value)
-                             : parse_cell(cell, used.spec.type, value)) {
+      if (auto problem = parse(cell, column, record.line(), value)) {
         if (has_bad_bytes(cell))
           throw cell_error(record.line(), used,
                            "expected a value, found bytes that are no text in this encoding", kEncodingHint);
@@ -177,6 +183,16 @@ class TableBuilder {
       if (!record[index].empty()) unnamed_with_values_.insert(index);
     ++rows_;
     if (++table_.rows % kGroupRows == 0) flush_groups();
+  }
+
+  [[nodiscard]] std::optional<CellProblem> parse(std::string_view cell, std::size_t column, std::size_t line,
+                                                 std::span<Word> value) {
+    const ColumnType& type = selection_.used[column].spec.type;
+    if (type.is_real()) return real_cells_.parse(cell, type, ranges_[column], line, value);
+    if (std::optional<CellProblem> problem = parse_cell(cell, type, value, options_.date_order))
+      return problem;
+    return type.kind == ColumnType::Kind::decimal && !is_missing(cell) ? real_cells_.check_mark(cell, line)
+                                                                       : std::nullopt;
   }
 
   [[nodiscard]] std::string widening_hint(const ColumnSpec& spec, const ColumnType& wider) const {
@@ -200,7 +216,8 @@ class TableBuilder {
     if (!options_.skip_missing)
       throw cell_error(
           line, used, fmt::format("expected a value of type {}, found {}", used.spec.type.to_string(), found),
-          "fill in the value or remove the line; --skip-missing drops all such rows");
+          "fill in the value or remove the line; --skip-missing drops all such rows, and a type TYPE? keeps "
+          "them");
     dropped_rows_ += count;
   }
 
@@ -259,6 +276,8 @@ class TableBuilder {
   const std::function<void(Table)>& take_;
   RealCells real_cells_{options_.decimal_mark, layout_.separator};
   bool has_reals_ = false;
+  /// A row with no value is then a row, if another follows it.
+  bool all_may_be_missing_ = true;
   ExtraCells extra_cells_{selection_, layout_.separator};
   ColumnSums sums_{selection_.used};
   /// A row of totals waits here, until it shows whether it is the last.

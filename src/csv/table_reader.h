@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "csv/date_cells.h"
 #include "table/table.h"
 
 namespace hetool::csv {
@@ -33,6 +34,7 @@ struct TableOptions {
   bool takes_numbers = false;
   /// The types of `expected` are those of parameters, so a hint can say how to change one.
   bool declared_in_parameters = false;
+  DateOrder date_order = DateOrder::unstated;
 
   [[nodiscard]] bool has_header() const { return header_line != std::size_t{0}; }
   /// The names of the circuit's inputs, typed or not.

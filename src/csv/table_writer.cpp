@@ -1,5 +1,7 @@
 #include "csv/table_writer.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
@@ -10,8 +12,10 @@
 #include "base/error.h"
 #include "csv/bit_slicing.h"
 #include "csv/cell_value.h"
+#include "csv/coded_cells.h"
 #include "csv/column_names.h"
 #include "csv/text_decoder.h"
+#include "table/dates.h"
 
 namespace hetool::csv {
 namespace {
@@ -24,6 +28,7 @@ struct RowFormat {
   std::string_view after_row;
   std::string_view between_rows;
   std::string (*spell_word)(std::string_view) = nullptr;
+  void (*append_text)(SecretText&, std::string_view, bool may_be_missing) = nullptr;
 };
 
 void append_hex(SecretText& text, std::span<const Word> value, std::size_t digits) {
@@ -85,9 +90,28 @@ void append_fraction(SecretText& text, std::span<const Word> value) {
   append(text, view_of(digits));
 }
 
-/// `words` are those of an enumeration, as they are written.
+void append_ranged(SecretText& text, std::span<const Word> value, const ColumnType& type) {
+  const SignedDoubleWord digits =
+      type.lowest.digits +
+      static_cast<SignedDoubleWord>((value.size() > 1 ? DoubleWord{value[1]} << 64 : 0) | value[0]);
+  if (type.kind == ColumnType::Kind::date) return append(text, iso_date(static_cast<long>(digits)));
+  fmt::format_to(std::back_inserter(text), "{}{:0{}}", digits < 0 ? "-" : "", digits < 0 ? -digits : digits,
+                 type.places() + 1);
+  if (type.places() > 0) text.insert(text.end() - static_cast<std::ptrdiff_t>(type.places()), '.');
+}
+
+void append_csv_text(SecretText& text, std::string_view value, bool may_be_missing) {
+  const bool quoted = value.empty() || needs_quotes(value);
+  if (quoted) text.push_back('"');
+  if (text_needs_guard(value, may_be_missing)) text.push_back('\'');
+  for (const char letter : value) text.insert(text.end(), letter == '"' ? 2 : 1, letter);
+  if (quoted) text.push_back('"');
+}
+
+/// `words` are those of an enumeration, as they are written. `type` has no missing values.
 void append_value(SecretText& text, std::span<Word> value, const ColumnType& type,
                   const std::vector<std::string>& words) {
+  if (type.is_ranged()) return append_ranged(text, value, type);
   if (type.kind == ColumnType::Kind::hex) return append_hex(text, value, hex_digits(type));
   if (type.is_real()) {
     Decimal::Text room;
@@ -102,6 +126,23 @@ void append_value(SecretText& text, std::span<Word> value, const ColumnType& typ
     negate(value, type.bits);
   }
   append_decimal(text, value);
+}
+
+/// A cell of a column whose type is `plain` but for missing values. It uses up `value`.
+void append_cell(SecretText& text, std::span<Word> value, const ColumnType& plain, bool nullable,
+                 const std::vector<std::string>& words, const RowFormat& format) {
+  if (nullable) {
+    if (mpn_rshift(value.data(), value.data(), static_cast<mp_size_t>(value.size()), 1) == 0)
+      return append(text, "NA");
+    value = value.first(value_words(plain));
+    if (plain.is_signed()) value.back() ^= Word{1} << (plain.bits - 1) % 64;
+  }
+  if (plain.kind != ColumnType::Kind::text) return append_value(text, value, plain, words);
+  SecretText bytes;
+  for (std::size_t byte = plain.text_bytes(); byte-- > 0;)
+    if (const auto letter = static_cast<char>(value[byte / 8] >> 8 * (byte % 8)); letter != '\0')
+      bytes.push_back(letter);
+  format.append_text(text, view_of(bytes), nullable);
 }
 
 void ensure_complete(const Table& table) {
@@ -119,6 +160,9 @@ void write_rows(const Table& table, const RowFormat& format, const TextSink& sin
   for (std::size_t index = 0; index < groups.size(); ++index)
     for (const std::string& word : table.columns[index].spec.type.words)
       spelled[index].push_back(format.spell_word(word));
+  std::vector<ColumnType> types;
+  types.reserve(groups.size());
+  for (const Column& column : table.columns) types.push_back(column.spec.type.without_missing());
   SecretText text;
   for (std::size_t row = 0; row < table.rows; ++row) {
     if (row > 0) append(text, format.between_rows);
@@ -127,8 +171,8 @@ void write_rows(const Table& table, const RowFormat& format, const TextSink& sin
       if (row % kGroupRows == 0) extract_group(column, row / kGroupRows, groups[index]);
       const std::size_t words = value_words(column.spec.type);
       append(text, format.before_value[index]);
-      append_value(text, std::span(groups[index]).subspan(row % kGroupRows * words, words), column.spec.type,
-                   spelled[index]);
+      append_cell(text, std::span(groups[index]).subspan(row % kGroupRows * words, words), types[index],
+                  column.spec.type.nullable, spelled[index], format);
     }
     append(text, format.after_row);
     if (text.size() >= kFlushBytes || row + 1 == table.rows) {
@@ -147,28 +191,30 @@ std::string json_text(std::string_view text) {
 
 }  // namespace
 
-void write_csv(const Table& table, const TextSink& sink) {
-  ensure_complete(table);
-  RowFormat format{{}, "\n", "", cell_of};
+void TablePrinter::add(const Table& rows) {
+  ensure_complete(rows);
+  const auto append_json_text = [](SecretText& text, std::string_view value, bool /*may_be_missing*/) {
+    append(text, json_text(value));
+  };
+  RowFormat format = is_json_ ? RowFormat{{}, "\"}", ",", json_text, append_json_text}
+                              : RowFormat{{}, "\n", "", cell_of, append_csv_text};
   std::string header;
-  for (const Column& column : table.columns) {
-    format.before_value.emplace_back(format.before_value.empty() ? "" : ",");
-    header += format.before_value.back() + cell_of(column.spec.name);
+  for (const Column& column : rows.columns) {
+    const bool is_first = format.before_value.empty();
+    header += (is_first ? "" : ",") + cell_of(column.spec.name);
+    format.before_value.push_back(is_json_ ? (is_first ? "\n  {\"" : "\", \"") + json_text(column.spec.name) +
+                                                 "\": \""
+                                  : is_first ? ""
+                                             : ",");
   }
-  sink(header + "\n");
-  write_rows(table, format, sink);
+  if (!std::exchange(has_begun_, true)) sink_(is_json_ ? "[" : header + "\n");
+  if (rows.rows > 0 && std::exchange(has_rows_, true)) sink_(format.between_rows);
+  write_rows(rows, format, sink_);
 }
 
-void write_json_rows(const Table& table, const TextSink& sink) {
-  ensure_complete(table);
-  RowFormat format{{}, "\"}", ",", json_text};
-  for (const Column& column : table.columns) {
-    const char* opening = format.before_value.empty() ? "\n  {\"" : "\", \"";
-    format.before_value.push_back(opening + json_text(column.spec.name) + "\": \"");
-  }
-  sink("[");
-  write_rows(table, format, sink);
-  sink("\n]\n");
+void TablePrinter::finish(const Table& last_rows) {
+  add(last_rows);
+  if (is_json_) sink_("\n]\n");
 }
 
 }  // namespace hetool::csv

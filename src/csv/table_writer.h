@@ -10,10 +10,25 @@ namespace hetool::csv {
 /// Takes text piece by piece.
 using TextSink = std::function<void(std::string_view)>;
 
-/// A header line, commas and LF.
-void write_csv(const Table& table, const TextSink& sink);
+/// Prints a table whose rows may come in several parts. CSV has a header line, commas and LF. JSON is an
+/// array with one object a row, and every value is a string.
+class TablePrinter {
+ public:
+  TablePrinter(TextSink sink, bool is_json) : sink_(std::move(sink)), is_json_(is_json) {}
 
-/// An array with one object a row; every value is a string.
-void write_json_rows(const Table& table, const TextSink& sink);
+  void add(const Table& rows);
+  void finish(const Table& last_rows);
+
+ private:
+  TextSink sink_;
+  bool is_json_;
+  bool has_begun_ = false;
+  bool has_rows_ = false;
+};
+
+inline void write_csv(const Table& table, const TextSink& sink) { TablePrinter(sink, false).finish(table); }
+inline void write_json_rows(const Table& table, const TextSink& sink) {
+  TablePrinter(sink, true).finish(table);
+}
 
 }  // namespace hetool::csv

@@ -19,7 +19,36 @@ namespace hetool::drivers {
 
 /// Puts the rows of a table into ciphertexts. Threads may share it.
 using Encoder = std::function<void(rlwe::Ciphertext& zero, const ClearInput& batch, const Encoding& encoding,
-                                   std::size_t wire, std::size_t plain_prime)>;
+                                   std::size_t wire, std::size_t plain_prime, format::Lane lane)>;
+
+/// Some rows of a batch, on their way to the slots of another from `target` on. They lie within one half of
+/// each.
+struct Piece {
+  const format::ContainerReader* table = nullptr;
+  /// For each column of the result, its position in the table.
+  const std::vector<std::size_t>* columns = nullptr;
+  std::size_t batch = 0;
+  std::size_t first = 0;
+  std::size_t rows = 0;
+  std::size_t target = 0;
+  /// Other slots of its batch may not be zero.
+  bool needs_mask = false;
+};
+
+/// Makes one batch from pieces of others, with zeros in all other slots. Threads may share it.
+class Gatherer {
+ public:
+  Gatherer() = default;
+  Gatherer(const Gatherer&) = delete;
+  Gatherer& operator=(const Gatherer&) = delete;
+  virtual ~Gatherer() = default;
+
+  /// Its noise, where `stack` holds for that column of every piece.
+  [[nodiscard]] virtual StoredColumn describe(const std::vector<Piece>& pieces, std::size_t column,
+                                              const StoredColumn& stack) const = 0;
+  [[nodiscard]] virtual std::vector<rlwe::Ciphertext> gather(
+      const std::vector<Piece>& pieces, std::span<const format::ColumnWire> wires) const = 0;
+};
 
 /// Opens the ciphertexts of one table. Threads may share it.
 class Decoder {
@@ -106,6 +135,16 @@ class Scheme {
   /// Takes a ciphertext of either to the shape of their stack.
   virtual void restack(const rns::Arithmetic& arithmetic, const Parameters& parameters,
                        const StoredColumn& stack, rlwe::Ciphertext& ciphertext) const = 0;
+
+  /// A scheme whose keys can move slots has these two. The first adds the noise of unfolding.
+  [[nodiscard]] virtual StoredColumn folded(const Parameters& /*parameters*/, StoredColumn column,
+                                            std::size_t /*fold*/) const {
+    return column;
+  }
+  [[nodiscard]] virtual std::unique_ptr<Gatherer> gatherer(const ring::Ring& /*ring*/,
+                                                           const format::ContainerReader& /*key*/) const {
+    return nullptr;
+  }
 };
 
 /// The least that any column's bound leaves.

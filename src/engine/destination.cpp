@@ -71,7 +71,7 @@ Destination::Destination(os::OutputFile& output, format::Header header, std::siz
     return;
   }
 
-  const bool has_stops = batches_.size() * header_.parameters.plain_primes() > 1 || sections.size() > 2;
+  const bool has_stops = batches_.size() * header_.plain_primes() > 1 || sections.size() > 2;
   const std::string sealed = format::seal(header_);
   const bool is_partial =
       has_stops && may_use_partial(output, sealed, resumes_) && output.open_partial(resumes_);

@@ -36,9 +36,11 @@ struct Feed {
 
   /// A table of one row is read again for each batch: keeping it would cost more memory than reading costs
   /// time.
+  [[nodiscard]] std::size_t batch_for(std::size_t batch) const {
+    return file->header().rows() == 1 ? 0 : batch;
+  }
   [[nodiscard]] rlwe::Ciphertext read(std::size_t batch, std::size_t wire, std::size_t plain_prime) const {
-    return file->read_ciphertext(
-        file->layout().position(file->header().rows() == 1 ? 0 : batch, column, wire, plain_prime));
+    return file->read_ciphertext(file->layout().position(batch_for(batch), column, wire, plain_prime));
   }
 };
 

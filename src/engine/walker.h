@@ -26,7 +26,7 @@ class Walker {
     for (const schedule::Section& section : sections)
       for (std::size_t step = section.first; step < section.last; ++step)
         total_cost_ += run_.forecast.step_costs[step] *
-                       static_cast<double>(runs_of(section) * run.parameters().plain_primes());
+                       static_cast<double>(runs_of(section) * run.destination.header().plain_primes());
   }
 
   /// Call it once for each plaintext prime. `make_batch` takes a section and the index of a batch, and gives

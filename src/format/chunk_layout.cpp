@@ -1,6 +1,7 @@
 #include "format/chunk_layout.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/random.h"
 #include "circuit/ciphers/transcipher.h"
@@ -9,7 +10,7 @@
 namespace hetool::format {
 
 ChunkLayout::ChunkLayout(const Header& header)
-    : plain_primes_(has_rows(header.kind) ? header.parameters.plain_primes() : 1) {
+    : plain_primes_(has_rows(header.kind) && !header.primes.are_shared ? header.plain_primes() : 1) {
   const Parameters& parameters = header.parameters;
   const KeyLayout& keys = parameters.keys();
   const std::size_t dimension = parameters.shape().length();
@@ -41,6 +42,8 @@ ChunkLayout::ChunkLayout(const Header& header)
         key_starts_[key] = chunks_per_batch_;
         if (key.kind == KeyPurpose::Kind::rotation)
           add_ciphertexts({keys.rotation_basis, 2, true}, keys.rotation_rows.size());
+        else if (key.kind == KeyPurpose::Kind::move)
+          add_ciphertexts(key_row, keys.move_rows.size());
         else if (key.kind == KeyPurpose::Kind::uploads)
           add_ciphertexts({keys.chain, keys.parts, keys.parts > 1}, transcipher::kKeyBits);
         else
@@ -56,6 +59,7 @@ ChunkLayout::ChunkLayout(const Header& header)
       for (const StoredColumn& column : header.columns)
         add_ciphertexts({column.limbs, column.parts, column.seeded},
                         parameters.ciphertexts(column) * plain_primes_);
+      if (!header.folded.empty()) add_folded(header);
       break;
   }
 }
@@ -66,21 +70,73 @@ void ChunkLayout::add_chunks(ChunkShape shape, std::uint64_t count, std::uint64_
   bytes_per_batch_ += count * (payload_bytes + kChunkOverheadBytes);
 }
 
+void ChunkLayout::add_folded(const Header& header) {
+  folded_wires_ = wires_by_name(header);
+  first_folded_.resize(header.columns.size());
+  for (std::size_t index = folded_wires_.size(); index-- > 0;)
+    first_folded_[folded_wires_[index].column] = index;
+  for (const std::uint64_t batch : header.folded) {
+    const std::size_t fold =
+        fold_for(header.parameters, header.row_layout.batch(batch).rows, folded_wires_.size());
+    folded_.push_back({batch, fold, start_of(batch) + divide_rounding_up(folded_wires_.size(), fold)});
+  }
+}
+
 std::uint64_t ChunkLayout::bytes() const {
-  return static_cast<std::uint64_t>(std::min(DoubleWord{bytes_per_batch_} * batches_, DoubleWord{1} << 62));
+  const DoubleWord all = folded_.empty() ? DoubleWord{bytes_per_batch_} * batches_
+                                         : DoubleWord{bytes_per_batch_ / chunks_per_batch_} * chunks();
+  return static_cast<std::uint64_t>(std::min(all, DoubleWord{1} << 62));
+}
+
+std::uint64_t ChunkLayout::start_of(std::size_t batch) const {
+  const auto next = std::ranges::lower_bound(folded_, batch, {}, &FoldedBatch::batch);
+  if (next == folded_.begin()) return batch * chunks_per_batch_;
+  return std::prev(next)->end + (batch - std::prev(next)->batch - 1) * chunks_per_batch_;
+}
+
+std::size_t ChunkLayout::fold_of(std::size_t batch) const {
+  const auto found = std::ranges::lower_bound(folded_, batch, {}, &FoldedBatch::batch);
+  return found != folded_.end() && found->batch == batch ? found->fold : 1;
+}
+
+std::uint64_t ChunkLayout::position(std::size_t batch, std::size_t column, std::size_t wire,
+                                    std::size_t plain_prime) const {
+  if (const std::size_t fold = fold_of(batch); fold > 1)
+    return start_of(batch) + (first_folded_.at(column) + wire) / fold;
+  return start_of(batch) + runs_.at(column).first_chunk + wire * plain_primes_ +
+         (plain_primes_ > 1 ? plain_prime : 0);
+}
+
+Lane ChunkLayout::lane(std::size_t batch, std::size_t column, std::size_t wire) const {
+  const std::size_t fold = fold_of(batch);
+  return {fold, fold > 1 ? (first_folded_.at(column) + wire) % fold : 0};
 }
 
 ChunkLayout::Place ChunkLayout::locate(std::uint64_t position) const {
   ensure(position < chunks(), "the file has such a chunk");
-  const std::uint64_t within = position % chunks_per_batch_;
+  const std::size_t batch =
+      *std::ranges::partition_point(std::views::iota(std::size_t{0}, batches_),
+                                    [&](std::size_t at) { return start_of(at + 1) <= position; });
+  const std::uint64_t within = position - start_of(batch);
   const std::size_t column =
       std::ranges::upper_bound(runs_, within, {}, &Run::first_chunk) - runs_.begin() - 1;
   const Run& run = runs_[column];
-  const std::size_t batch = position / chunks_per_batch_;
   const std::size_t plane = within - run.first_chunk;
-  const std::uint64_t offset =
-      batch * bytes_per_batch_ + run.first_byte + plane * (run.payload_bytes + kChunkOverheadBytes);
-  return {&run.shape, offset, run.payload_bytes, batch, column, plane / plain_primes_, plane % plain_primes_};
+  const std::uint64_t chunk_bytes = run.payload_bytes + kChunkOverheadBytes;
+  const std::uint64_t offset = folded_.empty()
+                                   ? batch * bytes_per_batch_ + run.first_byte + plane * chunk_bytes
+                                   : position * chunk_bytes;
+  const std::size_t fold = fold_of(batch);
+  const ColumnWire first =
+      fold > 1 ? folded_wires_[within * fold] : ColumnWire{column, plane / plain_primes_};
+  return {&run.shape, offset, run.payload_bytes, batch, first.column, first.wire, plane % plain_primes_};
+}
+
+std::vector<ColumnWire> ChunkLayout::wires_in(const Place& place) const {
+  const std::size_t fold = fold_of(place.batch);
+  if (fold == 1) return {{place.column, place.wire}};
+  const std::span rest = std::span(folded_wires_).subspan(first_folded_[place.column] + place.wire);
+  return {rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(std::min(fold, rest.size()))};
 }
 
 }  // namespace hetool::format

@@ -79,6 +79,24 @@ struct Origins {
   std::vector<Digest> rows_or_constants;
 };
 
+/// How a table's wires lie under the plaintext primes.
+struct Primes {
+  /// A result may need only the first few; 0 stands for all.
+  std::uint8_t count = 0;
+  /// One ciphertext, modulo the product of all, serves each.
+  bool are_shared = false;
+
+  bool operator==(const Primes&) const = default;
+};
+
+/// The place of a result or a state in a job of several rounds.
+struct Round {
+  /// Depends on the query and its tables.
+  Digest job{};
+  /// From 0. A state has that of the round that reads it.
+  std::uint64_t number = 0;
+};
+
 struct Header {
   FileKind kind;
   Parameters parameters;
@@ -99,7 +117,17 @@ struct Header {
   Counter counter;
   /// Set if a passphrase protects a secret key or an upload key.
   std::optional<KeyDerivation> protection;
+  Primes primes;
+  /// What `decrypt` has to compute from the columns, as language::Finish writes it; or empty.
+  std::string finish;
+  std::optional<Round> round;
+  /// The batches whose wires share ciphertexts, rising. See folding.h.
+  std::vector<std::uint64_t> folded;
 
+  /// Those that a table's values are known modulo.
+  [[nodiscard]] std::size_t plain_primes() const {
+    return primes.count > 0 ? primes.count : parameters.plain_primes();
+  }
   [[nodiscard]] std::uint64_t rows() const { return row_layout.rows(); }
   [[nodiscard]] std::size_t batches() const { return row_layout.batches(); }
   [[nodiscard]] std::size_t row_bits() const;

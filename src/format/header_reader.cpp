@@ -6,6 +6,7 @@
 #include <cereal/types/array.hpp>
 
 #include "base/utf8.h"
+#include "format/folding.h"
 #include "format/parameter_json.h"
 #include "table/table.h"
 
@@ -140,13 +141,37 @@ void HeaderReader::read_shard() {
         "a shard that no job has");
 }
 
+void HeaderReader::read_folded() {
+  const Parameters& parameters = header_.parameters;
+  header_.folded = list<std::vector<std::uint64_t>>(kMaxSegments);
+  check(std::ranges::all_of(header_.columns,
+                            [&](const StoredColumn& column) {
+                              return column.limbs == parameters.chain() && column.parts == 2 &&
+                                     column.seeded == header_.columns[0].seeded;
+                            }) &&
+            header_.finish.empty() && (header_.primes.are_shared || parameters.plain_primes() == 1),
+        "folded columns that are not fresh");
+  const std::size_t wires = wires_by_name(header_).size();
+  std::uint64_t next = 0;
+  for (const std::uint64_t batch : header_.folded)
+    check(batch >= std::exchange(next, batch + 1) && batch < header_.batches() &&
+              fold_for(parameters, header_.row_layout.batch(batch).rows, wires) > 1,
+          "a batch that cannot be folded");
+}
+
 Header HeaderReader::finish() {
   const bool is_table = has_rows(header_.kind);
   check(
       is_table == (header_.rows() > 0) && is_table == !header_.columns.empty() && header_.rows() <= kMaxRows,
       "a wrong count of rows or columns");
   check(header_.kind < FileKind::upload || !header_.parameters.spec().keys.transcipher.empty(), "no cipher");
-  check(stream_.peek() == std::istringstream::traits_type::eof(), "stray bytes");
+  const bool has_cells = std::ranges::any_of(
+      header_.columns, [](const StoredColumn& column) { return column.encoding.form == Form::cells; });
+  check(!header_.finish.empty() || (header_.primes.count == 0 && !has_cells),
+        "a part of an answer, but no finishing step");
+  check(header_.finish.empty() || header_.parameters.takes_sql(),
+        "a finishing step that its parameters cannot have");
+  check(at_end(), "stray bytes");
   return std::move(header_);
 }
 

@@ -30,6 +30,8 @@ class HeaderReader {
   [[nodiscard]] std::size_t length(std::size_t most);
   [[nodiscard]] std::string text(std::size_t most);
   [[nodiscard]] std::vector<Digest> digests();
+  [[nodiscard]] bool flag();
+  [[nodiscard]] bool at_end() { return stream_.peek() == std::istringstream::traits_type::eof(); }
 
   /// Each of these fills its part of the header.
   void read_rows();
@@ -38,13 +40,13 @@ class HeaderReader {
   void read_form(StoredColumn& column);
   void read_passphrase();
   void read_shard();
+  void read_folded();
   /// Checks the parts against one another.
   [[nodiscard]] Header finish();
 
  private:
   template <typename List>
   [[nodiscard]] List list(std::size_t most);
-  [[nodiscard]] bool flag();
   [[nodiscard]] Range range();
 
   std::istringstream stream_;

@@ -7,6 +7,7 @@
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 #include <sstream>
+#include <utility>
 
 #include "format/header.h"
 #include "format/version_1.h"
@@ -22,7 +23,22 @@ struct Section {
   bool (*belongs_to)(FileKind);
   void (*write)(Archive&, const Header&);
   void (*read)(HeaderReader&);
+  /// Set for one that only some files of its kinds have. Those come last.
+  bool (*is_needed)(const Header&) = nullptr;
 };
+
+constexpr std::size_t kMaxFinishBytes = std::size_t{8} << 20;
+
+bool is_encrypted_table(FileKind kind) { return kind == FileKind::table || kind == FileKind::shard; }
+
+void read_primes(HeaderReader& reader) {
+  Header& header = reader.header();
+  header.primes = {reader.number<std::uint8_t>(), reader.flag()};
+  reader.check(header.primes.are_shared
+                   ? header.primes.count == 0 && header.parameters.plaintexts().shares_primes
+                   : header.primes.count > 0 && header.primes.count < header.parameters.plain_primes(),
+               "plaintext primes that its parameters lack");
+}
 
 void write_columns(Archive& archive, const Header& header) {
   constexpr std::uint64_t kForms = 1;
@@ -35,6 +51,7 @@ void write_columns(Archive& archive, const Header& header) {
     for (const rns::Modulus& prime : column.limbs)
       limbs.push_back(static_cast<std::uint8_t>(header.parameters.chain().position(prime)));
     std::vector<std::string> scales;
+    scales.reserve(column.scales.size());
     for (const Real& scale : column.scales) scales.push_back(scale.to_string());
     const Encoding& encoding = column.encoding;
     archive(column.spec.name, column.spec.type.to_string(), kForms, limbs, column.parts, column.seeded,
@@ -106,7 +123,28 @@ constexpr std::array kSections{
               const auto [blocks, start] = header.counter;
               archive(blocks, static_cast<Word>(start), static_cast<Word>(start >> 64));
             },
-            read_counter}};
+            read_counter},
+    Section{"primes", is_encrypted_table,
+            [](Archive& archive, const Header& header) {
+              archive(header.primes.count, header.primes.are_shared);
+            },
+            read_primes, [](const Header& header) { return header.primes != Primes{}; }},
+    Section{"finish", is_encrypted_table,
+            [](Archive& archive, const Header& header) { archive(header.finish); },
+            [](HeaderReader& reader) { reader.header().finish = reader.text(kMaxFinishBytes); },
+            [](const Header& header) { return !header.finish.empty(); }},
+    Section{"round", is_encrypted_table,
+            [](Archive& archive, const Header& header) {
+              archive(header.round.value().job, header.round.value().number);
+            },
+            [](HeaderReader& reader) {
+              reader.header().round = {reader.number<Digest>(), reader.number<std::uint64_t>()};
+            },
+            [](const Header& header) { return header.round.has_value(); }},
+    Section{"folded", [](FileKind kind) { return kind == FileKind::table; },
+            [](Archive& archive, const Header& header) { archive(header.folded); },
+            [](HeaderReader& reader) { reader.read_folded(); },
+            [](const Header& header) { return !header.folded.empty(); }}};
 
 }  // namespace
 
@@ -118,7 +156,8 @@ std::string encode_header(const Header& header) {
   parameters.erase("log2_qp");
   archive(parameters.dump(), header.key_id, header.content_id);
   for (const Section& section : kSections) {
-    if (!section.belongs_to(header.kind)) continue;
+    if (!section.belongs_to(header.kind) || (section.is_needed != nullptr && !section.is_needed(header)))
+      continue;
     archive(std::string(section.name));
     section.write(archive, header);
   }
@@ -131,11 +170,17 @@ Header decode_header(std::uint32_t version, FileKind kind, const std::string& by
   if (!bytes.starts_with('\1')) fail_damaged(origin, "its header is not marked as little-endian");
   HeaderReader reader(kind, bytes, origin);
   if (version == 1) return read_version_1(reader);
+  std::optional<std::string> name;
   for (const Section& section : kSections) {
     if (!section.belongs_to(kind)) continue;
-    reader.check(reader.text(kMaxNameBytes) == section.name, fmt::format("no section \"{}\"", section.name));
+    if (!name && (section.is_needed == nullptr || !reader.at_end())) name = reader.text(kMaxNameBytes);
+    if (section.is_needed != nullptr && name != section.name) continue;
+    reader.check(std::exchange(name, std::nullopt) == section.name,
+                 fmt::format("no section \"{}\"", section.name));
     section.read(reader);
+    reader.check(section.is_needed == nullptr || section.is_needed(reader.header()), "an empty section");
   }
+  reader.check(!name, "stray bytes");
   return reader.finish();
 } catch (const cereal::Exception&) {
   fail_damaged(origin, "its header ends early");

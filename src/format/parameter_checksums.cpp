@@ -38,7 +38,8 @@ Json checksums_of(const Json& file) {
   for (const auto& [key, has_parts] : kReports) rest.erase(key);
   for (const char* key : {"comment", "checksums"}) rest.erase(key);
   Json purpose;
-  for (const char* key : {"plain_moduli", "circuits", "settings", "inputs"}) {
+  for (const char* key : {"plain_moduli", "circuits", "settings", "inputs", "schema"}) {
+    if (!rest.contains(key)) continue;
     purpose[key] = rest.at(key);
     rest.erase(key);
   }

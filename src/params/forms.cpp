@@ -13,12 +13,12 @@ std::optional<std::string> Plaintexts::overflow_of(const ColumnType& type, const
 }
 
 Form fresh_form(const ColumnType& type, bool needs_bits, const Plaintexts& plaintexts) {
-  if (plaintexts.is_bit_sliced) return Form::bits;
+  if (plaintexts.is_bit_sliced || type.nullable) return Form::bits;
   if (const std::size_t words = type.words.size(); words > 0)
     return words > 2 && words <= plaintexts.most_indicated_words ? Form::indicators : Form::bits;
   if (type.modulus != 0 || type.is_fraction() || type.is_real()) return Form::whole;
   const bool fits =
-      type.is_integer() && type.bits <= kMaxIntegerBits &&
+      (type.is_integer() || type.is_ranged()) && type.bits <= kMaxIntegerBits &&
       (!plaintexts.most_whole_values || Range::of(type).size() <= *plaintexts.most_whole_values);
   return fits && !needs_bits ? Form::whole : Form::bits;
 }
@@ -29,7 +29,9 @@ Form result_form(const ColumnType& type, bool needs_bits, std::optional<Form> pa
   if (passed && passed != Form::whole) return *passed;
   // Beside reals there is no logic on bits, and indicators would take a product each.
   if (plaintexts.holds_reals || (!type.words.empty() && !needs_bits)) return Form::whole;
-  return type.words.empty() ? fresh_form(type, needs_bits) : Form::bits;
+  if (!type.words.empty() || type.bits > kMaxIntegerBits)
+    return type.is_fraction() ? Form::whole : Form::bits;
+  return fresh_form(type.without_missing(), needs_bits);
 }
 
 }  // namespace params

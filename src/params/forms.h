@@ -23,6 +23,8 @@ struct Plaintexts {
   std::optional<mpq_class> most_whole_values;
   /// How many whole values a wire tells apart; 0 if none wraps round.
   mpz_class capacity;
+  /// A fresh table has one ciphertext for all plaintext primes, and not one for each.
+  bool shares_primes = false;
   /// What a constant in the unused slots is worth: it helps a total only if the wires have 0 there.
   Padding constant_padding = Padding::zero;
 

@@ -27,6 +27,7 @@ std::vector<KeyPurpose> Parameters::key_purposes() const {
   if (!keys().product_rows.empty()) purposes = {{Kind::encryption}, {Kind::products}};
   for (const std::size_t exponent : keys().rotations) purposes.push_back(KeyPurpose::rotation(exponent));
   if (!spec_->keys.transcipher.empty()) purposes.push_back({Kind::uploads});
+  for (const std::size_t exponent : keys().moves) purposes.push_back({Kind::move, exponent});
   return purposes;
 }
 

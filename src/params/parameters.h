@@ -59,6 +59,11 @@ class Parameters {
   [[nodiscard]] std::size_t plain_primes() const {
     return std::max<std::size_t>(crypto().plain_moduli.size(), 1);
   }
+  /// Whether they hold whole integers, in a ring where a summary's cells can share a ciphertext.
+  [[nodiscard]] bool takes_sql() const {
+    return plaintexts().capacity > 2 && !plaintexts().holds_reals && shape().is_power_of_two() &&
+           keys().parts == 2;
+  }
   /// `preferred`, unless the primes are too wide for it.
   [[nodiscard]] const kernels::Backend& backend(const kernels::Backend& preferred) const;
   [[nodiscard]] std::unique_ptr<ring::Ring> make_ring(const kernels::Backend& preferred) const;

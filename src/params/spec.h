@@ -75,6 +75,8 @@ struct Schema {
   /// The slots of a fresh table that hold no row repeat the first row of their batch, and so show nothing in
   /// a result but that row. Otherwise they hold a constant, which makes totals cheaper.
   bool first_row_padding = false;
+  /// Statements CREATE TABLE, in place of `columns`; or empty.
+  std::string sql;
 
   [[nodiscard]] bool wants_bits(std::string_view column) const {
     return std::ranges::any_of(bit_columns,

@@ -4,6 +4,7 @@
 #include "circuit/clear.h"
 #include "compile/binding.h"
 #include "drivers/registry.h"
+#include "language/finish/finishing.h"
 #include "language/interpret/interpreter.h"
 #include "os/memory_limits.h"
 #include "runtime/guards.h"
@@ -57,10 +58,36 @@ void check_encryptable(const compile::Computation& query, const std::vector<std:
     logging::warn("this could not run under encryption: {}\n  {}", error.what(), error.hint());
 }
 
+/// It takes the same rounds as an encrypted run, each with the state of the one before.
+Table answer(compile::Computation computation, const std::vector<std::string>& kept,
+             const std::vector<engine::Input>& tables) {
+  std::vector<engine::Input> inputs;
+  inputs.reserve(tables.size() + 1);
+  for (const auto& [file, label, content, is_public] : tables)
+    inputs.push_back({file, label, std::get<Table>(content), is_public});
+  auto& query = std::get<language::Query>(computation);
+  for (language::Finish& asked = query.finish.value();; ++asked.round) {
+    const auto [binding, job] = compile::bind(computation, kept, compile::sources_of(inputs), 0);
+    const language::Analysis& analysis = job.analysis.value();
+    require_memory_for(specs_of(analysis.outputs), job,
+                       2 * (analysis.summary_rows > 0 ? analysis.summary_rows : binding.rows));
+    Table table = language::finished(
+        language::Interpreter(analysis, compile::Tables{compile::feeds_of(binding, inputs)}.clear_inputs(),
+                              binding.rows)
+            .outputs(),
+        *job.finish(), query.origin);
+    if (asked.round > 0) inputs.pop_back();
+    if (job.finish()->is_last_round()) return table;
+    inputs.push_back({"", "", std::move(table)});
+  }
+}
+
 }  // namespace
 
 Table evaluate_in_clear(const compile::Computation& computation, const std::vector<std::string>& kept,
                         const std::vector<engine::Input>& inputs, Word modulus) {
+  if (const auto* query = std::get_if<language::Query>(&computation); query != nullptr && query->finish)
+    return answer(computation, kept, inputs);
   const auto [binding, job] = compile::bind(computation, kept, compile::sources_of(inputs), modulus);
   binding.announce();
   const compile::Tables tables{compile::feeds_of(binding, inputs)};

@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "base/byte_size.h"
+#include "base/log.h"
 #include "drivers/registry.h"
 #include "runtime/memory_needs.h"
 
@@ -11,6 +13,7 @@ namespace hetool::runtime {
 namespace {
 
 constexpr std::size_t kLeastBlockRows = 4096;
+constexpr std::uint64_t kNoteworthyBytes = 100'000'000;
 
 Encoding choose_encoding(const ColumnSpec& column, const std::vector<std::string>& bit_columns,
                          const Parameters& parameters) {
@@ -31,9 +34,33 @@ std::size_t block_rows_for(const Parameters& parameters) {
   return std::lcm(parameters.slots(), kLeastBlockRows);
 }
 
+format::Header fresh_header(const Parameters& parameters, const std::vector<ColumnSpec>& columns,
+                            std::size_t rows, const std::vector<std::string>& bit_columns, bool seeded) {
+  format::Header header{.kind = format::FileKind::table,
+                        .parameters = parameters,
+                        .row_layout = {{rows}, parameters.slots()},
+                        .primes = {.are_shared = parameters.plaintexts().shares_primes}};
+  for (const ColumnSpec& spec : columns) {
+    StoredColumn& column = header.columns.emplace_back(
+        parameters.fresh_column(spec, choose_encoding(spec, bit_columns, parameters), seeded));
+    if (rows > 1)
+      column.encoding.padding = parameters.schema().first_row_padding
+                                    ? Padding::first_row
+                                    : parameters.plaintexts().constant_padding;
+  }
+  const std::size_t fold = format::fold_for(parameters, rows, format::wires_by_name(header).size());
+  if (fold == 1) return header;
+  header.folded = {0};
+  for (StoredColumn& column : header.columns) {
+    column = drivers::scheme_of(parameters).folded(parameters, column, fold);
+    column.encoding.padding = Padding::unknown;
+  }
+  return header;
+}
+
 format::Header encrypt_table(const format::ContainerReader& key, const csv::TableSpool& table,
                              const std::vector<std::string>& bit_columns, os::OutputFile& output,
-                             const engine::Options& options) {
+                             const engine::Options& options, const std::optional<format::Round>& round) {
   const Parameters& parameters = key.header().parameters;
   const bool seeded = key.header().kind == format::FileKind::secret_key;
   const drivers::Scheme& scheme = drivers::scheme_of(parameters);
@@ -43,20 +70,14 @@ format::Header encrypt_table(const format::ContainerReader& key, const csv::Tabl
                 key.name() + ": its moduli are too small to hold even a fresh ciphertext",
                 "make parameters with hetool paramgen");
 
-  format::Header header{format::FileKind::table,
-                        parameters,
-                        key.header().key_id,
-                        public_seed(),
-                        {{table.rows()}, parameters.slots()},
-                        table.rows_skipped()};
+  format::Header header = fresh_header(parameters, table.columns(), table.rows(), bit_columns, seeded);
+  header.key_id = key.header().key_id;
+  header.content_id = public_seed();
+  header.rows_skipped = table.rows_skipped();
+  header.round = round;
   const bool pads_with_first = parameters.schema().first_row_padding;
-  for (const ColumnSpec& spec : table.columns()) {
-    StoredColumn& column = header.columns.emplace_back(
-        parameters.fresh_column(spec, choose_encoding(spec, bit_columns, parameters), seeded));
-    if (table.rows() > 1)
-      column.encoding.padding =
-          pads_with_first ? Padding::first_row : parameters.plaintexts().constant_padding;
-  }
+  if (const std::uint64_t bytes = format::container_bytes(header); !round && bytes >= kNoteworthyBytes)
+    logging::info("{} will have {}", output.name(), format_bytes(bytes));
 
   const os::MemoryFit memory("encrypt", encrypt_memory(header));
   const format::ContainerWriter writer(output, header);
@@ -67,15 +88,19 @@ format::Header encrypt_table(const format::ContainerReader& key, const csv::Tabl
   const drivers::Encoder add_rows = scheme.encoder(*ring, parameters);
   engine::for_each_chunk(writer.layout().chunks(), options.progress, [&](std::uint64_t position) {
     const format::ChunkLayout::Place place = writer.layout().locate(position);
-    const Encoding& encoding = header.columns[place.column].encoding;
     const auto [first_row, rows] = header.row_layout.batch(place.batch);
-    const Column block = table.read(first_row / table.block_rows(), place.column,
-                                    encoding.form == Form::bits && !parameters.plaintexts().packs_words
-                                        ? std::optional(place.wire)
-                                        : std::nullopt);
-    const ClearInput batch{&block, rows, first_row % table.block_rows(), table.rows() == 1, pads_with_first};
     rlwe::Ciphertext ciphertext = encryptor->encrypt_zero();
-    add_rows(ciphertext, batch, encoding, place.wire, place.plain_prime);
+    for (const auto [column, wire] : writer.layout().wires_in(place)) {
+      const Encoding& encoding = header.columns[column].encoding;
+      const Column block =
+          table.read(first_row / table.block_rows(), column,
+                     encoding.form == Form::bits && !parameters.plaintexts().packs_words ? std::optional(wire)
+                                                                                         : std::nullopt);
+      const ClearInput batch{&block, rows, first_row % table.block_rows(), table.rows() == 1,
+                             pads_with_first};
+      add_rows(ciphertext, batch, encoding, wire, place.plain_prime,
+               writer.layout().lane(place.batch, column, wire));
+    }
     writer.write_ciphertext(position, ciphertext);
   });
   return header;

@@ -17,6 +17,11 @@ namespace hetool::runtime {
 /// header.
 format::Header encrypt_table(const format::ContainerReader& key, const csv::TableSpool& table,
                              const std::vector<std::string>& bit_columns, os::OutputFile& output,
-                             const engine::Options& options);
+                             const engine::Options& options, const std::optional<format::Round>& round = {});
+
+/// The header of such a table, less the ids. It tells the size.
+[[nodiscard]] format::Header fresh_header(const Parameters& parameters,
+                                          const std::vector<ColumnSpec>& columns, std::size_t rows,
+                                          const std::vector<std::string>& bit_columns, bool seeded);
 
 }  // namespace hetool::runtime

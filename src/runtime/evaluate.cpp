@@ -14,9 +14,12 @@
 #include "runtime/file_checks.h"
 #include "runtime/memory_needs.h"
 #include "runtime/origins.h"
+#include "runtime/rounds.h"
 
 namespace hetool::runtime {
 namespace {
+
+constexpr const char* kSchemaHint = "make parameters with hetool paramgen --schema SCHEMA.sql";
 
 /// Binds a computation to its tables, and refuses one that these keys cannot hold.
 compile::Bound bind_to_tables(const compile::Computation& computation, const std::vector<std::string>& kept,
@@ -29,6 +32,10 @@ compile::Bound bind_to_tables(const compile::Computation& computation, const std
                 circuit->name() + " works on bits, but these keys " +
                     (plaintexts.holds_reals ? "are for real numbers" : "have an odd plaintext modulus"),
                 "make parameters for it with hetool paramgen --circuit " + circuit->name());
+  if (const auto* query = std::get_if<language::Query>(&computation);
+      query != nullptr && query->finish && !parameters.takes_sql())
+    throw Error(ExitCode::wrong_result, query->origin + " is SQL, but these keys are not for whole integers",
+                kSchemaHint);
   // A constant would be folded into the gates of single bits, which then would not make up whole words.
   compile::Bound bound = compile::bind(
       computation, kept,
@@ -82,14 +89,29 @@ compile::Plan plan_for(const compile::Job& job, const Parameters& parameters,
       tables.rows.most_rows_in_batch(),
       batches,
       promises_precision ? std::optional(options.precision_under(parameters)) : std::nullopt,
-      options.unchecked};
+      options.unchecked,
+      job.finish() != nullptr};
   compile::StoredInputs inputs;
   for (const engine::Feed& feed : tables.feeds)
     inputs.push_back(feed.file != nullptr ? &feed.file->header().columns[feed.column] : nullptr);
   const auto lower = [&](const compile::Offer& offer) {
     drivers::scheme_of(parameters).lower(job, parameters, options, offer);
   };
-  return compile::compile(lower, parameters, inputs, demands);
+  if (job.finish() == nullptr) return compile::compile(lower, parameters, inputs, demands);
+  // Whatever these keys lack, those for this very query have it.
+  const auto with_call = [&](const Error& error) {
+    if (error.code() != ExitCode::wrong_result) return error;
+    return Error(error.code(), error.what(),
+                 fmt::format("{} --query QUERY.sql --rows {}, then make keys and encrypt again", kSchemaHint,
+                             demands.rows));
+  };
+  try {
+    compile::Plan plan = compile::compile(lower, parameters, inputs, demands);
+    std::ranges::transform(plan.problems, plan.problems.begin(), with_call);
+    return plan;
+  } catch (const Error& error) {
+    throw with_call(error);
+  }
 }
 
 void require_right(const compile::Plan& plan, const std::string& name, const engine::Options& options) {
@@ -132,6 +154,7 @@ format::Header describe_result(const compile::Plan& plan, const compile::Bound& 
   header.row_layout = summary_rows > 0 ? format::RowLayout(std::vector<std::uint64_t>(summary_rows, 1),
                                                            header.parameters.slots())
                                        : tables.rows;
+  const language::Finish* finish = bound.job.finish();
   header.rows_skipped = bound.binding.rows_skipped && summary_rows == 0;
   header.origins = origins_of_result(bound.binding, inputs, header.content_id);
   header.columns = plan.outputs;
@@ -139,6 +162,15 @@ format::Header describe_result(const compile::Plan& plan, const compile::Bound& 
   for (std::size_t index = 0; index < padding.size(); ++index)
     header.columns[index].encoding.padding = compile::stored_padding(
         summary_rows > 0 ? PaddingFacts::of(Padding::first_row) : padding[index], header);
+  if (finish == nullptr) return header;
+  header.finish = finish->to_json();
+  header.primes.count = plan.plain_primes;
+  header.content_id = Hasher().add_bytes(header.content_id).add_text(header.finish).finish();
+  if (finish->rounds > 1) header.round = {identify_rounds(*bound.job.computation, inputs), finish->round};
+  if (summary_rows > 0) {
+    header.row_layout = {{summary_rows}, header.parameters.slots()};
+    header.columns[0].encoding.padding = Padding::zero;
+  }
   return header;
 }
 
@@ -174,7 +206,7 @@ void verify_unread_chunks(const std::vector<engine::Input>& inputs, const engine
     const bool is_split = destination.header().kind == format::FileKind::shard &&
                           file->header().kind == format::FileKind::table && file->header().rows() > 1;
     const auto start_of = [&](std::size_t batch) {
-      return std::min(layout.position(batch, 0, 0, 0), layout.chunks());
+      return std::min(layout.start_of(batch), layout.chunks());
     };
     verify_unless_read(*file, is_split ? start_of(destination.batches().first) : 0,
                        is_split ? start_of(destination.batches().last) : layout.chunks());
@@ -200,7 +232,13 @@ format::Header evaluate(const compile::Computation& computation, const std::vect
   format::Header header = describe_result(plan, bound, key, inputs);
   header.unchecked = options.unchecked;
   const compile::Reads reads = plan.reads();
-  const os::MemoryFit memory("eval", eval_memory(plan.forecast, parameters, reads.public_bytes));
+  const bool unfolds = std::ranges::any_of(tables.feeds, [](const engine::Feed& feed) {
+    return feed.file != nullptr && !feed.file->header().folded.empty();
+  });
+  const std::uint64_t further_bytes =
+      reads.public_bytes +
+      (unfolds ? moving_memory(parameters, std::countr_zero(kMostFoldedWires)).bytes : 0);
+  const os::MemoryFit memory("eval", eval_memory(plan.forecast, parameters, further_bytes));
   engine::Destination destination(output, std::move(header), tables.rows.batches(),
                                   bound.job.summary_rows() > 0, plan.sections, options);
   const engine::Run run{key, tables.feeds, tables.rows, plan.forecast, destination, memory, options};

@@ -72,6 +72,10 @@ double predicted_budget_bits(const format::ContainerReader& table) {
 }
 
 void require_unguarded(const format::ContainerReader& table) {
+  if (!table.header().finish.empty())
+    throw Error(ExitCode::bad_input,
+                table.name() + " is the answer to a query, which only decrypt can finish",
+                "ask one query of all the tables, or decrypt it and encrypt it again");
   if (std::ranges::any_of(table.header().columns,
                           [](const StoredColumn& column) { return column.guard != 0; }))
     throw Error(ExitCode::bad_input,

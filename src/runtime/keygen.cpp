@@ -45,12 +45,15 @@ format::KeyId generate_keys(const Parameters& parameters, const std::filesystem:
     write_key({KeyPurpose::Kind::encryption}, {&evaluation.public_key, 1});
     write_key({KeyPurpose::Kind::products}, evaluation.relinearisation);
   }
-  const std::vector<std::size_t>& rotations = layout.rotations;
-  for (std::size_t index = 0; index < rotations.size(); ++index) {
-    options.progress(static_cast<double>(index + 1) / static_cast<double>(rotations.size() + 1));
-    write_key(KeyPurpose::rotation(rotations[index]),
-              rlwe::make_rotation_key(*ring, secret, parameters.crypto().sigma, rotations[index],
-                                      layout.rotation_basis, layout.rotation_rows));
+  const std::vector<KeyPurpose> purposes = parameters.key_purposes();
+  for (std::size_t index = 0; index < purposes.size(); ++index) {
+    const bool moves = purposes[index].kind == KeyPurpose::Kind::move;
+    if (!moves && purposes[index].kind != KeyPurpose::Kind::rotation) continue;
+    options.progress(static_cast<double>(index) / static_cast<double>(purposes.size()));
+    write_key(purposes[index],
+              rlwe::make_rotation_key(*ring, secret, parameters.crypto().sigma, purposes[index].exponent,
+                                      moves ? layout.basis : layout.rotation_basis,
+                                      moves ? layout.move_rows : layout.rotation_rows));
   }
   std::vector<os::OutputFile*> finished{&secret_output, &public_output, &eval_output};
   std::optional<os::OutputFile> upload_file;

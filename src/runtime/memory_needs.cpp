@@ -57,7 +57,8 @@ os::MemoryNeed keygen_memory(const Parameters& parameters, bool is_protected) {
   const std::size_t product_key = (keys.product_rows.size() + 1) * keys.parts * primes;
   // Rotation keys are made and written one at a time.
   const std::size_t rotation_key =
-      keys.rotations.empty() ? 0 : (2 * keys.rotation_rows.size() + 1) * keys.rotation_basis.size();
+      std::max(keys.rotations.empty() ? 0 : (2 * keys.rotation_rows.size() + 1) * keys.rotation_basis.size(),
+               keys.moves.empty() ? 0 : (2 * keys.move_rows.size() + 1) * primes);
   const std::size_t upload_key_bit = parameters.spec().keys.transcipher.empty() ? 0 : keys.parts * primes;
   return shared_and_own((product_key + rotation_key + primes) * scale.limb +
                             primes * (scale.operand_limb + scale.tables) +
@@ -90,18 +91,25 @@ os::MemoryNeed upload_memory(const format::Header& upload, const std::optional<K
   return {std::max(own, protection ? protection->memory_bytes() : 0), own};
 }
 
-os::MemoryNeed decrypt_memory(const format::Header& table) {
+os::MemoryNeed decrypt_memory(const format::Header& table, std::uint64_t held_rows) {
   const Scale scale(table.parameters);
   const Widest widest(table);
   const std::uint64_t key =
       table.parameters.chain().size() * scale.tables + widest.primes * scale.operand_limb;
   return shared_and_own(
-      table_bytes(specs_of(table.columns), table.rows()) + key + scale.slot_tables,
+      table_bytes(specs_of(table.columns), held_rows) + key + scale.slot_tables,
       (widest.limbs + widest.primes + table.parameters.plain_primes()) * scale.limb + scale.loose);
 }
 
 os::MemoryNeed merge_memory(const format::Header& table) {
   return shared_and_own(0, (2 * Widest(table).limbs + 1) * Scale(table.parameters).limb);
+}
+
+os::MemoryNeed moving_memory(const Parameters& parameters, std::size_t keys) {
+  const Scale scale(parameters);
+  const KeyLayout& layout = parameters.keys();
+  const std::uint64_t key = 2 * layout.move_rows.size() * layout.basis.size() * scale.limb;
+  return shared_and_own((keys + 1) * key, key + format::kMostUnfolded * 2 * layout.chain.size() * scale.limb);
 }
 
 os::MemoryNeed eval_memory(const schedule::Forecast& forecast, const Parameters& parameters,

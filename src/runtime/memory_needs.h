@@ -17,8 +17,10 @@ namespace hetool::runtime {
 [[nodiscard]] os::MemoryNeed encrypt_memory(const format::Header& table);
 [[nodiscard]] os::MemoryNeed upload_memory(const format::Header& upload,
                                            const std::optional<KeyDerivation>& protection);
-[[nodiscard]] os::MemoryNeed decrypt_memory(const format::Header& table);
+[[nodiscard]] os::MemoryNeed decrypt_memory(const format::Header& table, std::uint64_t held_rows);
 [[nodiscard]] os::MemoryNeed merge_memory(const format::Header& table);
+/// To unfold tables or to move their rows, with so many of the keys for that.
+[[nodiscard]] os::MemoryNeed moving_memory(const Parameters& parameters, std::size_t keys);
 /// `public_bytes` are those of the values in the clear for one batch.
 [[nodiscard]] os::MemoryNeed eval_memory(const schedule::Forecast& forecast, const Parameters& parameters,
                                          std::uint64_t public_bytes);

@@ -7,12 +7,14 @@
 #include <iterator>
 #include <map>
 
+#include "base/log.h"
 #include "compile/padding.h"
 #include "drivers/registry.h"
 #include "rns/arithmetic.h"
 #include "runtime/file_checks.h"
 #include "runtime/memory_needs.h"
 #include "runtime/origins.h"
+#include "runtime/repacking.h"
 #include "table/table.h"
 
 namespace hetool::runtime {
@@ -102,10 +104,18 @@ format::Header describe_stack(const Tables& tables, const std::vector<std::vecto
                         .parameters = first.parameters,
                         .key_id = first.key_id,
                         .origins = origins_of_stack(tables, options.allow_repeats)};
+  header.primes = first.primes;
   Hasher hasher;
   std::vector<std::uint64_t> segments;
+  std::size_t batches = 0;
   for (const format::ContainerReader& table : tables) {
+    if (table.header().primes != first.primes)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("only one of {} and {} is a result of eval", table.name(), tables[0].name()),
+                  "under keys for a schema, stack tables before eval, or results after it");
     hasher.add_bytes(table.header_digest());
+    for (const std::uint64_t batch : table.header().folded) header.folded.push_back(batches + batch);
+    batches += table.header().batches();
     std::ranges::copy(table.header().row_layout.segments(), std::back_inserter(segments));
     header.rows_skipped = header.rows_skipped || table.header().rows_skipped;
     header.unchecked = header.unchecked || table.header().unchecked;
@@ -136,10 +146,21 @@ format::Header describe_stack(const Tables& tables, const std::vector<std::vecto
   return header;
 }
 
-format::Header stack_tables(const Tables& tables, os::OutputFile& output, const engine::Options& options) {
+/// Its keys can move slots, and it is as `encrypt` or a merge of such tables has left it.
+bool can_move_rows(const format::ContainerReader& table) {
+  const format::Header& header = table.header();
+  return !header.parameters.keys().moves.empty() &&
+         (header.primes.are_shared || header.plain_primes() == 1) &&
+         std::ranges::all_of(header.columns, [&](const StoredColumn& column) {
+           return column.limbs == header.parameters.chain();
+         });
+}
+
+format::Header stack_tables(const Tables& tables, const format::ContainerReader* key, os::OutputFile& output,
+                            const engine::Options& options) {
   for (const format::ContainerReader& table : tables) {
     require_kind(table, {format::FileKind::table}, "merge");
-    require_usable(table, tables[0], options);
+    require_usable(table, key != nullptr ? *key : tables[0], options);
     require_unguarded(table);
   }
   std::vector<std::vector<std::size_t>> positions;
@@ -149,6 +170,15 @@ format::Header stack_tables(const Tables& tables, os::OutputFile& output, const 
     first_batches.push_back(first_batches.back() + table.header().batches());
   }
   format::Header header = describe_stack(tables, positions, options);
+  if (key != nullptr) {
+    const Repacking repacking(tables, positions);
+    if (repacking.batches() < header.batches() && std::ranges::all_of(tables, can_move_rows))
+      return repacking.write(header, *key, output, options);
+    if (repacking.batches() < header.batches())
+      logging::warn(
+          "the parts keep their batches: only tables from encrypt can be packed, under keys from paramgen "
+          "--schema alone");
+  }
   const auto make = [&](const rns::Arithmetic& arithmetic, std::uint64_t /*position*/, const Place& place) {
     const std::size_t table =
         std::ranges::upper_bound(first_batches, place.batch) - first_batches.begin() - 1;
@@ -243,9 +273,10 @@ format::Header join_shards(const Tables& shards, os::OutputFile& output, const e
 
 }  // namespace
 
-format::Header merge_tables(const Tables& files, os::OutputFile& output, const engine::Options& options) {
+format::Header merge_tables(const Tables& files, os::OutputFile& output, const engine::Options& options,
+                            const format::ContainerReader* key) {
   const bool joins = files[0].header().kind == format::FileKind::shard;
-  return joins ? join_shards(files, output, options) : stack_tables(files, output, options);
+  return joins ? join_shards(files, output, options) : stack_tables(files, key, output, options);
 }
 
 }  // namespace hetool::runtime

@@ -97,7 +97,7 @@ void write_upload_key(const Parameters& parameters, const ring::Ring& ring, cons
   const Column row = as_row(key);
   parallel_for(transcipher::kKeyBits, [&](std::size_t bit) {
     rlwe::Ciphertext ciphertext = encryptor->encrypt_zero();
-    add_rows(ciphertext, {&row, 1}, {}, bit, 0);
+    add_rows(ciphertext, {&row, 1}, {}, bit, 0, {});
     eval_key.write_ciphertext(eval_key.layout().position({KeyPurpose::Kind::uploads}, bit), ciphertext);
   });
 }

@@ -77,7 +77,7 @@ class ChainFollower {
       for (const ColumnSpec& given : request_.columns) {
         if (!names_match(given.name, spelling)) continue;
         is_labelled = is_labelled && spelling != name;
-        if (!type) type = given.type;
+        if (!type || (!request_.schema.empty() && spelling == name)) type = given.type;
       }
     if (!type) type = request_.type;
     if (!type || type->is_fraction())

@@ -26,6 +26,8 @@ struct Request {
   BuiltinOptions options;
   /// For the inputs of a program that declares none.
   std::vector<ColumnSpec> columns;
+  /// As in Schema. `columns` are then those of its tables, both by their names and as TABLE.COLUMN.
+  std::string schema;
 
   /// With no circuits: any computation of this depth.
   std::size_t depth = 0;

@@ -12,6 +12,7 @@ Workload Workload::of(const Request& request) {
   spec.crypto.secret = request.secret;
   spec.crypto.sigma = request.sigma;
   spec.keys = {.word_bits = request.word_bits, .transcipher = request.transcipher};
+  spec.schema.sql = request.schema;
   spec.purpose = {.options = request.options, .no_sharing = request.no_sharing};
   for (const compile::Computation& computation : request.circuits)
     spec.purpose.circuits.push_back(compile::name_of(computation));

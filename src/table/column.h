@@ -18,13 +18,30 @@ constexpr std::size_t kMaxNameBytes = 256;
 constexpr std::size_t kMaxEnumWords = 1024;
 /// The most bits of an integer that is computed on whole, and not bit by bit.
 constexpr std::size_t kMaxIntegerBits = 128;
+constexpr std::size_t kMaxTextBytes = 500;
+/// The most digits of an `int` or a `decimal`, and so the most places.
+constexpr std::size_t kMaxRangedDigits = 37;
 constexpr double kLargestReal = 1e60;
 
 /// How a column's bits are read and printed.
 struct ColumnType {
   /// An enumeration's bits are the position of its word. A fraction's are two signed integers of
-  /// `kMaxIntegerBits`, the numerator first. A real's are a packed Decimal.
-  enum class Kind { boolean, unsigned_integer, signed_integer, hex, residue, enumeration, fraction, real };
+  /// `kMaxIntegerBits`, the numerator first. A real's are a packed Decimal. Those of the three
+  /// ranged kinds are the distance from their lowest value, and a text's are as in Constant.
+  enum class Kind {
+    boolean,
+    unsigned_integer,
+    signed_integer,
+    hex,
+    residue,
+    enumeration,
+    fraction,
+    real,
+    integer,
+    decimal,
+    date,
+    text
+  };
 
   Kind kind = Kind::boolean;
   std::size_t bits = 1;
@@ -32,9 +49,19 @@ struct ColumnType {
   Word modulus = 0;
   /// The words of an enumeration.
   std::vector<std::string> words;
-  /// The ends of a real.
+  /// The ends of a real or of a ranged kind. Those of a decimal have all its places.
   Decimal lowest;
   Decimal highest;
+  /// A missing value has no bit set. Any other has the lowest, and above that its distance from the least
+  /// value.
+  bool nullable = false;
+
+  /// Takes the digits of a decimal. These three refuse what is past the limits.
+  [[nodiscard]] static ColumnType ranged(Kind kind, const mpz_class& lowest, const mpz_class& highest,
+                                         std::size_t places = 0);
+  [[nodiscard]] static ColumnType text(std::size_t bytes);
+  [[nodiscard]] ColumnType or_missing() const;
+  [[nodiscard]] ColumnType without_missing() const;
 
   [[nodiscard]] static ColumnType residue(Word modulus);
   /// Refuses words that are too many, too long or alike, or that the type's text could not hold.
@@ -49,9 +76,17 @@ struct ColumnType {
   [[nodiscard]] std::string to_string() const;
 
   [[nodiscard]] bool is_integer() const {
-    return kind == Kind::boolean || kind == Kind::unsigned_integer || kind == Kind::signed_integer;
+    return !nullable &&
+           (kind == Kind::boolean || kind == Kind::unsigned_integer || kind == Kind::signed_integer);
   }
-  [[nodiscard]] bool is_signed() const { return kind == Kind::signed_integer; }
+  [[nodiscard]] bool is_signed() const { return !nullable && kind == Kind::signed_integer; }
+  [[nodiscard]] bool is_ranged() const {
+    return kind == Kind::integer || kind == Kind::decimal || kind == Kind::date;
+  }
+  /// Whether its bits are a code for its value. Only tables and the analysis know of that.
+  [[nodiscard]] bool is_coded() const { return nullable || is_ranged(); }
+  [[nodiscard]] std::size_t places() const { return is_ranged() ? -lowest.exponent : 0; }
+  [[nodiscard]] std::size_t text_bytes() const { return bits / 8; }
   [[nodiscard]] bool is_fraction() const { return kind == Kind::fraction; }
   [[nodiscard]] bool is_real() const { return kind == Kind::real; }
   [[nodiscard]] bool is_unfitted() const { return is_real() && lowest == highest; }

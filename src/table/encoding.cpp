@@ -11,7 +11,8 @@ bool Encoding::suits(const ColumnType& type) const {
   if (values.size() < 1 || !Range::of(type).holds(values)) return false;
   if (denominator.size() < 1 || !denominators.holds(denominator)) return false;
   if (type.is_real()) return form == Form::whole && !narrowed;
-  if (form == Form::indicators) return type.words.size() > 1;
+  if (form == Form::indicators) return type.words.size() > 1 && !type.nullable;
+  if (form == Form::cells) return type.is_integer() && type.bits <= kMaxIntegerBits;
   if (form == Form::whole) return type.is_fraction() || type.bits <= kMaxIntegerBits;
   return form == Form::bits && !type.is_fraction() && type.modulus <= 2;
 }
@@ -27,7 +28,7 @@ void Encoding::narrow(const ColumnType& type, const Range& range) {
 }
 
 Range Encoding::widest_wire(const ColumnType& type) const {
-  if (form != Form::whole) return {0, 1};
+  if (form == Form::bits || form == Form::indicators) return {0, 1};
   return denominator.size() > range(type).size() ? denominator : range(type);
 }
 

@@ -17,6 +17,8 @@ enum class Form : std::uint8_t {
   whole,
   /// For each word of an enumeration after the first, whether the value is that word.
   indicators,
+  /// The value of each row is a coefficient, and no slot. Only a summary that `decrypt` finishes has it.
+  cells,
 };
 
 /// How a column lies on wires, and what is public about its values.

@@ -94,6 +94,24 @@ for folder in *; do
   computes x.ct y.new
 done
 
+# A schema: its types, shared plaintext primes, folded batches, the keys that unfold them, and the cells of an answer.
+if ! is_sanitized; then
+  mkdir "$WORK_DIR/schema"
+  cd "$WORK_DIR/schema"
+  echo "CREATE TABLE t (price DECIMAL(3,2) CHECK (price >= -1.5), day DATE NOT NULL CHECK (day BETWEEN '1969-12-30' AND '1970-01-09'),
+    code VARCHAR(2), n SMALLINT NOT NULL CHECK (n BETWEEN 3 AND 9))" >t.sql
+  printf '%s\n' price,day,code,n -1.50,1970-01-09,é,3 NA,1969-12-30,NA,9 9.99,1970-01-01,a,4 >x.csv
+  printf '%s\n' n,code,day,price 5,zz,1970-01-02,0.01 >y.csv
+  hetool paramgen --quiet --schema t.sql --security 1 --ring-dim 1024 -o parameters.json
+  hetool keygen --quiet --params parameters.json --allow-weak -o .
+  for name in x y; do hetool encrypt --quiet --allow-weak --key secret.key $name.csv -o $name.ct; done
+  hetool merge --quiet x.ct y.ct -o stack.ct
+  cat x.csv - <<<0.01,1970-01-02,zz,5 >stack.csv
+  hetool eval --quiet --sql 'SELECT count(price), sum(price), sum(n) FROM t' --key eval.key stack.ct -o out.ct
+  printf '%s\n' cell 3 850 4 21 >out.csv
+  reader .
+fi
+
 # The order of coefficients and slots, in rings too large to store.
 for index in 65535 65537; do
   mkdir "$WORK_DIR/$index"

@@ -15,6 +15,12 @@ simon random key 64 1 >key.csv
 simon apply 32-64 --rounds 7 blocks.csv key.csv >expected.csv
 encrypt_all keys blocks key
 
+seq 2500 | sed '1i n' >numbers.csv
+hetool schema numbers.csv -o numbers.sql
+hetool paramgen --quiet --schema numbers.sql -o numbers.json
+hetool keygen --params numbers.json -o number-keys
+encrypt_all number-keys numbers
+
 # In place of hetool: the first try at shard 2 is killed after its first batch, and its task with it.
 cat >flaky <<END
 #!/usr/bin/env bash
@@ -38,6 +44,10 @@ check() {
   ((status == 2)) || fail "$1: expected exit 2, found $status: $(<stderr)"
   grep -q 'needs a column "key"' stderr || fail "$1: the cause is not shown: $(<stderr)"
   rm -r 'the result.ct' never.ct.shards
+
+  "$script" 2 spread.ct --sql "SELECT var_pop(n) AS \"it's\" FROM numbers WHERE n <= 5" --key number-keys/eval.key numbers.ct
+  hetool decrypt --key number-keys/secret.key spread.ct | same - <(printf "it's\n2\n")
+  rm spread.ct
   note "$1 works"
 }
 

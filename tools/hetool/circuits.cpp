@@ -9,6 +9,7 @@
 #include "compile/computation.h"
 #include "format/container.h"
 #include "language/syntax/parser.h"
+#include "sql_tables.h"
 
 namespace hetool::cli {
 namespace {
@@ -43,6 +44,9 @@ bool looks_like_circuit(os::InputFile& file) {
 }
 
 compile::Computation read_circuit(os::InputFile& file) {
+  if (names_sql(file.name()))
+    throw Error(ExitCode::bad_input, file.name() + ": expected a circuit, found SQL",
+                "give paramgen a schema with --schema, and queries with --query");
   // An error in a program shows its line, which must not be a row of private data.
   const bool is_table = file.name().ends_with(".csv") || file.name().ends_with(".tsv");
   if (is_table || format::is_container(file))

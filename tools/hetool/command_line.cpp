@@ -48,18 +48,41 @@ CLI::Option* add_sharing_flag(CLI::App& app, std::optional<bool>& sharing, bool 
       shares ? "--for-sharing" : "--no-sharing", [&sharing, shares] { sharing = shares; }, help);
 }
 
+void add_layout_options(CLI::App& app, TableArguments& table) {
+  add_text(app, "--header", table.header, "LINE|none", "The line that holds the names");
+  add_text(app, "--encoding", table.encoding, "NAME", "Of a file with no byte-order mark (default utf-8)");
+}
+
 void add_table_options(CLI::App& app, TableArguments& table) {
   app.option_defaults()->group(kTableGroup);
-  add_repeated(app, "--column", table.columns, "NAME:TYPE",
-               "bool, uN, iN, hexN, mod, enum[A,B,...] or real[LOW,HIGH]");
+  add_repeated(app, "--column", table.columns, "NAME:TYPE", "Such as u16, enum[A,B], real[0,1] or text[20]?");
   CLI::Option* type = add_text(app, "--type", table.type, "TYPE", "The type of columns that have no other");
   app.add_flag("--fit-ranges", table.fit_ranges, "Or: they are reals, whose rounded ranges become public")
       ->excludes(type);
-  add_text(app, "--header", table.header, "LINE|none", "The line that holds the names");
+  add_layout_options(app, table);
   add_text(app, "--decimal", table.decimal_mark, "point|comma",
            "The decimal mark, where the table leaves it open");
-  add_text(app, "--encoding", table.encoding, "NAME", "Of a file with no byte-order mark (default utf-8)");
+  add_text(app, "--dates", table.date_order, "dmy|mdy", "The order of day and month, as in 01/02/2031");
   app.add_flag("--skip-missing", table.skip_missing, "Drop rows with an empty or NA cell");
+}
+
+void describe(CLI::App& app, SchemaArguments& arguments) {
+  app.add_option("TABLE", arguments.tables, "CSV files with rows of one table")
+      ->type_name("TABLE")
+      ->required();
+  app.add_option("-o,--output", arguments.output, "The SQL file to write (default: standard output)")
+      ->type_name("FILE");
+  add_layout_options(app, arguments.reading);
+}
+
+void describe(CLI::App& app, AskArguments& arguments) {
+  app.add_option("COMMAND", arguments.command, "After --: it takes a state on its input, and prints a result")
+      ->type_name("COMMAND")
+      ->required();
+  app.add_option("--key", arguments.key, "secret.key")->type_name("KEY")->required();
+  app.add_option("-o,--output", arguments.output, "The CSV file to write (default: standard output)")
+      ->type_name("TABLE");
+  add_passphrase_option(app, arguments.passphrase_file);
 }
 
 void describe(CLI::App& app, ParamgenArguments& arguments) {
@@ -74,8 +97,12 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
   CLI::Option* depth =
       add_text(app, "--depth", arguments.depth, "L", "Or: any L levels of products whose results fit --type")
           ->excludes(circuit, query, program);
+  CLI::Option* schema =
+      add_text(app, "--schema", arguments.schema, "FILE", "Tables in SQL; alone, for any ordinary query")
+          ->excludes(depth, circuit, program);
+  add_repeated(app, "--public", arguments.public_tables, "TABLE", "One that a --query joins")->needs(schema);
   add_repeated(app, "--columns-from", arguments.tables, "TABLE", "The inputs of stats, logreg or -e")
-      ->excludes(depth);
+      ->excludes(depth, schema);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
            "Compute modulo this prime (with --depth: 65537)");
   add_text(app, "--rows", arguments.rows, "R", "The rows to be fast on, and the most to add up (2^20)");
@@ -94,14 +121,14 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
   app.add_option("-o,--output", arguments.output, "The parameter file to write")->type_name("FILE");
   add_text(app, "--security", arguments.security, "BITS",
            "At least this many bits of security (default 128)");
-  add_text(app, "--slots", arguments.slots, "S", "At least this many rows in a batch");
   add_text(app, "--scheme", arguments.scheme, "bfv|bgv|ckks|yashe",
            "Default: the fastest (with --depth: bfv)");
+
+  app.option_defaults()->group(kMethodGroup);
+  add_text(app, "--slots", arguments.slots, "S", "At least this many rows in a batch");
   CLI::Option* index = add_text(app, "--cyclotomic", arguments.cyclotomic, "M", "Use the ring of this index");
   add_text(app, "--ring-dim", arguments.ring_dimension, "N", "Use the ring of this dimension")
       ->excludes(index);
-
-  app.option_defaults()->group(kMethodGroup);
   add_text(app, "--word-bits", arguments.word_bits, "W", "Relinearise in base 2^W, with no special prime");
   add_text(app, "--multiplier", arguments.multiplier, "hps|behz|hpr", "How bfv multiplies (default hps)");
   add_text(app, "--reduction", arguments.reduction, "tensor|split|barrett|sparse|montgomery",
@@ -160,6 +187,8 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
   app.add_option("-o,--output", arguments.output, "The encrypted table to write")
       ->type_name("FILE")
       ->required();
+  add_text(app, "--table", arguments.table_name, "NAME",
+           "Which of the schema's tables it is (default: its stem)");
   add_repeated(app, "--bits", arguments.bit_columns, "COLUMN",
                "Encrypt it bit by bit, so that it can be compared under general parameters");
   app.add_flag("--allow-weak", arguments.allow_weak,
@@ -170,15 +199,21 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
 
 void describe(CLI::App& app, EvalArguments& arguments) {
   app.add_option("arguments", arguments.words,
-                 "A program (.he), a netlist (Bristol, BLIF, AIGER) or a built-in such as simon64-128, stats "
+                 "A query (.sql), a program (.he), a netlist (Bristol, BLIF, AIGER) or a built-in such as "
+                 "simon64-128, stats "
                  "or logreg. The tables after it are matched to it by column name")
       ->type_name("CIRCUIT");
   CLI::Option* program = add_text(app, "-e", arguments.program, "'OUT = EXPR; ...'",
                                   "Or: a program, whose inputs have the files' types");
+  add_text(app, "--sql", arguments.sql, "TEXT", "Or: a query")->excludes(program);
   CLI::Option* key = app.add_option("--key", arguments.key, "eval.key")->type_name("KEY");
   CLI::Option* clear =
       app.add_flag("--clear", arguments.clear, "Take CSV inputs, and print what decrypt would")
           ->excludes(key);
+  add_text(app, "--schema", arguments.schema, "FILE", "With --clear: the tables' types, in SQL")
+      ->needs(clear);
+  add_text(app, "--state", arguments.state, "FILE", "What decrypt left for this round; empty for the first")
+      ->excludes(clear);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
            "With --clear: for the type mod (default 65537)")
       ->needs(clear);
@@ -208,6 +243,7 @@ void describe(CLI::App& app, DecryptArguments& arguments) {
                                          "Add noise to reals, so that they keep the key secret (default)");
   add_sharing_flag(app, arguments.sharing, false, "Or: no one sees them who has seen the ciphertext")
       ->excludes(shared);
+  add_text(app, "--next", arguments.next, "FILE", "If the job has more rounds: write its state, and exit 6");
   app.add_flag("--unchecked", arguments.unchecked, "Print it even if it may be wrong");
   add_passphrase_option(app, arguments.passphrase_file);
 }
@@ -220,6 +256,7 @@ void describe(CLI::App& app, MergeArguments& arguments) {
   app.add_option("-o,--output", arguments.output, "The encrypted table to write")
       ->type_name("FILE")
       ->required();
+  add_text(app, "--key", arguments.key, "KEY", "eval.key: pack part-filled batches into full ones");
   app.add_flag("--allow-repeats", arguments.allow_repeats, "Accept tables that come from the same rows");
   app.add_flag("--unchecked", arguments.unchecked, "Accept tables that may be wrong, and mark the result");
 }
@@ -349,9 +386,13 @@ Grammar::Grammar(Invocation& invocation) : invocation_(invocation) {
   const std::string encrypt = "hetool encrypt --key keys/public.key in.csv -o in.ct";
   const std::string eval = "hetool eval -e 'c = a * b' --key keys/eval.key in.ct -o out.ct";
   const std::string decrypt = "hetool decrypt --key keys/secret.key out.ct";
+  add<SchemaArguments>({.name = "schema",
+                        .summary = "Propose a schema in SQL for a table",
+                        .forms = {"[FLAG...] TABLE... [-o FILE]"},
+                        .example = {table, "hetool schema in.csv -o in.sql"}});
   add<ParamgenArguments>({.name = "paramgen",
-                          .summary = "Choose the fastest secure parameters for a circuit or a depth",
-                          .forms = {"(--circuit CIRCUIT | --depth L) [FLAG...] -o FILE"},
+                          .summary = "Choose the fastest secure parameters for a schema or a circuit",
+                          .forms = {"(--schema FILE | --circuit CIRCUIT | ...) -o FILE"},
                           .example = {paramgen},
                           .brief_groups = {kMethodGroup, kTableGroup}});
   add<KeygenArguments>({.name = "keygen",
@@ -363,14 +404,19 @@ Grammar::Grammar(Invocation& invocation) : invocation_(invocation) {
                          .forms = {"--key KEY [FLAG...] TABLE -o FILE"},
                          .example = {table, encrypt}});
   add<EvalArguments>({.name = "eval",
-                      .summary = "Run a program or a circuit on encrypted tables",
+                      .summary = "Run a query, a program or a circuit on encrypted tables",
                       .forms = {"CIRCUIT --key KEY [FLAG...] [NAME=]FILE... -o FILE",
                                 "CIRCUIT --clear [FLAG...] [NAME=]TABLE..."},
-                      .example = {eval}});
+                      .example = {eval},
+                      .brief_groups = {kTableGroup}});
   add<DecryptArguments>({.name = "decrypt",
                          .summary = "Verify and decrypt a table",
                          .forms = {"--key KEY [FLAG...] FILE [-o TABLE]"},
                          .example = {decrypt}});
+  add<AskArguments>({.name = "ask",
+                     .summary = "Run all the rounds of a job, and decrypt its answer",
+                     .forms = {"--key KEY [FLAG...] -- COMMAND..."},
+                     .example = {"hetool ask --key keys/secret.key -- cat out.ct"}});
   add<MergeArguments>(
       {.name = "merge",
        .summary = "Stack encrypted tables in the order given, or join shards",

@@ -22,11 +22,20 @@ struct TableArguments {
   std::optional<std::string> header;
   std::optional<std::string> decimal_mark;
   std::optional<std::string> encoding;
+  std::optional<std::string> date_order;
   bool fit_ranges = false;
   bool skip_missing = false;
 };
 
+struct SchemaArguments {
+  std::vector<std::string> tables;
+  TableArguments reading;
+  std::string output = "-";
+};
+
 struct ParamgenArguments {
+  std::optional<std::string> schema;
+  std::vector<std::string> public_tables;
   std::vector<std::string> circuits;
   std::vector<std::string> queries;
   std::vector<std::string> programs;
@@ -94,6 +103,7 @@ struct EncryptArguments {
   std::string key;
   std::optional<std::string> passphrase_file;
   std::string table;
+  std::optional<std::string> table_name;
   TableArguments reading;
   std::vector<std::string> bit_columns;
   bool allow_weak = false;
@@ -104,6 +114,9 @@ struct EvalArguments {
   /// The circuit, unless there is a program, and then the inputs.
   std::vector<std::string> words;
   std::optional<std::string> program;
+  std::optional<std::string> sql;
+  std::optional<std::string> schema;
+  std::optional<std::string> state;
   std::optional<std::string> key;
   bool clear = false;
   std::optional<std::string> plain_modulus;
@@ -125,11 +138,20 @@ struct DecryptArguments {
   std::string file;
   bool unchecked = false;
   std::optional<bool> sharing;
+  std::optional<std::string> next;
+  std::string output = "-";
+};
+
+struct AskArguments {
+  std::string key;
+  std::optional<std::string> passphrase_file;
+  std::vector<std::string> command;
   std::string output = "-";
 };
 
 struct MergeArguments {
   std::vector<std::string> files;
+  std::optional<std::string> key;
   bool allow_repeats = false;
   bool unchecked = false;
   std::string output;
@@ -155,6 +177,8 @@ struct BenchArguments {
   std::vector<std::string> settings;
 };
 
+void run(const SchemaArguments& arguments, const CommonArguments& common);
+void run(const AskArguments& arguments, const CommonArguments& common);
 void run(const ParamgenArguments& arguments, const CommonArguments& common);
 void run(const EstimateArguments& arguments, const CommonArguments& common);
 void run(const KeygenArguments& arguments, const CommonArguments& common);

@@ -78,7 +78,7 @@ TypedPlace place_after(const Usage& usage, std::span<const std::string> words) {
     if (word.starts_with('-')) {
       const FlagUsage* flag = flag_named(*place.command, word);
       if (flag != nullptr && !flag->value.empty()) place.open_flag = flag;
-      if (word == "-e") place.has_circuit = true;
+      if (word == "-e" || word == "--sql") place.has_circuit = true;
     } else if (place.command != &usage.tool) {
       place.has_circuit = true;
     } else if (const CommandUsage* command = usage.find(word)) {

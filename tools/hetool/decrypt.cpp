@@ -1,10 +1,13 @@
 #include "runtime/decrypt.h"
 
+#include <fmt/format.h>
+
 #include "base/core_dumps.h"
 #include "base/log.h"
 #include "csv/column_names.h"
 #include "files.h"
 #include "report.h"
+#include "runtime/rounds.h"
 
 namespace hetool::cli {
 namespace {
@@ -22,23 +25,41 @@ std::uint64_t least_text_bytes(const format::Header& table) {
 
 void run(const DecryptArguments& arguments, const CommonArguments& common) {
   forbid_core_dumps();
-  check_paths({arguments.key, arguments.file, arguments.passphrase_file.value_or("")}, arguments.output);
+  for (const std::string& written : {arguments.output, arguments.next.value_or(arguments.output)})
+    check_paths({arguments.key, arguments.file, arguments.passphrase_file.value_or("")}, written);
   const format::ContainerReader key = open_secret_key(arguments.key, "decrypt", arguments.passphrase_file);
   const format::ContainerReader file{os::InputFile(arguments.file)};
   os::OutputFile output = open_table_file(arguments.output);
-  if (file.header().kind == format::FileKind::table) output.require_room(least_text_bytes(file.header()));
+  if (file.header().kind == format::FileKind::table && file.header().finish.empty())
+    output.require_room(least_text_bytes(file.header()));
 
+  csv::TablePrinter printer = printer_for(output, common.json);
   ProgressLine progress("decrypt", common);
   const runtime::Decrypted result = runtime::decrypt_table(
       key, file,
-      {.unchecked = arguments.unchecked, .sharing = arguments.sharing, .progress = progress.callback()});
+      {.unchecked = arguments.unchecked, .sharing = arguments.sharing, .progress = progress.callback()},
+      [&printer](const Table& rows) { printer.add(rows); });
   if (result.doubt) logging::warn("{}", result.doubt->what());
   if (!result.coarse.empty())
     logging::warn(
         "fewer than three significant digits survive in {}; for more, make parameters with a higher "
         "--precision",
         csv::short_list(result.coarse));
-  write_table_file(result.table, output, common.json);
+  if (result.rounds_left > 0) {
+    const std::string left = fmt::format("{}: its job has {} more round{}", file.name(), result.rounds_left,
+                                         result.rounds_left == 1 ? "" : "s");
+    if (!arguments.next)
+      throw Error(
+          ExitCode::wrong_result, left,
+          "add --next STATE, and run eval again with --state STATE; or let hetool ask run all the rounds");
+    os::OutputFile state(*arguments.next);
+    runtime::write_state(key, file.header(), result.table, state);
+    state.commit();
+    throw Error(ExitCode::unfinished,
+                fmt::format("{}; run eval again with --state {}", left, *arguments.next));
+  }
+  printer.finish(result.table);
+  output.commit();
 }
 
 }  // namespace hetool::cli

@@ -7,6 +7,7 @@
 #include "files.h"
 #include "report.h"
 #include "runtime/upload.h"
+#include "sql_tables.h"
 
 namespace hetool::cli {
 
@@ -24,12 +25,19 @@ void run(const EncryptArguments& arguments, const CommonArguments& common) {
                 "give its path");
   const Passphrase passphrase = unlock_key(key, arguments.passphrase_file);
   const Parameters& parameters = key.header().parameters;
+  const Tables schema = tables_of(parameters);
+  const language::sql::TableSchema* declared =
+      schema.empty() && !arguments.table_name
+          ? nullptr
+          : &table_in(schema, arguments.table_name.value_or(""), arguments.table);
   csv::TableOptions options =
-      table_options(arguments.reading, parameters.schema().columns, parameters.crypto().residue_modulus());
+      table_options(arguments.reading, declared != nullptr ? declared->columns : parameters.schema().columns,
+                    parameters.crypto().residue_modulus());
   options.declared_in_parameters = true;
   csv::TableSpool table(uploads ? format::kUploadChunkRows
                                 : runtime::block_rows_for(key.header().parameters));
   spool_table_file(arguments.table, options, table);
+  if (declared != nullptr) require_all_columns(*declared, table.columns(), arguments.table);
   require_declared_columns(options, table.columns());
   for (const std::string& name : arguments.bit_columns) require_column("--bits", name, table.columns());
 

@@ -18,32 +18,12 @@
 #include "runtime/clear_evaluation.h"
 #include "runtime/evaluate.h"
 #include "runtime/file_checks.h"
+#include "runtime/rounds.h"
 #include "search/request.h"
+#include "sql_tables.h"
 
 namespace hetool::cli {
 namespace {
-
-struct InputName {
-  std::string label;
-  std::string path;
-  bool is_public = false;
-};
-
-/// NAME=FILE, unless a file has that very name.
-std::vector<InputName> split_labels(const std::vector<std::string>& arguments, bool are_public) {
-  std::vector<InputName> names;
-  for (const std::string& argument : arguments) {
-    const std::string label = argument.substr(0, argument.find('='));
-    const bool is_name = !label.empty() && std::ranges::all_of(label, [](unsigned char letter) {
-      return std::isalnum(letter) != 0 || letter == '_';
-    });
-    std::error_code absent;
-    const bool labelled = is_name && label != argument && !std::filesystem::exists(argument, absent);
-    names.push_back(labelled ? InputName{label, argument.substr(label.size() + 1)} : InputName{"", argument});
-    names.back().is_public = are_public;
-  }
-  return names;
-}
 
 std::string without_label(const std::string& name, const std::string& label) {
   const bool has_label = !label.empty() && names_match(name.substr(0, label.size() + 1), label + ".");
@@ -54,6 +34,14 @@ compile::Computation read_computation(const EvalArguments& arguments, const Buil
   if (arguments.program) return parse_inline(*arguments.program);
   require_builtin_for(settings, {arguments.words.front()});
   return open_circuit(arguments.words.front(), settings);
+}
+
+bool is_inline(const EvalArguments& arguments) { return arguments.program || arguments.sql; }
+
+std::optional<SqlText> read_query(const EvalArguments& arguments) {
+  if (!arguments.sql && (arguments.program || !names_sql(arguments.words.front()))) return std::nullopt;
+  require_builtin_for(compile::parse_settings(arguments.settings), {});
+  return arguments.sql ? SqlText{"--sql", *arguments.sql} : read_sql(arguments.words.front());
 }
 
 /// As `paramgen` does, so that `logreg` gives the same weights in the clear.
@@ -118,12 +106,22 @@ void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& 
                                                               (Word{1} << kernels::kMaxPrimeBits) - 1,
                                                               "give that of the parameters")
                                                : search::kDefaultPlainModulus;
-  const compile::Computation computation =
-      read_computation(arguments, compile::parse_settings(arguments.settings));
+  const std::optional<SqlText> query = read_query(arguments);
+  const SqlText declared = arguments.schema ? read_sql(*arguments.schema) : SqlText();
+  const Tables schema =
+      arguments.schema ? language::sql::read_schema(declared.origin, declared.text) : Tables();
   std::vector<engine::Input> inputs;
-  read_clear_inputs(tables, computation, arguments, modulus, {}, inputs);
+  if (query || arguments.schema)
+    for (const InputName& name : tables) inputs.push_back(read_by_schema(name, schema, arguments.reading));
+  const compile::Computation computation =
+      query ? bind_sql(*query, schema, inputs)
+            : read_computation(arguments, compile::parse_settings(arguments.settings));
+  if (!query && !arguments.schema) read_clear_inputs(tables, computation, arguments, modulus, {}, inputs);
   os::OutputFile output = open_table_file(path);
-  write_table_file(runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus), output, json);
+  (json ? csv::write_json_rows : csv::write_csv)(
+      runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus),
+      [&output](std::string_view text) { output.append(text); });
+  output.commit();
 }
 
 format::Shard read_shard(const std::string& text) {
@@ -143,17 +141,17 @@ void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>&
   const BuiltinOptions settings = compile::parse_settings(arguments.settings);
   const std::optional<format::Shard> shard =
       arguments.shard ? std::optional(read_shard(*arguments.shard)) : std::nullopt;
-  const bool is_builtin = !arguments.program && names_builtin(arguments.words.front());
+  const std::optional<SqlText> query = read_query(arguments);
+  const bool is_builtin = !is_inline(arguments) && names_builtin(arguments.words.front());
   // A mistake in a file shows before any key is opened, but a built-in needs the key's settings.
-  std::optional<compile::Computation> written;
-  if (!is_builtin) written = read_computation(arguments, settings);
+  std::optional<compile::Computation> computation;
+  if (!is_builtin && !query) computation = read_computation(arguments, settings);
   const format::ContainerReader key = open_key(arguments.key.value(), {format::FileKind::eval_key}, "eval");
   const Parameters& parameters = key.header().parameters;
-  const compile::Computation computation =
-      written ? std::move(*written)
-              : read_computation(arguments, with_recorded_settings(
-                                                settings, compile::builtin_name(arguments.words.front()),
-                                                parameters.purpose()));
+  if (is_builtin)
+    computation = read_computation(
+        arguments, with_recorded_settings(settings, compile::builtin_name(arguments.words.front()),
+                                          parameters.purpose()));
 
   ProgressLine progress("eval", common);
   const engine::Options options{.unchecked = arguments.unchecked,
@@ -168,15 +166,27 @@ void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>&
     runtime::require_kind(file, {format::FileKind::table, format::FileKind::upload}, "an input of eval");
     inputs.push_back({input.path, input.label, std::move(file)});
   }
-  read_clear_inputs(split_labels(arguments.public_tables, true), computation, arguments,
-                    parameters.crypto().residue_modulus(), parameters.schema().columns, inputs);
+  const std::vector<InputName> public_tables = split_labels(arguments.public_tables, true);
+  if (query) {
+    const Tables schema = tables_of(parameters);
+    for (const InputName& name : public_tables)
+      inputs.push_back(read_by_schema(name, schema, arguments.reading));
+    computation = bind_sql(*query, schema, inputs);
+  } else {
+    read_clear_inputs(public_tables, computation.value(), arguments, parameters.crypto().residue_modulus(),
+                      parameters.schema().columns, inputs);
+  }
+  if (arguments.state)
+    if (os::InputFile state(*arguments.state); state.available(1) > 0)
+      runtime::continue_from(format::ContainerReader(std::move(state)), computation.value(), inputs);
 
   os::OutputFile output(path);
   if (arguments.resume && output.target().empty())
     throw Error(ExitCode::bad_input,
                 "--resume keeps its work beside the output, which has to be a regular file",
                 "name one with -o");
-  const format::Header header = runtime::evaluate(computation, arguments.kept, key, inputs, output, options);
+  const format::Header header =
+      runtime::evaluate(computation.value(), arguments.kept, key, inputs, output, options);
   output.commit();
   report_written(header, path, common);
 }
@@ -186,18 +196,20 @@ void run_encrypted(const EvalArguments& arguments, const std::vector<InputName>&
 void run(const EvalArguments& arguments, const CommonArguments& common) {
   if (!arguments.clear && (!arguments.key || !arguments.output))
     throw Error(ExitCode::bad_input, "eval needs --key and -o, or else --clear", "see hetool eval --help");
-  if (!arguments.program && arguments.words.empty())
+  if (!is_inline(arguments) && arguments.words.empty())
     throw Error(ExitCode::bad_input, "eval needs a circuit, or a program after -e", "see hetool eval --help");
   const std::vector<InputName> files =
-      split_labels({arguments.words.begin() + (arguments.program ? 0 : 1), arguments.words.end()}, false);
+      split_labels({arguments.words.begin() + (is_inline(arguments) ? 0 : 1), arguments.words.end()}, false);
   std::vector<InputName> tables = files;
   for (const InputName& name : split_labels(arguments.public_tables, true)) tables.push_back(name);
   if (tables.empty())
     throw Error(ExitCode::bad_input, "eval needs at least one input table", "see hetool eval --help");
 
   const std::string output = arguments.output.value_or(std::string(os::kStandardStream));
-  std::vector<std::string> paths{arguments.key.value_or("")};
-  if (!arguments.program && !names_builtin(arguments.words.front())) paths.push_back(arguments.words.front());
+  std::vector<std::string> paths{arguments.key.value_or(""), arguments.schema.value_or(""),
+                                 arguments.state.value_or("")};
+  if (!is_inline(arguments) && !names_builtin(arguments.words.front()))
+    paths.push_back(arguments.words.front());
   for (const InputName& name : tables) paths.push_back(name.path);
   check_paths(paths, output);
   if (!arguments.clear) require_no_input_at(paths, os::partial_path(output));

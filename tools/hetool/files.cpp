@@ -10,6 +10,7 @@
 #include "base/log.h"
 #include "csv/range_fitter.h"
 #include "csv/table_writer.h"
+#include "flags.h"
 #include "os/memory_limits.h"
 #include "passphrase_input.h"
 #include "runtime/file_checks.h"
@@ -147,6 +148,10 @@ csv::TableOptions table_options(const TableArguments& arguments, const std::vect
   if (arguments.fit_ranges) options.default_type = ColumnType::unfitted();
   if (arguments.decimal_mark) options.decimal_mark = parse_decimal_mark(*arguments.decimal_mark);
   if (arguments.header) options.header_line = parse_header_line(*arguments.header);
+  constexpr std::array<std::string_view, 2> kOrders{"dmy", "mdy"};
+  if (arguments.date_order)
+    options.date_order =
+        static_cast<csv::DateOrder>(1 + read_name("--dates", *arguments.date_order, kOrders));
   if (arguments.encoding) options.encoding = *arguments.encoding;
   return options;
 }
@@ -155,6 +160,11 @@ Table read_table_file(const std::string& path, const csv::TableOptions& options)
   return with_text(path, [&](std::istream& text, const std::string& name) {
     return csv::read_table(text, name, options);
   });
+}
+
+void observe_table_file(const std::string& path, const csv::TableOptions& options,
+                        csv::TypeGuesser& guesser) {
+  with_text(path, [&](std::istream& text, const std::string& name) { guesser.observe(text, name, options); });
 }
 
 void spool_table_file(const std::string& path, const csv::TableOptions& options, csv::TableSpool& spool) {
@@ -213,10 +223,23 @@ os::OutputFile open_table_file(const std::string& path) {
   return os::OutputFile(path, os::OutputFile::Access::owner_only);
 }
 
-void write_table_file(const Table& table, os::OutputFile& output, bool json) {
-  (json ? csv::write_json_rows : csv::write_csv)(table,
-                                                 [&output](std::string_view text) { output.append(text); });
-  output.commit();
+std::vector<InputName> split_labels(const std::vector<std::string>& arguments, bool are_public) {
+  std::vector<InputName> names;
+  for (const std::string& argument : arguments) {
+    const std::string label = argument.substr(0, argument.find('='));
+    const bool is_name = !label.empty() && std::ranges::all_of(label, [](unsigned char letter) {
+      return std::isalnum(letter) != 0 || letter == '_';
+    });
+    std::error_code absent;
+    const bool labelled = is_name && label != argument && !std::filesystem::exists(argument, absent);
+    names.push_back(labelled ? InputName{label, argument.substr(label.size() + 1)} : InputName{"", argument});
+    names.back().is_public = are_public;
+  }
+  return names;
+}
+
+csv::TablePrinter printer_for(os::OutputFile& output, bool json) {
+  return {[&output](std::string_view text) { output.append(text); }, json};
 }
 
 }  // namespace hetool::cli

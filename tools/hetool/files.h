@@ -10,10 +10,21 @@
 #include "compile/computation.h"
 #include "csv/table_reader.h"
 #include "csv/table_spool.h"
+#include "csv/table_writer.h"
+#include "csv/type_guesser.h"
 #include "format/container.h"
 
 /// How the subcommands open what the command line names.
 namespace hetool::cli {
+
+struct InputName {
+  std::string label;
+  std::string path;
+  bool is_public = false;
+};
+
+/// NAME=FILE, unless a file has that very name.
+[[nodiscard]] std::vector<InputName> split_labels(const std::vector<std::string>& arguments, bool are_public);
 
 /// Refuses to write where one of the inputs is.
 void require_no_input_at(const std::vector<std::string>& inputs, const std::string& written);
@@ -38,6 +49,7 @@ void want_inputs(csv::TableOptions& options, const compile::Computation& computa
 
 /// It leaves the ranges of --fit-ranges open.
 [[nodiscard]] Table read_table_file(const std::string& path, const csv::TableOptions& options);
+void observe_table_file(const std::string& path, const csv::TableOptions& options, csv::TypeGuesser& guesser);
 /// These two fit those ranges, and say that they become public.
 void spool_table_file(const std::string& path, const csv::TableOptions& options, csv::TableSpool& spool);
 /// Those of all the tables, each once. `is_usable` tells whether the circuits can bear some types.
@@ -51,7 +63,6 @@ void require_declared_columns(const csv::TableOptions& options, const std::vecto
 
 /// For a table that was secret, so a new file is its owner's alone.
 [[nodiscard]] os::OutputFile open_table_file(const std::string& path);
-/// As CSV or JSON, and commits it.
-void write_table_file(const Table& table, os::OutputFile& output, bool json);
+[[nodiscard]] csv::TablePrinter printer_for(os::OutputFile& output, bool json);
 
 }  // namespace hetool::cli

@@ -41,6 +41,10 @@ format::Json describe_container(const format::ContainerReader& file, const Inspe
     ++shown;
   }
 
+  // Any other table opens just its columns, which the text has listed already.
+  if (common.json && report.contains("columns") && !report.contains("opens"))
+    for (const StoredColumn& column : file.header().columns) report["opens"].push_back(column.spec.name);
+
   ProgressLine progress("inspect", common);
   if (arguments.key) {
     const format::ContainerReader key = open_secret_key(*arguments.key, "inspect", arguments.passphrase_file);

@@ -66,7 +66,9 @@ int fail_for_exception() {
   try {
     throw;
   } catch (const hetool::Error& error) {
-    return fail(error.code(), error.what(), error.hint().c_str());
+    if (error.code() != ExitCode::unfinished) return fail(error.code(), error.what(), error.hint().c_str());
+    hetool::logging::info("{}", error.what());
+    return static_cast<int>(error.code());
   } catch (const std::bad_alloc&) {
     return fail_for_memory();
   } catch (const std::system_error& error) {

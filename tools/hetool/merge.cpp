@@ -19,7 +19,11 @@ void allow_open_files() {
 }  // namespace
 
 void run(const MergeArguments& arguments, const CommonArguments& common) {
-  check_paths(arguments.files, arguments.output);
+  std::vector<std::string> paths = arguments.files;
+  paths.push_back(arguments.key.value_or(""));
+  check_paths(paths, arguments.output);
+  std::optional<format::ContainerReader> key;
+  if (arguments.key) key.emplace(open_key(*arguments.key, {format::FileKind::eval_key}, "merge"));
   allow_open_files();
   std::vector<format::ContainerReader> tables;
   tables.reserve(arguments.files.size());
@@ -30,7 +34,8 @@ void run(const MergeArguments& arguments, const CommonArguments& common) {
   const format::Header header = runtime::merge_tables(tables, output,
                                                       {.unchecked = arguments.unchecked,
                                                        .allow_repeats = arguments.allow_repeats,
-                                                       .progress = progress.callback()});
+                                                       .progress = progress.callback()},
+                                                      key ? &*key : nullptr);
   output.commit();
   report_written(header, arguments.output, common);
 }

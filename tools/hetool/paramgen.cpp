@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <deque>
 #include <nlohmann/json.hpp>
 
 #include "base/core_dumps.h"
@@ -15,6 +16,7 @@
 #include "params/rings.h"
 #include "presets.h"
 #include "report.h"
+#include "schema_request.h"
 #include "schemes/registry.h"
 
 namespace hetool::cli {
@@ -81,21 +83,34 @@ void read_preset(const ParamgenArguments& arguments, search::Request& request) {
 
 void read_purpose(const ParamgenArguments& arguments, search::Request& request) {
   const std::vector<std::string>& names = arguments.queries.empty() ? arguments.circuits : arguments.queries;
-  if (names.empty() && arguments.programs.empty() && !arguments.depth && !arguments.preset)
+  if (names.empty() && arguments.programs.empty() && !arguments.depth && !arguments.preset &&
+      !arguments.schema)
     throw Error(ExitCode::bad_input,
-                "paramgen needs --circuit or --depth, --query, a program after -e, or --preset",
+                "paramgen needs --circuit or --depth, --schema, --query, a program after -e, or --preset",
                 "for example --circuit payroll.he, or --depth 5 for any five levels of products");
   if (arguments.depth && arguments.plain_modulus && arguments.reading.type && arguments.reading.type != "mod")
     throw Error(ExitCode::bad_input, "with --depth, --plain-modulus excludes --type",
                 "--type chooses the moduli that keep its integers exact");
   request.options = compile::parse_settings(arguments.settings);
   require_builtin_for(request.options, names);
-  for (const std::string& name : names) request.circuits.push_back(open_circuit(name, request.options));
   request.are_independent = !arguments.queries.empty();
   for (const std::string& text : arguments.programs) request.circuits.push_back(parse_inline(text));
   if (arguments.rows)
     request.rows = read_integer("--rows", *arguments.rows, 1, kMaxRows,
                                 "give the most rows that an aggregate will cover");
+  const Tables tables = arguments.schema ? add_schema(request, *arguments.schema) : Tables();
+  std::deque<engine::Input> public_tables;
+  Tables joined;
+  for (const InputName& name : split_labels(arguments.public_tables, true))
+    joined.push_back(
+        describe_input(public_tables.emplace_back(read_by_schema(name, tables, arguments.reading)), tables));
+  // The first of a name counts.
+  joined.insert(joined.end(), tables.begin(), tables.end());
+  for (const std::string& name : names)
+    if (names_sql(name) && request.are_independent)
+      add_queries(request, name, joined);
+    else
+      request.circuits.push_back(open_circuit(name, request.options));
   if (arguments.shards)
     request.shards = read_integer("--shards", *arguments.shards, 1, format::kMaxShards,
                                   "give the largest N of eval --shard I/N");
@@ -118,7 +133,16 @@ void read_purpose(const ParamgenArguments& arguments, search::Request& request) 
   request.precision = {read_precision(arguments.precision), arguments.sharing.value_or(!arguments.preset)};
   if (arguments.reading.fit_ranges && !arguments.preset && names == std::vector<std::string>{"stats"})
     request.precision.default_bits = kFittedStatsPrecision;
-  read_columns(arguments, request);
+  if (!arguments.schema) read_columns(arguments, request);
+  if (arguments.schema &&
+      (arguments.preset || arguments.transcipher || arguments.plain_modulus || arguments.reading.type ||
+       !arguments.reading.columns.empty() || arguments.reading.fit_ranges))
+    throw Error(ExitCode::bad_input, "--schema gives the types, and chooses the plaintext moduli for them",
+                "leave out --column, --type, --fit-ranges, --plain-modulus, --preset and --transcipher");
+  if (arguments.schema && names.empty()) ask_for_any_query(request, tables);
+  // All the cells of a summary share one ciphertext.
+  if (arguments.schema && names.empty() && !arguments.ring_dimension && !arguments.cyclotomic)
+    request.slots = language::kMaxCells / 2;
   if (arguments.preset) read_preset(arguments, request);
   read_methods(arguments, request);
 }
@@ -132,7 +156,9 @@ search::Request make_request(const ParamgenArguments& arguments) {
                               security::Model::parse(arguments.model.value_or(usual_model), arguments.cost)};
   read_purpose(arguments, request);
   if (arguments.slots)
-    request.slots = read_count("--slots", *arguments.slots, "give the least number of rows in a batch");
+    request.slots = std::max<std::size_t>(
+        request.schema.empty() ? 0 : request.slots,
+        read_count("--slots", *arguments.slots, "give the least number of rows in a batch"));
   if (arguments.security) request.security_bits = read_security(*arguments.security);
   if (arguments.secret) request.secret = read_secret(*arguments.secret);
   if (arguments.sigma) request.sigma = read_sigma(*arguments.sigma);
@@ -151,8 +177,10 @@ void run(const ParamgenArguments& arguments, const CommonArguments& common) {
   const double load_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   const std::string path = arguments.output.value_or(std::string(os::kStandardStream));
   std::vector<std::string> inputs = arguments.circuits;
-  for (const std::vector<std::string>* more : {&arguments.queries, &arguments.tables})
+  for (const std::vector<std::string>* more :
+       {&arguments.queries, &arguments.tables, &arguments.public_tables})
     inputs.insert(inputs.end(), more->begin(), more->end());
+  inputs.push_back(arguments.schema.value_or(""));
   check_paths(inputs, path);
   const search::Request request = make_request(arguments);
   const drivers::Scheme& scheme = drivers::scheme_for(request);
@@ -167,6 +195,10 @@ void run(const ParamgenArguments& arguments, const CommonArguments& common) {
   const search::Outcome outcome = scheme.search(request);
   if (arguments.explain) explain_trials(outcome.trials, request);
   const search::Choice& choice = outcome.choice();
+  if (arguments.schema && !choice.parameters.takes_sql())
+    throw Error(ExitCode::bad_input,
+                "--schema needs whole integers, under bfv or bgv in a ring of a power of two",
+                "leave out the flags for methods, and any program on reals or bits");
   const format::Json file = describe_choice(choice, load_seconds);
   const std::string text = file.dump(2) + "\n";
   if (text.size() > format::kMaxParameterBytes || choice.parameters.schema().columns.size() > 2 * kMaxColumns)

@@ -15,8 +15,10 @@
 #include "format/parameter_checksums.h"
 #include "params/rings.h"
 #include "report.h"
+#include "runtime/encrypt.h"
 #include "runtime/speed.h"
 #include "schemes/registry.h"
+#include "sql_tables.h"
 
 namespace hetool::cli {
 namespace {
@@ -111,16 +113,26 @@ void summarise(const search::Choice& choice, const search::Request& request, con
                 parameters.plaintexts().packs_words     ? "word of a column"
                 : parameters.plaintexts().is_bit_sliced ? "bit of a column"
                                                         : "column");
-  if (!spec.schema.bit_columns.empty())
+  for (const language::sql::TableSchema& table : tables_of(parameters)) {
+    const auto size = [&](bool seeded) {
+      return format_bytes(format::container_bytes(runtime::fresh_header(
+          parameters, table.columns, request.rows.value_or(parameters.slots()), {}, seeded)));
+    };
+    logging::info("table     {}: {} {} by secret.key, or {} by public.key", table.name, size(true),
+                  request.rows ? "for " + counted(*request.rows, "row") : "a batch", size(false));
+  }
+  if (!spec.schema.bit_columns.empty() && spec.schema.sql.empty())
     logging::info("bits      compared, and so that size for each bit: {}",
                   fmt::join(spec.schema.bit_columns, ", "));
   const double seconds = expected["eval_seconds"];
-  logging::info("eval      about {:.{}f} s {}{} on {} here, in {} of memory", seconds, seconds < 1 ? 3 : 1,
-                request.rows ? "for " + counted(*request.rows, "row") : "a batch",
-                spec.purpose.circuits.empty()
-                    ? (request.rows ? " and " : " for ") + counted(spec.crypto.depth, "product")
-                    : "",
-                counted(expected["threads"], "thread"), format_bytes(expected["memory_bytes"]));
+  // No one query stands for all that a schema's keys serve.
+  if (spec.schema.sql.empty() || !spec.purpose.circuits.empty())
+    logging::info("eval      about {:.{}f} s {}{} on {} here, in {} of memory", seconds, seconds < 1 ? 3 : 1,
+                  request.rows ? "for " + counted(*request.rows, "row") : "a batch",
+                  spec.purpose.circuits.empty()
+                      ? (request.rows ? " and " : " for ") + counted(spec.crypto.depth, "product")
+                      : "",
+                  counted(expected["threads"], "thread"), format_bytes(expected["memory_bytes"]));
   for (const std::string& warning : choice.warnings) logging::warn("{}", warning);
   if (parameters.facts().is_ntru)
     logging::warn("{}; keygen needs --allow-weak", describe_ntru_break(parameters));

@@ -9,6 +9,7 @@
 #include "base/byte_size.h"
 #include "base/log.h"
 #include "format/container.h"
+#include "language/query/finish.h"
 #include "security/estimate.h"
 #include "security/modern/ntru.h"
 
@@ -77,6 +78,12 @@ format::Json describe_header(const format::Header& header) {
                  {"columns", format::columns_to_json(shown)},
                  {"rows_skipped", header.rows_skipped},
                  {"unchecked", header.unchecked}});
+  if (header.round) report["round"] = header.round->number + 1;
+  if (!header.finish.empty()) {
+    const language::Finish finish = language::Finish::from_json(header.finish, "this table");
+    report.update({{"answer", finish.names}, {"opens", finish.describe_opens()}});
+    if (header.round) report["rounds"] = finish.rounds;
+  }
   return report;
 }
 

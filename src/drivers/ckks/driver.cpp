@@ -114,9 +114,9 @@ class Driver final : public drivers::Scheme {
 
   [[nodiscard]] drivers::Encoder encoder(const ring::Ring& ring,
                                          const Parameters& parameters) const override {
-    return [&parameters, encoder = Encoder(ring.arithmetic())](Ciphertext& zero, const ClearInput& batch,
-                                                               const Encoding& encoding, std::size_t wire,
-                                                               std::size_t /*plain_prime*/) {
+    return [&parameters, encoder = Encoder(ring.arithmetic())](
+               Ciphertext& zero, const ClearInput& batch, const Encoding& encoding, std::size_t wire,
+               std::size_t /*plain_prime*/, format::Lane /*lane*/) {
       encoder.add(zero.parts[0], wire_values(batch, encoding, wire, parameters.slots()),
                   context_of(parameters).usual_scale());
     };

@@ -8,7 +8,9 @@
 #include "drivers/exact/lower/bit_needs.h"
 #include "drivers/exact/lower/lowering.h"
 #include "drivers/exact/run/decoder.h"
+#include "drivers/exact/run/gatherer.h"
 #include "drivers/exact/run/packing.h"
+#include "drivers/exact/run/unfolder.h"
 #include "drivers/exact/search/search.h"
 #include "drivers/exact/search/workloads.h"
 #include "schemes/exact/methods.h"
@@ -113,10 +115,13 @@ class Driver final : public drivers::Scheme {
     return [&parameters, cipher = std::shared_ptr(make_cipher(ring, context_of(parameters))),
             packing = std::make_shared<const Packing>(parameters, ring.arithmetic().backend())](
                Ciphertext& zero, const ClearInput& batch, const Encoding& encoding, std::size_t wire,
-               std::size_t plain_prime) {
-      cipher->add_plaintext(
-          parameters.crypto().plain_moduli[plain_prime], zero,
-          packing->slots(plain_prime).encode(packing->wire_values(batch, encoding.form, wire, plain_prime)));
+               std::size_t plain_prime, format::Lane lane) {
+      const bool is_shared = parameters.plaintexts().shares_primes;
+      for (std::size_t prime = plain_prime; prime < (is_shared ? parameters.plain_primes() : plain_prime + 1);
+           ++prime)
+        cipher->add_plaintext(
+            parameters.crypto().plain_moduli[prime], zero,
+            packing->encode(packing->wire_values(batch, encoding.form, wire, prime), prime, lane));
     };
   }
 
@@ -167,6 +172,19 @@ class Driver final : public drivers::Scheme {
                rlwe::Ciphertext& ciphertext) const override {
     raise(arithmetic, context_of(parameters), ciphertext,
           context_of(parameters).level_of(stack.limbs, stack.parts));
+  }
+
+  [[nodiscard]] StoredColumn folded(const Parameters& parameters, StoredColumn column,
+                                    std::size_t fold) const override {
+    const NoiseModel model(context_of(parameters));
+    const Noise each = estimate_in(parameters, column).noise + move_noise(parameters, model);
+    column.noise = each.summed(model.spectrum(), fold).to_logarithms();
+    return column;
+  }
+
+  [[nodiscard]] std::unique_ptr<drivers::Gatherer> gatherer(
+      const ring::Ring& ring, const format::ContainerReader& key) const override {
+    return make_gatherer(ring, key);
   }
 };
 

@@ -82,13 +82,15 @@ class WiredGates final : public compile::Gates {
     }
     const auto steps = std::make_shared<Schedule>(
         make_schedule(flow_under(parameters, model.rules()), circuit.outputs().size(), estimates, model,
-                      {demands.batches, demands.shards}, demands.runs_anyway));
+                      {demands.batches, demands.shards, demands.is_final}, demands.runs_anyway));
+    const std::uint8_t plain_primes = wiring_.is_finished_in_clear ? primes_needed(parameters) : 0;
 
     compile::Plan plan{.problems = overflows(parameters, demands),
                        .surplus_bits = steps->budget_bits - kMinBudgetBits,
-                       .forecast = forecast(*steps, context, demands.timed_batches),
+                       .forecast = forecast(*steps, context, demands.timed_batches, plain_primes),
                        .sections = steps->sections,
-                       .problem_with_splitting = schedule::problem_with_splitting<op::Lift>(*steps)};
+                       .problem_with_splitting = schedule::problem_with_splitting<op::Lift>(*steps),
+                       .plain_primes = plain_primes};
     if (plan.surplus_bits < 0) plan.problems.push_back(too_noisy(-plan.surplus_bits, demands));
     for (const Port& port : circuit.outputs())
       plan.outputs.push_back(
@@ -118,15 +120,31 @@ class WiredGates final : public compile::Gates {
                                                     const ProductRules& rules) const {
     const std::size_t bits = parameters.crypto().packed_bits;
     const std::vector<std::size_t>& keys = parameters.spec().keys.rotations;
-    const std::optional<std::vector<Node>>& own = own_flows_.get({bits, keys, rules.sums_products()}, [&] {
-      std::optional<std::vector<Node>> nodes;
-      if (bits > 1) nodes = pack_words(flow_, bits, std::set(keys.begin(), keys.end()));
-      if (bits > 1 && !nodes) throw not_word_wide(bits);
-      if (!rules.sums_products()) return nodes;
-      std::optional<std::vector<Node>> summed = sum_products(nodes ? *nodes : flow_);
-      return summed ? summed : nodes;
-    });
+    const bool sums_jointly = wiring_.is_finished_in_clear && context_of(parameters).sums_jointly();
+    const std::optional<std::vector<Node>>& own =
+        own_flows_.get({bits, keys, rules.sums_products(), sums_jointly}, [&] {
+          std::optional<std::vector<Node>> nodes;
+          if (sums_jointly) nodes = dataflow_of(wiring_, true);
+          if (bits > 1) nodes = pack_words(flow_, bits, std::set(keys.begin(), keys.end()));
+          if (bits > 1 && !nodes) throw not_word_wide(bits);
+          if (!rules.sums_products()) return nodes;
+          std::optional<std::vector<Node>> summed = sum_products(nodes ? *nodes : flow_);
+          return summed ? summed : nodes;
+        });
     return own ? *own : flow_;
+  }
+
+  /// The first few that tell the values of every output apart, or 0 if that takes all.
+  [[nodiscard]] std::uint8_t primes_needed(const Parameters& parameters) const {
+    mpz_class values = 1;
+    for (const Port& port : wiring_.circuit.outputs())
+      values = std::max(values, port.encoding.widest_wire(port.spec.type).size());
+    mpz_class capacity = 1;
+    for (std::size_t count = 1; count < parameters.plain_primes(); ++count) {
+      capacity *= parameters.crypto().plain_moduli[count - 1];
+      if (capacity >= values) return static_cast<std::uint8_t>(count);
+    }
+    return 0;
   }
 
   [[nodiscard]] Error not_word_wide(std::size_t bits) const {
@@ -138,10 +156,10 @@ class WiredGates final : public compile::Gates {
             "any circuit that is no deeper"};
   }
 
-  static std::vector<Node> dataflow_of(const Wiring& wiring) {
+  static std::vector<Node> dataflow_of(const Wiring& wiring, bool sums_jointly = false) {
     std::vector<bool> encrypted;
     std::ranges::transform(wiring.ports, std::back_inserter(encrypted), &PortFeed::is_encrypted);
-    return build_dataflow(wiring.circuit, encrypted);
+    return build_dataflow(wiring.circuit, encrypted, sums_jointly);
   }
 
   void require_keys(const Parameters& parameters) const {
@@ -157,6 +175,10 @@ class WiredGates final : public compile::Gates {
   [[nodiscard]] std::vector<Error> overflows(const Parameters& parameters,
                                              const compile::Demands& demands) const {
     std::vector<Error> problems;
+    if (wiring_.is_finished_in_clear && wiring_.circuit.summary_rows() > parameters.slots())
+      throw Error(ExitCode::wrong_result,
+                  fmt::format("{} opens {} numbers, but a ciphertext of these keys holds {}",
+                              wiring_.circuit.name(), wiring_.circuit.summary_rows(), parameters.slots()));
     for (const Port& port : wiring_.circuit.outputs())
       if (const std::optional<std::string> overflow =
               parameters.plaintexts().overflow_of(port.spec.type, port.encoding))
@@ -188,8 +210,10 @@ class WiredGates final : public compile::Gates {
 
   Wiring wiring_;
   std::vector<Node> flow_;
-  /// By the size of packed words, their keys and whether products are summed; nothing if it is `flow_`.
-  Cache<std::tuple<std::size_t, std::vector<std::size_t>, bool>, std::optional<std::vector<Node>>> own_flows_;
+  /// By the size of packed words, their keys, and whether products and totals are summed together; nothing if
+  /// it is `flow_`.
+  Cache<std::tuple<std::size_t, std::vector<std::size_t>, bool, bool>, std::optional<std::vector<Node>>>
+      own_flows_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "language/analysis/expression.h"
 #include "language/builtins/statistics.h"
 #include "language/functions/real_operators.h"
+#include "language/functions/sorts.h"
 
 namespace hetool::language {
 namespace {
@@ -99,12 +100,11 @@ class Analyser final : ExpressionEvaluator {
     }
     graph_.move_to(place);
     Value& value = inputs_.emplace_back(analysis_.add_input(std::move(column)));
-    if (declared && value.type && !value.real) {
-      if (declared->is_real())
-        value = RealOperators(graph_).as_real(value);
-      else
-        value.type = declared;
-    }
+    if (declared && declared->is_real())
+      value = RealOperators(graph_).as_real(Sorts(graph_).as_fraction(value));
+    else if (declared && !declared->is_ranged() && value.sort == Sort::integer && !value.denominator &&
+             declared->modulus == 0)
+      value.type = declared->without_missing();
     value.scope = Scope::rows;
     names_[fold_name(name)] = {{value}};
   }
@@ -118,6 +118,9 @@ class Analyser final : ExpressionEvaluator {
     groups_ = 1;
     for (const Expression& group : statement.groups) {
       const Value key = look_up(group);
+      if (key.present)
+        throw query_.error_at(group.offset, "this may be missing, and so be in no group",
+                              "group in SQL, which has a group for that");
       if (!key.type || (key.type->words.empty() && *key.type != ColumnType{}))
         throw query_.error_at(group.offset, "expected an enum or a bool to group by",
                               "give the column a type such as enum[sales,support]");
@@ -226,7 +229,10 @@ class Analyser final : ExpressionEvaluator {
 
 Analysis analyse(const Query& query, const Catalog& catalog) {
   Analysis analysis{Graph(query, catalog.rows)};
-  Analyser(query, catalog, analysis).run();
+  if (query.finish)
+    analyse_opening(query, catalog, analysis);
+  else
+    Analyser(query, catalog, analysis).run();
   return analysis;
 }
 

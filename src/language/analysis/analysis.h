@@ -54,6 +54,9 @@ struct Analysis {
   std::vector<OutputColumn> outputs;
   /// 0 if the result has a row for each row of the inputs.
   std::size_t summary_rows = 0;
+  /// That of the query, with the places of what it opens. A summary then has one column, with a row for each
+  /// cell.
+  std::optional<Finish> finish;
 
   /// Returns its value.
   Value add_input(InputColumn column);
@@ -70,6 +73,9 @@ struct Analysis {
   /// The range of all the nodes' values.
   [[nodiscard]] Range range_of(const std::vector<NodeId>& nodes) const;
 };
+
+/// The part of `analyse` for a query that has a finish.
+void analyse_opening(const Query& query, const Catalog& catalog, Analysis& analysis);
 
 /// A result that has no type by the rules of the operators gets the smallest that holds its range.
 /// The analysis keeps a reference to the query.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "language/analysis/analysis.h"
+#include "language/functions/sorts.h"
 
 namespace hetool::language {
 namespace {
@@ -41,7 +42,9 @@ Value Analysis::add_input(InputColumn column) {
   if (!spec.type.is_fraction() && spec.type.modulus == 0) value.type = spec.type;
   if (!spec.type.is_real()) {
     value.node = graph.input(index, 0, encoding.range(spec.type), spec.type.modulus, encrypted);
-    return value;
+    return spec.type.is_coded() || spec.type.kind == ColumnType::Kind::text
+               ? Sorts(graph).decode(value.node, spec.type)
+               : value;
   }
   value.real = constant ? Interval{*constant, *constant} : Interval::of(spec.type);
   value.node = graph.real_input(index, *value.real * Interval::of(encoding.denominator), encrypted);
@@ -58,6 +61,9 @@ OutputColumn& Analysis::add_output(const std::string& name, std::size_t place, s
     throw graph.error(fmt::format("a table has at most {} columns, with names of at most {} bytes",
                                   kMaxColumns, kMaxNameBytes),
                       "begin a statement with let to keep it out of the result");
+  // A fraction is checked for its size below.
+  if (!std::ranges::all_of(values, &Value::is_plain))
+    if (const ColumnType type = Sorts(graph).encode(values); !type.is_fraction()) values[0].type = type;
   const Value first = values[0];
   values.resize(std::max<std::size_t>(summary_rows, 1), first);
   const bool is_divided = any_fraction(values);

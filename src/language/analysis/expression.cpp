@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/utf8.h"
+#include "language/functions/sorts.h"
 #include "language/functions/table.h"
 
 namespace hetool::language {
@@ -16,7 +18,9 @@ constexpr std::size_t kLeastFlattenedArms = 4;
 /// and `nested` is what they give one `?:` at a time.
 Value flatten_choices(Graph& graph, const std::vector<Value>& chain, Value nested) {
   const std::size_t arms = chain.size() / 2;
-  if (arms < kLeastFlattenedArms || graph[nested.node].is_constant() || any_fraction(chain)) return nested;
+  if (arms < kLeastFlattenedArms || graph[nested.node].is_constant() || any_fraction(chain) ||
+      !std::ranges::all_of(chain, &Value::is_plain))
+    return nested;
 
   const Operators exact(graph);
   std::vector<NodeId> conditions;
@@ -50,6 +54,8 @@ Value ExpressionEvaluator::evaluate(const Expression& expression) {
   graph_.move_to(expression.offset);
   if (expression.kind == ExpressionKind::number)
     return placed({graph_.constant(expression.number)}, expression);
+  if (expression.kind == ExpressionKind::constant)
+    return placed(Sorts(graph_).constant(expression.constant), expression);
   if (expression.kind == ExpressionKind::decimal)
     return placed(RealOperators(graph_).constant(expression.decimal.exact_value()), expression);
   return placed(expression.kind == ExpressionKind::word ? word(expression) : look_up(expression), expression);
@@ -79,7 +85,7 @@ Value ExpressionEvaluator::placed(Value value, const Expression& expression) {
 std::vector<Value> ExpressionEvaluator::operands_of(const Expression& expression) {
   const std::vector<Expression>& parts = expression.operands;
   std::vector<Value> values(parts.size());
-  if (expression.kind != ExpressionKind::chain ||
+  if (expression.kind != ExpressionKind::chain || parts.size() != 2 ||
       (expression.operators[0] != "==" && expression.operators[0] != "!=")) {
     std::ranges::transform(parts, values.begin(), [this](const Expression& part) { return evaluate(part); });
     return values;
@@ -111,6 +117,12 @@ Value ExpressionEvaluator::choice(const Expression& expression) {
 }
 
 Value ExpressionEvaluator::word(const Expression& literal) try {
+  // What no enumeration could have is still a text.
+  if (literal.name.find_first_of(",[]") != std::string::npos && is_utf8(literal.name) &&
+      literal.name.size() <= kMaxNameBytes) {
+    const SecretVector<char> text = to_nfc(literal.name);
+    return Sorts(graph_).constant(Constant::of_text({text.data(), text.size()}));
+  }
   return {
       .node = graph_.constant(0), .type = ColumnType::enumeration({literal.name}), .place = literal.offset};
 } catch (const Error& error) {

@@ -14,6 +14,11 @@ void Operators::require(const Value& operand, std::string_view user, Allowed all
   if (operand.real)
     throw refuse("a real number, which is approximate",
                  "reals have + - * /, pow, inv, exp, log, sqrt, sigmoid, tanh and the aggregates");
+  if (operand.sort == Sort::date)
+    throw refuse("a date", "dates can be compared and subtracted, and days added to them");
+  if (operand.sort == Sort::text) throw refuse("a text", "texts can be compared and chosen among");
+  if (operand.sort == Sort::decimal)
+    throw refuse("a decimal", "decimals can be added, multiplied and compared");
   if (operand.is_word())
     throw refuse("a word of an enum", "compare it, as in dept == \"sales\", or group by it");
   if (operand.is_hex() && !allowed.hex)
@@ -67,7 +72,11 @@ void Operators::share_denominator(std::vector<Value>& values) const {
     return graph.product(terms);
   };
   const NodeId denominator = times_missing(graph.one(), {});
-  for (Value& value : values) value = {times_missing(value.node, factors_of(value)), denominator};
+  for (Value& value : values) {
+    value.node = times_missing(value.node, factors_of(value));
+    value.denominator = denominator;
+    value.type.reset();
+  }
 }
 
 void Operators::share_words(Value& left, Value& right, bool may_grow) const {

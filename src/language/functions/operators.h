@@ -29,6 +29,16 @@ struct Value {
   /// Set for a real: the range of its value, once that is divided by any denominator.
   std::optional<Interval> real;
 
+  /// As in Constant, but a ratio is an integer with a denominator. Operators know only of plain values, and
+  /// functions/sorts.h takes the others to those.
+  Sort sort = Sort::integer;
+  std::size_t scale = 0;
+  /// Whether it has a value, if it may lack one. Then the node is anything in its range, unless the flag is
+  /// set.
+  std::optional<NodeId> present;
+  bool is_zero_if_missing = false;
+
+  [[nodiscard]] bool is_plain() const { return sort == Sort::integer && !present; }
   [[nodiscard]] bool is_word() const { return type && type->kind == ColumnType::Kind::enumeration; }
   [[nodiscard]] bool is_hex() const { return type && type->kind == ColumnType::Kind::hex; }
 };
@@ -72,14 +82,14 @@ class Operators {
     return value.denominator.value_or(graph_->one());
   }
 
+  /// Gives the numerators one denominator, if any is a fraction.
+  void share_denominator(std::vector<Value>& values) const;
   /// Gives two enumerations one list of words. Only with `may_grow` may that be longer than both.
   void share_words(Value& left, Value& right, bool may_grow) const;
 
  private:
   [[nodiscard]] NodeId shift_by(const std::string& sign, const Value& value, const mpz_class& amount) const;
 
-  /// Gives the numerators one denominator, if any is a fraction.
-  void share_denominator(std::vector<Value>& values) const;
   /// The type of a choice among the operands or of their bits, if they agree on one.
   [[nodiscard]] std::optional<ColumnType> common_type(const std::vector<Value>& operands) const;
   [[nodiscard]] Error error_at(const Value& value, const std::string& problem, std::string hint) const {

@@ -126,7 +126,7 @@ bool is_aggregate(std::string_view name) {
   return function != nullptr && function->is_aggregate;
 }
 
-Value apply(const Call& call) {
+Value apply_plain(const Call& call) {
   const Function* function = find_function(call.signs[0]);
   if (function == nullptr || (call.is_named && *function->arity.phrase == '\0')) {
     const ColumnType type = cast_type(call);

@@ -31,6 +31,8 @@ struct Call {
 
 /// Checks the count and the types of the operands, and makes the nodes. A type's name is a cast.
 [[nodiscard]] Value apply(const Call& call);
+/// The same for operands that are all plain.
+[[nodiscard]] Value apply_plain(const Call& call);
 
 /// These take any number. Unless it is a real, a mean and the variance of the population are exact fractions.
 [[nodiscard]] Value sum_of(const Call& call);

@@ -249,6 +249,12 @@ NodeId Graph::product(const std::vector<Term>& factors) {
   return linear({{add(std::move(result)), scale}});
 }
 
+NodeId Graph::common(NodeId value) {
+  const Node& node = nodes_[value];
+  if (!node.per_row || nodes_[count_].range.highest == 1) return value;
+  return add({.kind = NodeKind::total, .terms = {{value}}, .position = 1, .range = node.range});
+}
+
 NodeId Graph::total(NodeId value) {
   const Node& node = nodes_[value];
   if (!node.per_row || nodes_[count_].range.highest == 1) return product({{value}, {count_}});

@@ -44,7 +44,7 @@ struct Node {
     /// `constant` plus the terms. With none, it is a constant.
     linear,
     product,
-    /// The sum over all rows.
+    /// The sum over all rows; or with a `position` of 1, the value that they all have.
     total,
     /// Whether its two terms are equal.
     equal,
@@ -127,6 +127,8 @@ class Graph {
   NodeId linear(const std::vector<Term>& terms, const mpz_class& constant = 0, Word modulus = 0);
   NodeId product(const std::vector<Term>& factors);
   NodeId total(NodeId value);
+  /// Makes a summary's value of one that is known to be the same in every row.
+  NodeId common(NodeId value);
   /// Records what is known of a value's range besides.
   NodeId narrowed(NodeId value, const Range& range);
 

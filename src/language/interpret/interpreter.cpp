@@ -89,7 +89,8 @@ void Interpreter::compute_exact(NodeId id, std::size_t row) {
       break;
     case NodeKind::total:
       value = 0;
-      run({node.terms[0].node}, 0, rows_, [&](std::size_t /*row*/) { value += operand(0); });
+      run({node.terms[0].node}, 0, node.position == 0 ? rows_ : 1,
+          [&](std::size_t /*row*/) { value += operand(0); });
       break;
     case NodeKind::equal:
       value = operand(0) == operand(1) ? 1 : 0;

@@ -25,6 +25,12 @@ void collect_inputs(const Statement& statement, const Expression& expression, st
 
 }  // namespace
 
+bool Expression::means_same(const Expression& other) const {
+  return kind == other.kind && name == other.name && operators == other.operators && number == other.number &&
+         decimal == other.decimal && aggregate == other.aggregate && constant == other.constant &&
+         std::ranges::equal(operands, other.operands, &Expression::means_same);
+}
+
 std::vector<ColumnSpec> Query::declared_inputs(Word modulus) const {
   std::vector<ColumnSpec> specs;
   for (const Declaration& declaration : declarations) try {
@@ -44,13 +50,16 @@ std::vector<std::string> Query::undeclared_names() const {
     collect_inputs(statement, statement.finish, known, names);
     if (statement.filter) collect_inputs(statement, *statement.filter, known, names);
     for (const Expression& group : statement.groups) collect_inputs(statement, group, known, names);
+    if (finish)
+      for (const Expression& opened : statement.aggregates) collect_inputs(statement, opened, known, names);
     known.insert(fold_name(statement.name));
   }
   return names;
 }
 
 Error Query::error_at(std::size_t offset, const std::string& problem, std::string hint, ExitCode code) const {
-  if (statistics) return {code, fmt::format("{}: {}", origin, problem), std::move(hint)};
+  if (statistics || (finish && text.empty()))
+    return {code, fmt::format("{}: {}", origin, problem), std::move(hint)};
   const std::string_view before = std::string_view(text).substr(0, offset);
   const std::size_t line_start = before.rfind('\n') + 1;
   std::size_t first = std::max(line_start, offset - std::min(offset, kContextBytes));

@@ -8,34 +8,14 @@
 
 #include "base/error.h"
 #include "base/word.h"
-#include "table/column.h"
+#include "language/query/finish.h"
 
 /// From the text of a computation, by way of a query, to one typed graph.
 namespace hetool::language {
 
 constexpr std::size_t kMaxProgramBytes = std::size_t{1} << 20;
-constexpr std::size_t kMaxNesting = 200;
 /// The most bits of a literal, and of any integer on the way to a result.
 constexpr std::size_t kMaxWorkingBits = 4096;
-
-struct Expression {
-  /// A word is a quoted one of an enumeration. A chain has two or more operands under operators of one
-  /// precedence, so that long ones do not nest.
-  enum class Kind { number, decimal, name, word, unary, chain, conditional, call, aggregate };
-
-  Kind kind = Kind::number;
-  /// The place of its first byte in the text.
-  std::size_t offset = 0;
-  std::vector<Expression> operands;
-  /// The one before a unary operand, or those between the operands of a chain.
-  std::vector<std::string> operators;
-  mpz_class number;
-  Decimal decimal;
-  /// The text of a name or a word, or the name of a function.
-  std::string name;
-  /// The position of an aggregate among those of its statement.
-  std::size_t aggregate = 0;
-};
 
 /// A column that is scanned, with the type that it has to fit.
 struct Declaration {
@@ -82,6 +62,9 @@ struct Query {
   std::vector<Statement> statements;
   /// In place of statements.
   std::optional<Statistics> statistics;
+  /// Set if `decrypt` finishes it. There is then one statement, which opens each of its `aggregates`, and
+  /// whose groups may be any expressions of few values. The analysis fills in where those lie in the result.
+  std::optional<Finish> finish;
 
   /// `modulus` is that of the type `mod`, or 0.
   [[nodiscard]] std::vector<ColumnSpec> declared_inputs(Word modulus) const;

@@ -144,14 +144,14 @@ std::string Tokens::type() {
   if (!at_name()) fail("a type, such as u16");
   std::string type(token_);
   advance();
-  if (token_ != "[") return type;
+  if (token_ != "[") return take("?") ? type + "?" : type;
   const std::size_t end = text_.find(']', offset_);
   if (end == std::string_view::npos)
     throw query_->error_at(offset_, "this bracket is not closed", "for example enum[sales,support]");
   token_ = text_.substr(offset_, end + 1 - offset_);
   type += token_;
   advance();
-  return type;
+  return take("?") ? type + "?" : type;
 }
 
 void Tokens::fail(const std::string& expected, const std::string& hint) const {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "ring/catalogue.h"
 #include "rlwe/word_gadget.h"
 #include "rns/primes.h"
 
@@ -29,8 +30,15 @@ Context::Context(Constants constants)
 
   ensure(rotation_primes() <= key_primes_ && rotation_primes() != 1,
          "a rotation key has a row, and a prime more");
-  if (can_sum_slots())
+  if (sums_jointly())
+    for (std::size_t power = 2; power <= shape().dimension; power *= 2) rotations_.push_back({power + 1, 2});
+  else if (can_sum_slots())
     rotations_ = ring::summing_rotations(shape(), plain_moduli()[0], constants_.rotation_radix);
+}
+
+bool Context::sums_jointly() const {
+  return constants_.wants_joint_sums && can_sum_slots() && constants_.rotation_radix == 2 &&
+         shape().is_power_of_two() && ring::slot_count(shape(), plain_moduli()[0]) == shape().dimension;
 }
 
 Basis Context::auxiliary_primes() const {

@@ -41,6 +41,8 @@ struct Constants {
   /// Under HPR the chain is the base p, there are no special primes, and Q is this power of p.
   std::size_t digits = 1;
   std::size_t packed_bits = 1;
+  /// The keys for sums over slots should serve many sums at once, if the ring and the radix allow it.
+  bool wants_joint_sums = false;
 };
 
 /// The modulus of a tensor product: the first `primes` primes, and under BGV others that trim it to size.
@@ -128,6 +130,8 @@ class Context {
   [[nodiscard]] bool can_sum_slots() const { return rotation_primes() > 0; }
   [[nodiscard]] std::size_t rotation_primes() const { return constants_.rotation_primes; }
   [[nodiscard]] const std::vector<ring::Rotation>& rotations() const { return rotations_; }
+  /// Whether stage k, from 1, has the exponent 2^k + 1, as Evaluator::sum_slots needs for several values.
+  [[nodiscard]] bool sums_jointly() const;
   /// log2 of how many slots they add up.
   [[nodiscard]] double summed_slot_bits() const;
 

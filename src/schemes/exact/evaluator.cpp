@@ -1,9 +1,13 @@
 #include "schemes/exact/evaluator.h"
 
 #include <algorithm>
+#include <array>
 
+#include "base/parallel.h"
+#include "ring/bit_reversal.h"
 #include "rlwe/word_gadget.h"
 #include "rns/crt.h"
+#include "schemes/exact/moves.h"
 
 namespace hetool::exact {
 namespace {
@@ -60,6 +64,14 @@ Ciphertext Evaluator::sum(std::vector<Term> terms, const SmallPoly* plaintext, s
   Ciphertext total;
   for (std::size_t part = 0; part < context().parts(); ++part)
     total.parts.push_back(sum_part(terms, part, level, part == 0 ? plaintext : nullptr));
+  return total;
+}
+
+Ciphertext Evaluator::pack(const std::vector<Term>& terms, std::size_t level) const {
+  Ciphertext total = sum({}, nullptr, level);
+  for (std::size_t index = 0; index < terms.size(); ++index)
+    add_times_monomial(arithmetic(), total, sum({terms[index]}, nullptr, level),
+                       ring::bit_reversed(index, context().shape().dimension));
   return total;
 }
 
@@ -221,6 +233,28 @@ Ciphertext Evaluator::sum_slots(const Ciphertext& value, const std::vector<Rotat
     std::swap(total, powers);
   }
   return total;
+}
+
+/// The last stage negates Y = X^(n / 2^stages), so a + Y b plus the image of a - Y b has that stage of both
+/// sums.
+Ciphertext Evaluator::sum_slots(std::span<const Ciphertext* const> values, std::span<const Rotator> stages,
+                                const KeySwitch& method) const {
+  if (stages.empty()) return rescaled(*values[0], method.level);
+  const std::size_t half = std::min(values.size(), std::size_t{1} << (stages.size() - 1));
+  std::array<Ciphertext, 2> sums;
+  parallel_for(half < values.size() ? 2 : 1, [&](std::size_t side) {
+    sums.at(side) = sum_slots(side == 0 ? values.first(half) : values.subspan(half),
+                              stages.first(stages.size() - 1), method);
+  });
+  if (half == values.size()) {
+    add(sums[0], stages.back().step.apply(sums[0]));
+    return std::move(sums[0]);
+  }
+  Ciphertext shifted = sum({}, nullptr, method.level);
+  add_times_monomial(arithmetic(), shifted, sums[1], context().shape().dimension >> stages.size());
+  const Ciphertext image =
+      stages.back().step.apply(sum({{sums.data()}, {&shifted, -1}}, nullptr, method.level));
+  return sum({{sums.data()}, {&shifted}, {&image}}, nullptr, method.level);
 }
 
 }  // namespace hetool::exact

@@ -57,6 +57,7 @@ class Evaluator {
   virtual ~Evaluator() = default;
 
   [[nodiscard]] Word plain_modulus() const { return resources_.plain_modulus; }
+  [[nodiscard]] const rns::Arithmetic& arithmetic() const { return ring().arithmetic(); }
 
   /// The terms are at `level` or above; there may be none. `plaintext` may be null.
   [[nodiscard]] virtual Ciphertext sum(std::vector<Term> terms, const SmallPoly* plaintext,
@@ -81,13 +82,22 @@ class Evaluator {
   [[nodiscard]] virtual Ciphertext multiply_plain(const Ciphertext& value, SmallPoly plaintext,
                                                   std::size_t level) const;
 
-  /// These three are for contexts that can add up slots. Both terms are at one level.
+  /// In a ring modulo X^n + 1: the sum of term j times X to the power of j with its bits reversed. Where each
+  /// holds a constant, those become its coefficients.
+  [[nodiscard]] Ciphertext pack(const std::vector<Term>& terms, std::size_t level) const;
+
+  /// These are for contexts that can add up slots. Both terms are at one level.
   void add(Ciphertext& total, const Ciphertext& term) const;
   [[nodiscard]] Rotator prepare_rotation(const ring::Rotation& rotation, const rlwe::SwitchingKey& key,
                                          const KeySwitch& method) const;
   /// Leaves the sum of all slots in every slot, and so no partial sum anywhere. `value` may have any level.
   [[nodiscard]] Ciphertext sum_slots(const Ciphertext& value, const std::vector<Rotator>& stages,
                                      const KeySwitch& method) const;
+
+  /// What `pack` gives for the sums of several values, with about one key switch for each (Chen, Dai, Kim and
+  /// Song 2021).
+  [[nodiscard]] Ciphertext sum_slots(std::span<const Ciphertext* const> values,
+                                     std::span<const Rotator> stages, const KeySwitch& method) const;
 
   /// These three are for rotating packed words. `value` is at the method's level or above.
   [[nodiscard]] rlwe::ShiftKey prepare_shift(std::size_t amount, rlwe::SwitchingKey key) const {
@@ -98,7 +108,6 @@ class Evaluator {
 
  protected:
   [[nodiscard]] const Ring& ring() const { return *resources_.ring; }
-  [[nodiscard]] const rns::Arithmetic& arithmetic() const { return ring().arithmetic(); }
   [[nodiscard]] const Context& context() const { return *resources_.context; }
   [[nodiscard]] const EvaluationKey& evaluation_key() const { return *resources_.key; }
 

@@ -180,6 +180,13 @@ Estimate NoiseModel::sum_slots(const Estimate& value, const KeySwitch& method) c
   return {method.level, total + entering.summed(spectrum_, images)};
 }
 
+Estimate NoiseModel::sum_slots(std::span<const Estimate* const> values, const KeySwitch& method) const {
+  Estimate noisiest = *values[0];
+  for (const Estimate* value : values.subspan(1))
+    noisiest = {std::max(noisiest.level, value->level), noisiest.noise.max(value->noise)};
+  return {method.level, sum_slots(noisiest, method).noise.shifted(std::log2(values.size()))};
+}
+
 Noise NoiseModel::key_switching(const Hoisting& method) const {
   const std::size_t digit_primes = method.digit_rows * context_->row_primes();
   // Each digit is uniform below its modulus, and meets the errors of all its rows.

@@ -64,6 +64,7 @@ class NoiseModel {
   /// The sum of `count` such values.
   [[nodiscard]] Estimate accumulate(const Estimate& value, std::size_t count, std::size_t level) const;
   [[nodiscard]] Estimate sum_slots(const Estimate& value, const KeySwitch& method) const;
+  [[nodiscard]] Estimate sum_slots(std::span<const Estimate* const> values, const KeySwitch& method) const;
   /// The sum of `count` rotations of its packed words.
   [[nodiscard]] Estimate rotate(const Estimate& value, const Hoisting& method, std::size_t count) const;
 

@@ -11,6 +11,7 @@
 #include "params/validation.h"
 #include "ring/catalogue.h"
 #include "schemes/exact/methods.h"
+#include "schemes/exact/moves.h"
 
 namespace hetool::exact {
 namespace {
@@ -104,7 +105,15 @@ void check_depth(const CryptoParameters& crypto, const Constants& constants, con
                      "hetool paramgen --depth L finds the moduli for a depth");
 }
 
-KeyLayout layout_of(const Context& context, const KeySet& set) {
+/// Keys for any query on a schema are large anyway, and their tables come in all lengths.
+bool can_move(const Context& context, const ParameterSpec& spec) {
+  return !spec.schema.sql.empty() && spec.purpose.circuits.empty() && context.shape().is_power_of_two() &&
+         context.parts(context.top_level()) == 2 && !spec.crypto.special_moduli.empty() &&
+         ring::slot_count(context.shape(), spec.crypto.plain_moduli[0]) == context.shape().dimension;
+}
+
+KeyLayout layout_of(const Context& context, const ParameterSpec& spec) {
+  const KeySet& set = spec.keys;
   KeyLayout keys{context.chain(), context.part_basis(context.key_primes()),
                  context.part_basis(context.encryption_primes())};
   keys.parts = context.parts(context.top_level());
@@ -118,22 +127,35 @@ KeyLayout layout_of(const Context& context, const KeySet& set) {
       context.basis(set.rotations.empty() ? context.rotation_primes() : context.key_primes());
   keys.rotation_rows = set.rotations.empty() ? context.runs(context.rotation_row_ends())
                                              : context.word_rows(context.top_level());
+  if (!can_move(context, spec)) return keys;
+  for (const std::size_t distance : keyed_distances(context))
+    keys.moves.push_back(moving_exponent(context, distance));
+  keys.moves.push_back(swapping_exponent(context));
+  keys.move_rows = context.runs(context.digit_ends(context.top_level(), move_method(context).digit_primes));
   return keys;
 }
 
 StoredColumn fresh_column(const Parameters& parameters, const ColumnSpec& spec, const Encoding& encoding,
                           bool from_secret_key) {
   const NoiseModel model(context_of(parameters));
-  return stored_column(model.context(), spec, encoding,
-                       from_secret_key ? model.fresh_from_secret_key() : model.fresh_from_public_key());
+  Estimate fresh = from_secret_key ? model.fresh_from_secret_key() : model.fresh_from_public_key();
+  fresh.noise = fresh.noise.shifted(sharing_bits(parameters));
+  return stored_column(model.context(), spec, encoding, fresh);
 }
 
 }  // namespace
 
+double sharing_bits(const Parameters& parameters) {
+  if (!parameters.plaintexts().shares_primes) return 0;
+  // Each prime brings its own noise, and a reader multiplies by all primes but the one that it wants.
+  const std::vector<Word>& primes = parameters.crypto().plain_moduli;
+  return std::log2(primes.size()) + rns::odd_basis(primes).log2() - std::log2(std::ranges::min(primes));
+}
+
 bool has_key(const CryptoParameters& crypto, std::string_view key) {
   if (key == "digits" || key == "word_bits") return (key == "digits") == (variant_of(crypto) == Variant::hpr);
   if (key == "packed_bits" || key == "rotations") return crypto.reduction == ring::Reduction::split;
-  constexpr std::array<std::string_view, 4> kKeys{"reduction", "rotation_radix", "bit_columns",
+  constexpr std::array<std::string_view, 5> kKeys{"schema", "reduction", "rotation_radix", "bit_columns",
                                                   "transcipher"};
   return std::ranges::count(kKeys, key) > 0;
 }
@@ -163,17 +185,20 @@ SchemeFacts check(const ParameterSpec& spec, const std::string& origin) {
                             variant_of(crypto),
                             keys.word_bits,
                             crypto.digits,
-                            crypto.packed_bits};
+                            crypto.packed_bits,
+                            !spec.schema.sql.empty()};
   check_depth(crypto, constants, validator);
 
   const Context context(constants);
   const bool is_bit_sliced = crypto.residue_modulus() == 2;
   return {.shape = shape,
           .slots = ring::slot_count(shape, crypto.plain_moduli[0]) / crypto.packed_bits,
-          .keys = layout_of(context, keys),
+          .keys = layout_of(context, spec),
           .plaintexts = {.is_bit_sliced = is_bit_sliced,
                          .packs_words = crypto.packed_bits > 1,
-                         .capacity = is_bit_sliced ? 2 : rns::odd_basis(crypto.plain_moduli).product()},
+                         .capacity = is_bit_sliced ? 2 : rns::odd_basis(crypto.plain_moduli).product(),
+                         .shares_primes = !spec.schema.sql.empty() && crypto.plain_moduli.size() > 1 &&
+                                          !context.has_digits()},
           .loose_limbs = kLooseLimbs,
           .context = context,
           .fresh_column = fresh_column};

@@ -17,6 +17,9 @@ namespace hetool::exact {
   return std::any_cast<const Context&>(parameters.facts().context);
 }
 
+/// log2 of what noise is multiplied by where one ciphertext serves all plaintext primes. Headers include it.
+[[nodiscard]] double sharing_bits(const Parameters& parameters);
+
 [[nodiscard]] StoredColumn stored_column(const Context& context, const ColumnSpec& spec,
                                          const Encoding& encoding, const Estimate& estimate);
 /// Nothing if the column does not hold ciphertexts of this context.

@@ -4,7 +4,15 @@
 
 namespace hetool {
 inline namespace table {
+
+Range Range::of_values(const ColumnType& type) {
+  if (!type.is_ranged()) return of(type.without_missing());
+  return {Decimal{type.lowest.digits}.exact_value().get_num(),
+          Decimal{type.highest.digits}.exact_value().get_num()};
+}
+
 Range Range::of(const ColumnType& type) {
+  if (type.is_coded()) return {0, of_values(type).size() * (type.nullable ? 2 : 1) - 1};
   if (type.kind == ColumnType::Kind::residue) return {0, type.modulus - 1};
   if (type.kind == ColumnType::Kind::enumeration) return {0, type.words.size() - 1};
   const mpz_class size = mpz_class(1) << (type.is_fraction() ? kMaxIntegerBits : type.bits);

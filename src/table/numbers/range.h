@@ -12,8 +12,10 @@ struct Range {
   mpz_class lowest;
   mpz_class highest;
 
-  /// For a fraction, that of its numerator.
+  /// Of what its bits hold: for a fraction its numerator, and for a coded type its codes.
   [[nodiscard]] static Range of(const ColumnType& type);
+  /// Of the values that those stand for.
+  [[nodiscard]] static Range of_values(const ColumnType& type);
 
   /// The smallest that holds it: `bool`, `uN` or `iN`.
   [[nodiscard]] ColumnType type() const;

@@ -42,6 +42,10 @@ def agrees(column, value, cell):
         return value is None and cell == "NA"
     if column.type == "enum":
         return column.words[value] == cell
+    if column.type in ("decimal", "date"):
+        return value == column.number_in(cell)
+    if column.type == "text":
+        return value.to_bytes(column.width // 8, "big").rstrip(b"\0").decode() == cell
     if column.type == "real":
         return abs(value.value - float(cell)) <= value.error
     if column.type == "fraction":

@@ -1,7 +1,9 @@
 """The section "The container", and the size of each kind's chunks."""
 
+import datetime
 import hashlib
 import io
+import json
 import struct
 from fractions import Fraction
 
@@ -11,7 +13,7 @@ MAGIC = bytes.fromhex("89 68 65 74 6f 6f 6c 0a")
 KINDS = ("secret_key", "public_key", "eval_key", "table", "shard", "upload", "upload_key")
 UPLOAD_CHUNK_ROWS = 65536
 PADDINGS = ("unknown", "zero", "public", "first_row")
-PURPOSES = ("encryption", "products", "rotation", "uploads")
+PURPOSES = ("encryption", "products", "rotation", "uploads", "move")
 TABLES = ("table", "shard", "upload")
 SECTIONS = {
     "rows": TABLES,
@@ -22,6 +24,8 @@ SECTIONS = {
     "shard": ("shard",),
     "counter": ("upload", "upload_key"),
 }
+OPTIONAL_SECTIONS = ("primes", "finish", "round", "folded")
+EPOCH = datetime.date(1970, 1, 1)
 
 
 def divide_up(a, b):
@@ -71,7 +75,7 @@ class Column:
         denominators = stream.range() if self.type in ("fraction", "real") else (1, 1)
         self.guard = stream.number(1)
 
-        if self.form != 1:
+        if self.form in (0, 2):
             self.wires = [(0, 1)] * (self.width if self.form == 0 else len(self.words) - 1)
         elif self.type == "real":
             ends = [end * denominator for end in self.range for denominator in denominators]
@@ -80,10 +84,28 @@ class Column:
             self.wires = [self.range] + ([denominators] if self.type == "fraction" else [])
 
     def _read_type(self, text, parameters):
+        self.nullable, self.lowest = text.endswith("?"), 0
+        self._read_plain_type(text.removesuffix("?"), parameters)
+        if self.nullable:
+            self.lowest += self.range[0]
+            self.range, self.width = (0, 2 * (self.range[1] - self.range[0]) + 1), self.width + 1
+
+    def number_in(self, text):
+        """The digits of a decimal, or the days of a date."""
+        if self.type == "date":
+            return (datetime.date.fromisoformat(text) - EPOCH).days
+        return Fraction(text) * 10 ** len(self.words[0].partition(".")[2])
+
+    def _read_plain_type(self, text, parameters):
         head, _, listed = text.removesuffix("]").partition("[")
         self.type, self.words = head.rstrip("0123456789"), listed.split(",")
         if self.type == "real":
             self.range = tuple(map(Fraction, self.words))
+        elif self.type in ("int", "decimal", "date"):
+            self.lowest, highest = (int(self.number_in(word)) for word in self.words)
+            self.range, self.width = (0, highest - self.lowest), max(1, (highest - self.lowest).bit_length())
+        elif self.type == "text":
+            self.range, self.width = (0, 256 ** int(listed) - 1), 8 * int(listed)
         elif self.type in ("i", "fraction"):
             self.width = int(head[1:]) if self.type == "i" else 128
             self.range = -(2 ** (self.width - 1)), 2 ** (self.width - 1) - 1
@@ -126,6 +148,7 @@ class Container:
         self.parameters = Parameters(stream.string())
         self.key_id, self.content_id = stream.take(16), stream.take(32)
         self.segments, self.columns, self.cost = [], [], 0
+        self.plain, self.shares_primes, self.finish, self.folded = self.parameters.plain, False, None, []
         if self.version == 1:
             self._read_version_1(stream)
         else:
@@ -133,6 +156,11 @@ class Container:
                 if self.kind in kinds:
                     assert stream.string() == name
                     getattr(self, f"_read_{name}")(stream)
+            later = iter(OPTIONAL_SECTIONS)
+            while stream.tell() < len(stream.getvalue()):
+                name = stream.string()
+                assert name in later
+                getattr(self, f"_read_{name}")(stream)
         assert not stream.read(), "its header has stray bytes"
 
     def _read_version_1(self, stream):
@@ -175,6 +203,25 @@ class Container:
     def _read_counter(self, stream):
         self.blocks, self.start = stream.number(), stream.number(16)
 
+    def _read_primes(self, stream):
+        self.plain, self.shares_primes = self.plain[: stream.number(1) or None], stream.flag()
+
+    def _read_finish(self, stream):
+        self.finish = json.loads(stream.string())
+
+    def _read_round(self, stream):
+        self.job, self.round = stream.take(32), stream.number()
+
+    def _read_folded(self, stream):
+        self.folded = stream.items(stream.number)
+
+    def fold(self, batch):
+        if batch not in self.folded:
+            return 1
+        room = self.parameters.slots // (2 * self.rows_by(self.parameters.slots)[batch])
+        wires = sum(len(column.wires) for column in self.columns)
+        return min(128, 1 << room.bit_length() - 1, 1 << (wires - 1).bit_length())
+
     def rows_by(self, size):
         """The rows of each batch, or of each chunk of an upload."""
         return [min(size, rows - first) for rows in self.segments for first in range(0, rows, size)]
@@ -194,9 +241,10 @@ class Container:
                 divide_up(i * self.input_batches, self.count) for i in (self.index, self.index + 1)
             )
             batches = batches if self.is_summary and last > first else last - first
-        passes = len(self.parameters.plain) or 1
+        passes = 1 if self.shares_primes else len(self.plain) or 1
         packed = self.parameters.packed_bits
-        return [column.shape for column in self.columns for _ in column.wires[::packed] * passes] * batches
+        shapes = [column.shape for column in self.columns for _ in column.wires[::packed] * passes]
+        return [shape for batch in range(batches) for shape in shapes[:: self.fold(batch)]]
 
     def _payload_sizes(self):
         if self.kind == "secret_key":

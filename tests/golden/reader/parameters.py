@@ -50,7 +50,9 @@ def hashed(value):
 
 
 def checksums(keys):
-    purpose = {key: keys[key] for key in ("plain_moduli", "circuits", "settings", "inputs")}
+    purpose = {
+        key: keys[key] for key in ("plain_moduli", "circuits", "settings", "inputs", "schema") if key in keys
+    }
     rest = {key: value for key, value in keys.items() if key not in (*purpose, *UNCOVERED)}
     parts = {"purpose": purpose, "rest": rest}
     return {name: hashlib.sha256(hashed(part)).hexdigest()[:16] for name, part in parts.items()}
@@ -143,6 +145,8 @@ class Parameters:
             positions = [radix**k for k in range(17) if radix**k < axis]
             positions += [axis * radix**k for k in range(17) if axis * radix**k < self.ring.n]
             return [self.ring.exponents[position] for position in positions]
+        if "schema" in self.keys and radix == 2 and self.slots == self.ring.n:
+            return [2**k + 1 for k in range(1, self.ring.n.bit_length())]
         first = 2 if self.ring.is_normal else 2 * self.slots + 1
         group, exponents = {pow(first, i, m) for i in range(self.ring.n)}, []
         while len(group) < self.ring.n:
@@ -150,6 +154,22 @@ class Parameters:
             exponents.append(orders.index(max(orders)))
             group = {g * pow(exponents[-1], k, m) % m for g in group for k in range(radix)}
         return exponents
+
+    def move_rows(self):
+        """The rows for each exponent."""
+        n, m, primes = self.ring.n, self.ring.m, self.moduli + self.special
+        if "schema" not in self.keys or self.keys["circuits"] or not self.special or self.slots != n:
+            return {}
+        runs = []
+        for run in self.runs(self.moduli):
+            if runs and len(runs[-1] + run) <= len(self.special):
+                run = runs.pop() + run
+            runs.append(run)
+        distances = [2**k for k in range(n.bit_length() - 2) if 2**k >= n // 256 or k % 2 == 0]
+        exponents = [m - 1, *(pow(5, -distance, m) for distance in distances)]
+        return {
+            e: [Row(self.key_shape(primes), weight_of(run, primes), e) for run in runs] for e in exponents
+        }
 
     @functools.cached_property
     def named_keys(self):
@@ -160,4 +180,4 @@ class Parameters:
         named |= {("rotation", exponent): rows for exponent, rows in self.rotation_rows().items()}
         if "transcipher" in self.keys:
             named["uploads", 0] = [Row(self.key_shape(self.moduli), 0, upload_bit=bit) for bit in range(128)]
-        return named
+        return named | {("move", exponent): rows for exponent, rows in self.move_rows().items()}

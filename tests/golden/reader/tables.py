@@ -1,5 +1,6 @@
 """The sections "table", "shard" and "upload": from files to the values of each column."""
 
+import itertools
 import math
 import sys
 from fractions import Fraction
@@ -29,9 +30,16 @@ def is_same(a, b):
 
 
 def value_of(column, wires):
+    code = code_of(column, wires)
+    if column.nullable:
+        return code // 2 + column.lowest if code else None
+    return code + column.lowest if column.lowest else code
+
+
+def code_of(column, wires):
     if column.form == 0:
         value = sum(bit << i for i, bit in enumerate(wires))
-        return value - (wires[-1] << len(wires) if column.type == "i" else 0)
+        return value - (wires[-1] << len(wires) if column.type == "i" and not column.nullable else 0)
     if column.form == 2:
         return sum(word * is_set for word, is_set in enumerate(wires, 1))
     if len(wires) == 1:
@@ -44,21 +52,37 @@ def value_of(column, wires):
     return Fraction(numerator, denominator)
 
 
-def integer_wire(secret, column, wire, chunks, wanted):
-    moduli, total = secret.parameters.plain, [0] * wanted
+def bits_reversed(index, size):
+    return int(f"{index:0{size.bit_length() - 1}b}"[::-1], 2)
+
+
+def cells_in(plaintext, wanted):
+    return [plaintext[bits_reversed(cell, len(plaintext))] for cell in range(wanted)]
+
+
+def integer_wire(secret, header, column, wire, chunks, wanted, lane=(1, 0)):
+    moduli, total, (fold, power) = header.plain, [0] * wanted, lane
+    shared = secret.phase(next(chunks), column.shape) if header.shares_primes else None
     for t in moduli:
-        phase, modulus = secret.phase(next(chunks), column.shape)
+        phase, modulus = shared or secret.phase(next(chunks), column.shape)
+        phase = [c * (math.prod(moduli) // t if shared else 1) for c in phase]
         if secret.ring.primes == [2]:
             # Here the squares of the coefficients add up to the mean square of the embeddings.
             squares = sum(centred(t * c, modulus) ** 2 for c in phase)
             assert squares <= 2 * (t * modulus * Fraction(2 ** column.noise[0])) ** 2, "noise past its bound"
-        residues = slots.of_integers(secret.ring, t, secret.plaintext(phase, modulus, t), wanted)
+        whole = secret.plaintext(phase, modulus, t)
+        plaintext = [0 if i % fold else fold * whole[i + power] % t for i in range(len(whole))]
+        residues = (
+            cells_in(plaintext, wanted)
+            if column.form == 3
+            else slots.of_integers(secret.ring, t, plaintext, wanted)
+        )
         total = [a + weight_of([t], moduli) * b for a, b in zip(total, residues, strict=True)]
     lowest, _ = column.wires[wire]
     return [lowest + (a - lowest) % math.prod(moduli) for a in total]
 
 
-def real_wire(secret, column, wire, chunks, wanted):
+def real_wire(secret, _header, column, wire, chunks, wanted):
     phase, _ = secret.phase(next(chunks), column.shape)
     found = slots.of_reals(secret.ring, phase, column.scales[wire], wanted)
     bound = sum(column.noise[3 * wire : 3 * wire + 3]) + ROUNDING
@@ -70,17 +94,33 @@ def real_wire(secret, column, wire, chunks, wanted):
     return [round(value) for value in values]
 
 
-def read_wires(secret, column, chunks, wanted):
+def read_wires(secret, header, column, chunks, wanted):
     parameters = secret.parameters
     if parameters.packed_bits == 1:
         read_wire = real_wire if parameters.scheme == "ckks" else integer_wire
-        return [read_wire(secret, column, wire, chunks, wanted) for wire in range(len(column.wires))]
+        return [read_wire(secret, header, column, wire, chunks, wanted) for wire in range(len(column.wires))]
     wires = []
     while len(wires) < len(column.wires):
         plaintext = secret.plaintext(*secret.phase(next(chunks), column.shape), 2)
         for bit in range(parameters.packed_bits):
             wires.append(slots.of_integers(secret.ring, 2, plaintext, wanted, bit * parameters.slots))
     return wires[: len(column.wires)]
+
+
+def read_batch(secret, header, batch, chunks, wanted):
+    """The wires of each column."""
+    fold = header.fold(batch)
+    if fold == 1:
+        return {column: read_wires(secret, header, column, chunks, wanted) for column in header.columns}
+    found, lanes = {}, itertools.cycle(range(fold))
+    for column in sorted(header.columns, key=lambda column: column.name.encode().lower().replace(b" ", b"_")):
+        for wire in range(len(column.wires)):
+            if (lane := next(lanes)) == 0:
+                chunk = next(chunks)
+            power = bits_reversed(lane, fold)
+            own = integer_wire(secret, header, column, wire, iter([chunk]), wanted, (fold, power))
+            found.setdefault(column, []).append(own)
+    return found
 
 
 def decrypt(secret, files):
@@ -94,10 +134,10 @@ def decrypt(secret, files):
     else:
         chunks = ([payload] for file in files for payload in file.payloads)
     table = {column: [] for column in header.columns}
-    for rows in header.rows_by(header.parameters.slots):
-        for column, values in table.items():
-            wanted = min(rows + 1, header.parameters.slots)
-            wires = read_wires(secret, column, chunks, wanted)
+    for batch, rows in enumerate(header.rows_by(header.parameters.slots)):
+        wanted = min(rows + 1, header.parameters.slots)
+        for column, wires in read_batch(secret, header, batch, chunks, wanted).items():
+            values = table[column]
             if header.parameters.scheme != "ckks":
                 ranges = zip(wires, column.wires, strict=True)
                 assert all(max(wire[:rows]) <= highest for wire, (_, highest) in ranges), (
@@ -124,7 +164,7 @@ def unused_values(secret, table):
     count, found = table.parameters.slots, {column: [] for column in table.columns}
     for rows in table.rows_by(count):
         for column, values in found.items():
-            wires = read_wires(secret, column, chunks, count)
+            wires = read_wires(secret, table, column, chunks, count)
             values += [value_of(column, slot) for slot in list(zip(*wires, strict=True))[rows:]]
     return found
 

@@ -6,7 +6,6 @@
 #include <functional>
 
 #include "base/random.h"
-#include "bench/temporary_folder.h"
 #include "bench/transform_meter.h"
 #include "drivers/registry.h"
 #include "os/key_folder.h"
@@ -16,6 +15,7 @@
 #include "runtime/encrypt.h"
 #include "runtime/evaluate.h"
 #include "runtime/keygen.h"
+#include "temporary_folder.h"
 
 namespace hetool::bench {
 namespace {
@@ -118,7 +118,7 @@ class Job {
     start_ = Clock::now();
   }
 
-  TemporaryFolder folder_{os::kSecretKeyName, os::kPublicKeyName, os::kEvalKeyName, kTableName};
+  cli::TemporaryFolder folder_{os::kSecretKeyName, os::kPublicKeyName, os::kEvalKeyName, kTableName};
   compile::Computation cipher_;
   const kernels::Backend* backend_;
   TransformMeter meter_;

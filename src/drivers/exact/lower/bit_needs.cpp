@@ -85,6 +85,7 @@ BitNeeds find_bit_needs(const language::Analysis& analysis, const std::vector<Fo
 
 std::vector<Form> result_forms(const language::Analysis& analysis, const Schema& schema,
                                const Plaintexts& plaintexts) {
+  if (analysis.finish && analysis.summary_rows > 0) return {Form::cells};
   std::vector<Form> forms;
   for (const language::OutputColumn& output : analysis.outputs) {
     const auto can_have_bits = [&] {
@@ -102,7 +103,7 @@ std::vector<Form> result_forms(const language::Analysis& analysis, const Schema&
 }
 
 Error lacks_bits(const ColumnSpec& column, const language::Query& query) {
-  return {ExitCode::bad_input,
+  return {query.finish ? ExitCode::wrong_result : ExitCode::bad_input,
           fmt::format("{} compares \"{}\" or uses its bits, but that column is encrypted whole", query.origin,
                       column.name),
           column.type.is_fraction()

@@ -163,6 +163,18 @@ Affine NodeLowering::whole_product(const language::Node& node) {
 /// Where the value of the unused slots is public, they are taken off afterwards, which costs no noise.
 Affine NodeLowering::whole_total(const language::Node& node) {
   Affine value = whole(node.terms[0].node);
+  if (node.position != 0) {
+    // Every slot has the value, even one that holds no row. While their count is unknown, any large factor is
+    // as noisy.
+    mpz_class share = mpz_class(1) << kMaxIntegerBits;
+    if (target_->unused_slots) {
+      const mpz_class slots = (*graph_)[graph_->count()].range.highest + *target_->unused_slots;
+      if (mpz_invert(share.get_mpz_t(), slots.get_mpz_t(), target_->modulus.get_mpz_t()) == 0)
+        throw Error(ExitCode::wrong_result,
+                    "the count of this table's slots is a multiple of a plaintext prime");
+    }
+    return builder_->total(builder_->sum({{&value, share}}));
+  }
   const mpz_class constant =
       std::exchange(value.constant, 0).value() * (*graph_)[graph_->count()].range.highest;
   if (value.is_constant()) return builder_->constant(constant);

@@ -86,7 +86,7 @@ bool Wiring::shows_padding() const {
 }
 
 Wiring Wiring::masked(MaskPlace place, std::size_t rows) const {
-  Wiring result{with_row_mask(circuit, input_padding(), place), ports, derived, true};
+  Wiring result{with_row_mask(circuit, input_padding(), place), ports, derived, true, is_finished_in_clear};
   Column ones{result.circuit.inputs().back().spec, {BitPlane(plane_words(rows), ~Word{0})}};
   result.derived.push_back(std::make_shared<const Column>(std::move(ones)));
   result.ports.push_back(public_feed({result.derived.back().get(), rows}, Padding::zero));
@@ -114,7 +114,7 @@ Wiring wire_query(const compile::Job& job, const std::vector<Form>& forms, const
     target.public_padding = job.tables->public_padding;
   }
   Lowered lowered = lower(analysis, target);
-  Wiring wiring{std::move(lowered.circuit)};
+  Wiring wiring{.circuit = std::move(lowered.circuit), .is_finished_in_clear = analysis.finish.has_value()};
   for (const auto& [input, node] : lowered.sources) {
     const Port& port = wiring.circuit.inputs()[wiring.ports.size()];
     PortFeed& feed =

@@ -32,6 +32,8 @@ struct Wiring {
   /// Public columns that a query computes from others.
   std::vector<std::shared_ptr<const Column>> derived;
   bool has_row_mask = false;
+  /// No later `eval` can read its outputs.
+  bool is_finished_in_clear = false;
 
   [[nodiscard]] std::vector<PaddingFacts> input_padding() const;
   /// Whether the slots that hold no row would show something in the result.

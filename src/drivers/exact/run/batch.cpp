@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "drivers/exact/run/shared_primes.h"
 #include "engine/key_file.h"
 #include "schemes/exact/parameters.h"
 
@@ -21,9 +22,12 @@ rlwe::Shifts shifts_from(Batch::In in, std::size_t first) {
 
 Batch::Value Batch::operator()(const op::Load& load, In /*in*/) const {
   const PortFeed& feed = wiring.ports[load.input.port];
-  if (feed.kind == PortFeed::Kind::column)
-    return run.feeds[feed.input].read(index, load.input.bit, plain_prime);
-  return run.key.read_ciphertext(run.key.layout().position({KeyPurpose::Kind::uploads}, load.input.bit));
+  if (feed.kind != PortFeed::Kind::column)
+    return run.key.read_ciphertext(run.key.layout().position({KeyPurpose::Kind::uploads}, load.input.bit));
+  const engine::Feed& from = run.feeds[feed.input];
+  return for_prime(
+      unfolder.read(*from.file, from.batch_for(index), {from.column, load.input.bit}, plain_prime),
+      from.file->header(), plain_prime, evaluator.arithmetic());
 }
 
 Batch::Value Batch::operator()(const op::Sum& sum, In in) const {
@@ -32,6 +36,7 @@ Batch::Value Batch::operator()(const op::Sum& sum, In in) const {
   for (std::size_t term = 0; term < in.size(); ++term)
     terms.push_back({&std::get<Ciphertext>(*in[term]),
                      sum.weights.empty() ? 1 : centred(sum.weights[term], evaluator.plain_modulus())});
+  if (sum.packs) return evaluator.pack(terms, sum.level);
   if (sum.plain.empty()) return evaluator.sum(terms, nullptr, sum.level);
   const rns::SmallPoly plaintext = slots.encode(public_values.evaluate(sum.plain));
   return evaluator.sum(terms, &plaintext, sum.level);
@@ -102,8 +107,11 @@ Batch::Value Batch::operator()(const op::Rotate& /*rotation*/, In in) const {
 }
 
 Batch::Value Batch::operator()(const op::SumSlots& sum, In in) const {
-  return evaluator.sum_slots(std::get<Ciphertext>(*in[0]), std::get<std::vector<Rotator>>(*in[1]),
-                             sum.method);
+  const auto& stages = std::get<std::vector<Rotator>>(*in.back());
+  if (in.size() == 2) return evaluator.sum_slots(std::get<Ciphertext>(*in[0]), stages, sum.method);
+  std::vector<const Ciphertext*> values;
+  while (values.size() + 1 < in.size()) values.push_back(&std::get<Ciphertext>(*in[values.size()]));
+  return evaluator.sum_slots(values, stages, sum.method);
 }
 
 Batch::Value Batch::operator()(const op::Store& store, In in) const {

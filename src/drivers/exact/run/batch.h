@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "drivers/exact/run/public_values.h"
+#include "drivers/exact/run/unfolder.h"
 #include "drivers/exact/schedule/schedule.h"
 #include "engine/run.h"
 #include "schemes/exact/evaluator.h"
@@ -42,6 +43,7 @@ struct Batch {
   const Evaluator& evaluator;
   const ring::Slots& slots;
   const PublicValues& public_values;
+  Unfolder& unfolder;
 };
 
 }  // namespace hetool::exact

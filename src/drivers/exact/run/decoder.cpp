@@ -7,6 +7,7 @@
 
 #include "base/constant_time.h"
 #include "drivers/exact/run/packing.h"
+#include "drivers/exact/run/shared_primes.h"
 #include "schemes/exact/decryption.h"
 #include "schemes/exact/parameters.h"
 #include "schemes/exact/variants.h"
@@ -14,11 +15,19 @@
 namespace hetool::exact {
 namespace {
 
+ring::Slots::Decoded cells_in(const rns::SmallPoly& plaintext) {
+  ring::Slots::Values cells(plaintext.size());
+  for (std::size_t cell = 0; cell < cells.size(); ++cell)
+    cells[cell] = static_cast<Word>(plaintext[ring::bit_reversed(cell, cells.size())]);
+  return {std::move(cells), true};
+}
+
 class TableDecoder final : public drivers::Decoder {
  public:
   TableDecoder(const ring::Ring& ring, const rns::SmallPoly& secret, const format::ContainerReader& file,
                double predicted_bits)
-      : file_(file),
+      : ring_(ring),
+        file_(file),
         parameters_(file.header().parameters),
         cipher_(make_cipher(ring, context_of(parameters_))),
         secret_(*cipher_, secret),
@@ -28,20 +37,25 @@ class TableDecoder final : public drivers::Decoder {
   [[nodiscard]] SecretVector<DoubleWord> decode(std::size_t batch, std::size_t column,
                                                 std::size_t wire) override {
     std::vector<ring::Slots::Values> residues;
-    for (const Word modulus : parameters_.crypto().plain_moduli) {
+    const StoredColumn& stored = file_.header().columns[column];
+    const Encoding& encoding = stored.encoding;
+    for (std::size_t prime = 0; prime < file_.header().plain_primes(); ++prime) {
       const Decryption decryption = secret_.decrypt(
-          modulus, file_.read_ciphertext(file_.layout().position(batch, column, wire, residues.size())));
-      ring::Slots::Decoded decoded = packing_.slots(residues.size()).decode(decryption.plaintext);
+          parameters_.crypto().plain_moduli[prime],
+          for_prime(file_.read_ciphertext(file_.layout().position(batch, column, wire, prime)),
+                    file_.header(), prime, ring_.arithmetic()));
+      ring::Slots::Decoded decoded =
+          encoding.form == Form::cells
+              ? cells_in(decryption.plaintext)
+              : packing_.decode(decryption.plaintext, prime, file_.layout().lane(batch, column, wire));
       residues.push_back(std::move(decoded.values));
       const std::scoped_lock lock(mutex_);
       measured_bits_ = branchless::min(measured_bits_, decryption.budget_bits);
       validity_.require(decoded.valid);
     }
-    const StoredColumn& stored = file_.header().columns[column];
-    const Encoding& encoding = stored.encoding;
-    const Range range = encoding.form != Form::whole ? Range{0, 1}
-                        : wire == 0                  ? encoding.range(stored.spec.type)
-                                                     : encoding.denominator;
+    const Range range = encoding.form == Form::bits || encoding.form == Form::indicators ? Range{0, 1}
+                        : wire == 0 ? encoding.range(stored.spec.type)
+                                    : encoding.denominator;
     Packing::Joined joined = packing_.join(residues, range, file_.header().row_layout.batch(batch).rows);
     const std::scoped_lock lock(mutex_);
     validity_.require(joined.in_range);
@@ -61,6 +75,7 @@ class TableDecoder final : public drivers::Decoder {
   }
 
  private:
+  const ring::Ring& ring_;
   const format::ContainerReader& file_;
   const Parameters& parameters_;
   std::unique_ptr<Cipher> cipher_;

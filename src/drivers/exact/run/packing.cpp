@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "drivers/exact/run/shared_primes.h"
 #include "kernels/multiplier.h"
+#include "rns/crt.h"
 #include "schemes/exact/parameters.h"
 #include "schemes/exact/variants.h"
 
@@ -80,6 +82,32 @@ ring::Slots::Values Packing::wire_values(const ClearInput& batch, Form form, std
   return values;
 }
 
+rns::SmallPoly Packing::encode(ring::Slots::Values values, std::size_t plain_prime, format::Lane lane) const {
+  const bool is_shared = parameters_->plaintexts().shares_primes;
+  if (!is_shared && lane.fold == 1) return slots(plain_prime).encode(values);
+  const Word modulus = parameters_->crypto().plain_moduli[plain_prime];
+  const mpz_class factor = lane.fold * (is_shared ? other_primes(*parameters_, plain_prime) : 1);
+  const Multiplier undo(rns::inverse(factor, rns::odd_basis({modulus})).get_ui(), modulus);
+  const std::size_t period = lane.fold > 1 ? values.size() / (2 * lane.fold) : values.size();
+  for (std::size_t slot = 0; slot < values.size(); ++slot)
+    values[slot] = slot < period ? undo.times(values[slot]) : values[slot - period];
+  rns::SmallPoly plaintext = slots(plain_prime).encode(values);
+  // Only every F-th coefficient is set, so none wraps round.
+  std::rotate(plaintext.begin(), plaintext.end() - static_cast<std::ptrdiff_t>(lane.power()),
+              plaintext.end());
+  return plaintext;
+}
+
+ring::Slots::Decoded Packing::decode(const rns::SmallPoly& plaintext, std::size_t plain_prime,
+                                     format::Lane lane) const {
+  if (lane.fold == 1) return slots(plain_prime).decode(plaintext);
+  const Multiplier restore(lane.fold, parameters_->crypto().plain_moduli[plain_prime]);
+  rns::SmallPoly own(plaintext.size());
+  for (std::size_t at = 0, power = lane.power(); at < own.size(); at += lane.fold)
+    own[at] = static_cast<std::int64_t>(restore.times(static_cast<Word>(plaintext[at + power])));
+  return slots(plain_prime).decode(own);
+}
+
 Packing::Joined Packing::join(const std::vector<ring::Slots::Values>& residues, const Range& range,
                               std::size_t rows) const {
   if (parameters_->plaintexts().is_bit_sliced) {
@@ -89,14 +117,14 @@ Packing::Joined Packing::join(const std::vector<ring::Slots::Values>& residues, 
         words.values[row] |= residues[0][bit * parameters_->slots() + row] << bit;
     return words;
   }
-  const rns::Basis moduli = rns::odd_basis(parameters_->crypto().plain_moduli);
+  const rns::Basis moduli = rns::odd_basis(parameters_->crypto().plain_moduli).prefix(residues.size());
   std::vector<ring::Slots::Values> digits = residues;
   to_digits(digits, moduli, range.lowest);
 
   Joined joined{SecretVector<DoubleWord>(rows, low_bits(range.lowest))};
   // The largest offset in range, less each value's: a borrow out of the top digit shows one that is too
   // large.
-  mpz_class largest = std::min(range.size(), parameters_->plaintexts().capacity) - 1;
+  mpz_class largest = std::min(range.size(), mpz_class(moduli.product())) - 1;
   SecretVector<Word> borrows(rows);
   DoubleWord radix = 1;
   for (std::size_t j = 0; j < moduli.size(); radix *= moduli[j++].value) {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "params/parameters.h"
+#include "format/folding.h"
 #include "ring/slots.h"
 #include "table/clear_input.h"
 
@@ -22,6 +22,14 @@ class Packing {
   /// the last row hold its padding.
   [[nodiscard]] ring::Slots::Values wire_values(const ClearInput& batch, Form form, std::size_t wire,
                                                 std::size_t plain_prime) const;
+
+  /// The plaintext of slots of a fresh table, less the factors that its readers bring: those of the other
+  /// plaintext primes, and that of unfolding.
+  [[nodiscard]] rns::SmallPoly encode(ring::Slots::Values values, std::size_t plain_prime,
+                                      format::Lane lane) const;
+  /// The slots of one lane of what has been decrypted.
+  [[nodiscard]] ring::Slots::Decoded decode(const rns::SmallPoly& plaintext, std::size_t plain_prime,
+                                            format::Lane lane) const;
 
   struct Joined {
     /// Modulo 2^128.

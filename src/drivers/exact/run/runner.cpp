@@ -20,9 +20,11 @@ void run_schedule(const Wiring& wiring, const Schedule& schedule, const engine::
   const EvaluationKey product_key = multiplies ? engine::read_product_key(run.key) : EvaluationKey{};
   const std::unique_ptr<ring::Ring> ring = parameters.make_ring(*run.options.backend);
   const Packing packing(parameters, *run.options.backend);
+  const MoveKeys move_keys(*ring, run.key);
+  Unfolder unfolder(move_keys);
 
   engine::Walker<Step, Batch::Value> walker(schedule.steps, schedule.sections, run);
-  for (std::size_t plain_prime = 0; plain_prime < parameters.plain_primes(); ++plain_prime) {
+  for (std::size_t plain_prime = 0; plain_prime < run.destination.header().plain_primes(); ++plain_prime) {
     const std::unique_ptr<Evaluator> evaluator = make_evaluator(
         {ring.get(), &context_of(parameters), &product_key, parameters.crypto().plain_moduli[plain_prime]});
     std::optional<PublicValues> public_values;
@@ -41,7 +43,8 @@ void run_schedule(const Wiring& wiring, const Schedule& schedule, const engine::
         input.first = 0;
       }
       public_values.emplace(wiring, clear, packing, plain_prime);
-      return Batch{wiring, run, index, plain_prime, *evaluator, packing.slots(plain_prime), *public_values};
+      return Batch{wiring,         run,     index, plain_prime, *evaluator, packing.slots(plain_prime),
+                   *public_values, unfolder};
     });
   }
 }

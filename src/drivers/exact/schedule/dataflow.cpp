@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "os/memory_limits.h"
 
@@ -20,12 +21,16 @@ class DataflowBuilder {
       if (live_[wire]) classify(wires_[wire], circuit.gates()[wire]);
   }
 
-  std::vector<Node> build() && {
+  std::vector<Node> build(bool sums_jointly) && {
     const bool is_summary = circuit_.summary_rows() > 0;
     for (std::size_t stage = 0; stage <= last_stage_; ++stage)
       for (const bool each_batch : {false, true}) {
         phase_ = {stage, each_batch};
-        add_phase(stage == last_stage_ && each_batch != is_summary);
+        const bool with_outputs = stage == last_stage_ && each_batch != is_summary;
+        if (with_outputs && sums_jointly && has_cells_of_totals())
+          add_joint_cells();
+        else
+          add_phase(with_outputs);
       }
     return std::move(nodes_);
   }
@@ -82,7 +87,7 @@ class DataflowBuilder {
         state.accumulator = add_node({Node::Kind::accumulate, {node_of(gate.operands[0])}});
       else if (needed[wire] && state.encrypted && gate.kind != Gate::Kind::input)
         state.node = gate.kind == Gate::Kind::total ? add_node({Node::Kind::sum_slots, {state.accumulator}})
-                                                    : add_gate(gate);
+                                                    : add_unless_copy(node_for(gate));
     }
     if (with_outputs) add_outputs();
     // What belongs to a batch is gone with it, and is computed again if a later phase needs it.
@@ -90,7 +95,56 @@ class DataflowBuilder {
       if (state.per_row || !state.encrypted) state.node.reset();
   }
 
+  [[nodiscard]] bool has_cells() const {
+    return circuit_.outputs().size() == 1 && circuit_.outputs()[0].encoding.form == Form::cells;
+  }
+
+  /// A cell as a sum: of totals, and of what is public.
+  [[nodiscard]] Gate terms_of(Wire cell) const {
+    const Gate& gate = circuit_.gates()[cell];
+    return gate.kind == Gate::Kind::sum ? gate : Gate{Gate::Kind::sum, {cell}};
+  }
+
+  [[nodiscard]] bool has_cells_of_totals() const {
+    const auto is_simple = [this](Wire term) {
+      return !wires_[term].encrypted || circuit_.gates()[term].kind == Gate::Kind::total;
+    };
+    return has_cells() && last_stage_ == 1 &&
+           std::ranges::all_of(circuit_.outputs()[0].wires, [&](Wire cell) {
+             return std::ranges::all_of(terms_of(cell).operands, is_simple);
+           });
+  }
+
+  /// The slots are added up last of all, and the public parts are packed beside them.
+  void add_joint_cells() {
+    // So a total stands for its running sum here.
+    for (WireState& state : wires_) state.node = state.accumulator;
+    Node totals{.kind = Node::Kind::sum_slots};
+    Node constants{.kind = Node::Kind::pack};
+    std::map<mpz_class, std::size_t> known;
+    for (const Wire cell : circuit_.outputs()[0].wires) {
+      Node own = node_for(terms_of(cell));
+      const Plain plain = std::exchange(own.plain, {});
+      totals.operands.push_back(add_unless_copy(std::move(own)));
+      const bool is_constant = plain.empty() || plain[0].operands.empty();
+      const auto [entry, is_new] =
+          known.try_emplace(plain.empty() || !is_constant ? mpz_class() : mpz_class(plain[0].constant));
+      if (is_new) entry->second = add_node({.kind = Node::Kind::sum, .plain = is_constant ? plain : Plain()});
+      constants.operands.push_back(is_constant ? entry->second
+                                               : add_node({.kind = Node::Kind::sum, .plain = plain}));
+    }
+    const std::size_t summed = add_node(std::move(totals));
+    add_node(
+        {.kind = Node::Kind::sum, .operands = {summed, add_node(std::move(constants))}, .outputs = {{}}});
+  }
+
   void add_outputs() {
+    if (has_cells()) {
+      Node cells{.kind = Node::Kind::pack, .outputs = {{}}};
+      for (const Wire wire : circuit_.outputs()[0].wires) cells.operands.push_back(node_of(wire));
+      add_node(std::move(cells));
+      return;
+    }
     for (std::size_t port = 0; port < circuit_.outputs().size(); ++port)
       for (std::size_t bit = 0; bit < circuit_.outputs()[port].wires.size(); ++bit) {
         std::size_t node = node_of(circuit_.outputs()[port].wires[bit]);
@@ -100,7 +154,7 @@ class DataflowBuilder {
       }
   }
 
-  std::size_t add_gate(const Gate& gate) {
+  Node node_for(const Gate& gate) {
     Node node{.kind = Node::Kind::sum};
     Gate plain{Gate::Kind::sum};
     if (gate.constant != 0) plain.constant = gate.constant;
@@ -116,6 +170,10 @@ class DataflowBuilder {
     if (!plain.empty()) node.plain.push_back(std::move(plain));
     if (gate.kind == Gate::Kind::product)
       node.kind = node.plain.empty() ? Node::Kind::product : Node::Kind::plain_product;
+    return node;
+  }
+
+  std::size_t add_unless_copy(Node node) {
     const bool is_copy = node.operands.size() == 1 && node.weights.empty() && node.plain.empty();
     return is_copy ? node.operands[0] : add_node(std::move(node));
   }
@@ -189,9 +247,10 @@ std::vector<NoiseModel::Term> weighted_terms(const schedule::Inputs<Estimate>& e
   return terms;
 }
 
-std::vector<Node> build_dataflow(const Circuit& circuit, const std::vector<bool>& encrypted) {
+std::vector<Node> build_dataflow(const Circuit& circuit, const std::vector<bool>& encrypted,
+                                 bool sums_jointly) {
   ensure(encrypted.size() == circuit.inputs().size(), "each input port is described");
-  std::vector<Node> nodes = DataflowBuilder(circuit, encrypted).build();
+  std::vector<Node> nodes = DataflowBuilder(circuit, encrypted).build(sums_jointly);
   assign_sides(nodes);
   return nodes;
 }

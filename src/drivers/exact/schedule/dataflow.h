@@ -20,7 +20,9 @@ struct Phase {
 
 /// A value that has to exist as a ciphertext.
 struct Node {
-  enum class Kind { load, sum, product, plain_product, accumulate, sum_slots, rotate };
+  enum class Kind { load, sum, product, plain_product, accumulate, sum_slots, rotate, pack };
+
+  [[nodiscard]] bool is_linear() const { return kind == Kind::sum || kind == Kind::pack; }
 
   Kind kind = Kind::load;
   /// Earlier nodes; for a sum of products, the left and then the right operand of each.
@@ -51,7 +53,9 @@ std::size_t append_node(std::vector<Node>& nodes, Node node);
 void assign_sides(std::vector<Node>& nodes);
 
 /// The encrypted part of a circuit, phase by phase, less the gates that no output needs. An input is loaded
-/// just before its first use, and the operands of products have their sides.
-[[nodiscard]] std::vector<Node> build_dataflow(const Circuit& circuit, const std::vector<bool>& encrypted);
+/// just before its first use, and the operands of products have their sides. With `sums_jointly`, one node
+/// adds up the slots of all the cells of a summary.
+[[nodiscard]] std::vector<Node> build_dataflow(const Circuit& circuit, const std::vector<bool>& encrypted,
+                                               bool sums_jointly = false);
 
 }  // namespace hetool::exact

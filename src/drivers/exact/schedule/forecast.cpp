@@ -1,6 +1,7 @@
 #include "drivers/exact/schedule/forecast.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <set>
 #include <variant>
@@ -79,9 +80,14 @@ struct UsageDomain {
     const Hoisting& method = rotation.method;
     return {cost::rotate(context, method, in.size() - 1), 2 * method.level, 2 * method.spare_primes};
   }
-  schedule::Usage operator()(const op::SumSlots& sum, In /*in*/) const {
-    return {cost::sum_slots(context, sum.method), 2 * sum.method.level,
-            cost::switch_scratch_limbs(context, sum.method) + 4 * sum.method.key_primes};
+  schedule::Usage operator()(const op::SumSlots& sum, In in) const {
+    // Each further value takes about one stage more, and each level of their tree keeps a ciphertext.
+    const std::size_t further = in.size() - 2;
+    return {cost::sum_slots(context, sum.method) *
+                (1 + cost::real(further) / cost::real(context.rotations().size())),
+            2 * sum.method.level,
+            cost::switch_scratch_limbs(context, sum.method) + 4 * sum.method.key_primes +
+                4 * sum.method.level * std::bit_width(further)};
   }
   schedule::Usage operator()(const op::Store& /*store*/, In in) const { return {.file_limbs = in[0]->limbs}; }
 
@@ -101,7 +107,8 @@ struct UsageDomain {
 
 }  // namespace
 
-schedule::Forecast forecast(const Schedule& schedule, const Context& context, std::size_t batches) {
+schedule::Forecast forecast(const Schedule& schedule, const Context& context, std::size_t batches,
+                            std::size_t plain_primes) {
   UsageDomain domain{context, rules_of(context)};
   std::vector<schedule::Usage> usages = schedule::walk<schedule::Usage>(schedule.steps, domain);
   const std::size_t limb_bytes = context.shape().dimension * sizeof(Word);
@@ -122,8 +129,9 @@ schedule::Forecast forecast(const Schedule& schedule, const Context& context, st
     if (schedule.steps[step].prepares_key() ||
         std::holds_alternative<op::Lift>(schedule.steps[step].operation))
       usages[step].limbs *= schedule::operand_growth(context.shape());
-  schedule::tally(result, schedule.steps, schedule.sections, usages,
-                  {batches, context.plain_moduli().size(), key_limbs, context.shape()});
+  schedule::tally(
+      result, schedule.steps, schedule.sections, usages,
+      {batches, plain_primes > 0 ? plain_primes : context.plain_moduli().size(), key_limbs, context.shape()});
   return result;
 }
 

@@ -47,7 +47,9 @@ struct NoiseDomain {
   Estimate operator()(const op::Rotate& rotation, In in) const {
     return model.rotate(*in[0], rotation.method, in.size() - 1);
   }
-  Estimate operator()(const op::SumSlots& sum, In in) const { return model.sum_slots(*in[0], sum.method); }
+  Estimate operator()(const op::SumSlots& sum, In in) const {
+    return model.sum_slots(std::span(in).first(in.size() - 1), sum.method);
+  }
   Estimate operator()(const op::Store& store, In in) {
     Estimate& column = outputs[store.output.port];
     column = {in[0]->level, column.noise.max(in[0]->noise)};
@@ -64,12 +66,13 @@ struct NoiseDomain {
 class StepWriter {
  public:
   StepWriter(const std::vector<Node>& nodes, const InputEstimates& inputs, const NoiseModel& model,
-             const Tolerances& tolerances, double margin, std::size_t batches)
+             const Tolerances& tolerances, double margin, std::size_t batches, bool drops_on_load = false)
       : nodes_(nodes),
         inputs_(inputs),
         model_(model),
         tolerances_(tolerances),
         margin_(margin),
+        drops_on_load_(drops_on_load),
         outputs_(tolerances.output_ports.size()),
         noise_{model, inputs, batches, outputs_} {}
 
@@ -110,10 +113,17 @@ class StepWriter {
     const std::size_t top = model_.context().top_level();
     for (const double tolerance : tolerances_.output_ports)
       output_levels_.push_back(choose_level(model_, allowance(tolerance), top));
+    // A long sum drops its terms together, at the cost of one.
+    std::vector<bool> drops_alone(nodes_.size());
+    for (const Node& node : nodes_)
+      for (const std::size_t operand : node.operands)
+        if (drops_on_load_ && (!node.is_linear() || node.operands.size() <= 2)) drops_alone[operand] = true;
     for (std::size_t index = 0; index < nodes_.size(); ++index) {
       const Node& node = nodes_[index];
       if (node.kind == Node::Kind::load)
-        levels_.push_back(inputs_[node.input.port].value().level);
+        levels_.push_back(drops_alone[index] ? choose_level(model_, allowance(tolerances_.results[index]),
+                                                            stored_level(node))
+                                             : stored_level(node));
       else if (node.kind == Node::Kind::product)
         levels_.push_back(product_level(index));
       else if (node.kind == Node::Kind::rotate)
@@ -132,9 +142,9 @@ class StepWriter {
     std::vector<std::size_t> readers(nodes_.size());
     for (const Node& node : nodes_)
       for (const std::size_t operand : node.operands) readers[operand] += 1 + nodes_[operand].outputs.size();
-    for (std::size_t index = 0; index < nodes_.size(); ++index) {
-      const std::vector<std::size_t>& operands = nodes_[index].operands;
-      if (nodes_[index].kind != Node::Kind::sum) continue;
+    for (const Node& node : nodes_) {
+      const std::vector<std::size_t>& operands = node.operands;
+      if (node.kind != Node::Kind::sum) continue;
       const auto only_here = [&](Node::Kind kind) {
         return std::ranges::find_if(
             operands, [&](std::size_t at) { return nodes_[at].kind == kind && readers[at] == 1; });
@@ -148,6 +158,10 @@ class StepWriter {
     }
   }
 
+  [[nodiscard]] std::size_t stored_level(const Node& load) const {
+    return inputs_[load.input.port].value().level;
+  }
+
   [[nodiscard]] std::size_t lowest_operand_level(std::size_t index) const {
     std::size_t level = model_.context().top_level();
     for (const std::size_t operand : nodes_[index].operands) level = std::min(level, levels_[operand]);
@@ -157,7 +171,7 @@ class StepWriter {
   /// Where a node that is no load, no rotation and no product of ciphertexts does its work, before its result
   /// may drop.
   [[nodiscard]] std::size_t working_level(std::size_t index) const {
-    if (nodes_[index].kind == Node::Kind::sum) return lowest_operand_level(index);
+    if (nodes_[index].is_linear()) return lowest_operand_level(index);
     if (nodes_[index].kind == Node::Kind::sum_slots) return rotation_of(index).level;
     return choose_level(model_, allowance(tolerances_.operands[index]), lowest_operand_level(index));
   }
@@ -191,9 +205,10 @@ class StepWriter {
 
   std::size_t write_node(std::size_t index) {
     const Node& node = nodes_[index];
-    if (node.kind == Node::Kind::load) return add({op::Load{node.input, levels_[index]}});
-    if (node.kind == Node::Kind::sum) {
-      Step step{op::Sum{node.plain, levels_[index], node.weights}};
+    if (node.kind == Node::Kind::load)
+      return lowered(add({op::Load{node.input, stored_level(node)}}), stored_level(node), levels_[index]);
+    if (node.is_linear()) {
+      Step step{op::Sum{node.plain, levels_[index], node.weights, node.kind == Node::Kind::pack}};
       for (const std::size_t operand : node.operands)
         if (!joins_.contains(operand))
           step.inputs.push_back(results_[operand]);
@@ -213,8 +228,10 @@ class StepWriter {
     if (node.kind == Node::Kind::plain_product)
       return lowered(add({op::MultiplyPlain{node.plain, level}, {operand}}), level, levels_[index]);
     const KeySwitch method = rotation_of(index);
-    const std::size_t keys = add_once(shared_.rotations, method, {op::PrepareRotations{method}});
-    return lowered(add({op::SumSlots{method}, {operand, keys}}), level, levels_[index]);
+    Step step{op::SumSlots{method}};
+    for (const std::size_t value : node.operands) step.inputs.push_back(results_[value]);
+    step.inputs.push_back(add_once(shared_.rotations, method, {op::PrepareRotations{method}}));
+    return lowered(add(std::move(step)), level, levels_[index]);
   }
 
   std::vector<std::size_t> rotation_inputs(const Node& node) {
@@ -245,6 +262,7 @@ class StepWriter {
     op::Multiply product{method_of(index), node.operands.size() / 2};
     const std::size_t key = key_for(product.method.relinearisation);
     std::vector<std::size_t> inputs;
+    inputs.reserve(node.operands.size() + 1);
     for (const std::size_t operand : node.operands)
       inputs.push_back(lift(operand, node.depth, inputs.size() % 2 == 0 ? Side::left : Side::right,
                             product.method.tensor));
@@ -294,6 +312,7 @@ class StepWriter {
   const NoiseModel& model_;
   const Tolerances& tolerances_;
   double margin_;
+  bool drops_on_load_;
 
   std::vector<std::size_t> levels_;
   std::vector<std::size_t> output_levels_;
@@ -334,7 +353,20 @@ Schedule make_schedule(const Circuit& circuit, const InputEstimates& inputs, con
 Schedule make_schedule(const std::vector<Node>& nodes, std::size_t output_ports, const InputEstimates& inputs,
                        const NoiseModel& model, Extent extent, bool runs_anyway) {
   const std::size_t batches = divide_rounding_up(extent.batches, extent.shards);
-  const Tolerances tolerances = find_tolerances(nodes, inputs, output_ports, model, batches);
+  if (extent.is_final) {
+    // All the roundings on the way have to fit into what is left here.
+    const Noise any = model.rounding(0);
+    for (const double spare_bits : {8.0, 20.0}) {
+      const double most = any.size_bits() + model.budget_bits(any) - spare_bits - std::log2(extent.shards);
+      Tolerances loose = find_tolerances(nodes, inputs, output_ports, model, batches, most);
+      // The last rounding is just one, and sets the size of the file.
+      for (double& tolerance : loose.output_ports) tolerance += spare_bits - 2;
+      Schedule schedule = StepWriter(nodes, inputs, model, loose, 3, batches, true).write(extent.shards);
+      if (schedule.budget_bits >= kMinBudgetBits) return schedule;
+    }
+  }
+  const Tolerances tolerances =
+      find_tolerances(nodes, inputs, output_ports, model, batches, -std::numeric_limits<double>::infinity());
 
   // The narrowest margin is fastest and costs a few bits in all. Wider ones win them back if they are needed.
   Schedule schedule;

@@ -10,6 +10,8 @@ struct Extent {
   /// Those that its totals cover, and the shards whose summaries are added up.
   std::size_t batches = 1;
   std::size_t shards = 1;
+  /// The outputs need keep no budget, so every value runs as low as they can bear, from its load on.
+  bool is_final = false;
 };
 
 /// Runs every value at the lowest level that its noise makes harmless, so the outputs keep nearly all the

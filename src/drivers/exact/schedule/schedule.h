@@ -32,6 +32,8 @@ struct Sum {
   std::size_t level;
   /// The weights of the ciphertexts; none if all are 1.
   std::vector<mpz_class> weights;
+  /// In place of weights and a plaintext, as in Evaluator::pack.
+  bool packs = false;
 };
 struct Mask {
   std::size_t level;
@@ -83,7 +85,7 @@ struct Rotate {
   Hoisting method;
 };
 
-/// Takes a ciphertext and prepared rotations.
+/// Takes a ciphertext, or several whose sums it packs, and then prepared rotations.
 struct SumSlots {
   KeySwitch method;
 };

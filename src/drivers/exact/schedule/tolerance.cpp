@@ -32,7 +32,7 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
     for (const std::size_t operand : node.operands) operands.push_back(&estimates[operand]);
     if (node.kind == Node::Kind::load)
       estimates.push_back({top, inputs[node.input.port].value().noise});
-    else if (node.kind == Node::Kind::sum)
+    else if (node.is_linear())
       estimates.push_back(model.sum(weighted_terms(operands, node.weights, model), !node.plain.empty(), top));
     else if (node.kind == Node::Kind::product)
       estimates.push_back({top, least_products(model, operands) + relinearising});
@@ -44,7 +44,7 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
       estimates.push_back(
           model.rotate(*operands[0], {top, 1, model.context().key_primes() - top}, node.amounts.size()));
     else
-      estimates.push_back({top, model.sum_slots(*operands[0], quietest_rotation).noise});
+      estimates.push_back({top, model.sum_slots(operands, quietest_rotation).noise});
     sizes.push_back(estimates.back().noise.size_bits());
   }
   return sizes;
@@ -53,10 +53,11 @@ std::vector<double> least_noise(const std::vector<Node>& nodes, const InputEstim
 }  // namespace
 
 Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates& inputs,
-                           std::size_t output_ports, const NoiseModel& model, std::size_t batches) {
+                           std::size_t output_ports, const NoiseModel& model, std::size_t batches,
+                           double least_at_outputs) {
   const std::vector<double> sizes = least_noise(nodes, inputs, model, batches);
   Tolerances tolerances{std::vector(nodes.size(), kInfinity), std::vector(nodes.size(), kInfinity),
-                        std::vector(output_ports, -kInfinity)};
+                        std::vector(output_ports, least_at_outputs)};
   // A column is only as good as its noisiest bit.
   for (std::size_t index = 0; index < nodes.size(); ++index)
     for (const PortBit& output : nodes[index].outputs)
@@ -74,9 +75,10 @@ Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates&
     for (std::size_t term = 0; term < node.operands.size(); ++term)
       noisiest = std::max(noisiest, sizes[node.operands[term]] + gain(term));
     // Small rotation keys may add far more than the operand brings, which then has that much room.
-    const double growth = node.kind == Node::Kind::sum_slots ? model.context().summed_slot_bits()
-                          : node.kind == Node::Kind::rotate  ? std::log2(node.amounts.size())
-                                                             : sizes[index] - noisiest;
+    const double growth = node.kind == Node::Kind::sum_slots
+                              ? model.context().summed_slot_bits() + std::log2(node.operands.size())
+                          : node.kind == Node::Kind::rotate ? std::log2(node.amounts.size())
+                                                            : sizes[index] - noisiest;
     tolerances.operands[index] = tolerance - growth;
     for (std::size_t term = 0; term < node.operands.size(); ++term) {
       double& earlier = tolerances.results[node.operands[term]];

@@ -18,6 +18,6 @@ struct Tolerances {
 
 [[nodiscard]] Tolerances find_tolerances(const std::vector<Node>& nodes, const InputEstimates& inputs,
                                          std::size_t output_ports, const NoiseModel& model,
-                                         std::size_t batches);
+                                         std::size_t batches, double least_at_outputs);
 
 }  // namespace hetool::exact

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "drivers/exact/schedule/planner.h"
@@ -80,6 +81,17 @@ search::Choice SearchSpace::assess(ParameterSpec spec) const {
   if (!workload().rotates) return judged(*this, assess_under(schemes::check(std::move(spec), "paramgen")));
   const std::size_t most_bytes = is_general() ? kGeneralRotationBytes : kSpecificRotationBytes;
   std::size_t primes = spec.crypto.moduli.size() + spec.crypto.special_moduli.size();
+  if (serves_any_query()) {
+    // A query adds up its slots last of all, when few primes are left. These leave room for a product after
+    // that.
+    constexpr double kBitsBesidePlaintexts = 160;
+    const double bits = 2 * std::log2(spec.crypto.plain_moduli.back()) + kBitsBesidePlaintexts;
+    search::Choice choice = judged(*this, assess_under(with_rotation_keys(spec, primes, most_bytes)));
+    choice.parameters = with_rotation_keys(
+        std::move(spec), std::min(primes, static_cast<std::size_t>(std::ceil(bits / kernels::kMaxPrimeBits))),
+        kSpecificRotationBytes);
+    return choice;
+  }
   if (!is_general()) primes = assess_under(with_rotation_keys(spec, primes, most_bytes)).rotation_primes;
   return judged(*this, assess_under(with_rotation_keys(std::move(spec), primes, most_bytes)));
 }

@@ -19,6 +19,11 @@ namespace {
 /// General parameters leave a bit at each level for adding two values, and this for longer sums and
 /// constants.
 constexpr double kReserveBits = 8;
+/// Those for any query leave this besides: for the sums within comparisons, for the factors that align
+/// decimals, for packing the cells, and for unfolding and masking a short table.
+constexpr double kQueryReserveBits = 104;
+/// Their tables are stored once for all plaintext primes, so small primes make them small.
+constexpr int kMostQueryPrimeBits = 26;
 
 /// Forecasts are for a batch, which tells nothing where a constraint leaves some ways far fewer slots.
 void keep_well_packed(std::vector<SearchSpace>& spaces) {
@@ -121,7 +126,8 @@ bool SearchSpace::pads_with_first_row() const {
 }
 
 double SearchSpace::budget_bits() const {
-  return kMinBudgetBits + (is_general() ? kReserveBits + static_cast<double>(request_->depth) : 0);
+  return kMinBudgetBits + (is_general() ? kReserveBits + static_cast<double>(request_->depth) : 0) +
+         (serves_any_query() ? kQueryReserveBits : 0);
 }
 
 const ring::RingShape& SearchSpace::first_ring() const {
@@ -132,6 +138,8 @@ const ring::RingShape& SearchSpace::first_ring() const {
 std::vector<std::vector<Word>> SearchSpace::plaintext_choices(const ring::RingShape& shape) const {
   if (!workload_->exact_bits) return {workload_->spec.crypto.plain_moduli};
   std::vector<std::vector<Word>> choices = search::plain_primes_for(*workload_->exact_bits, shape.prime_step);
+  while (serves_any_query() && choices.size() > 1 && choices[0][0] >> kMostQueryPrimeBits != 0)
+    choices.erase(choices.begin());
   if (variant_ == Variant::yashe)
     std::erase_if(choices, [](const std::vector<Word>& moduli) { return moduli.size() > 1; });
   return choices;

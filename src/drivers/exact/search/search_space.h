@@ -29,6 +29,7 @@ class SearchSpace {
   [[nodiscard]] const search::Workload& workload() const { return *workload_; }
   /// Whether it stands for any computation of its depth.
   [[nodiscard]] bool is_general() const { return request_->circuits.empty(); }
+  [[nodiscard]] bool serves_any_query() const { return is_general() && !request_->schema.empty(); }
   [[nodiscard]] Variant variant() const { return variant_; }
   [[nodiscard]] bool is_split() const { return !rings_.empty() && rings_[0].is_split(); }
   [[nodiscard]] std::size_t packed_bits() const { return workload_->spec.crypto.packed_bits; }

@@ -127,6 +127,8 @@ search::Workload lower_chain(const search::Request& request, search::Chain& chai
     workload.add(job, gates_of(std::move(wiring)), request);
   }
   spec.keys.product_key = spec.crypto.depth > 0;
+  if (!request.schema.empty()) spec.schema.columns.clear();
+  std::erase_if(spec.schema.bit_columns, [](const std::string& name) { return name.starts_with("(state_"); });
   return workload;
 }
 
@@ -147,7 +149,11 @@ search::Workload stand_in_for(const search::Request& request) {
   search::Workload workload = lower_chain(squares, chain, {compile::circuit_of(squares.circuits[0])}, 2);
 
   ParameterSpec& spec = workload.spec;
-  spec.schema = {};
+  spec.schema = {.sql = request.schema};
+  // Any column of a schema may be compared.
+  for (const ColumnSpec& column : request.schema.empty() ? std::span<const ColumnSpec>() : request.columns)
+    if (column.type.is_ranged() && !spec.schema.wants_bits(search::without_label(column.name)))
+      spec.schema.bit_columns.push_back(column.name);
   spec.purpose.circuits.clear();
   spec.crypto.plain_moduli = {has_cipher ? 2 : request.plain_modulus.value_or(search::kDefaultPlainModulus)};
   spec.crypto.depth = request.depth + (has_cipher ? transcipher::find_cipher(request.transcipher)->depth : 0);
@@ -194,7 +200,7 @@ std::vector<search::Workload> ways_for_queries(const search::Request& request) {
     if (!is_modulus_free) search::refuse_cipher("it has the type mod, which would need --plain-modulus 2");
     return {lower_modulo(2)};
   }
-  if (!is_modulus_free || ways[0].rotates) return ways;
+  if (!is_modulus_free || ways[0].rotates || !request.schema.empty()) return ways;
   const bool may_need_bits = request.wants_every_way || request.cyclotomic_index || request.reduction ||
                              variant_for(request) == Variant::yashe;
   try {

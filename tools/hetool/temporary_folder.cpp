@@ -1,4 +1,4 @@
-#include "bench/temporary_folder.h"
+#include "temporary_folder.h"
 
 #include <unistd.h>
 
@@ -6,7 +6,7 @@
 
 #include "os/descriptor.h"
 
-namespace hetool::bench {
+namespace hetool::cli {
 
 TemporaryFolder::TemporaryFolder(std::initializer_list<const char*> names) {
   const std::string parent = os::scratch_folder();
@@ -19,4 +19,4 @@ TemporaryFolder::TemporaryFolder(std::initializer_list<const char*> names) {
   for (const char* name : names) removals_.emplace_front(path_ / name);
 }
 
-}  // namespace hetool::bench
+}  // namespace hetool::cli

@@ -5,7 +5,7 @@
 
 #include "os/interruption.h"
 
-namespace hetool::bench {
+namespace hetool::cli {
 
 /// A new folder in TMPDIR, for its owner only. It goes when the object does, or at an interruption.
 class TemporaryFolder {
@@ -21,4 +21,4 @@ class TemporaryFolder {
   std::forward_list<os::Removal> removals_;
 };
 
-}  // namespace hetool::bench
+}  // namespace hetool::cli

@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# Ranges, decimals, dates, texts and missing values: as people save them, in programs, and in a proposed schema.
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/lib.sh"
+
+# reads TYPE CELL PRINTED [FLAG...]. What is printed reads back as itself.
+reads() {
+  printf 'x;y\n%s;1\n' "$2" >cell.csv
+  local job=(eval --quiet --clear -e 'output x' --column "x:$1")
+  hetool "${job[@]}" "${@:4}" cell.csv >printed.csv
+  [[ $(tail -n +2 printed.csv) == "$3" ]] || fail "$2 as $1: expected $3, found $(<printed.csv)"
+  hetool "${job[@]}" printed.csv | same - printed.csv
+}
+
+# refuses TYPE CELL WORDS [FLAG...]
+refuses() {
+  printf 'x;y\n%s;1\n' "$2" >cell.csv
+  refused 2 "$3" eval --clear -e 'output x' --column "x:$1" "${@:4}" cell.csv
+}
+
+reads 'int[-5,1000]' -5 -5
+reads 'int[-5,1000]' 1000.0 1000
+refuses 'int[-5,1000]' 1001 'does not fit int[-5,1000]'
+big=$(printf '9%.0s' {1..32})
+reads "int[-$big,$big]" "-$big" "-$big"
+
+money='decimal[-10.00,9999.99]'
+reads "$money" -0.5 -0.50
+reads "$money" 12,5 12.50
+reads "$money" 9999.9900 9999.99
+reads "$money" 1.2e3 1200.00
+refuses "$money" 0.125 'at most 2 decimal places'
+refuses "$money" -10.01 'does not fit'
+refuses "$money" 1.234,50 'thousands separators'
+
+days='date[1950-01-01,2040-12-31]'
+for cell in 2031-12-24 2031/12/24 20311224 24.12.2031 12/24/2031 '24 Dec 2031' 'December 24th, 2031' 24-Dec-31 '2031-12-24 00:00:00'; do
+  reads "$days" "$cell" 2031-12-24
+done
+reads "$days" 01/02/2031 2031-02-01 --dates dmy
+reads "$days" 1/2/69 1969-01-02 --dates mdy
+refuses "$days" 01/02/2031 'could be swapped'
+refuses "$days" 24/12/2031 'no calendar has' --dates mdy
+refuses "$days" 2031-02-29 'no calendar has'
+refuses "$days" 2031-12-24T18:30 'time of day'
+refuses "$days" 48206 'format the column as a date'
+refuses 'date[1900-01-01,2099-12-31]' 24-Dec-31 'several centuries'
+
+reads 'text[8]' 007 007
+reads 'text[7]' $'Zu\xcc\x88rich' Zürich
+reads 'text[8]' '"a;""b"' '"a;""b"'
+reads 'text[8]' '=1+1' "'=1+1"
+reads 'text[8]?' - "'-"
+reads 'text[8]?' "'NA" "'NA"
+refuses 'text[6]' Zürich 'at most 6 bytes'
+for type in 'int[1,5]' "$money" "$days" 'text[3]' 'enum[a,b]' bool i8 hex8; do
+  reads "$type?" '' NA
+  refuses "$type" '' 'a type TYPE? keeps them'
+done
+reads 'i8?' -128 -128
+reads 'u64?' 18446744073709551615 18446744073709551615
+refuses 'real[0,1]?' 0.5 'cannot have missing values'
+
+# A program, under keys of its own.
+cat >late.he <<'END'
+input due, paid: date[2030-01-01,2031-12-31]?
+input amount: decimal[-100.00,100.00]?
+input who: text[4]
+output late = paid - due
+output owed = missing(paid) ? coalesce(amount, 0) * 1.5 : 0
+output is_ann = who == "Ann" && year(due) == 2031
+output who
+END
+printf '%s\n' due,paid,amount,who 2031-02-27,2031-03-02,10,Ann 2030-12-31,,-0.05,Ann ,,,=Bo 2031-01-01,2030-01-01,100,ann >bills.csv
+printf '%s\n' late,owed,is_ann,who 3,0.000,1,Ann NA,-0.075,0,Ann "NA,0.000,0,'=Bo" -365,0.000,0,ann >expected.csv
+hetool eval --clear late.he bills.csv | same - expected.csv
+weak_keys --circuit late.he --security 1
+encrypt_all keys bills
+evaluates_to expected.csv late.he bills.ct
+
+# Beside reals, a decimal counts as its value.
+printf '%s\n' price,rate 12.50,0.25 -3.00,0.5 >sales.csv
+printf '%s\n' tax 3.125 -1.5 >expected.csv
+weak_keys -e 'tax = price * rate' --column 'price:decimal[-5.00,20.00]' --column 'rate:real[0,1]' --security 1
+encrypt_all keys sales
+evaluates_near 2**-18 expected.csv -e 'tax = price * rate' sales.ct
+
+# A schema is public, so it shows no rare word and no extreme value.
+awk 'BEGIN { print "Id;Unit price;Kind;Name;Born;Zip;Paid;Story;Dirty"
+  for (r = 1; r <= 40; r++)
+    printf "%d;%s;%s;n%d;%d.11.1987;0%d;%s;%040d and so on;%s\n", 731 + r, r == 7 ? "" : r ",25", r % 2 ? "odd" : "even", r, 13 + r % 9, 100 + r, r % 3 ? "TRUE" : "FALSE", r, r == 9 ? "about 9" : r }' >'My table.csv'
+hetool schema 'My table.csv' -o proposed.sql
+same proposed.sql - <<'END'
+-- "Story" is left out: it has texts of over 32 bytes.
+-- "Dirty" is left out: most of its cells are numbers, but not that on line 10.
+CREATE TABLE "my_table" (
+  "Id" INTEGER NOT NULL CHECK ("Id" BETWEEN 0 AND 1000),
+  "Unit price" DECIMAL(4,2) CHECK ("Unit price" BETWEEN 0.00 AND 50.00),
+  "Kind" VARCHAR(4) NOT NULL CHECK ("Kind" IN ('even', 'odd')),
+  "Name" VARCHAR(4) NOT NULL,
+  "Born" DATE NOT NULL CHECK ("Born" BETWEEN DATE '1980-01-01' AND DATE '1989-12-31'),
+  "Zip" VARCHAR(4) NOT NULL,
+  "Paid" BOOLEAN NOT NULL
+);
+END
+hetool eval --quiet --clear --schema proposed.sql --sql 'SELECT * FROM my_table WHERE id = 738' 'My table.csv' | tail -n 1 |
+  same - <(echo 738,NA,odd,n7,1987-11-20,0107,1)
