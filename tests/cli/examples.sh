@@ -38,6 +38,12 @@ rows "$examples/clamp/readings.csv" |
   awk -F, -v OFS=, '{ clamped = $1 < $2 ? $2 : $1 > $3 ? $3 : $1; print clamped, (clamped != $1) }' |
   prints clamp clamped,changed
 
+for payment in card cash; do
+  rows "$examples/trips/trips.csv" | awk -F, -v payment=$payment '
+    $3 == payment && $5 > 20 { n++; tips += $6; if ($6 > best) best = $6 }
+    END { printf "%s,%d,%.2f,%.2f\n", payment, n, tips, best }'
+done | prints trips payment,trips,tips,best
+
 IFS=, read -r intercept per_age per_debt < <(rows "$examples/scoring/model.csv")
 rows "$examples/scoring/applicants.csv" | awk -F, "BEGIN { print \"risk,id\" }
   { print 1 / (1 + exp(-($intercept + $per_age * \$2 + $per_debt * \$3))) \",\" \$1 }" >scoring.expected

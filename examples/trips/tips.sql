@@ -1,0 +1,5 @@
+SELECT payment, count(*) AS trips, sum(tip) AS tips, max(tip) AS best
+FROM trips
+WHERE fare > 20
+GROUP BY payment
+ORDER BY tips DESC;
