@@ -20,9 +20,7 @@ from random_tables import csv_text, literal, random_columns, random_rows
 
 HETOOL = os.environ["HETOOL"]
 # Stated limits, which a random query may pass. Under the toy ring a summary has only 1,024 cells.
-LIMITS = re.compile(
-    "too many values|opens more than|--schema SCHEMA.sql --query"
-)
+LIMITS = re.compile("too many values|opens more than|--schema SCHEMA.sql --query")
 
 
 def hetool(*arguments):
