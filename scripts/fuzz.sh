@@ -22,7 +22,8 @@ install_clang
 use_gnu_time
 HETOOL_BUILD_DIR=$HETOOL_BUILD_DIR/fuzzing
 flags="-O1 -gline-tables-only -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-configure_build "-DCMAKE_CXX_COMPILER=$clang" -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_UNITY_BUILD=ON \
+# Only some parts are instrumented, so they cannot share a precompiled header.
+configure_build "-DCMAKE_CXX_COMPILER=$clang" -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
   "-DCMAKE_CXX_FLAGS=$flags -D_GLIBCXX_ASSERTIONS" -DHETOOL_FUZZ=ON -DHETOOL_TESTS=OFF -DHETOOL_WERROR=OFF
 run_build --target "${targets[@]/#/fuzz_}"
 ((seconds > 0)) || exit 0

@@ -69,8 +69,8 @@ Buffer SplitRing::inverse(const Modulus& prime, Buffer product, kernels::Upcomin
 /// exponents. It is spherical if each coefficient's variance times the size of its orbit is the same, so an
 /// orbit of only d exponents takes 32 / d terms.
 SmallPoly SplitRing::reduce(SmallPoly terms) const {
-  ensure(terms.size() == shape().error_terms, "an error has all its terms");
   const Word cofactor = layout_.cofactor;
+  ensure(cofactor > 0 && terms.size() == shape().error_terms, "an error has all its terms");
   const auto row = [&terms](Word residue) {
     return std::span(terms).subspan(residue * kRowTerms, kRowTerms);
   };
@@ -94,7 +94,7 @@ SmallPoly SplitRing::reduce(SmallPoly terms) const {
   for (std::size_t at = 0; at < reduced.size(); ++at) {
     const Word logarithm = layout_.long_logarithm(at);
     const std::size_t doublings = (0 - kDoublingsForOrbits * (logarithm / kLongOrbits)) % kOrderOfTwo;
-    reduced[at] = row((layout_.short_residue(at) << doublings) % layout_.cofactor)[logarithm % kLongOrbits];
+    reduced[at] = row((layout_.short_residue(at) << doublings) % cofactor)[logarithm % kLongOrbits];
   }
   return reduced;
 }
