@@ -1,7 +1,9 @@
 #include "language/interpret/interpreter.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <unordered_map>
 
 namespace hetool::language {
 namespace {
@@ -38,13 +40,43 @@ std::vector<NodeId> Interpreter::steps_for(const std::vector<NodeId>& wanted, bo
   return {needed.begin(), needed.end()};
 }
 
-/// In order, so that each aggregate finds those within it known.
+/// By the most totals on a path to them. So the totals of a stage share one pass over the rows, and each
+/// aggregate finds those within it known.
 void Interpreter::compute_scalars(const std::vector<NodeId>& wanted) {
+  std::unordered_map<NodeId, std::size_t> stage_of;
+  std::map<std::size_t, std::vector<NodeId>> stages;
   for (const NodeId id : steps_for(wanted, true)) {
     const Node& node = analysis_->graph[id];
     if (node.is_real && !reals_[id]) reals_[id].emplace(scratch_).assign(mpq_class(0));
-    if (node.per_row) continue;
-    node.is_real ? compute_real(id, 0) : compute_exact(id, 0);
+    std::size_t stage = 0;
+    for (const Term& term : node.terms) stage = std::max(stage, stage_of[term.node]);
+    stage_of[id] = stage + (node.kind == NodeKind::total ? 1 : 0);
+    if (!node.per_row) stages[stage_of[id]].push_back(id);
+  }
+  for (const auto& [stage, scalars] : stages) {
+    compute_totals(scalars);
+    for (const NodeId id : scalars) {
+      if (!known_[id]) analysis_->graph[id].is_real ? compute_real(id, 0) : compute_exact(id, 0);
+      known_[id] = true;
+    }
+  }
+}
+
+void Interpreter::compute_totals(std::vector<NodeId> scalars) {
+  const Graph& graph = analysis_->graph;
+  std::erase_if(scalars, [&graph](NodeId id) { return graph[id].kind != NodeKind::total; });
+  if (scalars.empty()) return;
+  std::vector<NodeId> operands;
+  operands.reserve(scalars.size());
+  for (const NodeId id : scalars) operands.push_back(graph[id].terms[0].node);
+  run(operands, 0, rows_, [&](std::size_t row) {
+    for (std::size_t index = 0; index < scalars.size(); ++index)
+      if (const mpz_class& term = integers_[operands[index]];
+          term != 0 && (row == 0 || graph[scalars[index]].position == 0))
+        integers_[scalars[index]] += term;
+  });
+  for (const NodeId id : scalars) {
+    if (graph[id].modulus != 0) integers_[id] = mpz_fdiv_ui(integers_[id].get_mpz_t(), graph[id].modulus);
     known_[id] = true;
   }
 }
@@ -83,14 +115,13 @@ void Interpreter::compute_exact(NodeId id, std::size_t row) {
         mpz_addmul(value.get_mpz_t(), term.factor.get_num_mpz_t(), integers_[term.node].get_mpz_t());
       break;
     case NodeKind::product:
-      value = 1;
+      // In all groups but one, a row's term has a factor of 0.
+      value = std::ranges::any_of(node.terms, [this](const Term& term) { return integers_[term.node] == 0; })
+                  ? 0
+                  : 1;
+      if (value == 0) break;
       for (const auto& [factor, exponent] : node.terms)
         value *= power(integers_[factor], exponent.get_num(), node.modulus);
-      break;
-    case NodeKind::total:
-      value = 0;
-      run({node.terms[0].node}, 0, node.position == 0 ? rows_ : 1,
-          [&](std::size_t /*row*/) { value += operand(0); });
       break;
     case NodeKind::equal:
       value = operand(0) == operand(1) ? 1 : 0;

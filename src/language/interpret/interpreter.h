@@ -41,6 +41,8 @@ class Interpreter {
   /// The nodes that these need and that are not yet known, in order; without `all`, only those of each row.
   [[nodiscard]] std::vector<NodeId> steps_for(const std::vector<NodeId>& wanted, bool all) const;
   void compute_scalars(const std::vector<NodeId>& wanted);
+  /// Those among these nodes, whose operands need only what is known.
+  void compute_totals(std::vector<NodeId> scalars);
   void run(const std::vector<NodeId>& wanted, std::size_t first, std::size_t count,
            const std::function<void(std::size_t)>& visit);
   void compute_exact(NodeId id, std::size_t row);
