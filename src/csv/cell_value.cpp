@@ -223,9 +223,11 @@ Outcome parse_integer(std::string_view cell, const ColumnType& type, std::span<W
 
 Outcome parse_bool(std::string_view cell, std::span<Word> value) {
   cell = without_zero_fraction(cell);
-  value[0] = cell == "1" || names_match(cell, "true") || names_match(cell, "yes") ? 1 : 0;
-  if (value[0] == 1 || cell == "0" || names_match(cell, "false") || names_match(cell, "no"))
-    return std::nullopt;
+  constexpr auto kWords = std::to_array<std::string_view>({"0", "1", "false", "true", "no", "yes", "f", "t"});
+  const auto* word =
+      std::ranges::find_if(kWords, [cell](std::string_view known) { return names_match(cell, known); });
+  value[0] = (word - kWords.begin()) % 2;
+  if (word != kWords.end()) return std::nullopt;
   return CellProblem{"expected 0 or 1 for bool, found something else",
                      "write 0 or 1, false or true, or no or yes"};
 }

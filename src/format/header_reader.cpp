@@ -16,7 +16,7 @@ namespace {
 /// The parts of a product that is not relinearised. A ciphertext in positional form has more.
 constexpr std::size_t kMaxParts = 3;
 constexpr std::size_t kMaxNoiseEntries = 4 * kMaxColumnBits;
-constexpr std::size_t kMaxTypeBytes = (kMaxEnumWords + 1) * (kMaxNameBytes + 1);
+constexpr std::size_t kMaxTypeBytes = (kMaxEnumWords + 1) * (kMaxNameBytes + 3);
 constexpr std::size_t kMaxIntegerDigits = kMaxColumnBits / 3;
 
 }  // namespace

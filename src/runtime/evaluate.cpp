@@ -43,6 +43,9 @@ compile::Bound bind_to_tables(const compile::Computation& computation, const std
       parameters.crypto().residue_modulus());
   auto& [binding, job] = bound;
   binding.announce();
+  // Keys for any query have such large ciphertexts that a summary could not spare one for each cell.
+  if (!parameters.keys().moves.empty() && job.summary_rows() > 0 && job.finish() == nullptr)
+    language::open_as_cells(job.analysis.value(), parameters.slots(), plaintexts.capacity);
   const format::RowLayout rows(binding.segments, parameters.slots());
   // The first row is harmless as padding at no cost, but only beside tables that have it too.
   const auto has_first_row = [](const language::InputColumn& column) { return column.padding.is_first_row; };

@@ -44,7 +44,10 @@ std::vector<std::string> split_words(std::string_view list) {
   constexpr std::string_view kBlanks = " \t\r\n";
   std::vector<std::string> words;
   for (std::size_t start = 0; start <= list.size() && words.size() <= kMaxEnumWords;) {
-    std::string_view word = list.substr(start, list.find(',', start) - start);
+    // A comma in quotes is part of its word.
+    const std::size_t first = std::min(list.find_first_not_of(kBlanks, start), list.size());
+    const std::size_t last_quote = list.substr(first).starts_with('"') ? list.find('"', first + 1) : start;
+    std::string_view word = list.substr(start, list.find(',', last_quote) - start);
     start += word.size() + 1;
     word.remove_prefix(std::min(word.find_first_not_of(kBlanks), word.size()));
     word = word.substr(0, word.find_last_not_of(kBlanks) + 1);
@@ -154,17 +157,16 @@ ColumnType ColumnType::real(const Decimal& lowest, const Decimal& highest) {
 ColumnType ColumnType::enumeration(std::vector<std::string> words) {
   check_word_count(words.size());
   const auto is_reserved = [](unsigned char byte) {
-    return byte < ' ' || byte == ',' || byte == '[' || byte == ']' || byte == '"';
+    return byte < ' ' || byte == '[' || byte == ']' || byte == '"';
   };
   std::set<std::string> seen;
   for (const std::string& word : words) {
     if (word.empty() || word.size() > kMaxNameBytes || std::ranges::any_of(word, is_reserved) ||
         word.starts_with(' ') || word.ends_with(' ') || !is_utf8(word))
-      throw Error(
-          ExitCode::bad_input,
-          fmt::format("word {} of an enum: expected 1 to {} bytes of UTF-8, with no comma, quote or bracket",
-                      seen.size() + 1, kMaxNameBytes),
-          kEnumHint);
+      throw Error(ExitCode::bad_input,
+                  fmt::format("word {} of an enum: expected 1 to {} bytes of UTF-8, with no quote or bracket",
+                              seen.size() + 1, kMaxNameBytes),
+                  kEnumHint);
     if (!seen.insert(fold_name(word)).second)
       throw Error(ExitCode::bad_input, fmt::format("an enum has the word \"{}\" twice", word),
                   "case does not count, and a space matches an underscore");
@@ -188,7 +190,7 @@ ColumnType ColumnType::parse(std::string_view text, Word modulus) {
         parse_decimal(text.substr(kTextOpening.size(), text.size() - kTextOpening.size() - 1)).value_or(0));
   if (text == "fraction") return fraction();
   if (text.starts_with(kEnumOpening) && text.ends_with(']')) {
-    check_word_count(std::ranges::count(text, ',') + 1);
+    if (text.find('"') == std::string_view::npos) check_word_count(std::ranges::count(text, ',') + 1);
     return enumeration(split_words(text.substr(kEnumOpening.size(), text.size() - kEnumOpening.size() - 1)));
   }
   if (text.starts_with(kRealOpening) && text.ends_with(']')) return parse_real(text);
@@ -222,7 +224,12 @@ std::string ColumnType::to_string() const {
   if (kind == Kind::text) return fmt::format("{}{}]", kTextOpening, text_bytes());
   for (const auto& [prefixed_kind, prefix] : kPrefixes)
     if (kind == prefixed_kind) return fmt::format("{}{}", prefix, bits);
-  if (kind == Kind::enumeration) return fmt::format("{}{}]", kEnumOpening, fmt::join(words, ","));
+  if (kind == Kind::enumeration) {
+    std::vector<std::string> listed = words;
+    for (std::string& word : listed)
+      if (word.find(',') != std::string::npos) word = fmt::format("\"{}\"", word);
+    return fmt::format("{}{}]", kEnumOpening, fmt::join(listed, ","));
+  }
   if (is_fraction()) return "fraction";
   if (is_real())
     return is_unfitted() ? "real"

@@ -54,8 +54,13 @@ answers "$joined" sales.ct
 refused 2 'only decrypt can finish' eval -e 'y = cell' --key keys/eval.key out.ct -o never.ct
 
 # A program runs on the same table.
-hetool eval --quiet --clear --schema shop.sql -e 'total = sum(price) by region' sales.csv >expected.csv
-evaluates_to expected.csv -e 'total = sum(price) by region' sales.ct
+for program in 'total = sum(price) by region; usual = mean(price) by region' \
+  'spread = var(id); above = sum(id * count() - sum(id))' 'twice = 2 * price'; do
+  hetool eval --quiet --clear --schema shop.sql -e "$program" sales.csv >expected.csv
+  evaluates_to expected.csv -e "$program" sales.ct
+  # The cells of its summary share a ciphertext too.
+  [[ $program == twice* ]] || (($(stat -c %s out.ct) < 200000)) || fail "the summary of $program is large"
+done
 
 # A variance splits into shards, and a killed run resumes.
 spread='SELECT region, var_samp(price) FROM sales GROUP BY 1'
@@ -127,25 +132,30 @@ the function upper|SELECT upper(region) FROM sales
 too many values to group by|SELECT price, count(*) FROM sales GROUP BY 1
 put it in GROUP BY|SELECT id, count(*) FROM sales
 no table in FROM has this column|SELECT sum(cost) FROM sales
-has a text beside this|SELECT id FROM sales WHERE region = 5
+this is no text|SELECT id FROM sales WHERE region = 5
 has to be a constant|SELECT sum(price / id) FROM sales
+'East' is spelled 'east'|SELECT id FROM sales WHERE region = 'East'
 syntax error|SELECT FROM WHERE
 END
+printf 'code,name\nNO,Norway\nNA,Namibia\n' >lands.csv
+refused 2 'row 2 of this table has no key' eval --clear --schema shop.sql sales.csv --public lands.csv \
+  --sql 'SELECT name FROM sales JOIN lands ON region = code'
 # The deepest texts that the limit on size lets through.
 for pattern in '1+' '-(' 'NOT ' 'abs(' '1::int+'; do
   python3 -c 'import sys; p = sys.argv[1]; n = 65000 // (len(p) + p.count("("))
 print("SELECT", p * n, "id", ")" * n * p.count("("), "FROM sales")' "$pattern" >deep.sql
   refused 2 deep.sql eval deep.sql --clear --schema shop.sql sales.csv
 done
-refused 2 'this type' paramgen --schema <(echo 'CREATE TABLE t (x FLOAT)') -o never.json
+refused 2 'the type float8' paramgen --schema <(echo 'CREATE TABLE t (x FLOAT)') -o never.json
 refused 2 "one of the schema's tables" encrypt --allow-weak --key keys/public.key regions.csv -o never.ct
 
 # What the keys cannot hold exits with 4, and the call that it names serves it.
 echo "SELECT sum(price * price * price * price * price * price * id) FROM sales" >large.sql
 refused 4 'paramgen --schema SCHEMA.sql --query QUERY.sql --rows 2500' eval large.sql --key keys/eval.key sales.ct -o never.ct
-echo "$lookup; $joined" >more.sql
+wide='SELECT id / 3, id % -7, round(price, 1) FROM sales WHERE id > 2490'
+echo "$lookup; $joined; $wide" >more.sql
 weak_keys --schema shop.sql --query large.sql --query more.sql --query ranks.sql --public regions.csv --rows 2500 --security 1
 encrypt_all keys sales wanted
-for query in "$(<large.sql)" "$lookup" "$joined"; do answers "$query" sales.ct wanted.ct; done
+for query in "$(<large.sql)" "$lookup" "$joined" "$wide"; do answers "$query" sales.ct wanted.ct; done
 hetool eval --quiet --clear --schema shop.sql ranks.sql sales.csv >expected.csv
 hetool ask --quiet --key keys/secret.key -- "$HETOOL" "${job[@]}" --state - -o - | same - expected.csv

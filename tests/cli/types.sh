@@ -57,6 +57,7 @@ for type in 'int[1,5]' "$money" "$days" 'text[3]' 'enum[a,b]' bool i8 hex8; do
   reads "$type?" '' NA
   refuses "$type" '' 'a type TYPE? keeps them'
 done
+reads 'enum[Bonn, "Washington, DC"]' 'Washington, DC' '"Washington, DC"'
 reads 'i8?' -128 -128
 reads 'u64?' 18446744073709551615 18446744073709551615
 refuses 'real[0,1]?' 0.5 'cannot have missing values'
@@ -66,7 +67,7 @@ cat >late.he <<'END'
 input due, paid: date[2030-01-01,2031-12-31]?
 input amount: decimal[-100.00,100.00]?
 input who: text[4]
-output late = paid - due
+output late = (paid - "2030-01-01") - (due - "2030-01-01")
 output owed = missing(paid) ? coalesce(amount, 0) * 1.5 : 0
 output is_ann = who == "Ann" && year(due) == 2031
 output who
@@ -84,6 +85,19 @@ printf '%s\n' tax 3.125 -1.5 >expected.csv
 weak_keys -e 'tax = price * rate' --column 'price:decimal[-5.00,20.00]' --column 'rate:real[0,1]' --security 1
 encrypt_all keys sales
 evaluates_near 2**-18 expected.csv -e 'tax = price * rate' sales.ct
+
+# Checks as people and pg_dump write them.
+cat >dump.sql <<'END'
+SET statement_timeout = 0;
+CREATE TABLE public.t (
+  a integer NOT NULL CHECK (0 <= a AND 10 > a), b numeric(5,1) NOT NULL, c smallint NOT NULL, g varchar(9) NOT NULL, f boolean,
+  CONSTRAINT range CHECK (((b >= '-5'::integer) AND (b <= (20)::numeric))), CHECK (c = ANY (ARRAY[3, 1])),
+  CHECK (((g)::text = ANY ((ARRAY['x'::character varying, 'y'::character varying])::text[]))));
+END
+printf '%s\n' a,b,c,g,f 9,-5,3,y,t >t.csv
+weak_keys --schema dump.sql --security 1 --ring-dim 1024
+encrypt_all keys t
+hetool inspect --json t.ct | holds '[.columns[].type] == ["int[0,9]", "decimal[-5.0,20.0]", "int[1,3]", "enum[x,y]", "bool?"]'
 
 # A schema is public, so it shows no rare word and no extreme value.
 awk 'BEGIN { print "Id;Unit price;Kind;Name;Born;Zip;Paid;Story;Dirty"

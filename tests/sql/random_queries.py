@@ -45,6 +45,16 @@ class Queries:
             ),
             lambda: f"({self.date()} - {self.constant(self.column('date'))}::date)",
             self.date_field,
+            self.rounded,
+        )
+
+    def rounded(self):
+        whole, decimal = self.column("integer").name, self.column("decimal").name
+        divisor = literal(self.random.choice([1, 2, 7, -3, 100, 1024]))
+        places = self.random.choice(["", ", 1", ", -1"])
+        choices = [f"({whole} / {divisor})", f"({whole} % {divisor})", f"({decimal} % 0.7)"]
+        return self.random.choice(
+            [*choices, f"round({decimal}{places})", f"floor({decimal})", f"ceil({decimal})"]
         )
 
     def date_field(self):

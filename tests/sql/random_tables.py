@@ -4,7 +4,7 @@ import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-WORDS = ["north", "south", "east", "Zürich", "a b", "=1+1", "x", "it's"]
+WORDS = ["north", "south", "east", "Zürich", "a, b", "=1+1", "x", "it's"]
 TEXTS = [*WORDS, "NA", "a,b", 'say "', "X", "xx", "-"]
 
 

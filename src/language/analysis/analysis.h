@@ -74,6 +74,10 @@ struct Analysis {
   [[nodiscard]] Range range_of(const std::vector<NodeId>& nodes) const;
 };
 
+/// Gives the summary of a program a finish and one column of cells, unless those would be more than `slots`,
+/// or have more values than `capacity`.
+void open_as_cells(Analysis& analysis, std::size_t slots, const mpz_class& capacity);
+
 /// The part of `analyse` for a query that has a finish.
 void analyse_opening(const Query& query, const Catalog& catalog, Analysis& analysis);
 

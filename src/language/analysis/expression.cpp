@@ -118,7 +118,7 @@ Value ExpressionEvaluator::choice(const Expression& expression) {
 
 Value ExpressionEvaluator::word(const Expression& literal) try {
   // What no enumeration could have is still a text.
-  if (literal.name.find_first_of(",[]") != std::string::npos && is_utf8(literal.name) &&
+  if (literal.name.find_first_of("[]") != std::string::npos && is_utf8(literal.name) &&
       literal.name.size() <= kMaxNameBytes) {
     const SecretVector<char> text = to_nfc(literal.name);
     return Sorts(graph_).constant(Constant::of_text({text.data(), text.size()}));

@@ -91,7 +91,7 @@ class Opener final : ExpressionEvaluator {
       if (!cases || (cases->size() + 1) * groups.size() > kMaxCells)
         throw query_.error_at(expression.offset, "this may have too many values to group by",
                               "each possible value is a group: narrow its range or list its words with "
-                              "CHECK, or group by a coarser expression");
+                              "CHECK (with no quote or bracket in them), or group by a coarser expression");
       std::vector<Constant>& values = finish_.keys.emplace_back();
       std::vector<std::vector<Term>> conditions;
       for (const auto& [value, condition] : key.sort == Sort::missing ? Cases() : *cases) {

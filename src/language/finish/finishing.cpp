@@ -101,6 +101,26 @@ Table summary_of(const Query& query, const Finish& finish, Cells cells) {
   return table;
 }
 
+Table laid_out(const Finish& finish, Cells cells, const std::string& origin) {
+  Table table{finish.groups()};
+  auto opened = finish.opens.begin();
+  for (const ColumnType& type : finish.types) {
+    Column column =
+        std::move(blank_table({{finish.names[table.columns.size()], type}}, table.rows).columns[0]);
+    const std::size_t bits = std::min(type.bits, kMaxIntegerBits);
+    for (std::size_t first_bit = 0; first_bit < type.bits; first_bit += bits, ++opened)
+      for (std::size_t row = 0; row < table.rows; ++row) {
+        const mpz_class& cell = cells_of(*opened, cells, row)[0];
+        if (!Range::of(type).holds({cell, cell}))
+          throw Error(ExitCode::wrong_result,
+                      origin + ": it decrypts to values that its columns cannot hold");
+        store_bits(column, row, first_bit, bits, low_bits(cell));
+      }
+    table.columns.push_back(std::move(column));
+  }
+  return table;
+}
+
 Table next_state(const Finish& finish, Cells cells) {
   Table state{1};
   const auto add = [&state](const ColumnSpec& spec, const mpz_class& value) {
@@ -142,6 +162,7 @@ Table finished(const Table& opened, const Finish& finish, const std::string& ori
   std::vector<mpz_class> cells;
   while (cells.size() < opened.rows)
     cells.push_back(Constant::of_cell(opened.columns[0], cells.size()).value.get_num());
+  if (!finish.types.empty()) return laid_out(finish, cells, origin);
   if (!finish.is_last_round()) return next_state(finish, cells);
   return arranged(summary_of({.origin = origin, .finish = Finish{}}, finish, cells), finish);
 }

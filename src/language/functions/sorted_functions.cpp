@@ -6,6 +6,7 @@
 #include <array>
 
 #include "language/graph/cases.h"
+#include "language/graph/quotients.h"
 #include "table/dates.h"
 
 namespace hetool::language {
@@ -100,26 +101,12 @@ std::optional<mpq_class> known_number(const Call& call, std::size_t index, std::
   return constant->sort == Sort::missing ? std::nullopt : std::optional(constant->value);
 }
 
-/// A function of the exact value of the first operand, that gives the digits of a result.
-Value tabulated(const Call& call, std::string_view user,
-                const std::function<mpz_class(const mpq_class&)>& function, const Constant& unit,
-                bool is_monotone = true) {
+/// The first operand times a constant, as an integer.
+NodeId rounded(const Call& call, std::string_view user, const mpq_class& factor, Rounding rounding) {
   const Value operand = number_in(call, 0, user);
-  const auto at = [&](const mpz_class& number) {
-    return function(Sorts(call.graph).constant_at(operand, number).value);
-  };
-  return {
-      .node = tabulate(call.graph, operand.node, at, is_monotone), .sort = unit.sort, .scale = unit.scale};
+  return rounded_multiple(call.graph, operand.node, factor * Sorts(call.graph).constant_at(operand, 1).value,
+                          rounding);
 }
-
-mpz_class towards_zero(const mpq_class& value) { return value.get_num() / value.get_den(); }
-
-mpz_class downwards(const mpq_class& value) {
-  const mpz_class whole = towards_zero(value);
-  return whole > value ? mpz_class(whole - 1) : whole;
-}
-
-mpz_class to_nearest(const mpq_class& value) { return towards_zero(value + mpq_class(sgn(value), 1) / 2); }
 
 bool are_integers(const Call& call) {
   return std::ranges::all_of(
@@ -130,10 +117,7 @@ Value divide(const Call& call) {
   const Value dividend = number_in(call, 0, "/");
   const mpq_class divisor = known_number(call, 1, "a divisor").value_or(0);
   if (divisor == 0) return Sorts(call.graph).constant({});
-  if (are_integers(call))
-    return tabulated(
-        call, "/", [&](const mpq_class& value) { return towards_zero(value / divisor); },
-        Constant::integer(1));
+  if (are_integers(call)) return {rounded(call, "/", 1 / divisor, Rounding::towards_zero)};
   return call.exact.multiply({bare(dividend), Sorts(call.graph).constant({Sort::ratio, 0, 1 / divisor})});
 }
 
@@ -141,13 +125,13 @@ Value remainder_of(const Call& call) {
   const mpq_class divisor = known_number(call, 1, "a divisor").value_or(0);
   if (any_fraction(call.operands)) throw call.graph.error("% cannot take a quotient", "round it first");
   if (divisor == 0) return Sorts(call.graph).constant({});
-  const Constant unit{are_integers(call) ? Sort::integer : Sort::decimal,
-                      std::max(call[0].scale, call[1].scale)};
-  const auto rest = [&](const mpq_class& value) {
-    return towards_zero((value - towards_zero(value / divisor) * divisor) *
-                        scale_factor(Sort::decimal, unit.scale));
-  };
-  return tabulated(call, "%", rest, unit, false);
+  static_cast<void>(number_in(call, 0, "%"));
+  const std::size_t scale = std::max(call[0].scale, call[1].scale);
+  const NodeId digits =
+      call.graph.linear({{call[0].node, scale_factor(Sort::decimal, scale - call[0].scale)}});
+  return {.node = remainder_by(call.graph, digits, mpz_class(divisor * scale_factor(Sort::decimal, scale))),
+          .sort = are_integers(call) ? Sort::integer : Sort::decimal,
+          .scale = scale};
 }
 
 Value round_to_places(const Call& call) {
@@ -157,20 +141,11 @@ Value round_to_places(const Call& call) {
   if (places->get_den() != 1 || abs(*places) > kMaxRangedDigits)
     throw call.graph.error(fmt::format("expected a whole number of places, up to {}", kMaxRangedDigits), "");
   const long count = places->get_num().get_si();
-  const Constant unit{Sort::decimal, static_cast<std::size_t>(std::max(count, 0L))};
-  const mpz_class factor = scale_factor(Sort::decimal, std::abs(count));
-  if (const Value number = number_in(call, 0, "round");
-      !call[0].denominator && count >= static_cast<long>(call[0].scale))
-    return {
-        .node = call.graph.linear({{number.node, scale_factor(Sort::decimal, unit.scale - call[0].scale)}}),
-        .sort = Sort::decimal,
-        .scale = unit.scale};
-  return tabulated(
-      call, "round",
-      [&](const mpq_class& value) -> mpz_class {
-        return count >= 0 ? to_nearest(value * factor) : to_nearest(value / factor) * factor;
-      },
-      unit);
+  const mpq_class factor = scale_factor(Sort::decimal, std::abs(count));
+  const NodeId units = rounded(call, "round", count >= 0 ? factor : 1 / factor, Rounding::nearest);
+  return {.node = call.graph.linear({{units, count >= 0 ? 1 : factor}}),
+          .sort = Sort::decimal,
+          .scale = static_cast<std::size_t>(std::max(count, 0L))};
 }
 
 Value to_integer(const Call& call) { return {round_to_places(call).node}; }
@@ -178,7 +153,7 @@ Value to_integer(const Call& call) { return {round_to_places(call).node}; }
 Value to_decimal(const Call& call) { return are_integers(call) ? round_to_places(call) : call[0]; }
 
 Value floor_of(const Call& call) {
-  return are_integers(call) ? round_to_places(call) : tabulated(call, "floor", downwards, {Sort::decimal});
+  return {.node = rounded(call, "floor", 1, Rounding::down), .sort = Sort::decimal};
 }
 
 Value root_of(const Call& call) {
@@ -219,7 +194,7 @@ long day_in_week(long day) {
 /// A day that the new month lacks becomes its last.
 Value add_months(const Call& call) {
   const NodeId date = date_in(call, "an interval").node;
-  const mpz_class months = towards_zero(known_number(call, 1, "an interval").value_or(0));
+  const mpz_class months = known_number(call, 1, "an interval").value_or(0).get_num();
   const auto days_added = [&](const mpz_class& day) -> mpz_class {
     const mpz_class month = 12 * year_of(day.get_si()) + month_of(day.get_si()) - 1 + months;
     for (long last = day_in_month(day.get_si()); last > 0 && month.fits_slong_p(); --last)

@@ -47,6 +47,12 @@ Value on_integers(const Call& call) {
 }
 
 Value add_sorted(const Call& call) {
+  // A date in quotes can only be taken from another, or that from it.
+  if (call.operands.size() == 2 && std::ranges::count(call.operands, Sort::date, &Value::sort) == 1 &&
+      call.signs[0] == "-" && std::ranges::any_of(call.operands, [](const Value& operand) {
+        return operand.is_word() || operand.sort == Sort::text;
+      }))
+    return on_bare(call, unified(call));
   int dates = 0;
   bool has_date = false;
   for (std::size_t index = 0; index < call.operands.size(); ++index) {
@@ -99,6 +105,22 @@ Value pick_sorted(const Call& call) {
   return sorted_as(on_bare(call, operands), operands[0]);
 }
 
+/// The cells of an enumeration are read in any case, so a text that differs only in that would match none of
+/// them.
+void require_same_spelling(const Sorts& sorts, const std::vector<Value>& sides, const Cases& left,
+                           const Cases& right) {
+  const std::size_t literal = right.size() == 1 ? 1 : 0;
+  const Cases& texts = literal == 1 ? right : left;
+  const Cases& words = literal == 1 ? left : right;
+  if (texts.size() != 1 || words.size() == 1 || words.contains(texts.begin()->first)) return;
+  const std::string text = sorts.constant_at(sides[0], texts.begin()->first).bytes();
+  for (const auto& entry : words)
+    if (const std::string word = sorts.constant_at(sides[0], entry.first).bytes(); names_match(word, text))
+      throw sorts.error_at(sides[literal],
+                           fmt::format("'{}' is spelled '{}' in the list of words", text, word),
+                           "spell it so");
+}
+
 /// Between two choices among constants, it needs none of their bits.
 Value compare_sorted(const Call& call) {
   Graph& graph = call.graph;
@@ -108,6 +130,7 @@ Value compare_sorted(const Call& call) {
   const std::optional<Cases> left = is_whole ? cases_of(graph, sides[0].node) : std::nullopt;
   const std::optional<Cases> right = left ? cases_of(graph, sides[1].node) : std::nullopt;
   if (!left || !right) return on_bare(call, sides);
+  if (sides[0].sort == Sort::text) require_same_spelling(Sorts(graph), sides, *left, *right);
   const std::string& sign = call.signs[0];
   std::vector<Term> matches;
   for (const auto& [value, condition] : *left) {

@@ -166,13 +166,13 @@ Value Sorts::exactly(Value value) const {
   return exact;
 }
 
-Value Sorts::as_date(Value value, std::string_view user) const {
+Value Sorts::as_date(Value value) const {
   if (value.sort == Sort::date || value.sort == Sort::missing) return value;
   const std::optional<Constant> text = value.real ? std::nullopt : folded(value);
   const std::optional<long> day =
       text && text->sort == Sort::text ? parse_iso_date(text->bytes()) : std::nullopt;
   if (!day)
-    throw error_at(value, fmt::format("{} has a date beside this, which is none", user),
+    throw error_at(value, "this is no date, but what it goes with is one",
                    "a date stands in quotes, as 2031-12-24");
   return {.node = graph_->constant(*day), .scope = value.scope, .place = value.place, .sort = Sort::date};
 }
@@ -184,13 +184,14 @@ void Sorts::unify(std::vector<Value>& values, std::string_view user) const {
                     : has(Sort::decimal) ? Sort::decimal
                                          : Sort::integer;
   for (Value& value : values) {
-    value = sort == Sort::date      ? as_date(value, user)
+    value = sort == Sort::date      ? as_date(value)
             : sort == Sort::text    ? as_text(value)
             : sort == Sort::decimal ? exactly(value)
                                     : value;
     if (sort == Sort::text && value.sort != Sort::text && value.sort != Sort::missing)
-      throw error_at(value, fmt::format("{} has a text beside this, which is none", user),
-                     "a text stands in quotes, and a number without");
+      throw error_at(value, "this is no text, but what it goes with is one",
+                     "a text stands in quotes, and a number without; --column NAME:TYPE gives a public table "
+                     "another type");
     if (sort == Sort::decimal && !value.real)
       Operators(*graph_).require(bare(value), user, {.fraction = true});
   }

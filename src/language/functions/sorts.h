@@ -38,7 +38,7 @@ class Sorts {
   }
 
  private:
-  [[nodiscard]] Value as_date(Value value, std::string_view user) const;
+  [[nodiscard]] Value as_date(Value value) const;
   [[nodiscard]] std::optional<ColumnType> as_words(Value& text) const;
 
   Graph* graph_;

@@ -91,8 +91,9 @@ NodeId tabulate(Graph& graph, NodeId node, const std::function<mpz_class(const m
   const Range range = own.range;
   const auto too_many = [&graph] {
     return graph.error(
-        fmt::format("under encryption this is a table of its results, and they may change over {} times",
-                    kMostRuns),
+        fmt::format(
+            "over the range of its argument, this may change more than {} times, and each takes a comparison",
+            kMostRuns),
         "narrow the column's range, or apply it to an aggregate");
   };
   if (!is_monotone && range.size() > kMostTabulatedValues) throw too_many();

@@ -132,6 +132,16 @@ Finish finish_in(const Json& json) {
   require_sound(!finish.names.empty() && finish.names.size() + (finish.has_filter ? 1 : 0) <= columns &&
                 columns <= kMaxColumns && finish.round < finish.rounds && finish.rank_bits > 0 &&
                 (finish.is_summary || finish.rounds == 1));
+  std::size_t parts = 0;
+  for (const Json& text : list_in(json.at("types"))) {
+    const ColumnType& type = finish.types.emplace_back(ColumnType::parse(text.get<std::string>(), 0));
+    require_sound(type.is_fraction() || (!type.is_real() && type.bits <= kMaxIntegerBits));
+    parts += type.is_fraction() ? 2 : 1;
+  }
+  require_sound(
+      finish.types.empty() ||
+      (finish.types.size() == finish.names.size() && parts == finish.opens.size() && finish.rounds == 1 &&
+       std::ranges::count(finish.opens, Opened::Kind::sum, &Opened::kind) == std::ssize(finish.opens)));
   for (const Json& key : list_in(json.at("order")))
     finish.order.push_back({count_in(key.at(0), columns - 1), key.at(1), key.at(2)});
   return finish;
@@ -184,7 +194,9 @@ std::string Finish::to_json() const {
             {"rounds", rounds},
             {"rank_bits", rank_bits},
             {"opens", Json::array()},
-            {"order", Json::array()}};
+            {"order", Json::array()},
+            {"types", Json::array()}};
+  for (const ColumnType& type : types) json["types"].push_back(type.to_string());
   for (const Opened& opened : opens)
     json["opens"].push_back({{"kind", opened.kind},
                              {"text", opened.text},

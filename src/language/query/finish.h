@@ -51,6 +51,9 @@ struct Finish {
   std::vector<Expression> columns;
   /// Of the first columns. The others only order the rows or, if there is a filter, the last selects them.
   std::vector<std::string> names;
+  /// For the summary of a program, whose cells are its columns as they stand: the type of each. A fraction
+  /// opens two.
+  std::vector<ColumnType> types;
   bool has_filter = false;
   std::vector<Ordering> order;
   std::size_t offset = 0;

@@ -148,7 +148,9 @@ Expression ExpressionWriter::operation(const Tree& fields) {
   }
   if (kind != "AEXPR_NULLIF" && kind != "AEXPR_DISTINCT" && kind != "AEXPR_NOT_DISTINCT")
     throw unsupported(source_, place_,
-                      kind.find("LIKE") != std::string::npos ? "LIKE" : kind.substr(kind.rfind('_') + 1));
+                      kind.find("LIKE") != std::string::npos ? "LIKE"
+                      : kind.ends_with("_SYM")               ? "BETWEEN SYMMETRIC"
+                                                             : kind.substr(kind.rfind('_') + 1));
   const Expression a = expression(member(fields, "lexpr"));
   const Expression b = expression(right);
   if (kind == "AEXPR_NULLIF") return call("sql case", call("==", copy(a), b), constant({}), a);

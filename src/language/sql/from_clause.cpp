@@ -187,10 +187,18 @@ Expression FromClause::looked_up(const Member& own, const Column* column) {
   const Table& table = *own.table->public_rows;
   if (table.rows > kMostJoinedRows)
     throw unsupported(source_, own.place, fmt::format("a join with over {} public rows", kMostJoinedRows));
+  // A key that does not suit is a mistake in the join, wherever its columns are used.
+  const std::size_t outer = std::exchange(place_, own.place);
   std::vector<Expression> operands{own.key.value()};
   std::set<mpq_class> keys;
   for (std::size_t row = 0; row < table.rows; ++row) {
     const Constant key = Constant::of_cell(table.columns[own.key_column], row);
+    if (key.sort == Sort::missing && table.columns[own.key_column].spec.type.kind == ColumnType::Kind::text)
+      throw source_.error_at(
+          own.place,
+          fmt::format("row {} of this table has no key, or one that reads as missing, such as NA", row + 1),
+          "remove that row; or if NA is a text, write 'NA or give the column a type with --column "
+          "NAME:text[N]");
     if (key.sort == Sort::missing) continue;
     if (!keys.insert(key.size()).second)
       throw unsupported(source_, own.place,
@@ -199,6 +207,7 @@ Expression FromClause::looked_up(const Member& own, const Column* column) {
     operands.push_back(constant(key));
     operands.push_back(column != nullptr ? constant(Constant::of_cell(*column, row)) : integer(1));
   }
+  place_ = outer;
   return copy(call_on("sql join", std::move(operands)));
 }
 

@@ -30,6 +30,20 @@ struct Definition {
   bool nullable = true;
 };
 
+/// Less those to a text or to a decimal of any size, and those of a quoted literal: they all keep its value.
+const Tree& without_casts(const Tree& node) {
+  const Tree* inner = &node;
+  for (; inner->contains("TypeCast"); inner = &member((*inner)["TypeCast"], "arg")) {
+    const Tree& type = member((*inner)["TypeCast"], "typeName");
+    const std::string name = last_name(member(type, "names"));
+    const bool is_spelled_out = member(member((*inner)["TypeCast"], "arg"), "A_Const").contains("sval");
+    if (type.contains("typmods") ||
+        (!is_spelled_out && name != "text" && name != "varchar" && name != "numeric"))
+      break;
+  }
+  return *inner;
+}
+
 class TableReader {
  public:
   explicit TableReader(const Query& source) : source_(source) {}
@@ -89,7 +103,10 @@ class TableReader {
     } else if (name == "bool") {
       column.kind = TypeKind::boolean;
     } else {
-      throw unsupported(source_, place_of(type), "this type",
+      throw unsupported(source_, place_of(type),
+                        name == "numeric"
+                            ? fmt::format("a DECIMAL without a precision of 1 to {}", kMaxRangedDigits + 1)
+                            : "the type " + name,
                         "there are SMALLINT, INTEGER, BIGINT, DECIMAL(P,S), DATE, VARCHAR(N) and BOOLEAN");
     }
     columns_.push_back(std::move(column));
@@ -119,26 +136,39 @@ class TableReader {
       if (text_in(member(node, "BoolExpr"), "boolop") == "AND_EXPR")
         for (const Tree& part : member(node["BoolExpr"], "args")) open.push_back(&part);
       const Tree& test = member(node, "A_Expr");
-      Definition* column = find(last_name(member(member(member(test, "lexpr"), "ColumnRef"), "fields")));
-      if (column != nullptr) narrow(*column, test);
+      for (const bool is_reversed : {false, true}) {
+        const Tree& name = without_casts(member(test, is_reversed ? "rexpr" : "lexpr"));
+        if (Definition* column = find(last_name(member(member(name, "ColumnRef"), "fields"))))
+          narrow(*column, test, is_reversed);
+      }
     }
   }
 
-  void narrow(Definition& column, const Tree& test) {
-    const Tree& right = member(test, "rexpr");
-    std::vector<Constant> values;
-    const auto take = [&](const Tree& node) {
-      values.push_back(literal_of(source_, node).value_or(Constant{}));
-    };
-    if (right.contains("List"))
-      std::ranges::for_each(member(right["List"], "items"), take);
-    else
-      take(right);
+  /// A literal keeps its cast to a date. pg_dump writes a negative number as a text with a cast.
+  [[nodiscard]] Constant bound_in(const Definition& column, const Tree& node) const {
+    const Constant value =
+        literal_of(source_, node).value_or(literal_of(source_, without_casts(node)).value_or(Constant{}));
+    const bool is_number = column.kind == TypeKind::integer || column.kind == TypeKind::decimal;
+    return is_number && value.sort == Sort::text ? Constant::of_number(value.bytes()).value_or(value) : value;
+  }
+
+  void narrow(Definition& column, const Tree& test, bool is_reversed) {
+    const Tree& right = member(test, is_reversed ? "lexpr" : "rexpr");
     const std::string kind = text_in(test, "kind");
-    const std::string sign = last_name(member(test, "name"));
-    if ((kind != "AEXPR_OP" && kind != "AEXPR_IN" && kind != "AEXPR_BETWEEN") || values.empty() ||
-        std::ranges::count(values, Sort::missing, &Constant::sort) > 0)
-      return;
+    std::string sign = last_name(member(test, "name"));
+    if (is_reversed && sign != "<>")
+      std::ranges::transform(sign, sign.begin(), [](char mark) {
+        return mark == '<' ? '>' : mark == '>' ? '<' : mark;
+      });
+    std::vector<Constant> values;
+    if (kind == "AEXPR_OP") values.push_back(bound_in(column, right));
+    if (!is_reversed && (kind == "AEXPR_IN" || kind == "AEXPR_BETWEEN"))
+      for (const Tree& item : member(member(right, "List"), "items"))
+        values.push_back(bound_in(column, item));
+    if (!is_reversed && kind == "AEXPR_OP_ANY" && sign == "=")
+      for (const Tree& item : member(member(without_casts(right), "A_ArrayExpr"), "elements"))
+        values.push_back(bound_in(column, item));
+    if (values.empty() || std::ranges::count(values, Sort::missing, &Constant::sort) > 0) return;
     if (column.kind == TypeKind::text) {
       if (sign != "=" || std::ranges::count(values, Sort::text, &Constant::sort) != std::ssize(values))
         return;
@@ -155,7 +185,8 @@ class TableReader {
                                "a date is written DATE '2031-12-24'");
       ends.push_back(day ? mpq_class(*day) : value.size() * scale_factor(Sort::decimal, column.scale));
     }
-    const auto [least, most] = std::ranges::minmax(ends);
+    const mpq_class least = sign == "BETWEEN" ? ends[0] : std::ranges::min(ends);
+    const mpq_class most = sign == "BETWEEN" ? ends[1] : std::ranges::max(ends);
     mpz_class above;
     mpz_class below;
     (sign == ">" ? mpz_fdiv_q : mpz_cdiv_q)(above.get_mpz_t(), least.get_num_mpz_t(), least.get_den_mpz_t());
@@ -170,9 +201,9 @@ class TableReader {
   static ColumnType type_for(Definition column) {
     if (column.kind == TypeKind::boolean) return {};
     if (column.kind == TypeKind::date && column.range.lowest == kFirstDay)
-      column.range.lowest = std::min<mpz_class>(kUsualFirstDay, column.range.highest);
+      column.range.lowest = column.range.highest > kUsualFirstDay ? kUsualFirstDay : kFirstDay;
     if (column.kind == TypeKind::date && column.range.highest == kLastDay)
-      column.range.highest = std::max<mpz_class>(kUsualLastDay, column.range.lowest);
+      column.range.highest = column.range.lowest < kUsualLastDay ? kUsualLastDay : kLastDay;
     if (column.kind != TypeKind::text)
       return ColumnType::ranged(column.kind, column.range.lowest, column.range.highest, column.scale);
     if (!column.words && column.scale == 0)
@@ -180,7 +211,7 @@ class TableReader {
                   "write VARCHAR(20), or CHECK (c IN ('a', 'b'))");
     if (!column.words) return ColumnType::text(column.scale);
     const std::vector<std::string> words(column.words->begin(), column.words->end());
-    // Words with commas, or that differ only in case, are still texts.
+    // Words with brackets, or that differ only in case, are still texts.
     if (succeeds([&] { return ColumnType::enumeration(words); })) return ColumnType::enumeration(words);
     return ColumnType::text(std::ranges::max(words, {}, &std::string::size).size());
   }
@@ -202,6 +233,9 @@ std::vector<TableSchema> read_schema(const std::string& origin, const std::strin
   const Query source{origin, text};
   std::vector<TableSchema> tables;
   for (const Tree& statement : parse_statements(source)) {
+    if (statement.contains("VariableSetStmt") || statement.contains("CommentStmt") ||
+        statement.contains("IndexStmt"))
+      continue;
     if (!statement.contains("CreateStmt"))
       throw source.error_at(place_of(statement), "expected CREATE TABLE",
                             "a schema has only such statements");
@@ -213,6 +247,7 @@ std::vector<TableSchema> read_schema(const std::string& origin, const std::strin
                             "expected a name that no other table has, and without a dot", "rename it");
     tables.push_back(std::move(table));
   }
+  if (tables.empty()) throw Error(ExitCode::bad_input, origin + ": expected CREATE TABLE, found none");
   return tables;
 }
 

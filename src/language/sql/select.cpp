@@ -189,7 +189,7 @@ class SelectWriter final : FromClause {
     }
     if (expression.kind == Expression::Kind::name)
       throw source_.error_at(expression.offset, "this has a value for each row, and not one for each group",
-                             "put it in GROUP BY, or inside an aggregate");
+                             "put it in GROUP BY or inside an aggregate; after DISTINCT, select it");
     for (Expression& operand : expression.operands) refer_to_keys(operand);
   }
 

@@ -1,5 +1,6 @@
 """The section "The container", and the size of each kind's chunks."""
 
+import csv
 import datetime
 import hashlib
 import io
@@ -98,7 +99,7 @@ class Column:
 
     def _read_plain_type(self, text, parameters):
         head, _, listed = text.removesuffix("]").partition("[")
-        self.type, self.words = head.rstrip("0123456789"), listed.split(",")
+        self.type, self.words = head.rstrip("0123456789"), next(csv.reader([listed]))
         if self.type == "real":
             self.range = tuple(map(Fraction, self.words))
         elif self.type in ("int", "decimal", "date"):
