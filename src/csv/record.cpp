@@ -137,4 +137,13 @@ Error Record::refusal(const LineReader& lines) const {
   }
 }
 
+Record first_record(LineReader& lines, char separator) {
+  Record record(separator);
+  while (record.width() == 0)
+    if (!record.read(lines))
+      throw Error(ExitCode::bad_input, fmt::format("{}: expected a table, found an empty file", lines.name()),
+                  "a table has a line of column names, then one line for each row");
+  return record;
+}
+
 }  // namespace hetool::csv

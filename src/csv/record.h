@@ -65,4 +65,7 @@ class Record {
   Flaw flaw_ = Flaw::none;
 };
 
+/// The first that is not blank. It refuses a file that has none.
+[[nodiscard]] Record first_record(LineReader& lines, char separator);
+
 }  // namespace hetool::csv

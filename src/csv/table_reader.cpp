@@ -313,11 +313,7 @@ void read_table_in_blocks(std::istream& input, const std::string& name, const Ta
                           std::size_t block_rows, const std::function<void(Table)>& take) {
   LineReader lines(input, name, options.encoding);
   const TableLayout layout = find_layout(lines, options);
-  Record record(layout.separator);
-  while (record.width() == 0)
-    if (!record.read(lines))
-      throw Error(ExitCode::bad_input, fmt::format("{}: expected a table, found an empty file", name),
-                  "a table has a line of column names, then one line for each row");
+  Record record = first_record(lines, layout.separator);
 
   TableBuilder builder(select_columns(record, lines, options, find_text_columns(record, lines, options)),
                        lines, layout, options, block_rows, take);

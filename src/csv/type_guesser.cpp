@@ -128,11 +128,7 @@ TypeGuesser::Guess TypeGuesser::Evidence::text_type(bool is_discreet) const {
 void TypeGuesser::observe(std::istream& input, const std::string& name, const TableOptions& options) {
   const TableOptions all{.default_type = ColumnType::text(1), .header_line = options.header_line};
   LineReader lines(input, name, options.encoding);
-  Record record(find_layout(lines, all).separator);
-  while (record.width() == 0)
-    if (!record.read(lines))
-      throw Error(ExitCode::bad_input, fmt::format("{}: expected a table, found an empty file", name),
-                  "a table has a line of column names, then one line for each row");
+  Record record = first_record(lines, find_layout(lines, all).separator);
   const std::vector<UsedColumn> used = select_columns(record, lines, all, {}).used;
   std::vector<Evidence*> own;
   for (const UsedColumn& column : used) {

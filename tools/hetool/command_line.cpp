@@ -200,8 +200,7 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
 void describe(CLI::App& app, EvalArguments& arguments) {
   app.add_option("arguments", arguments.words,
                  "A query (.sql), a program (.he), a netlist (Bristol, BLIF, AIGER) or a built-in such as "
-                 "simon64-128, stats "
-                 "or logreg. The tables after it are matched to it by column name")
+                 "simon64-128, stats or logreg. The tables after it are matched to it by column name")
       ->type_name("CIRCUIT");
   CLI::Option* program = add_text(app, "-e", arguments.program, "'OUT = EXPR; ...'",
                                   "Or: a program, whose inputs have the files' types");

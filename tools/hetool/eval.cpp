@@ -118,9 +118,7 @@ void run_in_clear(const EvalArguments& arguments, const std::vector<InputName>& 
             : read_computation(arguments, compile::parse_settings(arguments.settings));
   if (!query && !arguments.schema) read_clear_inputs(tables, computation, arguments, modulus, {}, inputs);
   os::OutputFile output = open_table_file(path);
-  (json ? csv::write_json_rows : csv::write_csv)(
-      runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus),
-      [&output](std::string_view text) { output.append(text); });
+  printer_for(output, json).finish(runtime::evaluate_in_clear(computation, arguments.kept, inputs, modulus));
   output.commit();
 }
 

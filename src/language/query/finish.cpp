@@ -175,11 +175,13 @@ std::vector<std::string> Finish::describe_opens() const {
 }
 
 ColumnSpec Finish::found_column(std::size_t open, std::size_t group, std::size_t bits) {
-  return {fmt::format("(state {} {} {})", open, group, bits), {ColumnType::Kind::unsigned_integer, bits}};
+  return {fmt::format("{}{} {} {})", kStatePrefix, open, group, bits),
+          {ColumnType::Kind::unsigned_integer, bits}};
 }
 
 ColumnSpec Finish::rank_column(std::size_t open, std::size_t group) const {
-  return {fmt::format("(state {} {} rank)", open, group), {ColumnType::Kind::unsigned_integer, rank_bits}};
+  return {fmt::format("{}{} {} rank)", kStatePrefix, open, group),
+          {ColumnType::Kind::unsigned_integer, rank_bits}};
 }
 
 std::string Finish::to_json() const {

@@ -74,7 +74,8 @@ struct Finish {
   /// The columns of a state for one rank in one group: the digits found, and the rank that remains.
   [[nodiscard]] static ColumnSpec found_column(std::size_t open, std::size_t group, std::size_t bits);
   [[nodiscard]] ColumnSpec rank_column(std::size_t open, std::size_t group) const;
-  [[nodiscard]] static bool is_of_state(std::string_view column) { return column.starts_with("(state "); }
+  static constexpr const char* kStatePrefix = "(state ";
+  [[nodiscard]] static bool is_of_state(std::string_view column) { return column.starts_with(kStatePrefix); }
 
   [[nodiscard]] std::string to_json() const;
   /// Refuses what no query gives. `origin` is for the message.

@@ -128,7 +128,9 @@ search::Workload lower_chain(const search::Request& request, search::Chain& chai
   }
   spec.keys.product_key = spec.crypto.depth > 0;
   if (!request.schema.empty()) spec.schema.columns.clear();
-  std::erase_if(spec.schema.bit_columns, [](const std::string& name) { return name.starts_with("(state_"); });
+  std::erase_if(spec.schema.bit_columns, [](const std::string& name) {
+    return name.starts_with(fold_name(language::Finish::kStatePrefix));
+  });
   return workload;
 }
 
