@@ -57,7 +57,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   # These loop over the rows of a table, the residues of a file or up to a million gates.
   set_property(SOURCE src/table/table.cpp src/table/clear_input.cpp src/format/residue_packing.cpp
                       src/drivers/exact/run/packing.cpp APPEND PROPERTY COMPILE_OPTIONS -O3)
-  set_property(SOURCE src/drivers/exact/lower/gate_builder.cpp APPEND PROPERTY COMPILE_OPTIONS -O2)
+  set_property(SOURCE src/compile/integers/gate_builder.cpp APPEND PROPERTY COMPILE_OPTIONS -O2)
 endif()
 if(NOT HETOOL_SANITIZE)
   hetool_share_headers(hetool_headers hetool_base hetool_plain hetool_arithmetic hetool_pipeline hetool)

@@ -1,7 +1,7 @@
 
 #include "circuit/clear.h"
+#include "compile/integers/lowering.h"
 #include "drivers/ckks/lower/lowering.h"
-#include "drivers/exact/lower/lowering.h"
 #include "language/interpret/interpreter.h"
 #include "language/syntax/parser.h"
 #include "properties.h"
@@ -54,12 +54,12 @@ bool has_residues(const language::Analysis& analysis) {
 }
 
 void check_gates(const language::Analysis& analysis, const Table& table, const Table& expected) {
-  static_cast<void>(unless_refused([&] { return exact::lower(analysis, {kProgramModulus}); }));
+  static_cast<void>(unless_refused([&] { return integers::lower(analysis, {kProgramModulus}); }));
   if (has_residues(analysis) || analysis.summary_rows > 0) return;
-  const auto lowered = unless_refused([&] { return exact::lower(analysis, {2}); });
+  const auto lowered = unless_refused([&] { return integers::lower(analysis, {2}); });
   if (!lowered || lowered->circuit.has_totals()) return;
   Table inputs{.rows = table.rows};
-  for (const exact::PortSource& source : lowered->sources) {
+  for (const integers::PortSource& source : lowered->sources) {
     if (!source.input) return;
     inputs.columns.push_back(table.columns[*source.input]);
   }

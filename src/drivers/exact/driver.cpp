@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "compile/integers/bit_needs.h"
+#include "compile/integers/lowering.h"
 #include "drivers/exact/gates.h"
-#include "drivers/exact/lower/bit_needs.h"
-#include "drivers/exact/lower/lowering.h"
 #include "drivers/exact/run/decoder.h"
 #include "drivers/exact/run/gatherer.h"
 #include "drivers/exact/run/packing.h"
@@ -81,8 +81,9 @@ class Driver final : public drivers::Scheme {
       return offer_wirings(std::exchange(wirings, {}), job.tables.value(), offer);
     };
     // The keys need not have room for the bits of a result that merely shares its name with a column.
-    const std::vector<Form> by_schema = result_forms(*job.analysis, parameters.schema(), plaintexts);
-    const std::vector<Form> usual = result_forms(*job.analysis, {}, plaintexts);
+    const std::vector<Form> by_schema =
+        integers::result_forms(*job.analysis, parameters.schema(), plaintexts);
+    const std::vector<Form> usual = integers::result_forms(*job.analysis, {}, plaintexts);
     if (!offer_forms(by_schema) && usual != by_schema) offer_forms(usual);
   }
 
@@ -90,9 +91,10 @@ class Driver final : public drivers::Scheme {
     language::Analysis& analysis = job.analysis.value();
     for (language::InputColumn& input : analysis.inputs)
       input.encoding.form = fresh_form(input.spec.type, false);
-    for (const std::size_t input : find_bit_needs(analysis, result_forms(analysis, {}, {})).inputs)
+    for (const std::size_t input :
+         integers::find_bit_needs(analysis, integers::result_forms(analysis, {}, {})).inputs)
       analysis.inputs[input].encoding.form = Form::bits;
-    static_cast<void>(exact::lower(analysis, {}));
+    static_cast<void>(integers::lower(analysis, {}));
   }
 
   [[nodiscard]] Keys make_keys(const ring::Ring& ring, const Parameters& parameters) const override {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "compile/plan.h"
-#include "drivers/exact/lower/wiring.h"
+#include "drivers/exact/wiring.h"
 
 namespace hetool::exact {
 

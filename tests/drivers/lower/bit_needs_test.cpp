@@ -1,8 +1,8 @@
-#include "drivers/exact/lower/bit_needs.h"
+#include "compile/integers/bit_needs.h"
 
 #include <climits>
 
-#include "drivers/exact/lower/weight.h"
+#include "compile/integers/weight.h"
 #include "language/syntax/parser.h"
 #include "support/catch.h"
 
@@ -18,7 +18,8 @@ std::string bits_needed_by(const std::string& text) {
     return language::InputColumn{{name, type.value()}, Encoding{Form::whole}};
   };
   const language::Analysis analysis = language::analyse(query, {find_column, {100, 100}});
-  const exact::BitNeeds needs = exact::find_bit_needs(analysis, exact::result_forms(analysis, {}, {}));
+  const integers::BitNeeds needs =
+      integers::find_bit_needs(analysis, integers::result_forms(analysis, {}, {}));
   std::string names = needs.total ? "total" : "";
   for (const std::size_t input : needs.inputs) names += analysis.inputs[input].spec.name;
   return names;
@@ -43,9 +44,9 @@ TEST_CASE("weights compute what GMP does, on both sides of a word's end") {
   for (const mpz_class& a : values)
     for (const mpz_class& b : values) {
       CAPTURE(a, b);
-      CHECK((exact::Weight(a) + b).value() == a + b);
-      CHECK((exact::Weight(a) * b).value() == a * b);
-      CHECK((exact::Weight(a) < exact::Weight(b)) == (a < b));
-      if (b > 1) CHECK(exact::Weight(a).reduced(b).value() == least_residue(a, b));
+      CHECK((integers::Weight(a) + b).value() == a + b);
+      CHECK((integers::Weight(a) * b).value() == a * b);
+      CHECK((integers::Weight(a) < integers::Weight(b)) == (a < b));
+      if (b > 1) CHECK(integers::Weight(a).reduced(b).value() == least_residue(a, b));
     }
 }

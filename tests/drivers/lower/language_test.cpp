@@ -1,5 +1,5 @@
 
-#include "drivers/exact/lower/lowering.h"
+#include "compile/integers/lowering.h"
 #include "language/interpret/interpreter.h"
 #include "language/syntax/parser.h"
 #include "params/forms.h"
@@ -26,7 +26,7 @@ language::Query parsed(const std::string& text) {
 
 Circuit lowered(const std::string& text, int modulus = 0) {
   const language::Query program = parsed(text);
-  return exact::lower(language::analyse(program, named_by_type(true)), {modulus}).circuit;
+  return integers::lower(language::analyse(program, named_by_type(true)), {modulus}).circuit;
 }
 
 std::string result_type(const std::string& expression) {

@@ -1,8 +1,8 @@
-#include "drivers/exact/lower/lowering.h"
+#include "compile/integers/lowering.h"
 
 #include <set>
 
-#include "drivers/exact/lower/bit_needs.h"
+#include "compile/integers/bit_needs.h"
 #include "language/interpret/interpreter.h"
 #include "language/syntax/parser.h"
 #include "support/catch.h"
@@ -88,14 +88,15 @@ void check_sample(const test::Sample& sample, const Arrangement& arrangement) {
     };
     const language::Analysis analysis = language::analyse(program, {find_column, {table.rows, table.rows}});
     language::Interpreter interpreter(analysis, clear, table.rows);
-    const exact::BitNeeds needs =
-        arrangement.modulus == 2 ? exact::BitNeeds{}
-                                 : exact::find_bit_needs(analysis, exact::result_forms(analysis, {}, {}));
+    const integers::BitNeeds needs =
+        arrangement.modulus == 2
+            ? integers::BitNeeds{}
+            : integers::find_bit_needs(analysis, integers::result_forms(analysis, {}, {}));
     if (!needs.inputs.empty()) {
       bit_inputs.insert(needs.inputs.begin(), needs.inputs.end());
       continue;
     }
-    const exact::Lowered lowered = exact::lower(
+    const integers::Lowered lowered = integers::lower(
         analysis, {.modulus = arrangement.modulus,
                    .unused_slots = kUnusedSlots,
                    .scalar = [&interpreter](language::NodeId node) { return interpreter.scalar(node); }});

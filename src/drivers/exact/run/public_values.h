@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "circuit/clear.h"
-#include "drivers/exact/lower/wiring.h"
 #include "drivers/exact/run/packing.h"
 #include "drivers/exact/schedule/schedule.h"
+#include "drivers/exact/wiring.h"
 
 namespace hetool::exact {
 

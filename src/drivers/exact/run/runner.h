@@ -1,7 +1,7 @@
 #pragma once
 
-#include "drivers/exact/lower/wiring.h"
 #include "drivers/exact/schedule/schedule.h"
+#include "drivers/exact/wiring.h"
 #include "engine/run.h"
 
 namespace hetool::exact {

@@ -8,8 +8,8 @@
 #include <numeric>
 #include <set>
 
+#include "compile/integers/bit_needs.h"
 #include "drivers/exact/gates.h"
-#include "drivers/exact/lower/bit_needs.h"
 #include "drivers/exact/search/constraints.h"
 #include "search/chain.h"
 
@@ -50,14 +50,14 @@ std::set<std::string> find_bit_columns(search::Chain& chain, const Plaintexts& p
   std::set<std::string> wanted_later;
   for (std::size_t job = chain.jobs.size(); job-- > 0;) {
     const language::Analysis& analysis = chain.jobs[job].analysis.value();
-    std::vector<Form> forms = result_forms(analysis, {}, {});
+    std::vector<Form> forms = integers::result_forms(analysis, {}, {});
     for (std::size_t index = 0; index < forms.size(); ++index)
       if (wanted_later.erase(fold_name(analysis.outputs[index].spec.name)) > 0) forms[index] = Form::bits;
-    const BitNeeds needs = find_bit_needs(analysis, forms);
-    if (needs.total) throw total_has_no_bits(analysis.graph, *needs.total, false);
+    const integers::BitNeeds needs = integers::find_bit_needs(analysis, forms);
+    if (needs.total) throw integers::total_has_no_bits(analysis.graph, *needs.total, false);
     for (const std::size_t input : needs.inputs) {
       const ColumnSpec& spec = analysis.inputs[input].spec;
-      if (spec.type.is_fraction()) throw lacks_bits(spec, analysis.graph.query());
+      if (spec.type.is_fraction()) throw integers::lacks_bits(spec, analysis.graph.query());
       add(spec.name);
       if (chain.jobs[job].computed.contains(input)) wanted_later.insert(fold_name(spec.name));
     }
@@ -82,7 +82,7 @@ void make_room(search::Workload& workload, const Plaintexts& plaintexts, const c
 /// for each job, or null for a query.
 search::Workload lower_chain(const search::Request& request, search::Chain& chain,
                              const std::vector<const Circuit*>& circuits, Word modulus,
-                             std::size_t most_gates = kMaxGates) {
+                             std::size_t most_gates = integers::kMaxGates) {
   const Plaintexts plaintexts = plaintexts_modulo(modulus);
   search::Workload workload = search::Workload::of(request);
   ParameterSpec& spec = workload.spec;
@@ -104,10 +104,11 @@ search::Workload lower_chain(const search::Request& request, search::Chain& chai
               : fresh_form(input.spec.type, spec.schema.wants_bits(input.spec.name), plaintexts);
       make_room(workload, plaintexts, job, input.spec, input.encoding);
     }
-    Wiring wiring = circuits[index] != nullptr
-                        ? wire_circuit(job, *circuits[index], plaintexts, request.transcipher)
-                        : wire_query(job, result_forms(job.analysis.value(), spec.schema, plaintexts),
-                                     plaintexts, request.transcipher, most_gates);
+    Wiring wiring =
+        circuits[index] != nullptr
+            ? wire_circuit(job, *circuits[index], plaintexts, request.transcipher)
+            : wire_query(job, integers::result_forms(job.analysis.value(), spec.schema, plaintexts),
+                         plaintexts, request.transcipher, most_gates);
     std::vector<std::optional<std::size_t>> input_depths;
     for (const PortFeed& feed : wiring.ports) {
       std::optional<std::size_t>& depth = input_depths.emplace_back();
@@ -192,7 +193,7 @@ std::vector<search::Workload> ways_for_circuits(const search::Request& request) 
 std::vector<search::Workload> ways_for_queries(const search::Request& request) {
   const Word residue_modulus = request.plain_modulus.value_or(search::kDefaultPlainModulus);
   search::Chain chain = search::follow_chain(request, {1, request.most_rows()}, residue_modulus);
-  const auto lower_modulo = [&](Word modulus, std::size_t most_gates = kMaxGates) {
+  const auto lower_modulo = [&](Word modulus, std::size_t most_gates = integers::kMaxGates) {
     return lower_chain(request, chain, std::vector<const Circuit*>(chain.jobs.size()), modulus, most_gates);
   };
   const bool is_modulus_free = !request.plain_modulus && std::ranges::none_of(chain.jobs, has_residues);
@@ -207,8 +208,9 @@ std::vector<search::Workload> ways_for_queries(const search::Request& request) {
                              variant_for(request) == Variant::yashe;
   try {
     ways.push_back(lower_modulo(
-        2, may_need_bits ? kMaxGates
-                         : std::min(kMaxGates, kGatesWorthTrying + kGatesWorthAProduct * ways[0].products)));
+        2, may_need_bits
+               ? integers::kMaxGates
+               : std::min(integers::kMaxGates, kGatesWorthTrying + kGatesWorthAProduct * ways[0].products)));
   } catch (const Error& error) {
     // It has a fraction, or too many gates; whole integers remain.
     if (error.code() == ExitCode::system_failure) throw;

@@ -1,9 +1,9 @@
-#include "drivers/exact/lower/bit_sum.h"
+#include "compile/integers/bit_sum.h"
 
 #include <algorithm>
 #include <bit>
 
-namespace hetool::exact {
+namespace hetool::integers {
 namespace {
 
 /// The lower part is a power of two, so that all prefixes share it.
@@ -112,4 +112,4 @@ Bits BitSum::finish() && {
   return result;
 }
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

@@ -10,7 +10,7 @@
 
 /// Finds from the graph alone which columns have to be there bit by bit, so that forms are settled before any
 /// gate is made.
-namespace hetool::exact {
+namespace hetool::integers {
 
 struct BitNeeds {
   /// The inputs that are whole, but are compared or taken apart.
@@ -31,4 +31,4 @@ struct BitNeeds {
 [[nodiscard]] Error lacks_bits(const ColumnSpec& column, const language::Query& query);
 [[nodiscard]] Error total_has_no_bits(const language::Graph& graph, language::NodeId total, bool is_on_bits);
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

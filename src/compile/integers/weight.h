@@ -7,7 +7,7 @@
 
 #include "table/numbers/range.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 
 /// An integer of any size that takes no memory while it fits a word. Making a gate does dozens of operations
 /// on weights, and nearly all are 0, 1, 2 or their negatives.
@@ -62,4 +62,4 @@ class Weight {
   std::shared_ptr<const mpz_class> large_;
 };
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

@@ -1,8 +1,8 @@
-#include "drivers/exact/lower/bit_needs.h"
+#include "compile/integers/bit_needs.h"
 
 #include <fmt/format.h>
 
-namespace hetool::exact {
+namespace hetool::integers {
 namespace {
 
 using language::NodeId;
@@ -122,4 +122,4 @@ Error total_has_no_bits(const language::Graph& graph, NodeId total, bool is_on_b
                  : "make it an output, decrypt it, and give it to a second program as a table of one row");
 }
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

@@ -1,8 +1,8 @@
-#include "drivers/exact/lower/bit_logic.h"
+#include "compile/integers/bit_logic.h"
 
 #include <algorithm>
 
-namespace hetool::exact {
+namespace hetool::integers {
 
 Bits Bits::slice(std::size_t position, const ColumnType& type) const {
   Bits result{.is_signed = type.is_signed()};
@@ -69,4 +69,4 @@ Affine BitLogic::whole(const Bits& value) const {
   return builder_->sum(terms);
 }
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

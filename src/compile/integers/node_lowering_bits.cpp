@@ -3,11 +3,11 @@
 #include <map>
 
 #include "base/constant_time.h"
-#include "drivers/exact/lower/bit_needs.h"
-#include "drivers/exact/lower/bit_sum.h"
-#include "drivers/exact/lower/node_lowering.h"
+#include "compile/integers/bit_needs.h"
+#include "compile/integers/bit_sum.h"
+#include "compile/integers/node_lowering.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 
 using NodeKind = language::Node::Kind;
 
@@ -106,4 +106,4 @@ Bits NodeLowering::product_bits(const language::Node& node) {
   return take().bits;
 }
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

@@ -1,10 +1,10 @@
-#include "drivers/exact/lower/wiring.h"
+#include "drivers/exact/wiring.h"
 
 #include <algorithm>
 #include <iterator>
 #include <map>
 
-#include "drivers/exact/lower/lowering.h"
+#include "compile/integers/lowering.h"
 #include "language/interpret/interpreter.h"
 
 namespace hetool::exact {
@@ -104,7 +104,7 @@ Wiring wire_circuit(const compile::Job& job, Circuit circuit, const Plaintexts& 
 Wiring wire_query(const compile::Job& job, const std::vector<Form>& forms, const Plaintexts& plaintexts,
                   std::string_view cipher, std::size_t most_gates) {
   const language::Analysis& analysis = job.analysis.value();
-  Target target{.modulus = plaintexts.capacity, .forms = forms, .most_gates = most_gates};
+  integers::Target target{.modulus = plaintexts.capacity, .forms = forms, .most_gates = most_gates};
   std::optional<language::Interpreter> interpreter;
   if (job.tables) {
     interpreter.emplace(analysis, job.tables->clear_inputs(), job.tables->rows.rows());
@@ -113,7 +113,7 @@ Wiring wire_query(const compile::Job& job, const std::vector<Form>& forms, const
       target.scalar = [&interpreter](language::NodeId node) { return interpreter.value().scalar(node); };
     target.public_padding = job.tables->public_padding;
   }
-  Lowered lowered = lower(analysis, target);
+  integers::Lowered lowered = integers::lower(analysis, target);
   Wiring wiring{.circuit = std::move(lowered.circuit), .is_finished_in_clear = analysis.finish.has_value()};
   for (const auto& [input, node] : lowered.sources) {
     const Port& port = wiring.circuit.inputs()[wiring.ports.size()];

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "circuit/circuit.h"
-#include "drivers/exact/lower/weight.h"
+#include "compile/integers/weight.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 
 /// A weighted sum of wires that is not yet a gate, so that later sums and constants can join it.
 struct Affine {
@@ -110,4 +110,4 @@ class GateBuilder {
   std::map<Wire, Wire> totals_;
 };
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

@@ -7,7 +7,7 @@
 #include "circuit/circuit.h"
 #include "language/analysis/analysis.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 
 constexpr std::size_t kMaxGates = std::size_t{1} << 20;
 
@@ -42,4 +42,4 @@ struct Lowered {
 /// left to be computed in the clear, and comes in through ports of its own.
 [[nodiscard]] Lowered lower(const language::Analysis& analysis, const Target& target);
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

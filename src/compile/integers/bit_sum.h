@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "drivers/exact/lower/bit_logic.h"
+#include "compile/integers/bit_logic.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 
 /// Adds up any number of weighted bits at logarithmic depth, and so serves sums, products and comparisons.
 ///
@@ -45,4 +45,4 @@ class BitSum {
   std::map<Span, Affine> propagates_;
 };
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "drivers/exact/lower/gate_builder.h"
+#include "compile/integers/gate_builder.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 
 /// An integer as values that are 0 or 1, lowest first, in two's complement.
 struct Bits {
@@ -51,4 +51,4 @@ class BitLogic {
   GateBuilder* builder_;
 };
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "drivers/exact/lower/bit_logic.h"
-#include "drivers/exact/lower/lowering.h"
+#include "compile/integers/bit_logic.h"
+#include "compile/integers/lowering.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 
 /// The most bits of all the values that are taken apart. Shifts and casts hold bits but add no gates.
 constexpr std::size_t kMaxHeldBits = std::size_t{1} << 21;
@@ -65,4 +65,4 @@ class NodeLowering {
   std::optional<Affine> row_mask_;
 };
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

@@ -1,4 +1,4 @@
-#include "drivers/exact/lower/node_lowering.h"
+#include "compile/integers/node_lowering.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 #include "base/constant_time.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 namespace {
 
 using NodeKind = language::Node::Kind;
@@ -210,4 +210,4 @@ Affine NodeLowering::whole_equal(const language::Node& node) {
   return logic_.equal(first, bits(node.terms[1].node));
 }
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

@@ -1,4 +1,4 @@
-#include "drivers/exact/lower/gate_builder.h"
+#include "compile/integers/gate_builder.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 namespace {
 
 /// A longer sum becomes a gate, or every sum that uses it would add up its terms again.
@@ -164,4 +164,4 @@ std::optional<Weight> GateBuilder::padding(const Affine& value) const {
   return total.reduced(modulus_);
 }
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers

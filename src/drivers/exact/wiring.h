@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "circuit/row_mask.h"
+#include "compile/integers/lowering.h"
 #include "compile/job.h"
-#include "drivers/exact/lower/lowering.h"
 
 namespace hetool::exact {
 
@@ -46,6 +46,6 @@ struct Wiring {
                                   std::string_view cipher);
 [[nodiscard]] Wiring wire_query(const compile::Job& job, const std::vector<Form>& forms,
                                 const Plaintexts& plaintexts, std::string_view cipher,
-                                std::size_t most_gates = kMaxGates);
+                                std::size_t most_gates = integers::kMaxGates);
 
 }  // namespace hetool::exact

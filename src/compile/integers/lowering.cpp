@@ -1,13 +1,13 @@
-#include "drivers/exact/lower/lowering.h"
+#include "compile/integers/lowering.h"
 
 #include <algorithm>
 #include <iterator>
 
 #include "circuit/rewrite/order.h"
-#include "drivers/exact/lower/bit_needs.h"
-#include "drivers/exact/lower/node_lowering.h"
+#include "compile/integers/bit_needs.h"
+#include "compile/integers/node_lowering.h"
 
-namespace hetool::exact {
+namespace hetool::integers {
 namespace {
 
 void add_output(const language::Analysis& analysis, const language::OutputColumn& output, Form form,
@@ -53,4 +53,4 @@ Lowered lower(const language::Analysis& analysis, const Target& target) {
   return result;
 }
 
-}  // namespace hetool::exact
+}  // namespace hetool::integers
