@@ -25,7 +25,7 @@ Table first_round(const language::Query& query, const std::vector<language::sql:
   const std::string text = analysis.finish.value().to_json();
   const auto finish = unless_refused([&] { return language::Finish::from_json(text, "result"); });
   ensure(finish && finish->to_json() == text, "a finish reads back as it was written");
-  return language::finished(opened, finish.value(), "result");
+  return language::finished({opened}, finish.value(), "result").table;
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ int finish_gcm(const CipherContext& cipher) {
 
 KeyDerivation KeyDerivation::with_fresh_salt() { return {.salt = public_seed()}; }
 
-PassphraseLock::PassphraseLock(const Passphrase& passphrase, const KeyDerivation& derivation) : key_(32) {
+Lock::Lock(const Passphrase& passphrase, const KeyDerivation& derivation) : key_(32) {
   constexpr std::uint64_t kBlockSize = 8;
   constexpr std::uint64_t kMemoryCeiling = std::uint64_t{2048} << KeyDerivation::kMostLog2Steps;
   const std::unique_ptr<EVP_KDF, void (*)(EVP_KDF*)> scrypt(EVP_KDF_fetch(nullptr, "SCRYPT", nullptr),
@@ -53,8 +53,20 @@ PassphraseLock::PassphraseLock(const Passphrase& passphrase, const KeyDerivation
       "run scrypt, which needs " + std::to_string(derivation.memory_bytes() >> 20) + " MiB of memory");
 }
 
-PassphraseLock::Tag PassphraseLock::lock(std::span<std::uint8_t> message,
-                                         std::span<const std::uint8_t> context) const {
+Lock::Lock(std::span<std::uint8_t> secret, std::array<std::uint8_t, 32> salt) : key_(32) {
+  const std::unique_ptr<EVP_KDF, void (*)(EVP_KDF*)> hkdf(EVP_KDF_fetch(nullptr, "HKDF", nullptr),
+                                                          EVP_KDF_free);
+  const std::unique_ptr<EVP_KDF_CTX, void (*)(EVP_KDF_CTX*)> context(EVP_KDF_CTX_new(hkdf.get()),
+                                                                     EVP_KDF_CTX_free);
+  std::string digest = "SHA256";
+  const std::array settings{OSSL_PARAM_construct_utf8_string("digest", digest.data(), 0),
+                            OSSL_PARAM_construct_octet_string("key", secret.data(), secret.size()),
+                            OSSL_PARAM_construct_octet_string("salt", salt.data(), salt.size()),
+                            OSSL_PARAM_construct_end()};
+  check_openssl(EVP_KDF_derive(context.get(), key_.data(), key_.size(), settings.data()), "run HKDF");
+}
+
+Lock::Tag Lock::lock(std::span<std::uint8_t> message, std::span<const std::uint8_t> context) const {
   const CipherContext cipher = run_gcm(true, key_.data(), message, context);
   check_gcm(finish_gcm(cipher));
   Tag tag{};
@@ -62,8 +74,7 @@ PassphraseLock::Tag PassphraseLock::lock(std::span<std::uint8_t> message,
   return tag;
 }
 
-bool PassphraseLock::unlock(std::span<std::uint8_t> message, std::span<const std::uint8_t> context,
-                            Tag tag) const {
+bool Lock::unlock(std::span<std::uint8_t> message, std::span<const std::uint8_t> context, Tag tag) const {
   const CipherContext cipher = run_gcm(false, key_.data(), message, context);
   check_gcm(EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_SET_TAG, sizeof tag, tag.data()));
   return finish_gcm(cipher) == 1;

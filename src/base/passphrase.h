@@ -24,12 +24,15 @@ struct KeyDerivation {
   [[nodiscard]] std::uint64_t memory_bytes() const { return std::uint64_t{1024} << log2_steps; }
 };
 
-/// AES-256-GCM under a key that a passphrase derives. The nonce is zero, so a salt may lock one message only.
-class PassphraseLock {
+/// AES-256-GCM under a key that a passphrase or another secret derives. The nonce is zero, so a salt may lock
+/// one message only.
+class Lock {
  public:
   using Tag = std::array<std::uint8_t, 16>;
 
-  PassphraseLock(const Passphrase& passphrase, const KeyDerivation& derivation);
+  Lock(const Passphrase& passphrase, const KeyDerivation& derivation);
+  /// For a secret that is too long to guess. It takes HKDF (Krawczyk 2010) in place of scrypt.
+  Lock(std::span<std::uint8_t> secret, std::array<std::uint8_t, 32> salt);
 
   /// Both work in place. `context` is authenticated, and not encrypted.
   [[nodiscard]] Tag lock(std::span<std::uint8_t> message, std::span<const std::uint8_t> context) const;

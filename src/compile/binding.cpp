@@ -176,7 +176,8 @@ Bound bind(const Computation& computation, const std::vector<std::string>& kept,
   std::vector<std::string> numbers;
   for (const Source& source : wanted.takes_numbers ? std::span(sources) : std::span<const Source>())
     for (const language::InputColumn& column : source.columns) {
-      if (column.spec.type.is_number())
+      if (language::Finish::is_of_state(column.spec.name)) continue;
+      if (statistics_of(computation)->takes(column.spec.type))
         names.push_back(numbers.emplace_back(full_name(source, column.spec)));
       else
         binding.notices.push_back(
@@ -201,7 +202,7 @@ Bound bind(const Computation& computation, const std::vector<std::string>& kept,
                 "run the circuit that the table was made for");
   };
   Job job = make_job(computation, {find, {binding.rows, binding.rows}, modulus, numbers});
-  if (job.finish() != nullptr && !kept.empty())
+  if (job.finish() != nullptr && !wanted.takes_numbers && !kept.empty())
     throw Error(ExitCode::bad_input, "--keep: a query names all its columns", "add it after SELECT");
   if (job.summary_rows() > 0 && !kept.empty())
     throw Error(

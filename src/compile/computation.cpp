@@ -67,12 +67,11 @@ Circuit builtin_circuit(std::string_view name, const BuiltinOptions& settings) {
     std::string names;
     for (const ciphers::Cipher& known : ciphers::all())
       if (!known.name.ends_with("-decrypt")) names += known.name + ", ";
-    throw Error(
-        ExitCode::bad_input, fmt::format("there is no circuit \"{}\"", name),
-        fmt::format(
-            "the circuits are {}each of them with -decrypt, stats, logreg, and files: a program (.he), "
-            "Bristol, BLIF or AIGER",
-            names));
+    throw Error(ExitCode::bad_input, fmt::format("there is no circuit \"{}\"", name),
+                fmt::format("the circuits are {}each of them with -decrypt, stats, linreg, logreg, and "
+                            "files: a program (.he), "
+                            "Bristol, BLIF or AIGER",
+                            names));
   }
   std::size_t rounds = cipher->rounds;
   for (const auto& [setting, value] : settings) {
@@ -99,6 +98,17 @@ Computation builtin_computation(std::string_view name, const BuiltinOptions& set
   return builtin_circuit(name, settings);
 }
 
+BuiltinOptions settings_for(std::string_view name, BuiltinOptions settings,
+                            const std::vector<std::string>& names) {
+  std::erase_if(settings, [&](const auto& setting) {
+    const auto has_it = [&setting](std::string_view own) {
+      return language::has_setting(own, setting.first);
+    };
+    return !has_it(name) && std::ranges::any_of(names, has_it);
+  });
+  return settings;
+}
+
 std::string name_of(const Computation& computation) {
   const Circuit* circuit = circuit_of(computation);
   const std::string& name =
@@ -116,6 +126,11 @@ const Circuit* circuit_of(const Computation& computation) {
   return netlist != nullptr ? &netlist->circuit : std::get_if<Circuit>(&computation);
 }
 
+const language::Statistics* statistics_of(const Computation& computation) {
+  const auto* query = std::get_if<language::Query>(&computation);
+  return query != nullptr && query->statistics ? &*query->statistics : nullptr;
+}
+
 std::vector<Circuit> alternatives_of(const Computation& computation) {
   if (const auto* netlist = std::get_if<Netlist>(&computation))
     return rewrite::alternatives(netlist->circuit);
@@ -130,6 +145,7 @@ WantedColumns columns_wanted_by(const Computation& computation) {
   }
   const auto& query = std::get<language::Query>(computation);
   wanted = {query.undeclared_names(), query.statistics.has_value()};
+  if (query.statistics && query.statistics->is_fit()) wanted.names.push_back(query.statistics->label);
   for (const language::Declaration& declaration : query.declarations)
     wanted.names.push_back(declaration.name);
   return wanted;

@@ -34,11 +34,18 @@ using Computation = std::variant<Circuit, Netlist, language::Query>;
 /// A built-in cipher or program. Refuses an unknown name, and a setting that it does not have.
 [[nodiscard]] Computation builtin_computation(std::string_view name, const BuiltinOptions& settings);
 
+/// Those of the settings that this built-in has. One that none of `names` has stays, to be refused.
+[[nodiscard]] BuiltinOptions settings_for(std::string_view name, BuiltinOptions settings,
+                                          const std::vector<std::string>& names);
+
 /// For reports: a file's name without its folder.
 [[nodiscard]] std::string name_of(const Computation& computation);
 
 /// Null for a program, which becomes a circuit only once its inputs and the parameters are known.
 [[nodiscard]] const Circuit* circuit_of(const Computation& computation);
+
+/// Null unless it is `stats` or a regression.
+[[nodiscard]] const language::Statistics* statistics_of(const Computation& computation);
 
 /// The circuits that may stand for one that is not a program, by falling depth.
 [[nodiscard]] std::vector<Circuit> alternatives_of(const Computation& computation);

@@ -84,7 +84,10 @@ ColumnSelection select_columns(const Record& first, const LineReader& lines, con
                                 kMaxNameBytes, name.size()),
                     "shorten the name, or give the header's line with --header LINE");
 
-    const ColumnRequest column = request.value_or(ColumnRequest{name, options.default_type});
+    ColumnRequest column = request.value_or(ColumnRequest{name, options.default_type});
+    if (names_match(name, options.label) &&
+        (!column.type || (text_columns.contains(index) && column.type->is_number())))
+      column.type = ColumnType{};
     if (!column.type)
       throw refusal(fmt::format("no type is given for {}", label_of(name, index)),
                     "give it one with --column NAME:TYPE, or give all other columns one with --type "

@@ -32,6 +32,8 @@ struct TableOptions {
   /// Every column of numbers is wanted, whatever the names above are. A column that would get `default_type`
   /// is left out if its first lines hold text and no number.
   bool takes_numbers = false;
+  /// The label of a regression. It is a bool if it holds text, or if nothing else gives it a type.
+  std::string label;
   /// The types of `expected` are those of parameters, so a hint can say how to change one.
   bool declared_in_parameters = false;
   DateOrder date_order = DateOrder::unstated;

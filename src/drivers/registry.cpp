@@ -29,7 +29,9 @@ const Scheme& scheme_for(const search::Request& request) {
   const bool has_reals =
       (request.type && request.type->is_real()) ||
       std::ranges::any_of(request.columns, &ColumnType::is_real, &ColumnSpec::type) ||
-      std::ranges::any_of(search::follow_chain(request, rows, modulus).jobs, &compile::Job::has_reals);
+      std::ranges::any_of(
+          search::follow_chain(request, rows, modulus, request.precision.bits.has_value()).jobs,
+          &compile::Job::has_reals);
   return first_scheme([&](const Scheme* scheme) { return scheme->suits(request, has_reals); });
 }
 

@@ -60,6 +60,8 @@ class Decoder {
     std::optional<std::string> problem;
     /// The columns of reals that have fewer than three significant digits.
     std::vector<std::string> coarse;
+    /// How far each cell that is a real may be off.
+    std::vector<double> cell_errors;
   };
 
   Decoder() = default;

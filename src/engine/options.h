@@ -27,6 +27,8 @@ struct Options {
   /// For `eval`: go on from where an earlier run stopped.
   bool resume = false;
   Progress progress = [](double /*share*/) {};
+  /// For `inspect`: only the noise of a result is wanted, so it is not finished.
+  bool only_measures = false;
 
   [[nodiscard]] bool shares(const Parameters& parameters) const {
     return sharing.value_or(!parameters.purpose().no_sharing);

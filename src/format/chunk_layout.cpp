@@ -15,7 +15,7 @@ ChunkLayout::ChunkLayout(const Header& header)
   const KeyLayout& keys = parameters.keys();
   const std::size_t dimension = parameters.shape().length();
   const ChunkShape key_row{parameters.key_basis(), keys.parts, keys.parts > 1};
-  const std::size_t tag_bytes = header.protection ? sizeof(PassphraseLock::Tag) : 0;
+  const std::size_t tag_bytes = header.protection ? sizeof(Lock::Tag) : 0;
   const auto add_ciphertexts = [&](const ChunkShape& shape, std::size_t count) {
     std::uint64_t part_bytes = 0;
     for (const rns::Modulus& prime : shape.limbs) part_bytes += prime.bits() * dimension / 8;

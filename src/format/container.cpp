@@ -183,12 +183,12 @@ rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const 
 void ContainerReader::unlock(const Passphrase& passphrase) {
   lock_.emplace(passphrase, header_.protection.value());
   // A wrong passphrase is refused now, before a large table is read.
-  SecretVector<std::uint8_t> key(layout_.locate(0).payload_bytes - sizeof(PassphraseLock::Tag));
+  SecretVector<std::uint8_t> key(layout_.locate(0).payload_bytes - sizeof(Lock::Tag));
   read_key(key);
 }
 
 void ContainerReader::read_key(os::Bytes key) const {
-  PassphraseLock::Tag tag{};
+  Lock::Tag tag{};
   read_chunk(0, [&](const auto& read) {
     read(key);
     if (header_.protection) read(tag);
@@ -281,7 +281,7 @@ void ContainerWriter::write_secret(const rns::SmallPoly& secret, const Passphras
 void ContainerWriter::write_key(os::ConstBytes key, const Passphrase& passphrase) const {
   if (!protection_) return write_bytes(0, key);
   SecretVector<std::uint8_t> message(key.begin(), key.end());
-  const PassphraseLock::Tag tag = PassphraseLock(passphrase, *protection_).lock(message, header_digest_);
+  const Lock::Tag tag = Lock(passphrase, *protection_).lock(message, header_digest_);
   message.insert(message.end(), tag.begin(), tag.end());
   write_bytes(0, message);
 }

@@ -62,7 +62,7 @@ class ContainerReader {
   std::uint64_t first_chunk_offset_ = 0;
   Header header_;
   ChunkLayout layout_;
-  std::optional<PassphraseLock> lock_;
+  std::optional<Lock> lock_;
 };
 
 class ContainerWriter {

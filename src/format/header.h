@@ -95,6 +95,8 @@ struct Round {
   Digest job{};
   /// From 0. A state has that of the round that reads it.
   std::uint64_t number = 0;
+  /// What the key's holder has sealed in a state for the next round. Its result hands that back.
+  std::string memo;
 };
 
 struct Header {

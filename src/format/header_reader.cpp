@@ -169,8 +169,13 @@ Header HeaderReader::finish() {
       header_.columns, [](const StoredColumn& column) { return column.encoding.form == Form::cells; });
   check(!header_.finish.empty() || (header_.primes.count == 0 && !has_cells),
         "a part of an answer, but no finishing step");
-  check(header_.finish.empty() || header_.parameters.takes_sql(),
+  const bool holds_reals = header_.parameters.plaintexts().holds_reals;
+  check(header_.finish.empty() || (holds_reals ? has_cells : header_.parameters.takes_sql()),
         "a finishing step that its parameters cannot have");
+  check(!has_cells || !holds_reals ||
+            (header_.columns.size() == 1 && header_.batches() == 1 &&
+             header_.columns[0].scales.size() == header_.rows()),
+        "cells without their scales");
   check(at_end(), "stray bytes");
   return std::move(header_);
 }

@@ -28,6 +28,7 @@ struct Section {
 };
 
 constexpr std::size_t kMaxFinishBytes = std::size_t{8} << 20;
+constexpr std::size_t kMaxMemoBytes = std::size_t{1} << 20;
 
 bool is_encrypted_table(FileKind kind) { return kind == FileKind::table || kind == FileKind::shard; }
 
@@ -135,10 +136,11 @@ constexpr std::array kSections{
             [](const Header& header) { return !header.finish.empty(); }},
     Section{"round", is_encrypted_table,
             [](Archive& archive, const Header& header) {
-              archive(header.round.value().job, header.round.value().number);
+              archive(header.round.value().job, header.round.value().number, header.round.value().memo);
             },
             [](HeaderReader& reader) {
-              reader.header().round = {reader.number<Digest>(), reader.number<std::uint64_t>()};
+              reader.header().round = {reader.number<Digest>(), reader.number<std::uint64_t>(),
+                                       reader.text(kMaxMemoBytes)};
             },
             [](const Header& header) { return header.round.has_value(); }},
     Section{"folded", [](FileKind kind) { return kind == FileKind::table; },

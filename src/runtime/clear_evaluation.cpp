@@ -4,11 +4,13 @@
 #include "circuit/clear.h"
 #include "compile/binding.h"
 #include "drivers/registry.h"
+#include "language/analysis/summary_cells.h"
 #include "language/finish/finishing.h"
 #include "language/interpret/interpreter.h"
 #include "os/memory_limits.h"
 #include "runtime/guards.h"
 #include "runtime/memory_needs.h"
+#include "runtime/rounds.h"
 
 namespace hetool::runtime {
 namespace {
@@ -50,6 +52,8 @@ void check_encryptable(const compile::Computation& query, const std::vector<std:
       if (!inputs[index].is_public) column = {column.spec};
   auto [binding, job] = compile::bind(query, kept, sources, modulus);
   job.kept.clear();
+  if (job.analysis && language::ends_in_functions(*job.analysis))
+    language::open_aggregates(*job.analysis, false);
   job.tables = {compile::feeds_of(binding, inputs), {{binding.rows}, 1}};
   const drivers::Scheme& scheme = drivers::scheme_for(job);
   scheme.require_possible(std::move(job));
@@ -66,19 +70,23 @@ Table answer(compile::Computation computation, const std::vector<std::string>& k
   for (const auto& [file, label, content, is_public] : tables)
     inputs.push_back({file, label, std::get<Table>(content), is_public});
   auto& query = std::get<language::Query>(computation);
-  for (language::Finish& asked = query.finish.value();; ++asked.round) {
+  language::Memo memo;
+  for (std::size_t round = 0;; ++round) {
     const auto [binding, job] = compile::bind(computation, kept, compile::sources_of(inputs), 0);
+    if (round == 0 && query.statistics) binding.announce();
     const language::Analysis& analysis = job.analysis.value();
     require_memory_for(specs_of(analysis.outputs), job,
                        2 * (analysis.summary_rows > 0 ? analysis.summary_rows : binding.rows));
-    Table table = language::finished(
-        language::Interpreter(analysis, compile::Tables{compile::feeds_of(binding, inputs)}.clear_inputs(),
-                              binding.rows)
-            .outputs(),
-        *job.finish(), query.origin);
-    if (asked.round > 0) inputs.pop_back();
-    if (job.finish()->is_last_round()) return table;
-    inputs.push_back({"", "", std::move(table)});
+    language::Interpreter interpreter(
+        analysis, compile::Tables{compile::feeds_of(binding, inputs)}.clear_inputs(), binding.rows);
+    language::Finished finished =
+        language::finished({.table = interpreter.outputs(), .memo = memo}, *job.finish(), query.origin);
+    if (finished.doubt) throw Error(*finished.doubt);
+    if (!finished.is_state) return std::move(finished.table);
+    ensure(move_to_round(query, round + 1, specs_of(finished.table.columns)), "a state has a round");
+    memo = std::move(finished.memo);
+    if (round > 0) inputs.pop_back();
+    inputs.push_back({"", "", std::move(finished.table)});
   }
 }
 
@@ -86,7 +94,8 @@ Table answer(compile::Computation computation, const std::vector<std::string>& k
 
 Table evaluate_in_clear(const compile::Computation& computation, const std::vector<std::string>& kept,
                         const std::vector<engine::Input>& inputs, Word modulus) {
-  if (const auto* query = std::get_if<language::Query>(&computation); query != nullptr && query->finish)
+  if (const auto* query = std::get_if<language::Query>(&computation);
+      query != nullptr && (query->finish || (query->statistics && query->statistics->is_fit())))
     return answer(computation, kept, inputs);
   const auto [binding, job] = compile::bind(computation, kept, compile::sources_of(inputs), modulus);
   binding.announce();

@@ -9,6 +9,7 @@
 #include "runtime/file_checks.h"
 #include "runtime/guards.h"
 #include "runtime/memory_needs.h"
+#include "runtime/rounds.h"
 
 namespace hetool::runtime {
 namespace {
@@ -115,9 +116,17 @@ Decrypted decrypt_table(const format::ContainerReader& key, const format::Contai
     doubt = Error(failure->code(), file.name() + ": " + failure->what(), failure->hint());
   if (findings.problem && !doubt) doubt = drivers::wrong_table(file, *findings.problem);
   refuse_unless_unchecked(doubt, options);
-  if (!finish) return {std::move(findings), std::move(table), doubt};
-  return {std::move(findings), language::finished(table, *finish, file.name()), doubt,
-          finish->rounds - 1 - finish->round};
+  if (!finish || options.only_measures) return {std::move(findings), std::move(table), doubt};
+  language::Finished finished = language::finished(
+      {std::move(table), findings.cell_errors, read_memo(key, file)}, *finish, file.name());
+  refuse_unless_unchecked(finished.doubt, options);
+  findings.coarse = std::move(finished.coarse);
+  return {std::move(findings),
+          std::move(finished.table),
+          doubt ? doubt : finished.doubt,
+          finished.is_state,
+          std::move(finished.memo),
+          finish->fit ? std::nullopt : std::optional(finish->rounds - 1 - finish->round)};
 }
 
 }  // namespace hetool::runtime

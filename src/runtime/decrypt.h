@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "drivers/scheme.h"
+#include "language/finish/finishing.h"
 #include "table/table.h"
 
 namespace hetool::runtime {
@@ -11,8 +12,11 @@ struct Decrypted : drivers::Decoder::Findings {
   Table table;
   /// Why the table may be wrong; nothing if it is right.
   std::optional<Error> doubt;
-  /// If a job has more rounds to come, the table is its next state.
-  std::size_t rounds_left = 0;
+  /// The job has more rounds to come. The table is then its next state, with this memo.
+  bool is_state = false;
+  language::Memo memo;
+  /// A fit cannot know.
+  std::optional<std::size_t> rounds_left;
 };
 
 /// Takes the first rows of an answer, which the table that is returned then lacks.

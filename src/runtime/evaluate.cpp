@@ -11,6 +11,7 @@
 #include "compile/padding.h"
 #include "drivers/registry.h"
 #include "format/uploads.h"
+#include "language/analysis/summary_cells.h"
 #include "runtime/file_checks.h"
 #include "runtime/memory_needs.h"
 #include "runtime/origins.h"
@@ -43,9 +44,12 @@ compile::Bound bind_to_tables(const compile::Computation& computation, const std
       parameters.crypto().residue_modulus());
   auto& [binding, job] = bound;
   binding.announce();
+  if (job.analysis && language::ends_in_functions(*job.analysis) &&
+      (plaintexts.holds_reals ? language::has_deferred_outputs(*job.analysis) : parameters.takes_sql()))
+    language::open_aggregates(*job.analysis, plaintexts.holds_reals);
   // Keys for any query have such large ciphertexts that a summary could not spare one for each cell.
-  if (!parameters.keys().moves.empty() && job.summary_rows() > 0 && job.finish() == nullptr)
-    language::open_as_cells(job.analysis.value(), parameters.slots(), plaintexts.capacity);
+  if (job.analysis && !parameters.keys().moves.empty())
+    language::open_outputs(*job.analysis, parameters.slots(), plaintexts.capacity);
   const format::RowLayout rows(binding.segments, parameters.slots());
   // The first row is harmless as padding at no cost, but only beside tables that have it too.
   const auto has_first_row = [](const language::InputColumn& column) { return column.padding.is_first_row; };
@@ -100,7 +104,14 @@ compile::Plan plan_for(const compile::Job& job, const Parameters& parameters,
   const auto lower = [&](const compile::Offer& offer) {
     drivers::scheme_of(parameters).lower(job, parameters, options, offer);
   };
-  if (job.finish() == nullptr) return compile::compile(lower, parameters, inputs, demands);
+  if (job.finish() != nullptr && job.summary_rows() > parameters.slots() &&
+      parameters.plaintexts().holds_reals)
+    throw Error(ExitCode::wrong_result,
+                fmt::format("{} opens {} numbers, but these keys have only {} slots",
+                            compile::name_of(*job.computation), job.summary_rows(), parameters.slots()),
+                fmt::format("make parameters with hetool paramgen --slots {}", job.summary_rows()));
+  if (job.finish() == nullptr || !job.finish()->cells.empty())
+    return compile::compile(lower, parameters, inputs, demands);
   // Whatever these keys lack, those for this very query have it.
   const auto with_call = [&](const Error& error) {
     if (error.code() != ExitCode::wrong_result) return error;
@@ -115,6 +126,23 @@ compile::Plan plan_for(const compile::Job& job, const Parameters& parameters,
   } catch (const Error& error) {
     throw with_call(error);
   }
+}
+
+/// A summary of reals stays encrypted to its end if the keys allow that, so that a later job can read it.
+/// Otherwise it opens its aggregates, and `decrypt` finishes it.
+compile::Plan plan_or_open(compile::Job& job, const Parameters& parameters, const engine::Options& options) {
+  if (!parameters.plaintexts().holds_reals || !language::can_open(job.analysis.value()))
+    return plan_for(job, parameters, options);
+  const bool has_functions = language::ends_in_functions(*job.analysis);
+  try {
+    compile::Plan plan = plan_for(job, parameters, options);
+    if ((plan.problems.empty() || !has_functions) && !(options.shard && plan.problem_with_splitting))
+      return plan;
+  } catch (const Error& error) {
+    if (!has_functions || error.code() == ExitCode::system_failure) throw;
+  }
+  language::open_aggregates(*job.analysis, true);
+  return plan_for(job, parameters, options);
 }
 
 void require_right(const compile::Plan& plan, const std::string& name, const engine::Options& options) {
@@ -169,7 +197,9 @@ format::Header describe_result(const compile::Plan& plan, const compile::Bound& 
   header.finish = finish->to_json();
   header.primes.count = plan.plain_primes;
   header.content_id = Hasher().add_bytes(header.content_id).add_text(header.finish).finish();
-  if (finish->rounds > 1) header.round = {identify_rounds(*bound.job.computation, inputs), finish->round};
+  if (finish->rounds > 1)
+    header.round = {identify_rounds(*bound.job.computation, inputs), finish->round,
+                    finish->round > 0 ? inputs.back().encrypted()->header().round.value().memo : ""};
   if (summary_rows > 0) {
     header.row_layout = {{summary_rows}, header.parameters.slots()};
     header.columns[0].encoding.padding = Padding::zero;
@@ -227,9 +257,11 @@ format::Header evaluate(const compile::Computation& computation, const std::vect
     require_unguarded(*input.encrypted());
   }
   const Parameters& parameters = key.header().parameters;
-  const compile::Bound bound = bind_to_tables(computation, kept, inputs, parameters, options);
+  compile::Bound bound = bind_to_tables(computation, kept, inputs, parameters, options);
   const compile::Tables& tables = bound.job.tables.value();
-  const compile::Plan plan = plan_for(bound.job, parameters, options);
+  const compile::Plan plan = plan_or_open(bound.job, parameters, options);
+  if (bound.job.finish() != nullptr)
+    bound.job.analysis.value().finish.value().precision = options.precision_under(parameters).bits;
   require_right(plan, compile::name_of(computation), options);
 
   format::Header header = describe_result(plan, bound, key, inputs);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "language/builtins/regression.h"
+#include "language/builtins/descent.h"
 #include "table/clear_input.h"
 
 namespace hetool::runtime {

@@ -3,6 +3,7 @@
 #include "compile/computation.h"
 #include "engine/input.h"
 #include "engine/options.h"
+#include "language/finish/finishing.h"
 
 /// Jobs that need the key's holder between their passes. What goes back is a state: an encrypted table of one
 /// row.
@@ -17,8 +18,16 @@ namespace hetool::runtime {
 void continue_from(format::ContainerReader state, compile::Computation& computation,
                    std::vector<engine::Input>& inputs);
 
-/// `state` is from language::finished, and `result` the header of what was decrypted for it.
+/// Makes a query that of the round which reads a state with these columns. False if it has no such round.
+[[nodiscard]] bool move_to_round(language::Query& query, std::size_t round,
+                                 const std::vector<ColumnSpec>& state);
+
+/// `state` and `memo` are from language::finished, and `result` is the header of what was decrypted for them.
 void write_state(const format::ContainerReader& key, const format::Header& result, const Table& state,
-                 os::OutputFile& output);
+                 const language::Memo& memo, os::OutputFile& output);
+
+/// What `write_state` sealed for this result. It refuses what has been changed since.
+[[nodiscard]] language::Memo read_memo(const format::ContainerReader& key,
+                                       const format::ContainerReader& result);
 
 }  // namespace hetool::runtime

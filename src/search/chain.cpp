@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "language/analysis/summary_cells.h"
+
 namespace hetool::search {
 namespace {
 
@@ -11,8 +13,8 @@ using language::InputColumn;
 
 class ChainFollower {
  public:
-  ChainFollower(const Request& request, Word modulus)
-      : request_(request), modulus_(modulus), offered_(request.columns) {}
+  ChainFollower(const Request& request, Word modulus, bool on_reals)
+      : request_(request), modulus_(modulus), on_reals_(on_reals), offered_(request.columns) {}
 
   [[nodiscard]] Chain run(const Range& rows) && {
     if (request_.are_independent)
@@ -23,10 +25,13 @@ class ChainFollower {
 
  private:
   void add(const compile::Computation& computation, const Range& rows) {
+    const language::Statistics* statistics = compile::statistics_of(computation);
     std::vector<std::string> numbers;
     for (const ColumnSpec& spec : offered_)
-      if (spec.type.is_number()) numbers.push_back(spec.name);
+      if (statistics != nullptr && statistics->takes(spec.type)) numbers.push_back(spec.name);
     const auto find = [&](const std::string& name, const std::optional<ColumnType>& declared) {
+      if (statistics != nullptr && declared && language::Finish::is_of_state(name))
+        return InputColumn{{name, *declared}};
       const InputColumn& found = column(name, declared);
       if (!declared || compile::accepts(computation, *declared, found)) return found;
       throw Error(
@@ -39,20 +44,41 @@ class ChainFollower {
               ? "the queries share one table, so give it the same type in all"
               : "give it the same type in both; for circuits that do not feed one another, use --query");
     };
-    compile::Job& job =
-        chain_.jobs.emplace_back(compile::make_job(computation, {find, rows, modulus_, numbers}));
+    const language::Catalog catalog{find, rows, modulus_, numbers};
+    compile::Job& job = chain_.jobs.emplace_back(compile::make_job(computation, catalog));
+    if (statistics != nullptr && statistics->kind == language::Statistics::Kind::logistic)
+      add_later_rounds(computation, catalog);
+    // A result that the next job reads has to stay encrypted, if it can.
+    const bool is_final = request_.are_independent || &computation == &request_.circuits.back();
+    if (job.analysis && language::ends_in_functions(*job.analysis) &&
+        (is_final || language::has_deferred_outputs(*job.analysis)))
+      language::open_aggregates(*job.analysis, on_reals_);
     for (std::size_t input = 0; input < job.inputs().size(); ++input)
       if (const auto result = computed_.find(fold_name(job.inputs()[input].spec.name));
           result != computed_.end())
         job.computed[input] = result->second;
     if (!request_.transcipher.empty()) place_uploads(job);
     if (request_.are_independent) return;
+    if (job.finish() != nullptr) {
+      results_ += job.outputs().size();
+      return;
+    }
     // A built-in takes every column: those of the tables, or else the results of the program before it.
-    offered_ = specs_of(job.outputs());
+    if (statistics == nullptr) offered_ = specs_of(job.outputs());
     for (InputColumn& output : job.outputs()) {
       const std::string name = fold_name(output.spec.name);
       known_[name] = std::move(output);
       computed_[name] = results_++;
+    }
+  }
+
+  void add_later_rounds(const compile::Computation& computation, const language::Catalog& catalog) {
+    for (const std::size_t rung : {std::size_t{0}, language::kClearRung - 2, language::kClearRung - 1}) {
+      compile::Computation& variant = chain_.variants.emplace_back(computation);
+      language::Statistics& statistics = std::get<language::Query>(variant).statistics.value();
+      statistics.round = 1;
+      statistics.rung = rung;
+      chain_.later_rounds.push_back(compile::make_job(variant, catalog));
     }
   }
 
@@ -80,6 +106,9 @@ class ChainFollower {
         if (!type || (!request_.schema.empty() && spelling == name)) type = given.type;
       }
     if (!type) type = request_.type;
+    if (const auto label = request_.options.find("label");
+        !type && label != request_.options.end() && names_match(label->second, name))
+      type = ColumnType{};
     if (!type || type->is_fraction())
       throw Error(ExitCode::bad_input, fmt::format("\"{}\" has no type that a table can have", name),
                   fmt::format("declare \"input {0}: u16\", or pass --column {0}:u16 or --type u16", name));
@@ -101,6 +130,7 @@ class ChainFollower {
 
   const Request& request_;
   Word modulus_;
+  bool on_reals_;
   Chain chain_;
   std::vector<ColumnSpec> offered_;
   /// These are by folded name.
@@ -115,8 +145,8 @@ class ChainFollower {
 
 }  // namespace
 
-Chain follow_chain(const Request& request, const Range& rows, Word modulus) {
-  return ChainFollower(request, modulus).run(rows);
+Chain follow_chain(const Request& request, const Range& rows, Word modulus, bool on_reals) {
+  return ChainFollower(request, modulus, on_reals).run(rows);
 }
 
 std::string without_label(const std::string& name) {

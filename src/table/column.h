@@ -69,6 +69,8 @@ struct ColumnType {
   [[nodiscard]] static ColumnType fraction() { return {Kind::fraction, 2 * kMaxIntegerBits}; }
   /// Refuses ends that are out of order, too large or too close.
   [[nodiscard]] static ColumnType real(const Decimal& lowest, const Decimal& highest);
+  /// For a result whose range is not known. No value may be larger.
+  [[nodiscard]] static ColumnType widest_real() { return real({-5, 59}, {5, 59}); }
   /// For a column whose range is to be fitted to its values: any real fits.
   [[nodiscard]] static ColumnType unfitted() { return {Kind::real, 2 * sizeof(Word) * 8}; }
   /// Reads what `to_string` gives; `mod` needs a modulus. Refuses anything else with a hint.

@@ -10,7 +10,8 @@ bool Encoding::suits(const ColumnType& type) const {
                                  : Range{1, 1};
   if (values.size() < 1 || !Range::of(type).holds(values)) return false;
   if (denominator.size() < 1 || !denominators.holds(denominator)) return false;
-  if (type.is_real()) return form == Form::whole && !narrowed;
+  if (type.is_real())
+    return (form == Form::whole || (form == Form::cells && denominator == Range{1, 1})) && !narrowed;
   if (form == Form::indicators) return type.words.size() > 1 && !type.nullable;
   if (form == Form::cells) return type.is_integer() && type.bits <= kMaxIntegerBits;
   if (form == Form::whole) return type.is_fraction() || type.bits <= kMaxIntegerBits;

@@ -83,7 +83,7 @@ TEST_CASE("nested parallel loops visit every index and pass errors on") {
 
 TEST_CASE("where OpenSSL has no scrypt, a passphrase says so") {
   REQUIRE(EVP_default_properties_enable_fips(nullptr, 1) == 1);
-  const test::Refusal refusal = test::refusal_of([] { return PassphraseLock({'a'}, {}); });
+  const test::Refusal refusal = test::refusal_of([] { return Lock({'a'}, {}); });
   EVP_default_properties_enable_fips(nullptr, 0);
   CHECK((refusal.mentions("FIPS") && !refusal.mentions("memory")));
 }

@@ -10,6 +10,7 @@
 #include "base/core_dumps.h"
 #include "base/log.h"
 #include "files.h"
+#include "report.h"
 #include "runtime/decrypt.h"
 #include "runtime/rounds.h"
 #include "temporary_folder.h"
@@ -80,13 +81,15 @@ void run(const AskArguments& arguments, const CommonArguments& common) {
                   "end its eval with --state - -o -");
     const runtime::Decrypted result =
         runtime::decrypt_table(key, file, {}, [&printer](const Table& rows) { printer.add(rows); });
-    if (result.rounds_left == 0) {
+    warn_of(result);
+    if (!result.is_state) {
       printer.finish(result.table);
       return output.commit();
     }
-    logging::info("finished round {} of {}", round + 1, round + 1 + result.rounds_left);
+    logging::info("finished round {}{}", round + 1,
+                  result.rounds_left ? fmt::format(" of {}", round + 1 + *result.rounds_left) : "");
     os::OutputFile state(state_path);
-    runtime::write_state(key, file.header(), result.table, state);
+    runtime::write_state(key, file.header(), result.table, result.memo, state);
     state.commit();
   }
 }

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/core_dumps.h"
-#include "base/log.h"
-#include "csv/column_names.h"
 #include "files.h"
 #include "report.h"
 #include "runtime/rounds.h"
@@ -39,21 +37,18 @@ void run(const DecryptArguments& arguments, const CommonArguments& common) {
       key, file,
       {.unchecked = arguments.unchecked, .sharing = arguments.sharing, .progress = progress.callback()},
       [&printer](const Table& rows) { printer.add(rows); });
-  if (result.doubt) logging::warn("{}", result.doubt->what());
-  if (!result.coarse.empty())
-    logging::warn(
-        "fewer than three significant digits survive in {}; for more, make parameters with a higher "
-        "--precision",
-        csv::short_list(result.coarse));
-  if (result.rounds_left > 0) {
-    const std::string left = fmt::format("{}: its job has {} more round{}", file.name(), result.rounds_left,
-                                         result.rounds_left == 1 ? "" : "s");
+  warn_of(result);
+  if (result.is_state) {
+    const std::string left = result.rounds_left
+                                 ? fmt::format("{}: its job has {} more round{}", file.name(),
+                                               *result.rounds_left, result.rounds_left == 1 ? "" : "s")
+                                 : file.name() + ": its fit has not converged yet";
     if (!arguments.next)
       throw Error(
           ExitCode::wrong_result, left,
           "add --next STATE, and run eval again with --state STATE; or let hetool ask run all the rounds");
     os::OutputFile state(*arguments.next);
-    runtime::write_state(key, file.header(), result.table, state);
+    runtime::write_state(key, file.header(), result.table, result.memo, state);
     state.commit();
     throw Error(ExitCode::unfinished,
                 fmt::format("{}; run eval again with --state {}", left, *arguments.next));

@@ -93,7 +93,7 @@ void read_clear_inputs(const std::vector<InputName>& names, const compile::Compu
 BuiltinOptions with_recorded_settings(BuiltinOptions settings, const std::string& circuit,
                                       const Purpose& purpose) {
   if (std::ranges::count(purpose.circuits, circuit) == 0) return settings;
-  for (const auto& recorded : purpose.options)
+  for (const auto& recorded : compile::settings_for(circuit, purpose.options, purpose.circuits))
     if (settings.insert(recorded).second)
       logging::info("using --set {}={} from the parameters", recorded.first, recorded.second);
   return settings;

@@ -205,6 +205,9 @@ void want_inputs(csv::TableOptions& options, const compile::Computation& computa
   // The declared names come last.
   options.untyped.insert(options.untyped.end(), wanted.names.begin(),
                          wanted.names.end() - std::ssize(declared));
+  if (const language::Statistics* statistics = compile::statistics_of(computation);
+      statistics != nullptr && statistics->is_fit())
+    options.label = statistics->label;
   options.takes_numbers = options.takes_numbers || wanted.takes_numbers;
 }
 

@@ -48,7 +48,8 @@ format::Json describe_container(const format::ContainerReader& file, const Inspe
   ProgressLine progress("inspect", common);
   if (arguments.key) {
     const format::ContainerReader key = open_secret_key(*arguments.key, "inspect", arguments.passphrase_file);
-    const engine::Options options{.unchecked = true, .sharing = false, .progress = progress.callback()};
+    const engine::Options options{
+        .unchecked = true, .sharing = false, .progress = progress.callback(), .only_measures = true};
     if (is_table) {
       report["measured_budget_bits"] =
           in_tenths(runtime::decrypt_table(key, file, options).measured_budget_bits);

@@ -110,7 +110,7 @@ void read_purpose(const ParamgenArguments& arguments, search::Request& request) 
     if (names_sql(name) && request.are_independent)
       add_queries(request, name, joined);
     else
-      request.circuits.push_back(open_circuit(name, request.options));
+      request.circuits.push_back(open_circuit(name, compile::settings_for(name, request.options, names)));
   if (arguments.shards)
     request.shards = read_integer("--shards", *arguments.shards, 1, format::kMaxShards,
                                   "give the largest N of eval --shard I/N");

@@ -8,6 +8,7 @@
 
 #include "base/byte_size.h"
 #include "base/log.h"
+#include "csv/column_names.h"
 #include "format/container.h"
 #include "language/query/finish.h"
 #include "security/estimate.h"
@@ -82,7 +83,7 @@ format::Json describe_header(const format::Header& header) {
   if (!header.finish.empty()) {
     const language::Finish finish = language::Finish::from_json(header.finish, "this table");
     report.update({{"answer", finish.names}, {"opens", finish.describe_opens()}});
-    if (header.round) report["rounds"] = finish.rounds;
+    if (header.round && !finish.fit) report["rounds"] = finish.rounds;
   }
   return report;
 }
@@ -100,6 +101,15 @@ void print_report(const format::Json& report, bool json) {
 void report_written(const format::Header& header, const std::string& path, const CommonArguments& common) {
   logging::debug("wrote {} ({})", path, format_bytes(format::container_bytes(header)));
   if (common.json && !os::is_standard_output(path)) print_report(describe_header(header), true);
+}
+
+void warn_of(const runtime::Decrypted& result) {
+  if (result.doubt) logging::warn("{}", result.doubt->what());
+  if (!result.coarse.empty())
+    logging::warn(
+        "fewer than three significant digits survive in {}; for more, make parameters with a higher "
+        "--precision",
+        csv::short_list(result.coarse));
 }
 
 ProgressLine::ProgressLine(std::string activity, const CommonArguments& common)

@@ -8,6 +8,7 @@
 #include "engine/options.h"
 #include "format/header.h"
 #include "format/parameter_json.h"
+#include "runtime/decrypt.h"
 
 /// What the subcommands tell people and scripts.
 namespace hetool::cli {
@@ -26,6 +27,9 @@ void print_report(const format::Json& report, bool json);
 
 /// Says what a command has written: with --json on standard output, unless the file itself went there.
 void report_written(const format::Header& header, const std::string& path, const CommonArguments& common);
+
+/// Of a doubt, and of columns that have few digits.
+void warn_of(const runtime::Decrypted& result);
 
 /// Shows progress and the time left on a terminal, once work has taken a second, and nothing elsewhere.
 class ProgressLine {

@@ -20,7 +20,9 @@ Bits Bits::of(const mpz_class& constant) {
 
 Affine BitLogic::both(const Affine& a, const Affine& b) const {
   if (a == b) return a;
-  return a.terms.size() == b.terms.size() && a == opposite(b) ? Affine{} : builder_->multiply(a, b);
+  if (a.terms.size() == b.terms.size() && a == opposite(b)) return {};
+  for (const Affine* bit : {&a, &b}) builder_->note_bit(*bit);
+  return builder_->multiply(a, b);
 }
 
 Affine BitLogic::either(const Affine& a, const Affine& b) const {

@@ -148,6 +148,19 @@ Affine GateBuilder::masked(const Affine& value, const Affine& mask) {
   return sum({{&result}, {&rest}});
 }
 
+void GateBuilder::note_bit(const Affine& value) {
+  if (!ranges_ || value.is_constant()) return;
+  const auto [wire, factor] = core_of(value);
+  if (factor != 1 && factor != -1) return;
+  const mpz_class lowest =
+      factor == 1 ? mpz_class(-value.constant.value()) : mpz_class(value.constant.value() - 1);
+  ranges_->emplace(wire, Range{lowest, lowest + 1});
+}
+
+std::optional<Range> GateBuilder::range_of(Wire wire) const {
+  return ranges_ && ranges_->contains(wire) ? std::optional(ranges_->at(wire)) : std::nullopt;
+}
+
 std::size_t GateBuilder::depth(const Affine& value) const {
   std::size_t depth = 0;
   for (const auto& term : value.terms) depth = std::max(depth, facts_[term.first].depth);

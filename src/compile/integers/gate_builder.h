@@ -65,6 +65,12 @@ class GateBuilder {
   [[nodiscard]] Affine masked(const Affine& value, const Affine& mask);
   [[nodiscard]] Wire wire_of(const Affine& value);
 
+  /// From then on it records the ranges of the wires that make up bits, for a scheme that has to scale them.
+  void keep_ranges() { ranges_.emplace(); }
+  /// The value is 0 or 1.
+  void note_bit(const Affine& value);
+  [[nodiscard]] std::optional<Range> range_of(Wire wire) const;
+
   /// The most products on a path to it.
   [[nodiscard]] std::size_t depth(const Affine& value) const;
   /// Its value in the slots that hold no row, if that is public.
@@ -108,6 +114,7 @@ class GateBuilder {
   /// By both operands in one word.
   std::pmr::unordered_map<Word, Wire> products_{&entries_};
   std::map<Wire, Wire> totals_;
+  std::optional<std::map<Wire, Range>> ranges_;
 };
 
 }  // namespace hetool::integers

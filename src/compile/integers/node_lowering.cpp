@@ -57,7 +57,9 @@ std::vector<Affine> NodeLowering::add_public_port(language::NodeId id, Form form
 
 Affine NodeLowering::whole(language::NodeId id) {
   if (const auto known = wholes_.find(id); known != wholes_.end()) return known->second;
-  return wholes_.emplace(id, make_whole(id)).first->second;
+  const Affine& made = wholes_.emplace(id, make_whole(id)).first->second;
+  if ((*graph_)[id].range.is_boolean()) builder_->note_bit(made);
+  return made;
 }
 
 Affine NodeLowering::make_whole(language::NodeId id) {

@@ -20,7 +20,9 @@ const Bits& NodeLowering::bits(language::NodeId id) {
         (*graph_)[id].place,
         fmt::format("the program takes its values apart into over {} bits", kMaxHeldBits),
         "give its columns narrower types, or split it");
-  return bits_.emplace(id, make_bits(id).slice(0, type)).first->second;
+  const Bits& made = bits_.emplace(id, make_bits(id).slice(0, type)).first->second;
+  for (const Affine& bit : made.bits) builder_->note_bit(bit);
+  return made;
 }
 
 Bits NodeLowering::make_bits(language::NodeId id) {

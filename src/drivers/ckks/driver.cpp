@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/log.h"
+#include "compile/integers/bit_needs.h"
 #include "drivers/ckks/gates.h"
 #include "drivers/ckks/run/decoder.h"
 #include "drivers/ckks/run/values.h"
@@ -38,8 +39,10 @@ ColumnEstimate estimate_in(const Parameters& parameters, const StoredColumn& col
 /// The error of a real column, before it is rounded to its digits.
 double column_error(const format::Header& table, std::size_t column, bool is_flooded) {
   const StoredColumn& stored = table.columns[column];
-  return real_error(estimate_in(table.parameters, stored)[0].deviation,
-                    Interval::of_wire(stored.spec.type, stored.encoding, 0),
+  ColumnEstimate wires = estimate_in(table.parameters, stored);
+  for (std::size_t cell = 1; stored.encoding.form == Form::cells && cell < wires.size(); ++cell)
+    wires[0].deviation = wires[0].deviation.max(wires[cell].deviation);
+  return real_error(wires[0].deviation, Interval::of_wire(stored.spec.type, stored.encoding, 0),
                     is_flooded ? table.row_layout.most_rows_in_batch() : 0);
 }
 
@@ -71,6 +74,7 @@ class Driver final : public drivers::Scheme {
     const auto side = std::make_shared<PublicSide>(job);
     Target target = side->target;
     target.function_bits = parameters.purpose().function_bits;
+    target.fits_kinks = options.precision_under(parameters).bits.has_value();
     // The series that the parameters were sized for leave a later eval the precision that it needs. Any other
     // query may need longer ones, or lack the levels for them.
     if (target.function_bits > 0 && !options.precision) try {
@@ -84,6 +88,10 @@ class Driver final : public drivers::Scheme {
   void require_possible(compile::Job job) const override {
     for (language::InputColumn& input : job.inputs())
       input.encoding.form = fresh_form(input.spec.type, false, any_plaintexts());
+    language::Analysis& analysis = job.analysis.value();
+    for (const std::size_t input :
+         integers::find_bit_needs(analysis, integers::result_forms(analysis, {}, {})).inputs)
+      analysis.inputs[input].encoding.form = Form::bits;
     PublicSide side(job);
     if (const std::size_t depth = lower_within(side.analysis, side.target, {}).depth();
         depth >= kMaxKeyPrimes)

@@ -36,11 +36,16 @@ void drop_constants(Schedule& plan) {
   for (std::size_t index = 0; index < plan.steps.size(); ++index) {
     Step& step = plan.steps[index];
     if (auto* store = std::get_if<op::Store>(&step.operation)) store->is_zero = !follows[index];
-    auto* combine = std::get_if<op::Combine>(&step.operation);
-    if (combine == nullptr || !follows[index]) continue;
-    combine->constant = 0;
-    for (std::size_t term = 0; term < combine->weights.size(); ++term)
-      if (!follows[step.inputs[term]]) combine->weights[term] = 0;
+    if (!follows[index]) continue;
+    const auto keep_totals = [&](std::vector<mpz_class>& weights) {
+      for (std::size_t term = 0; term < weights.size(); ++term)
+        if (!follows[step.inputs[term]]) weights[term] = 0;
+    };
+    if (auto* pack = std::get_if<op::Pack>(&step.operation)) keep_totals(pack->weights);
+    if (auto* combine = std::get_if<op::Combine>(&step.operation)) {
+      combine->constant = 0;
+      keep_totals(combine->weights);
+    }
   }
 }
 
@@ -75,6 +80,7 @@ class RealGates final : public compile::Gates {
   [[nodiscard]] std::vector<PaddingFacts> padding() const override {
     std::vector<PaddingFacts> facts;
     std::ranges::transform(circuit_.outputs, std::back_inserter(facts), &Output::padding);
+    if (circuit_.has_cells()) facts.resize(1);
     return facts;
   }
 
@@ -91,16 +97,17 @@ class RealGates final : public compile::Gates {
                        .forecast = forecast(*steps, parameters, demands.timed_batches),
                        .sections = steps->sections,
                        .problem_with_splitting = schedule::problem_with_splitting<op::Prepare>(*steps)};
-    for (const Output& output : circuit_.outputs) {
-      const ColumnEstimate& wires = steps->outputs[plan.outputs.size()];
+    for (const ColumnEstimate& wires : steps->outputs) {
+      const Output& output = circuit_.outputs[plan.outputs.size()];
       plan.outputs.emplace_back(stored_column(context, output.spec, output.encoding, wires)).guard =
           output.guard;
+      const bool are_cells = circuit_.has_cells();
       for (std::size_t wire = 0; wire < wires.size(); ++wire)
-        judge(output, wire, wires[wire].deviation, inputs.size(), demands, plan);
+        judge(are_cells ? circuit_.outputs[wire] : output, are_cells ? 0 : wire, wires[wire].deviation,
+              inputs.size(), demands, plan);
     }
     for (const Step& step : steps->steps)
-      if (const auto* average = std::get_if<op::Average>(&step.operation))
-        plan.rotation_primes = std::max(plan.rotation_primes, average->method.level);
+      plan.rotation_primes = std::max(plan.rotation_primes, step.rotation_level());
     plan.reads = [steps, parameters, primes = plan.rotation_primes] {
       return reads_of(*steps, parameters, primes);
     };
@@ -120,21 +127,29 @@ class RealGates final : public compile::Gates {
     const bool is_real = output.spec.type.is_real() && wire == 0;
     const Interval range = Interval::of_wire(output.spec.type, output.encoding, wire);
     const std::size_t opened = !precision || !precision->for_sharing ? 0
+                               : circuit_.has_cells()                ? circuit_.summary_rows
                                : circuit_.summary_rows > 0           ? 1
                                                                      : demands.most_rows_in_batch;
     const auto error_of = [&](const Deviation& part, std::size_t values) {
       return is_real ? real_error(part, range, values) : wire_error(part, range);
     };
-    const double allowed = allowed_error(output, wire, precision);
+    const double fixed = error_of({.approximation = deviation.approximation}, opened);
+    const double allowed = allowed_beside(fixed, output, wire, precision);
 
     const double aim = output.guard != 0 ? kGuardShare / static_cast<double>(inputs) : allowed;
-    const double fixed = error_of({.approximation = deviation.approximation}, opened);
     plan.surplus_bits = std::min(
         plan.surplus_bits,
         fixed < aim ? std::log2((aim - fixed) / (error_of(deviation, opened) - fixed)) : -kUnknownShortfall);
 
     const double error = error_of(deviation, output.unit ? opened : 0);
-    if (error <= allowed || !plan.problems.empty()) return;
+    if (error <= output.limit.value_or(allowed) || !plan.problems.empty()) return;
+    if (output.limit) {
+      plan.problems.emplace_back(
+          ExitCode::wrong_result,
+          fmt::format("these keys are too imprecise for the sums and means of {}", circuit_.name),
+          fmt::format("make parameters for it with hetool paramgen --circuit and --rows {}", demands.rows));
+      return;
+    }
     const double bits = std::floor(-std::log2(stated_error(error, precision.value_or(Precision{}))));
     const std::string shards = demands.shards > 1 ? fmt::format(" --shards {}", demands.shards) : "";
     plan.problems.emplace_back(
@@ -157,7 +172,8 @@ PublicSide::PublicSide(const compile::Job& job)
     : analysis(with_kept_columns(job)),
       interpreter(analysis, job.tables.value().clear_inputs(), job.tables.value().rows.rows()),
       target{0, [this](language::NodeId id) { return interpreter.real_scalar(id); },
-             job.tables->public_padding, job.tables->hides_padding} {}
+             [this](language::NodeId id) { return interpreter.scalar(id); }, job.tables->public_padding,
+             job.tables->hides_padding} {}
 
 std::shared_ptr<const compile::Gates> gates_of(Circuit circuit, std::shared_ptr<PublicSide> side) {
   return std::make_shared<const RealGates>(std::move(circuit), std::move(side));

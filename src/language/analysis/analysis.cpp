@@ -200,15 +200,16 @@ class Analyser final : ExpressionEvaluator {
   }
 
   void add_builtin(const Statistics& statistics) {
+    const std::string label = fold_name(statistics.label);
+    if (statistics.is_fit()) add_input(statistics.label, std::nullopt, 0);
+    const bool has_plain_label = std::ranges::count(catalog_.numbers, label, fold_name) > 0;
+    // In a file that is given as NAME=FILE, the label is NAME.label.
+    const auto is_label = [&](const std::string& name) {
+      return !has_plain_label && names_match(name.substr(name.find('.') + 1), label);
+    };
     for (const std::string& name : catalog_.numbers)
-      if (!defines(name)) add_input(name, std::nullopt, 0);
-    std::vector<NodeId> columns;
-    for (const Value& input : inputs_) {
-      if (input.denominator)
-        throw graph_.error("it cannot take the means of groups", "give it the rows that they came from");
-      columns.push_back(RealOperators(graph_).as_real(input).node);
-    }
-    add_statistics(analysis_, statistics, columns);
+      if (!defines(name) && !is_label(name)) add_input(name, std::nullopt, 0);
+    add_statistics(analysis_, statistics, inputs_, catalog_);
   }
 
   const Query& query_;

@@ -29,8 +29,16 @@ struct Catalog {
   Range rows;
   /// That of the type `mod`, or 0.
   Word modulus = 0;
-  /// For a built-in that takes every column: the names of all that are numbers.
+  /// For a built-in that takes every column: the names of all that it can.
   std::vector<std::string> numbers;
+};
+
+/// How far a real cell, which lies in [-1, 1], may be off.
+struct CellTolerance {
+  /// What the precision that `paramgen` aims for is relative to.
+  double unit = 0x1p-20;
+  /// `eval` refuses only past this, since `decrypt` prints just the digits that are right.
+  double limit = 0x1p-6;
 };
 
 struct OutputColumn {
@@ -45,6 +53,8 @@ struct OutputColumn {
   /// Unless it is 0, the column is not shown: the result is right only if the sizes of all the columns with
   /// this number add up to at most 1.
   std::uint8_t guard = 0;
+  /// For each row of a column of real cells.
+  std::vector<CellTolerance> tolerances;
 };
 
 /// A query with every name found, every type checked and every range known.
@@ -73,10 +83,6 @@ struct Analysis {
   /// The range of all the nodes' values.
   [[nodiscard]] Range range_of(const std::vector<NodeId>& nodes) const;
 };
-
-/// Gives the summary of a program a finish and one column of cells, unless those would be more than `slots`,
-/// or have more values than `capacity`.
-void open_as_cells(Analysis& analysis, std::size_t slots, const mpz_class& capacity);
 
 /// The part of `analyse` for a query that has a finish.
 void analyse_opening(const Query& query, const Catalog& catalog, Analysis& analysis);

@@ -26,6 +26,8 @@ ColumnType real_type(const Analysis& analysis, const OutputColumn& column, const
   if (!column.denominators.empty())
     if (const std::size_t bits = analysis.range_of(column.denominators).type().bits; bits >= kMaxIntegerBits)
       throw analysis.graph.too_large(bits + 1, kMaxIntegerBits);
+  if (std::ranges::any_of(column.values, [&](NodeId id) { return analysis.graph[id].is_deferred; }))
+    return ColumnType::widest_real();
   Interval range = values[0].real.value();
   for (const Value& value : values) range = range.joined(value.real.value());
   return range.type(kRangeDigits);

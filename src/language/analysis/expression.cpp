@@ -19,7 +19,7 @@ constexpr std::size_t kLeastFlattenedArms = 4;
 Value flatten_choices(Graph& graph, const std::vector<Value>& chain, Value nested) {
   const std::size_t arms = chain.size() / 2;
   if (arms < kLeastFlattenedArms || graph[nested.node].is_constant() || any_fraction(chain) ||
-      !std::ranges::all_of(chain, &Value::is_plain))
+      graph[nested.node].is_deferred || !std::ranges::all_of(chain, &Value::is_plain))
     return nested;
 
   const Operators exact(graph);
@@ -49,6 +49,9 @@ Value flatten_choices(Graph& graph, const std::vector<Value>& chain, Value neste
 
 Value ExpressionEvaluator::evaluate(const Expression& expression) {
   if (expression.kind == ExpressionKind::conditional) return choice(expression);
+  if (std::ranges::any_of(expression.operators,
+                          [](const std::string& sign) { return sign == "%" || sign == "//"; }))
+    return from_left(expression, operands_of(expression));
   if (expression.kind == ExpressionKind::call || !expression.operands.empty())
     return applied(expression, operands_of(expression));
   graph_.move_to(expression.offset);
@@ -69,7 +72,18 @@ Value ExpressionEvaluator::applied(const Expression& expression, std::vector<Val
   graph_.move_to(expression.offset);
   Value value = apply(call);
   for (const Value& operand : call.operands) value.scope = std::max(value.scope, operand.scope);
+  if (value.scope == Value::Scope::rows && graph_[value.node].is_deferred && !is_aggregate(call.signs[0]))
+    throw graph_.deferred_in_rows();
   return placed(std::move(value), expression);
+}
+
+/// `%` and `//` take all that is to their left, and one operand to their right.
+Value ExpressionEvaluator::from_left(const Expression& chain, std::vector<Value> operands) {
+  Value value = std::move(operands[0]);
+  for (std::size_t index = 0; index < chain.operators.size(); ++index)
+    value = applied({.kind = chain.kind, .offset = chain.offset, .operators = {chain.operators[index]}},
+                    {value, operands[index + 1]});
+  return value;
 }
 
 Value ExpressionEvaluator::placed(Value value, const Expression& expression) {

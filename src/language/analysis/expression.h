@@ -29,6 +29,7 @@ class ExpressionEvaluator {
  private:
   [[nodiscard]] std::vector<Value> operands_of(const Expression& expression);
   [[nodiscard]] Value choice(const Expression& expression);
+  Value from_left(const Expression& chain, std::vector<Value> operands);
   [[nodiscard]] Value word(const Expression& literal);
   [[nodiscard]] Value placed(Value value, const Expression& expression);
 };

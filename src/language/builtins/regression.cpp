@@ -3,124 +3,121 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <span>
+
+#include "language/analysis/summary_cells.h"
 
 namespace hetool::language {
 namespace {
 
-using Weights = std::vector<NodeId>;
+/// The first round has to tell columns apart that are nearly collinear. The later ones only steer, and their
+/// noise comes through a long series.
+constexpr double kFirstUnit = 0x1p-20;
+constexpr double kLaterUnit = 0x1p-2;
+/// With fewer rows the noise weighs more, but so do the standard errors that it is measured against. Above
+/// the second count, that of the series cancels in part.
+constexpr double kFewRows = 0x1p10;
+constexpr double kManyRows = 0x1p14;
+constexpr double kMostCancelled = 0x1p-6;
 
-/// The least-squares cubic on [-8, 8] is 1/2 + kSlope u / 8 - kBend (u / 8)^3.
-constexpr double kSlope = 1.20096;
-constexpr double kBend = 0.81562;
-/// A feature steps as one on [-1/2, 1/2] would, which keeps the steps stable where features go together.
-constexpr double kFeatureShare = 0.25;
-constexpr double kRate = 4;
-/// With more features than this, the rate falls as the largest curvature could rise.
-constexpr double kFeaturesAtFullRate = 9;
-/// By default a weight's error moves the sigmoid's argument by at most 2^-10.
-constexpr double kErrorUnit = 0x1p10;
+CellTolerance tolerance_for(const Fit& fit, bool is_first) {
+  const auto rows = static_cast<double>(fit.rows);
+  const double steepness = static_cast<double>(kRungs.at(fit.rung).reach) / kRungs[0].reach;
+  const double later = kLaterUnit * steepness * steepness * std::clamp(kManyRows / rows, kMostCancelled, 1.0);
+  return {(is_first ? kFirstUnit : later) * std::max(1.0, kFewRows / rows)};
+}
 
-struct Weighted {
-  NodeId node = 0;
-  Real weight = 1;
-};
+std::vector<std::string> output_names(const std::vector<Variable>& variables, const Statistics& settings,
+                                      const std::string& origin) {
+  std::vector<std::string> names{"intercept"};
+  for (const Variable& feature : std::span(variables).first(variables.size() - 1))
+    names.push_back(feature.name);
+  for (std::size_t weight = 0; settings.standard_errors && weight < variables.size(); ++weight)
+    names.push_back(names[weight] + "_se");
+  std::set<std::string> seen;
+  for (const std::string& name : names)
+    if (!seen.insert(fold_name(name)).second || name.size() > kMaxNameBytes)
+      throw Error(ExitCode::bad_input,
+                  fmt::format("{} would have an output \"{}\" that is too long, or has the name of another",
+                              origin, name),
+                  "rename that column");
+  return names;
+}
 
-class Regression {
- public:
-  Regression(Analysis& analysis, const Statistics& settings, const std::vector<NodeId>& columns)
-      : analysis_(analysis), graph_(analysis.graph), label_(sum({{columns[0]}}, -0.5)) {
-    features_.push_back(graph_.real_constant(1));
-    for (std::size_t index = 1; index < columns.size(); ++index) {
-      const Interval& range = ranges_.emplace_back(graph_[columns[index]].interval);
-      features_.push_back(sum({{columns[index], 1 / range.radius()}}, -range.centre() / range.radius()));
-    }
-    const Real curvature = 1 + kFeatureShare * Real(ranges_.size());
-    rate_ = settings.rate ? settings.rate->value()
-                          : kRate * std::min<Real>(1, (1 + kFeatureShare * kFeaturesAtFullRate) / curvature);
-    ahead_ = weights_ = Weights(features_.size(), graph_.real_constant(0));
+/// tanh(score / 2), which is 2 p - 1 for the probability p that the weights of the state give a row.
+NodeId prediction(Analysis& analysis, const std::vector<NodeId>& features, std::size_t rung,
+                  const Catalog& catalog) {
+  Graph& graph = analysis.graph;
+  std::vector<Term> terms;
+  for (const NodeId feature : features) {
+    const ColumnSpec spec = Finish::weight_column(terms.size(), rung);
+    const NodeId weight = analysis.add_input(catalog.find_column(spec.name, spec.type)).node;
+    terms.push_back({graph.real_product({weight, feature}), {1, 2}});
   }
-
-  /// All but the last step.
-  void iterate(std::uint8_t number) {
-    const Real next = (1 + (1 + 4 * momentum_ * momentum_).apply(mpfr_sqrt)) / 2;
-    const Real pull = (1 - std::exchange(momentum_, next)) / next;
-    std::vector<Weighted> terms;
-    for (std::size_t j = 0; j < features_.size(); ++j) {
-      const NodeId stepped = sum({{step({{j, 1}}), 1 - pull}, {weights_[j], pull}});
-      // The gradient then has one user, and shares its rescaling with the sum.
-      const NodeId whole = graph_.assumed(stepped, graph_[stepped].interval);
-      analysis_.add_summary(fmt::format("guard {} {}", number, j), sum({{whole, 1 / kSigmoidReach}}),
-                            std::nullopt, number);
-      ahead_[j] = graph_.assumed(whole, {-kSigmoidReach, kSigmoidReach});
-      weights_[j] = sum({{ahead_[j], 1 / (1 - pull)}, {weights_[j], -pull / (1 - pull)}});
-      terms.push_back({graph_.real_product({ahead_[j], features_[j]})});
-    }
-    argument_ = graph_.assumed(sum(terms), {-kSigmoidReach, kSigmoidReach});
-  }
-
-  /// The last step, straight into the columns' own units.
-  void finish() {
-    std::vector<Weighted> intercept{{0, 1}};
-    for (const Interval& range : ranges_)
-      intercept.push_back({intercept.size(), -range.centre() / range.radius()});
-    Real reach;
-    for (const Weighted& term : intercept) reach = std::max(reach, abs(term.weight));
-    analysis_.add_summary("intercept", step(intercept), kErrorUnit * reach.to_double());
-    for (std::size_t j = 1; j < features_.size(); ++j) {
-      const Real factor = 1 / ranges_[j - 1].radius();
-      analysis_.add_summary(analysis_.inputs[j].spec.name, step({{j, factor}}),
-                            kErrorUnit * factor.to_double());
-    }
-  }
-
- private:
-  NodeId sum(const std::vector<Weighted>& weighted, const Real& constant = 0) {
-    std::vector<Term> terms;
-    terms.reserve(weighted.size());
-    for (const auto& [node, weight] : weighted) terms.push_back({node, weight.to_fraction()});
-    return graph_.real_linear(terms, constant.to_fraction());
-  }
-  /// A weighted sum of the weights after a step from `ahead_`. Its terms name positions, not nodes.
-  NodeId step(const std::vector<Weighted>& mixture) {
-    std::vector<Weighted> terms;
-    std::vector<Weighted> features;
-    for (const auto& [j, factor] : mixture) {
-      const Real share = factor * rate_ * (j == 0 ? 1 : kFeatureShare);
-      terms.push_back({ahead_[j], factor});
-      terms.push_back({graph_.mean(graph_.real_product({label_, features_[j]})), share});
-      features.push_back({features_[j], share});
-    }
-    if (argument_) {
-      const NodeId square = graph_.real_power(*argument_, 2);
-      const NodeId secant = sum({{square, -kBend / (kSigmoidReach * kSigmoidReach)}}, kSlope);
-      terms.push_back(
-          {graph_.mean(graph_.real_product({*argument_, sum(features), secant})), -1 / kSigmoidReach});
-    }
-    return sum(terms);
-  }
-
-  Analysis& analysis_;
-  Graph& graph_;
-  NodeId label_;
-  /// The first is the constant 1, and has no range.
-  std::vector<NodeId> features_;
-  std::vector<Interval> ranges_;
-  Real rate_;
-
-  Real momentum_ = 1;
-  Weights weights_;
-  /// Where the next gradient is taken, and what those weights give each row. At first all are 0.
-  Weights ahead_;
-  std::optional<NodeId> argument_;
-};
+  // The key's holder has chosen the rung so that this holds.
+  const double most = kRungs.at(rung).reach / 2.0;
+  return graph.rough_function(RealFunction::tanh, graph.assumed(graph.real_linear(terms), {-most, most}),
+                              kRungs.at(rung).bits);
+}
 
 }  // namespace
 
-void add_regression(Analysis& analysis, const Statistics& settings, const std::vector<NodeId>& columns) {
-  Regression regression(analysis, settings, columns);
-  for (std::size_t number = 1; number < settings.iterations; ++number)
-    regression.iterate(static_cast<std::uint8_t>(number));
-  regression.finish();
+void add_regression(Analysis& analysis, const Statistics& settings, std::vector<Variable> variables,
+                    const Catalog& catalog) {
+  Graph& graph = analysis.graph;
+  std::ranges::rotate(variables, variables.begin() + 1);
+  Fit fit{.is_logistic = settings.kind == Statistics::Kind::logistic,
+          .ridge = settings.ridge,
+          .standard_errors = settings.standard_errors,
+          .rows = catalog.rows.highest.get_ui(),
+          .rung = settings.rung,
+          .has_only_rows = std::ranges::all_of(analysis.inputs, [](const InputColumn& input) {
+            return input.encrypted && input.padding.is_first_row;
+          })};
+  std::vector<NodeId> factors{graph.real_constant(1)};
+  for (const Variable& variable : variables) {
+    const Interval range = graph[variable.node].interval;
+    fit.columns.push_back({range.centre().to_double(), range.radius().to_double()});
+    factors.push_back(graph.real_linear({{variable.node, (1 / range.radius()).to_fraction()}},
+                                        (-range.centre() / range.radius()).to_fraction()));
+  }
+  if (fit.cells(0) > kMaxRealCells)
+    throw Error(ExitCode::bad_input,
+                fmt::format("{} has {} weights to fit, and so would open {} numbers; the limit is {}",
+                            graph.query().origin, fit.weights(), fit.cells(0), kMaxRealCells),
+                "give it fewer columns, or enums with fewer words");
+
+  const bool is_first = settings.round == 0;
+  const CellTolerance tolerance = tolerance_for(fit, is_first);
+  std::vector<WantedCell> cells;
+  const auto add_mean = [&](NodeId left, NodeId right, const char* text) {
+    cells.push_back({graph.mean(graph.real_product({left, right})), text, tolerance});
+  };
+  if (!is_first) {
+    factors.pop_back();
+    const NodeId predicted = prediction(analysis, factors, settings.rung, catalog);
+    for (NodeId& factor : factors) {
+      factor = graph.real_product({predicted, factor});
+      add_mean(factor, graph.real_constant(1), "the gradient of the likelihood");
+    }
+  }
+  for (std::size_t row = is_first ? 1 : 0; row < factors.size(); ++row)
+    for (std::size_t column = 0; column <= row; ++column)
+      add_mean(factors[row], factors[column],
+               is_first ? "the means of the columns and of their products in pairs"
+                        : "the Hessian of the likelihood");
+  if (is_first && fit.is_logistic) {
+    const NodeId square = graph.real_power(factors.back(), 2);
+    for (const NodeId other : {factors.back(), square})
+      add_mean(square, other, "the third and fourth moments of the label");
+  }
+  open_real_cells(analysis, cells,
+                  {.is_summary = true,
+                   .names = output_names(variables, settings, graph.query().origin),
+                   .fit = fit,
+                   .round = settings.round,
+                   .rounds = fit.is_logistic ? kMaxFitRounds : 1});
 }
 
 }  // namespace hetool::language

@@ -5,6 +5,8 @@
 
 #include "language/analysis/expression.h"
 #include "language/finish/arranger.h"
+#include "language/finish/fitting.h"
+#include "language/finish/formula_finisher.h"
 #include "language/functions/sorts.h"
 
 namespace hetool::language {
@@ -101,26 +103,6 @@ Table summary_of(const Query& query, const Finish& finish, Cells cells) {
   return table;
 }
 
-Table laid_out(const Finish& finish, Cells cells, const std::string& origin) {
-  Table table{finish.groups()};
-  auto opened = finish.opens.begin();
-  for (const ColumnType& type : finish.types) {
-    Column column =
-        std::move(blank_table({{finish.names[table.columns.size()], type}}, table.rows).columns[0]);
-    const std::size_t bits = std::min(type.bits, kMaxIntegerBits);
-    for (std::size_t first_bit = 0; first_bit < type.bits; first_bit += bits, ++opened)
-      for (std::size_t row = 0; row < table.rows; ++row) {
-        const mpz_class& cell = cells_of(*opened, cells, row)[0];
-        if (!Range::of(type).holds({cell, cell}))
-          throw Error(ExitCode::wrong_result,
-                      origin + ": it decrypts to values that its columns cannot hold");
-        store_bits(column, row, first_bit, bits, low_bits(cell));
-      }
-    table.columns.push_back(std::move(column));
-  }
-  return table;
-}
-
 Table next_state(const Finish& finish, Cells cells) {
   Table state{1};
   const auto add = [&state](const ColumnSpec& spec, const mpz_class& value) {
@@ -150,21 +132,26 @@ void require_fit(const Finish& finish, const std::vector<ColumnSpec>& columns, s
                  const std::string& origin) {
   const bool has_cells = std::ranges::all_of(
       finish.opens, [&](const Opened& own) { return own.first_cell + own.width * finish.groups() <= rows; });
+  const auto is_fit = [&finish](const ColumnSpec& column) {
+    if (column.type.is_real()) return !finish.cells.empty();
+    return !finish.fit && (!finish.is_summary || column.type.is_integer());
+  };
   if (columns.size() != (finish.is_summary ? 1 : finish.opens.size()) || !has_cells ||
-      (finish.is_summary && (rows > kMaxCells || !columns[0].type.is_integer())) ||
-      std::ranges::any_of(columns, [](const ColumnSpec& column) { return column.type.is_real(); }))
+      (finish.is_summary && rows > kMaxCells) || finish.cells.size() > rows ||
+      !std::ranges::all_of(columns, is_fit))
     throw Error(ExitCode::bad_input, origin + ": is damaged: its finishing step does not fit its columns",
                 "compute it again");
 }
 
-Table finished(const Table& opened, const Finish& finish, const std::string& origin) {
-  if (!finish.is_summary) return arranged(opened, finish);
+Finished finished(const Opening& opened, const Finish& finish, const std::string& origin) {
+  if (finish.formula) return finish_formula(opened, finish, origin);
+  if (finish.fit) return finish_fit(opened, finish, origin);
+  if (!finish.is_summary) return {arranged(opened.table, finish)};
   std::vector<mpz_class> cells;
-  while (cells.size() < opened.rows)
-    cells.push_back(Constant::of_cell(opened.columns[0], cells.size()).value.get_num());
-  if (!finish.types.empty()) return laid_out(finish, cells, origin);
-  if (!finish.is_last_round()) return next_state(finish, cells);
-  return arranged(summary_of({.origin = origin, .finish = Finish{}}, finish, cells), finish);
+  while (cells.size() < opened.table.rows)
+    cells.push_back(Constant::of_cell(opened.table.columns[0], cells.size()).value.get_num());
+  if (!finish.is_last_round()) return {next_state(finish, cells), true};
+  return {arranged(summary_of({.origin = origin, .finish = Finish{}}, finish, cells), finish)};
 }
 
 void try_finish(const Query& query, const Finish& finish) {

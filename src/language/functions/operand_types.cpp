@@ -13,7 +13,7 @@ void Operators::require(const Value& operand, std::string_view user, Allowed all
   };
   if (operand.real)
     throw refuse("a real number, which is approximate",
-                 "reals have + - * /, pow, inv, exp, log, sqrt, sigmoid, tanh and the aggregates");
+                 "give the column an exact type, such as int[0,99] or decimal[0.00,999.99]");
   if (operand.sort == Sort::date)
     throw refuse("a date", "dates can be compared and subtracted, and days added to them");
   if (operand.sort == Sort::text) throw refuse("a text", "texts can be compared and chosen among");

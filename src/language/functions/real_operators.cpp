@@ -11,6 +11,8 @@ Value RealOperators::quotient(NodeId numerator, NodeId denominator, const Interv
         graph_->real_narrowed(graph_->real_linear({{numerator, 1 / divisor.constant}}), range);
     return {.node = node, .real = (*graph_)[node].interval};
   }
+  if ((*graph_)[numerator].is_deferred)
+    return {.node = numerator, .denominator = denominator, .real = (*graph_)[numerator].interval};
   return {.node = graph_->real_narrowed(numerator, range * Interval::of(divisor.range)),
           .denominator = denominator,
           .real = range};
@@ -83,13 +85,46 @@ Value RealOperators::conditional(const Value& condition, const Value& then, cons
   return quotient(numerator_of(choice), denominator_of(choice), range_of(then).joined(range_of(otherwise)));
 }
 
+NodeId RealOperators::divided(const Value& operand) const {
+  const Value real = as_real(operand);
+  if (!real.denominator) return real.node;
+  if (operand.scope != Value::Scope::summary)
+    throw graph_->query().error_at(
+        operand.place, "a column of means or variances can only be added and multiplied",
+        "take the function in the program that computes them, or decrypt them first");
+  return graph_->real_product(
+      {real.node, graph_->function(RealFunction::inv, graph_->to_real(*real.denominator), true)});
+}
+
 Value RealOperators::function(RealFunction function, const Value& operand) const {
-  if (as_real(operand).denominator)
-    throw graph_->query().error_at(operand.place,
-                                   "the mean or variance of a group can only be added and multiplied",
-                                   "it is divided by the group's size at decryption; go on from there");
-  const NodeId node = graph_->function(function, numerator_of(operand));
+  const NodeId node = graph_->function(function, divided(operand), operand.scope == Value::Scope::summary);
   return quotient(node, graph_->one(), (*graph_)[node].interval);
+}
+
+Value RealOperators::absolute(const Value& operand) const {
+  const Interval range = range_of(operand);
+  if (range.lowest >= 0) return as_real(operand);
+  return range.highest <= 0 ? add({"-"}, {constant(0), operand}) : function(RealFunction::abs, operand);
+}
+
+/// The greater of two is their mean plus half their distance. Each winner joins the end of the queue, which
+/// makes a balanced tree.
+Value RealOperators::extreme(bool greatest, std::vector<Value> queue) const {
+  const auto pick = [greatest](const Real& a, const Real& b) { return greatest == (a < b) ? b : a; };
+  for (std::size_t next = 0; next + 1 < queue.size(); next += 2) {
+    const Value a = queue[next];
+    const Value b = queue[next + 1];
+    Value gap = add({"-"}, {a, b});
+    gap.scope = std::max(a.scope, b.scope);
+    gap.place = a.place;
+    const Value winner =
+        multiply({"*"}, {constant({1, 2}), add({"+", greatest ? "+" : "-"}, {a, b, absolute(gap)})});
+    queue.push_back(quotient(
+        numerator_of(winner), denominator_of(winner),
+        {pick(range_of(a).lowest, range_of(b).lowest), pick(range_of(a).highest, range_of(b).highest)}));
+    queue.back().scope = gap.scope;
+  }
+  return queue.back();
 }
 
 }  // namespace hetool::language

@@ -23,10 +23,14 @@ class RealOperators {
   [[nodiscard]] Value power(const Value& base, const Value& exponent) const;
   [[nodiscard]] Value conditional(const Value& condition, const Value& then, const Value& otherwise) const;
   [[nodiscard]] Value function(RealFunction function, const Value& operand) const;
+  [[nodiscard]] Value absolute(const Value& operand) const;
+  [[nodiscard]] Value extreme(bool greatest, std::vector<Value> queue) const;
   /// `range` is that of the quotient.
   [[nodiscard]] Value quotient(NodeId numerator, NodeId denominator, const Interval& range) const;
 
  private:
+  /// Its value as one node, with no denominator.
+  [[nodiscard]] NodeId divided(const Value& operand) const;
   [[nodiscard]] NodeId numerator_of(const Value& operand) const { return as_real(operand).node; }
   [[nodiscard]] NodeId denominator_of(const Value& operand) const {
     return operators_.denominator_of(as_real(operand));

@@ -134,6 +134,17 @@ Value remainder_of(const Call& call) {
           .scale = scale};
 }
 
+/// As in Python, the quotient is rounded down. A divisor of 0 gives a missing value.
+template <NodeId Division::*Part>
+Value divide_down(const Call& call) {
+  Graph& graph = call.graph;
+  for (const Value& operand : call.operands) call.exact.require(operand, call.signs[0], {});
+  if (graph[call[1].node].range == Range{} && call[1].scope == Value::Scope::constant)
+    throw Sorts(graph).error_at(call[1], "this divides by 0", "correct the divisor");
+  return {.node = floor_division(graph, call[0].node, call[1].node).*Part,
+          .present = graph.opposite(graph.equal(call[1].node, graph.constant(0)))};
+}
+
 Value round_to_places(const Call& call) {
   const std::optional<mpq_class> places =
       call.operands.size() > 1 ? known_number(call, 1, "the number of places") : 0;
@@ -209,6 +220,7 @@ Value add_months(const Call& call) {
 // clang-format off
 constexpr auto kSortedFunctions = std::to_array<SortedFunction>({
     {"missing", 1, 1, is_missing, false}, {"coalesce", 1, kAnyCount, coalesce, false},
+    {"//", 2, 2, divide_down<&Division::quotient>}, {"%", 2, 2, divide_down<&Division::remainder>},
     {"year", 1, 1, date_field<year_of, true>}, {"quarter", 1, 1, date_field<quarter_of>},
     {"month", 1, 1, date_field<month_of>}, {"day", 1, 1, date_field<day_in_month>},
     {"dow", 1, 1, date_field<day_in_week>}, {"doy", 1, 1, date_field<day_in_year>},

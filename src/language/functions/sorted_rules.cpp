@@ -202,7 +202,7 @@ constexpr auto kSortedRules = std::to_array<SortedRule>({
     {"==", compare_sorted}, {"!=", compare_sorted}, {"<", compare_sorted}, {"<=", compare_sorted},
     {">", compare_sorted}, {">=", compare_sorted},
     {"inv", on_fractions}, {"exp", on_fractions}, {"log", on_fractions}, {"sqrt", on_fractions},
-    {"sigmoid", on_fractions}, {"tanh", on_fractions},
+    {"sigmoid", on_fractions}, {"tanh", on_fractions}, {"sin", on_fractions}, {"cos", on_fractions},
     {"&&", logic_sorted, false}, {"||", logic_sorted, false}, {"!", logic_sorted, false},
     {"?:", conditional_sorted, false},
     {"sum", aggregate_sorted, false}, {"mean", aggregate_sorted, false}, {"var", aggregate_sorted, false}});

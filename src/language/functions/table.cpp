@@ -50,6 +50,28 @@ Value add_reals(const Call& call) {
 }
 Value multiply_reals(const Call& call) { return call.reals.multiply(call.signs, call.operands); }
 Value compare(const Call& call) { return call.exact.compare(call.signs[0], call[0], call[1]); }
+
+/// A literal such as 64.5 is exact, and so can be compared with an integer.
+Value compare_reals(const Call& call) {
+  Call exact = call;
+  for (Value& side : exact.operands) {
+    if (!side.real) continue;
+    const Node& node = call.graph[side.node];
+    if (side.scope == Value::Scope::constant && node.is_constant()) {
+      side = {.node = call.graph.constant(node.constant.get_num()),
+              .denominator = call.graph.constant(node.constant.get_den()),
+              .place = side.place};
+      continue;
+    }
+    throw call.graph.query().error_at(
+        side.place, fmt::format("{} cannot take a real number, which is approximate", call.signs[0]),
+        side.scope == Value::Scope::summary ? "make it an output, and compare it once it is decrypted"
+                                            : "give the column an exact type such as decimal[0.00,999.99], "
+                                              "which can be compared; for a bound, there are min and max");
+  }
+  return compare(exact);
+}
+
 Value logical(const Call& call) { return call.exact.logical(call.signs[0], call.operands); }
 Value bitwise(const Call& call) { return call.exact.bitwise(call.signs[0], call.operands); }
 
@@ -62,9 +84,12 @@ Value shift(const Call& call) {
 
 // clang-format off
 constexpr auto kFunctions = std::to_array<Function>({
-    {"min", kSeveral, [](const Call& call) { return call.exact.extreme(false, call.operands); }},
-    {"max", kSeveral, [](const Call& call) { return call.exact.extreme(true, call.operands); }},
-    {"abs", kOne, [](const Call& call) { return call.exact.absolute(call[0]); }},
+    {"min", kSeveral, [](const Call& call) { return call.exact.extreme(false, call.operands); },
+     [](const Call& call) { return call.reals.extreme(false, call.operands); }},
+    {"max", kSeveral, [](const Call& call) { return call.exact.extreme(true, call.operands); },
+     [](const Call& call) { return call.reals.extreme(true, call.operands); }},
+    {"abs", kOne, [](const Call& call) { return call.exact.absolute(call[0]); },
+     [](const Call& call) { return call.reals.absolute(call[0]); }},
     {"pow", {2, 2, "two arguments", "write pow(x, K)"},
      [](const Call& call) { return call.exact.power(call[0], call[1]); },
      [](const Call& call) { return call.reals.power(call[0], call[1]); }},
@@ -74,6 +99,8 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"sqrt", kOne, nullptr, real_function<RealFunction::sqrt>},
     {"sigmoid", kOne, nullptr, real_function<RealFunction::sigmoid>},
     {"tanh", kOne, nullptr, real_function<RealFunction::tanh>},
+    {"sin", kOne, nullptr, real_function<RealFunction::sin>},
+    {"cos", kOne, nullptr, real_function<RealFunction::cos>},
     {"sum", kOne, sum_of, nullptr, true},
     {"mean", kOne, mean_of, nullptr, true},
     {"var", kOne, variance_of, nullptr, true},
@@ -82,8 +109,9 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"+", {}, add, add_reals}, {"-", {}, add, add_reals},
     {"*", {}, [](const Call& call) { return call.exact.multiply(call.operands); }, multiply_reals},
     {"/", {}, nullptr, multiply_reals},
-    {"==", {}, compare}, {"!=", {}, compare}, {"<", {}, compare}, {"<=", {}, compare},
-    {">", {}, compare}, {">=", {}, compare}, {"&&", {}, logical}, {"||", {}, logical},
+    {"==", {}, compare, compare_reals}, {"!=", {}, compare, compare_reals}, {"<", {}, compare, compare_reals},
+    {"<=", {}, compare, compare_reals}, {">", {}, compare, compare_reals}, {">=", {}, compare, compare_reals},
+    {"&&", {}, logical}, {"||", {}, logical},
     {"&", {}, bitwise}, {"|", {}, bitwise}, {"^", {}, bitwise}, {"<<", {}, shift}, {">>", {}, shift},
     {"!", {}, [](const Call& call) { return call.exact.negation(call[0]); }},
     {"~", {}, [](const Call& call) { return call.exact.complement(call[0]); }},

@@ -92,7 +92,10 @@ std::optional<mpq_class> Graph::only_value(const Node& node) {
 NodeId Graph::add(Node node) {
   os::watch_memory("analysing the program");
   if (node.modulus != 0 && !node.is_constant()) node.range = {0, node.modulus - 1};
-  if (node.is_real && node.interval.magnitude() > kLargestReal / 2)
+  for (const Term& term : node.terms) node.is_deferred = node.is_deferred || nodes_[term.node].is_deferred;
+  if (node.is_deferred)
+    node.interval = {-kLargestReal / 2, kLargestReal / 2};
+  else if (node.is_real && node.interval.magnitude() > kLargestReal / 2)
     throw error(fmt::format("this may be larger than {}, the limit", kLargestReal / 2),
                 "give the columns narrower ranges");
   if (const std::optional<mpq_class> value = only_value(node))
@@ -190,7 +193,8 @@ NodeId Graph::add_sum(Node sum, const std::vector<Term>& terms) {
   if (sum.modulus != 0) sum.constant = residue_of(sum.whole_constant(), sum.modulus);
   for (auto& [node, weight] : weights) {
     if (sum.modulus != 0) weight = least_residue(weight.get_num(), sum.modulus);
-    if (weight != 0) sum.terms.push_back({node, std::move(weight)});
+    // What may have no value does not cancel.
+    if (weight != 0 || nodes_[node].is_deferred) sum.terms.push_back({node, std::move(weight)});
   }
 
   // Merging shows what cancels, but hides what was known of the parts.

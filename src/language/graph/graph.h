@@ -58,6 +58,7 @@ struct Node {
     /// These give reals, as `input`, `linear` and `product` may. The first takes an integer.
     to_real,
     mean,
+    /// With a `width`, a series may miss it by 2^-width, and whoever reads the result has to allow for that.
     function,
     /// Its one term, which is taken to lie in `interval`. Someone has to check that.
     assumed,
@@ -80,6 +81,9 @@ struct Node {
   Interval interval;
   bool per_row = false;
   bool encrypted = false;
+  /// A function of aggregates goes into it that may have no value, as where a divisor is 0. So its interval
+  /// says nothing, and it can be computed only in the clear.
+  bool is_deferred = false;
   std::size_t height = 0;
   /// Where in the text it was first needed.
   std::size_t place = 0;
@@ -154,7 +158,12 @@ class Graph {
   NodeId real_product(const std::vector<NodeId>& factors);
   NodeId real_power(NodeId base, mpz_class exponent);
   NodeId mean(NodeId value);
-  NodeId function(RealFunction function, NodeId argument);
+  /// A function of aggregates is deferred where any other would be refused.
+  NodeId function(RealFunction function, NodeId argument, bool is_of_aggregates = false);
+  /// For a function whose values lie in [-1, 1].
+  NodeId rough_function(RealFunction function, NodeId argument, std::size_t bits);
+  /// The refusal of a deferred value that each row needs.
+  [[nodiscard]] Error deferred_in_rows() const;
   /// No sum takes it apart, so it is also a value that is computed just once.
   NodeId assumed(NodeId value, const Interval& range);
   NodeId real_narrowed(NodeId value, const Interval& range);

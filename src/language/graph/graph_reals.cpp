@@ -40,7 +40,7 @@ NodeId Graph::to_real(NodeId integer) {
 
 NodeId Graph::real_narrowed(NodeId value, const Interval& range) {
   Node& node = nodes_[value];
-  if (!node.is_constant()) node.interval = node.interval.within(range);
+  if (!node.is_constant() && !node.is_deferred) node.interval = node.interval.within(range);
   const std::optional<mpq_class> only = only_value(node);
   return only ? real_constant(*only) : value;
 }
@@ -66,7 +66,9 @@ NodeId Graph::real_product(const std::vector<NodeId>& factors) {
     if (folds) weight *= own;
     if (!folds || factor.is_multiple()) result.terms.push_back({folds ? factor.terms[0].node : id});
   }
-  if (weight == 0 || result.terms.empty()) return real_constant(weight);
+  const auto is_deferred = [this](const Term& term) { return nodes_[term.node].is_deferred; };
+  if (result.terms.empty() || (weight == 0 && std::ranges::none_of(result.terms, is_deferred)))
+    return real_constant(weight);
   if (result.terms.size() == 1) return real_linear({{result.terms[0].node, weight}});
 
   // Public factors are multiplied in the clear.
@@ -108,20 +110,40 @@ NodeId Graph::real_power(NodeId base, mpz_class exponent) {
 
 NodeId Graph::mean(NodeId value) {
   if (!nodes_[value].per_row) return value;
+  if (nodes_[value].is_deferred) throw deferred_in_rows();
   return add(
       {.kind = NodeKind::mean, .is_real = true, .terms = {{value}}, .interval = nodes_[value].interval});
 }
 
-NodeId Graph::function(RealFunction function, NodeId argument) {
+NodeId Graph::function(RealFunction function, NodeId argument, bool is_of_aggregates) {
   Node result{.kind = NodeKind::function, .is_real = true, .terms = {{argument}}, .function = function};
   try {
-    result.interval = image(function, nodes_[argument].interval);
+    if (!nodes_[argument].is_deferred) result.interval = image(function, nodes_[argument].interval);
   } catch (const Error& failure) {
-    throw error(failure.what(), failure.hint());
+    if (!is_of_aggregates) throw error(failure.what(), failure.hint());
+    result.is_deferred = true;
   }
-  if (function == RealFunction::inv && nodes_[argument].is_constant())
+  if (is_of_aggregates && result.interval.magnitude() > kLargestReal / 2) result.is_deferred = true;
+  if (function == RealFunction::inv && nodes_[argument].is_constant() && !result.is_deferred)
     return real_constant(1 / nodes_[argument].constant);
   return add(std::move(result));
+}
+
+NodeId Graph::rough_function(RealFunction function, NodeId argument, std::size_t bits) {
+  const Real most = 1 + Real::scaled(1, -static_cast<long>(bits));
+  return add({.kind = NodeKind::function,
+              .is_real = true,
+              .terms = {{argument}},
+              .width = bits,
+              .function = function,
+              .interval = {-most, most}});
+}
+
+Error Graph::deferred_in_rows() const {
+  return error(
+      "this takes a quotient or a function of aggregates that may have no value, as for a divisor of 0; "
+      "decrypt computes those, so no row can use one",
+      "make it an output, decrypt it, and give it to a second program as a table of one row");
 }
 
 NodeId Graph::assumed(NodeId value, const Interval& range) {

@@ -13,8 +13,8 @@ struct OutOfReach : Error {
   using Error::Error;
 };
 
-/// Each is monotonic wherever it is defined.
-enum class RealFunction { inv, exp, log, sqrt, sigmoid, tanh };
+/// Stored in files. Those before `sin` are monotonic wherever they are defined.
+enum class RealFunction { inv, exp, log, sqrt, sigmoid, tanh, sin, cos, abs };
 
 [[nodiscard]] std::string_view name_of(RealFunction function);
 

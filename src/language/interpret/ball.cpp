@@ -39,6 +39,12 @@ Ball& Ball::operator=(const Ball& other) {
   return *this;
 }
 
+int Ball::last_place() const {
+  constexpr int kSignificantDigits = 17;
+  return std::max(std::min(decimal_exponent_above(abs(value())) - kSignificantDigits, -kLeastDecimals),
+                  -Decimal::kFurthestExponent);
+}
+
 double Ball::size_bits() const {
   long exponent = 0;
   const double mantissa = mpfr_get_d_2exp(&exponent, value_, MPFR_RNDA);
@@ -74,6 +80,8 @@ void Ball::assign(const Decimal& number) {
   note_rounding(mpfr_div_ui(value_, Real::scaled(number.digits).get(), divisor, MPFR_RNDN));
 }
 
+void Ball::widen(double error) { error_bits_ = bits_of_sum(error_bits_, std::log2(error)); }
+
 void Ball::add(const Ball& term, const mpq_class& weight, Ball& scratch) {
   if (weight != 1) (scratch = term).scale(weight);
   const Ball& added = weight != 1 ? scratch : term;
@@ -94,11 +102,23 @@ void Ball::multiply(const Ball& factor) {
 
 /// The error grows by the function's largest slope within the ball.
 void Ball::apply(RealFunction function) {
+  if (is_missing()) return;
   const double size = size_bits();
   const bool has_pole = function == RealFunction::inv || function == RealFunction::log;
-  if (has_pole ? error_bits_ >= size - 1 : function != RealFunction::sqrt && error_bits_ > -1)
-    return forget();
+  const bool needs_positive = function == RealFunction::log || function == RealFunction::sqrt;
+  if (error_bits_ == kEndless) return;
+  if ((has_pole && error_bits_ >= size - 1) ||
+      (needs_positive && mpfr_sgn(value_) < 0 && size > error_bits_ + 1))
+    return mpfr_set_nan(value_);
+  if (function == RealFunction::exp && error_bits_ > -1) return forget();
   switch (function) {
+    case RealFunction::abs:
+      return note_rounding(mpfr_abs(value_, value_, MPFR_RNDN));
+    case RealFunction::sin:
+    case RealFunction::cos:
+      // MPFR would work out pi to as many bits as the argument has before its point.
+      if (size > static_cast<double>(mpfr_get_prec(value_))) return forget();
+      return note_rounding((function == RealFunction::sin ? mpfr_sin : mpfr_cos)(value_, value_, MPFR_RNDN));
     case RealFunction::inv:
       error_bits_ += 1 - 2 * size;
       return note_rounding(mpfr_ui_div(value_, 1, value_, MPFR_RNDN));
@@ -119,6 +139,7 @@ void Ball::apply(RealFunction function) {
       return note_rounding(mpfr_tanh(value_, value_, MPFR_RNDN));
     case RealFunction::sigmoid: {
       // It is 1 / (1 + e) or e / (1 + e), for an e = exp(-|x|) that cannot overflow.
+      if (error_bits_ > -1) return forget();
       const bool is_low = mpfr_sgn(value_) < 0;
       if (!is_low) scale(-1);
       apply(RealFunction::exp);
@@ -128,6 +149,11 @@ void Ball::apply(RealFunction function) {
       if (is_low) multiply(small);
     }
   }
+}
+
+void Ball::divide(Ball divisor) {
+  divisor.apply(RealFunction::inv);
+  multiply(divisor);
 }
 
 void Ball::clamp(const Interval& range) {

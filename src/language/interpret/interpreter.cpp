@@ -10,6 +10,8 @@ namespace {
 
 using NodeKind = Node::Kind;
 
+bool is_over_rows(const Node& node) { return node.kind == NodeKind::total || node.kind == NodeKind::mean; }
+
 void store(Column& column, std::size_t row, std::size_t first_bit, std::size_t bits, const mpz_class& value) {
   for (std::size_t bit = 0; bit < bits; ++bit)
     store_bits(column, row, first_bit + bit, 1, mpz_tstbit(value.get_mpz_t(), bit));
@@ -50,7 +52,7 @@ void Interpreter::compute_scalars(const std::vector<NodeId>& wanted) {
     if (node.is_real && !reals_[id]) reals_[id].emplace(scratch_).assign(mpq_class(0));
     std::size_t stage = 0;
     for (const Term& term : node.terms) stage = std::max(stage, stage_of[term.node]);
-    stage_of[id] = stage + (node.kind == NodeKind::total ? 1 : 0);
+    stage_of[id] = stage + (is_over_rows(node) ? 1 : 0);
     if (!node.per_row) stages[stage_of[id]].push_back(id);
   }
   for (const auto& [stage, scalars] : stages) {
@@ -64,18 +66,21 @@ void Interpreter::compute_scalars(const std::vector<NodeId>& wanted) {
 
 void Interpreter::compute_totals(std::vector<NodeId> scalars) {
   const Graph& graph = analysis_->graph;
-  std::erase_if(scalars, [&graph](NodeId id) { return graph[id].kind != NodeKind::total; });
+  std::erase_if(scalars, [&graph](NodeId id) { return !is_over_rows(graph[id]); });
   if (scalars.empty()) return;
   std::vector<NodeId> operands;
   operands.reserve(scalars.size());
   for (const NodeId id : scalars) operands.push_back(graph[id].terms[0].node);
   run(operands, 0, rows_, [&](std::size_t row) {
     for (std::size_t index = 0; index < scalars.size(); ++index)
-      if (const mpz_class& term = integers_[operands[index]];
-          term != 0 && (row == 0 || graph[scalars[index]].position == 0))
+      if (std::optional<Ball>& sum = reals_[scalars[index]])
+        sum->add(reals_[operands[index]].value(), graph[scalars[index]].terms[0].factor, scratch_);
+      else if (const mpz_class& term = integers_[operands[index]];
+               term != 0 && (row == 0 || graph[scalars[index]].position == 0))
         integers_[scalars[index]] += term;
   });
   for (const NodeId id : scalars) {
+    if (std::optional<Ball>& sum = reals_[id]) sum->scale(mpq_class(1) / rows_);
     if (graph[id].modulus != 0) integers_[id] = mpz_fdiv_ui(integers_[id].get_mpz_t(), graph[id].modulus);
     known_[id] = true;
   }

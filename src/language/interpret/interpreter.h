@@ -28,6 +28,7 @@ class Interpreter {
                     const std::function<void(std::size_t)>& visit);
   /// The value that a node of either kind holds.
   [[nodiscard]] Real real(NodeId id) const;
+  [[nodiscard]] const mpz_class& integer(NodeId id) const { return integers_[id]; }
 
   /// These two take a node that is the same for every row.
   [[nodiscard]] mpz_class scalar(NodeId node);

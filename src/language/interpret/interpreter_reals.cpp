@@ -10,35 +10,30 @@ namespace {
 
 using NodeKind = Node::Kind;
 
-constexpr int kSignificantDigits = 17;
-/// Enough for any precision that can be asked for, unless the value is very large.
-constexpr int kLeastDecimals = 15;
-
-/// It takes a difference of numbers at the limit of their size to below the least that is printed.
-constexpr mpfr_prec_t kCarefulBits = 2048;
 /// The error has to be so far below the last digit.
 constexpr double kSpareBits = 10;
-
-int last_place_of(const Real& value) {
-  return std::max(std::min(decimal_exponent_above(abs(value)) - kSignificantDigits, -kLeastDecimals),
-                  -Decimal::kFurthestExponent);
-}
 
 /// The finest place that the error leaves right.
 double finest_place(const Ball& cell) {
   return std::ceil((cell.error_bits() + kSpareBits) * std::log10(2.0));
 }
 
-bool has_all_digits(const Ball& cell) { return finest_place(cell) <= last_place_of(cell.value()); }
+bool has_all_digits(const Ball& cell) {
+  return !cell.is_missing() && finest_place(cell) <= cell.last_place();
+}
 
 /// Only the root of a difference that is 0 may still lack digits, and all of those are zeros.
 Decimal printed(const Ball& cell, const std::string& name) {
+  if (cell.is_missing()) return Decimal::missing();
+  if (abs(cell.value()) > kLargestReal / 2)
+    throw Error(ExitCode::wrong_result,
+                fmt::format("the result \"{}\" is larger than {}, the limit", name, kLargestReal / 2),
+                "scale it down");
   if (finest_place(cell) > -kLeastDecimals)
     throw Error(ExitCode::wrong_result,
                 fmt::format("the result \"{}\" magnifies roundings too much for {} bits", name, kCarefulBits),
                 "write it with fewer differences of nearly equal numbers");
-  const Real value = cell.value();
-  return Decimal::of(value, static_cast<int>(std::max<double>(last_place_of(value), finest_place(cell))))
+  return Decimal::of(cell.value(), static_cast<int>(std::max<double>(cell.last_place(), finest_place(cell))))
       .shortest();
 }
 
@@ -64,10 +59,6 @@ void Interpreter::compute_real(NodeId id, std::size_t row) {
       value = operand(0);
       for (std::size_t index = 1; index < node.terms.size(); ++index) value.multiply(operand(index));
       return;
-    case NodeKind::mean:
-      run({node.terms[0].node}, 0, rows_,
-          [&](std::size_t /*row*/) { value.add(operand(0), node.terms[0].factor, scratch_); });
-      return value.scale(mpq_class(1) / rows_);
     case NodeKind::function:
       return (value = operand(0)).apply(node.function);
     default:

@@ -5,11 +5,24 @@
 #include <vector>
 
 #include "language/query/expression.h"
+#include "language/query/fit.h"
+#include "language/query/formula.h"
 
 namespace hetool::language {
 
 /// The most numbers that a summary opens.
 constexpr std::size_t kMaxCells = std::size_t{1} << 14;
+/// Each that is a real has a scale and a bound of its own.
+constexpr std::size_t kMaxRealCells = std::size_t{1} << 12;
+
+/// One number that the summary of a program or a built-in opens.
+struct Cell {
+  std::string text;
+  /// The result has (value - centre) / radius.
+  mpq_class centre;
+  mpq_class radius = 1;
+  bool is_whole = true;
+};
 
 /// One thing that the key's holder gets to see.
 struct Opened {
@@ -51,15 +64,19 @@ struct Finish {
   std::vector<Expression> columns;
   /// Of the first columns. The others only order the rows or, if there is a filter, the last selects them.
   std::vector<std::string> names;
-  /// For the summary of a program, whose cells are its columns as they stand: the type of each. A fraction
-  /// opens two.
-  std::vector<ColumnType> types;
   bool has_filter = false;
   std::vector<Ordering> order;
   std::size_t offset = 0;
   std::optional<std::size_t> limit;
 
-  /// From 0. Only the last gives a table.
+  /// A program has cells and a formula, and a regression cells and a fit. Of the above, they have only names.
+  std::vector<Cell> cells;
+  std::optional<Formula> formula;
+  std::optional<Fit> fit;
+  /// As in Precision. No plan can promise it, since a divisor may turn out small.
+  std::optional<int> precision;
+
+  /// From 0. Only the last gives a table, but a fit may end sooner.
   std::size_t round = 0;
   std::size_t rounds = 1;
   std::size_t rank_bits = 1;
@@ -74,6 +91,7 @@ struct Finish {
   /// The columns of a state for one rank in one group: the digits found, and the rank that remains.
   [[nodiscard]] static ColumnSpec found_column(std::size_t open, std::size_t group, std::size_t bits);
   [[nodiscard]] ColumnSpec rank_column(std::size_t open, std::size_t group) const;
+  [[nodiscard]] static ColumnSpec weight_column(std::size_t weight, std::size_t rung);
   static constexpr const char* kStatePrefix = "(state ";
   [[nodiscard]] static bool is_of_state(std::string_view column) { return column.starts_with(kStatePrefix); }
 

@@ -46,10 +46,25 @@ enum class Inputs { declared, from_files };
 
 /// What a built-in program computes.
 struct Statistics {
-  /// A logistic regression, whose label is the one declared input; or else each column's mean and variance.
-  bool trains = false;
+  /// Each column's mean and variance; a linear or a logistic fit; or some steps of gradient descent.
+  enum class Kind { moments, linear, logistic, descent };
+
+  Kind kind = Kind::moments;
+  std::string label;
   std::size_t iterations = 5;
   std::optional<Decimal> rate;
+  double ridge = 0;
+  bool standard_errors = false;
+  /// These two come from the state of a logistic fit.
+  std::size_t round = 0;
+  std::size_t rung = 0;
+
+  [[nodiscard]] bool is_fit() const { return kind == Kind::linear || kind == Kind::logistic; }
+  /// Whether it reads every column of this type.
+  [[nodiscard]] bool takes(const ColumnType& type) const {
+    return type.without_missing().is_number() || (type.is_ranged() && type.kind != ColumnType::Kind::date) ||
+           (is_fit() && !type.words.empty());
+  }
 };
 
 /// The form that every front end gives. It knows neither the tables nor the keys.

@@ -23,7 +23,7 @@ constexpr std::array<std::array<std::string_view, 6>, 9> kLevels{{{"||"},
                                                                   {"==", "!=", "<", "<=", ">", ">="},
                                                                   {"<<", ">>"},
                                                                   {"+", "-"},
-                                                                  {"*", "/"}}};
+                                                                  {"*", "/", "//", "%"}}};
 constexpr std::size_t kFirstBitwiseLevel = 2;
 constexpr std::size_t kComparisonLevel = 5;
 

@@ -11,12 +11,12 @@
 namespace hetool::language {
 namespace {
 
-constexpr std::array<std::string_view, 9> kPairs{"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "**"};
+constexpr std::array<std::string_view, 10> kPairs{"//", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "**"};
 constexpr std::size_t kLongestEcho = 40;
 
 /// For what people write from habit.
 constexpr std::array<std::pair<std::string_view, const char*>, 8> kHints{{
-    {"%", "a cast such as u8(x) is the remainder modulo 2^8"},
+    {"//", "a comment begins with #"},
     {"**", "a power is pow(x, K)"},
     {"=", "equality is =="},
     {"and", "write &&"},

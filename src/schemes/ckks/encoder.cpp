@@ -81,15 +81,22 @@ void Encoder::add_coefficients(Poly& total, const Embedding::Line& coefficients,
   }
 }
 
-Embedding::Line Encoder::decode(const Poly& phase, const mpq_class& scale) const {
+Unscaler::Unscaler(const mpq_class& scale) {
   ensure(abs(scale) >= 1 && bits_above(scale) <= kFractionBits, "a scale suits the decoder");
-  const SecretVector<Fixed> coefficients = lift(phase, arithmetic_->length());
-  const std::size_t shift = kFractionBits + 1 - bits_above(scale);
-  const Fixed factor = as_factor((mpq_class(1) << (kFractionBits - shift)) / scale);
-  Embedding::Line line(coefficients.size() / 2);
+  shift_ = kFractionBits + 1 - bits_above(scale);
+  factor_ = as_factor((mpq_class(1) << (kFractionBits - shift_)) / scale);
+}
+
+SecretVector<Fixed> Encoder::coefficients(const Poly& phase) const {
+  return lift(phase, arithmetic_->length());
+}
+
+Embedding::Line Encoder::decode(const Poly& phase, const mpq_class& scale) const {
+  const Unscaler unscaled(scale);
+  const SecretVector<Fixed> whole = coefficients(phase);
+  Embedding::Line line(whole.size() / 2);
   for (std::size_t i = 0; i < line.size(); ++i)
-    line[i] = {times(coefficients[i] << shift, factor),
-               times(coefficients[line.size() + i] << shift, factor)};
+    line[i] = {unscaled(whole[i]), unscaled(whole[line.size() + i])};
   return embedding_.to_slots(std::move(line));
 }
 

@@ -15,6 +15,17 @@ constexpr double to_double(Fixed value) {
   return static_cast<double>(static_cast<SignedDoubleWord>(value)) / static_cast<double>(kOne);
 }
 
+/// Divides coefficients by a scale whose size is from 1 to 2^kFractionBits.
+class Unscaler {
+ public:
+  explicit Unscaler(const mpq_class& scale);
+  [[nodiscard]] Fixed operator()(Fixed coefficient) const { return times(coefficient << shift_, factor_); }
+
+ private:
+  std::size_t shift_ = 0;
+  Fixed factor_ = 0;
+};
+
 /// Between slots and polynomials. A scale may be negative, and need not be an integer. No value steers a
 /// branch.
 class Encoder {
@@ -29,6 +40,8 @@ class Encoder {
 
   /// The scale's size is from 1 to 2^kFractionBits. A slot of 32 or more wraps round.
   [[nodiscard]] Embedding::Line decode(const Poly& phase, const mpq_class& scale) const;
+  /// The coefficients, modulo 2^128.
+  [[nodiscard]] SecretVector<Fixed> coefficients(const Poly& phase) const;
 
  private:
   void add_coefficients(Poly& total, const Embedding::Line& coefficients, const mpq_class& scale) const;

@@ -43,7 +43,7 @@ struct Estimate {
   Deviation deviation;
 };
 
-/// For each wire of a column. All have one level.
+/// For each wire of a column, or for each of its cells. All have one level.
 using ColumnEstimate = std::vector<Estimate>;
 
 }  // namespace hetool::ckks

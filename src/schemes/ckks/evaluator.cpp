@@ -119,6 +119,42 @@ Ciphertext Evaluator::shifted(const Ciphertext& value, std::size_t exponent) con
 
 /// Rotation k, counted from 1, negates X^(n / 2^k), and the later ones leave that alone. Adding the image
 /// under each in turn leaves n times the constant coefficient.
+Ciphertext Evaluator::joined(const rlwe::Rotator& rotate, std::size_t stage, const Ciphertext& first,
+                             const Ciphertext* second) const {
+  Ciphertext result;
+  if (second == nullptr) {
+    add(result = rotate.apply(first), first);
+    return result;
+  }
+  const Ciphertext moved = shifted(*second, context_->dimension() >> (stage + 1));
+  add(result = rotate.apply(combined(first, -1, moved)), combined(first, 1, moved));
+  return result;
+}
+
+Ciphertext Evaluator::pack_means(const std::vector<Sum::Term>& values, std::size_t level,
+                                 const std::function<rlwe::Rotator(std::size_t)>& rotator) const {
+  const mpz_class inverse = rns::inverse(context_->dimension(), context_->basis(level));
+  std::vector<Ciphertext> packed;
+  for (std::size_t stage = 0; context_->dimension() >> stage > 1; ++stage) {
+    // Each is made only when it is joined, or freed then, since there may be thousands.
+    const auto take = [&](std::size_t index) {
+      return stage > 0
+                 ? std::move(packed[index])
+                 : evaluate({level, {{values[index].value, values[index].weight * inverse}}}, nullptr, level);
+    };
+    const rlwe::Rotator rotate = rotator(stage);
+    const std::size_t count = stage > 0 ? packed.size() : values.size();
+    std::vector<Ciphertext> next(divide_rounding_up(count, 2));
+    parallel_for(next.size(), [&](std::size_t index) {
+      const bool has_second = 2 * index + 1 < count;
+      const Ciphertext second = has_second ? take(2 * index + 1) : Ciphertext();
+      next[index] = joined(rotate, stage, take(2 * index), has_second ? &second : nullptr);
+    });
+    packed = std::move(next);
+  }
+  return std::move(packed.at(0));
+}
+
 std::vector<Ciphertext> Evaluator::average_slots(
     std::vector<Ciphertext> values, const std::function<rlwe::Rotator(std::size_t)>& rotator) const {
   const std::size_t length = context_->dimension();
@@ -132,21 +168,17 @@ std::vector<Ciphertext> Evaluator::average_slots(
   for (std::size_t stage = 0; length >> stage > 1; ++stage) {
     rlwe::Rotator rotate = rotator(stage);
     const std::size_t width = stage < packing_stages ? 2 : 1;
-    std::vector<Ciphertext> joined(divide_rounding_up(values.size(), width));
-    parallel_for(joined.size(), [&](std::size_t index) {
-      const Ciphertext& first = values[width * index];
-      if (width == 1 || width * index + 1 == values.size()) {
-        add(joined[index] = rotate.apply(first), first);
-        return;
-      }
-      const Ciphertext second = shifted(values[width * index + 1], length >> (stage + 1));
-      add(joined[index] = rotate.apply(combined(first, -1, second)), combined(first, 1, second));
+    std::vector<Ciphertext> next(divide_rounding_up(values.size(), width));
+    parallel_for(next.size(), [&](std::size_t index) {
+      const bool has_second = width == 2 && width * index + 1 < values.size();
+      next[index] =
+          joined(rotate, stage, values[width * index], has_second ? &values[width * index + 1] : nullptr);
     });
     if (width == 2) {
       kept.push_back(std::move(rotate));
       counts.push_back(values.size());
     }
-    values = std::move(joined);
+    values = std::move(next);
   }
 
   for (std::size_t stage = packing_stages; stage-- > 0;) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "ring/bit_reversal.h"
 #include "rlwe/rotation.h"
 #include "schemes/ckks/context.h"
 
@@ -9,6 +10,10 @@ namespace hetool::ckks {
 
 /// So many sums over slots share one ciphertext while they are taken.
 constexpr std::size_t kMostPackedSums = 16;
+
+[[nodiscard]] constexpr std::size_t cell_position(std::size_t cell, std::size_t dimension) {
+  return ring::bit_reversed(cell, dimension);
+}
 
 /// The parts of a ciphertext, ready for products. Here a plaintext is a ciphertext of one part.
 struct Factor {
@@ -57,7 +62,15 @@ class Evaluator {
   [[nodiscard]] std::vector<Ciphertext> average_slots(
       std::vector<Ciphertext> values, const std::function<rlwe::Rotator(std::size_t)>& rotator) const;
 
+  /// The same means, each times its weight, as coefficients of one ciphertext at this level; `cell_position`
+  /// says which. All others are 0. It costs about one rotation each.
+  [[nodiscard]] Ciphertext pack_means(const std::vector<Sum::Term>& values, std::size_t level,
+                                      const std::function<rlwe::Rotator(std::size_t)>& rotator) const;
+
  private:
+  /// One stage of both. It adds the images under its rotation, and moves the second beside the first.
+  [[nodiscard]] Ciphertext joined(const rlwe::Rotator& rotate, std::size_t stage, const Ciphertext& first,
+                                  const Ciphertext* second) const;
   [[nodiscard]] Poly sum_part(const Sum& sum, std::size_t part, const Poly* products,
                               const mpz_class& factor) const;
   [[nodiscard]] Ciphertext combined(const Ciphertext& left, int weight, const Ciphertext& right) const;

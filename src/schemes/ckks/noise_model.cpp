@@ -62,6 +62,10 @@ double NoiseModel::averaging_gain() const {
   return std::sqrt(dimension_) * kMostPackedSums * (2 * kMostPackedSums + std::log2(dimension_));
 }
 
+/// A coefficient has 1 / n of a slot's variance, and being real needs root 2 times the reach. The later
+/// stages multiply one coefficient of each rotation's noise by n / 2, n / 4, and so on.
+double NoiseModel::packing_gain() const { return std::sqrt(2 * dimension_); }
+
 KeySwitch NoiseModel::choose_switch(std::size_t level, double allowed) const {
   const std::size_t most_special = context_->special().size();
   const std::size_t rows = divide_rounding_up(level, context_->keys().key_row_primes);

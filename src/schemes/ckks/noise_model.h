@@ -23,6 +23,8 @@ class NoiseModel {
   [[nodiscard]] double key_switching(const KeySwitch& method) const;
   /// What Evaluator::average_slots makes of the noise of one rotation.
   [[nodiscard]] double averaging_gain() const;
+  /// The same for a cell of Evaluator::pack_means.
+  [[nodiscard]] double packing_gain() const;
 
   /// The fastest method whose noise is within `allowed`, or else the quietest.
   [[nodiscard]] KeySwitch choose_switch(std::size_t level, double allowed) const;

@@ -116,13 +116,14 @@ StoredColumn stored_column(const Context& context, const ColumnSpec& spec, const
 }
 
 std::optional<ColumnEstimate> estimate_of(const Context& context, const StoredColumn& column) {
-  const std::size_t wires = column.encoding.wires(column.spec.type);
+  const bool has_cells = column.encoding.form == Form::cells;
+  const std::size_t wires = has_cells ? column.scales.size() : column.encoding.wires(column.spec.type);
   const std::size_t level = column.limbs.size();
   const Interval scales{1, std::min(Real(column.limbs.product()), Real::scaled(1, kFractionBits - 1))};
   const bool is_sound =
       column.limbs == context.basis(level) && level >= context.base_level() && column.parts == 2 &&
-      column.scales.size() == wires && column.noise.size() == kEntriesPerWire * wires &&
-      (column.guard == 0 || column.spec.type.is_real()) &&
+      column.scales.size() == wires && column.noise.size() == kEntriesPerWire * wires && wires > 0 &&
+      ((column.guard == 0 && !has_cells) || column.spec.type.is_real()) &&
       std::ranges::all_of(column.noise,
                           [](double entry) { return entry >= 0 && entry <= kLargestDeviation; }) &&
       std::ranges::all_of(column.scales, [&scales](const Real& scale) { return scales.holds(abs(scale)); });

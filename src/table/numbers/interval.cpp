@@ -19,7 +19,7 @@ Interval Interval::of(const ColumnType& type) {
 }
 
 Interval Interval::of_wire(const ColumnType& type, const Encoding& encoding, std::size_t wire) {
-  if (encoding.form != Form::whole) return {0, 1};
+  if (encoding.form == Form::bits || encoding.form == Form::indicators) return {0, 1};
   if (wire == 1) return of(encoding.denominator);
   return type.is_real() ? of(type) * of(encoding.denominator) : of(encoding.range(type));
 }

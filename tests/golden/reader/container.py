@@ -211,7 +211,7 @@ class Container:
         self.finish = json.loads(stream.string())
 
     def _read_round(self, stream):
-        self.job, self.round = stream.take(32), stream.number()
+        self.job, self.round, self.memo = stream.take(32), stream.number(), stream.take(stream.number())
 
     def _read_folded(self, stream):
         self.folded = stream.items(stream.number)

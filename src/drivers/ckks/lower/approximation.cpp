@@ -83,9 +83,12 @@ Approximation truncated(Approximation series, const Real& tolerance) {
 
 Approximation approximate(language::RealFunction function, const Interval& range, Real tolerance) {
   const Interval values = language::image(function, range);
-  // Near 1, the rounding of its argument moves a logarithm by more than its own size would.
+  // The rounding of its argument can move a wave, or a logarithm near 1, by more than its own size would.
+  const bool is_wave = function == language::RealFunction::sin || function == language::RealFunction::cos;
   const Real rounding =
-      std::max<Real>(values.magnitude(), function == language::RealFunction::log ? 1 : 0) * kLostInRounding;
+      std::max<Real>(values.magnitude(),
+                     is_wave ? range.magnitude() : Real(function == language::RealFunction::log ? 1 : 0)) *
+      kLostInRounding;
   tolerance = std::max(tolerance, 16 * rounding);
   if (const Real spread = (values.highest - values.lowest) / 2 + rounding; spread <= tolerance)
     return {{values.centre()}, spread};

@@ -10,7 +10,6 @@
 namespace hetool::ckks {
 namespace {
 
-constexpr std::size_t kMaxGates = std::size_t{1} << 16;
 /// What roundings in binary leave of a difference that is exactly zero.
 constexpr double kTrace = 0x1p-160;
 /// What the roundings of a sum may lose of its largest constant, and the share of a value that no scale

@@ -28,7 +28,10 @@ class Builder {
     Real weight = 1;
   };
 
-  explicit Builder(Circuit& circuit) : circuit_(&circuit) {}
+  /// Cells come by the hundred from a few factors, so with `for_cells` those share their products with the
+  /// mask.
+  explicit Builder(Circuit& circuit, bool for_cells = false)
+      : circuit_(&circuit), masking_(for_cells ? Sharing::allowed : Sharing::none) {}
 
   /// An input or a clear gate, as the value in its range.
   [[nodiscard]] Pending leaf(Gate gate);
@@ -40,6 +43,8 @@ class Builder {
   /// The value mapped from `range`, which holds it, to [-1, 1].
   [[nodiscard]] Pending normalised(const Pending& value, const Interval& range);
   [[nodiscard]] Wire wire_of(const Pending& value, const Interval& range);
+  /// For a value in [-1, 1].
+  [[nodiscard]] Wire cell_of(const Pending& value);
 
   /// Once they are a gate.
   [[nodiscard]] std::size_t depth(const std::map<Monomial, Real>& terms) const;
@@ -63,6 +68,8 @@ class Builder {
   [[nodiscard]] Wire mask();
 
   Circuit* circuit_;
+  Sharing masking_;
+  std::size_t deepest_mean_ = 0;
   std::map<std::tuple<std::map<Monomial, Real>, Real, double>, Wire> sums_;
   std::optional<Wire> mask_;
   std::map<std::pair<Wire, std::size_t>, bool> maskable_;

@@ -8,6 +8,8 @@ namespace hetool::ckks {
 Pending Builder::mean(const Pending& value) {
   std::size_t deepest = 0;
   for (const auto& term : value.terms) deepest = std::max(deepest, factor_depth(term.first));
+  // A cell need be no shallower than the deepest, so its mask does not have to go into a series.
+  if (masking_ == Sharing::allowed) deepest = deepest_mean_ = std::max(deepest, deepest_mean_);
   Pending result{.constant = value.constant, .slack = value.slack, .range = value.range};
   for (const auto& [term, weight] : value.terms) {
     Monomial counted = term;
@@ -18,6 +20,12 @@ Pending Builder::mean(const Pending& value) {
     result.terms[counted] += weight;
   }
   return result;
+}
+
+Wire Builder::cell_of(const Pending& value) {
+  return add_gate(
+      {.terms = value.terms, .constant = value.constant, .slack = value.slack.to_double(), .is_cell = true},
+      Sharing::none);
 }
 
 Wire Builder::mask() {
@@ -65,8 +73,8 @@ Monomial Builder::masked(const Monomial& term, std::size_t depth) {
   return {masked(left_takes_it ? term.left : *term.right, depth), left_takes_it ? *term.right : term.left};
 }
 
-/// Each user gets its own product with the mask, so that its scale can make up for the slots that hold no
-/// row.
+/// As a rule each user gets its own product with the mask, so that its scale can make up for the slots that
+/// hold no row.
 Wire Builder::masked(Wire wire, std::size_t depth) {
   // A public column is just encoded with zeros.
   if (gate(wire).is_public()) {
@@ -77,7 +85,7 @@ Wire Builder::masked(Wire wire, std::size_t depth) {
     return entry->second;
   }
   if (gate(wire).depth < depth || !can_mask(wire, depth))
-    return add_gate({.terms = {{{mask(), wire}, 1}}}, Sharing::none);
+    return add_gate({.terms = {{{mask(), wire}, 1}}}, masking_);
   if (const auto known = masked_.find({wire, depth}); known != masked_.end()) return known->second;
   const Gate original = gate(wire);
   Gate copy{.slack = original.slack};

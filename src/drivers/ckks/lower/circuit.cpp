@@ -55,7 +55,7 @@ Digest Circuit::digest() const {
     hasher.add_number(static_cast<Word>(gate.kind))
         .add_number(gate.source)
         .add_number(gate.wire)
-        .add_number(gate.masked ? 1 : 0);
+        .add_number((gate.masked ? 1 : 0) + (gate.is_cell ? 2 : 0));
     hasher.add_text(gate.constant.to_string()).add_number(gate.terms.size());
     for (const auto& [term, weight] : gate.terms) {
       hasher.add_number(term.left)

@@ -11,6 +11,8 @@
 
 namespace hetool::ckks {
 
+constexpr std::size_t kMaxGates = std::size_t{1} << 16;
+
 /// One wire, or the product of two.
 struct Monomial {
   Wire left = 0;
@@ -32,11 +34,14 @@ struct Gate {
   /// How far the sum may be from the exact value, where it approximates a function.
   double slack = 0;
 
-  /// An input is a wire of a column. A clear gate is a node of the graph, mapped from `range` to [-1, 1].
+  /// An input is a wire of a column. A clear gate is a node of the graph or, counted from 1, a bit of it. It
+  /// is mapped from `range` to [-1, 1].
   std::size_t source = 0;
   std::size_t wire = 0;
   Interval range;
 
+  /// Only the mean of its slots is its value, which saves the rotations that would spread that.
+  bool is_cell = false;
   bool per_row = true;
   /// Its exact value is 0 in the slots that hold no row. A clear gate otherwise has its first row there.
   bool masked = false;
@@ -48,6 +53,9 @@ struct Gate {
 };
 
 struct Output {
+  /// What goes into it besides sums and products.
+  enum class Roughness { none, series, kink };
+
   ColumnSpec spec;
   Encoding encoding;
   /// For each wire of the column, the gate of each row of a summary, or else one gate. Each is mapped from
@@ -57,6 +65,9 @@ struct Output {
   std::optional<double> unit;
   std::uint8_t guard = 0;
   PaddingFacts padding;
+  Roughness roughness = Roughness::none;
+  /// Set for a cell: as in language::CellTolerance.
+  std::optional<double> limit;
 };
 
 struct Circuit {
@@ -68,6 +79,8 @@ struct Circuit {
   /// An output is multiplied by the mask, since the slots that hold no row would show something.
   bool masks_outputs = false;
 
+  /// Each output is then a cell, and all are packed into one column.
+  [[nodiscard]] bool has_cells() const { return !outputs.empty() && outputs[0].limit; }
   /// For each gate, how many terms and outputs need it.
   [[nodiscard]] std::vector<std::size_t> count_uses() const;
   /// The products of two encrypted values.

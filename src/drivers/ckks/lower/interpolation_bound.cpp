@@ -46,6 +46,11 @@ std::optional<Real> bound_within(language::RealFunction function, const Region& 
       return gap > 0 ? std::optional(right.apply(mpfr_sqrt)) : std::nullopt;
     case language::RealFunction::sigmoid:
       return sigmoid_bound(region);
+    case language::RealFunction::sin:
+    case language::RealFunction::cos:
+      return region.height < kLargestPower ? std::optional(region.height.apply(mpfr_cosh)) : std::nullopt;
+    case language::RealFunction::abs:
+      return std::nullopt;
     case language::RealFunction::tanh:
       break;
   }

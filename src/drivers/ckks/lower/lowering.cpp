@@ -1,9 +1,12 @@
 #include "drivers/ckks/lower/lowering.h"
 
+#include <algorithm>
 #include <deque>
 #include <map>
 
+#include "drivers/ckks/lower/absolute_value.h"
 #include "drivers/ckks/lower/approximation.h"
+#include "drivers/ckks/lower/bit_gates.h"
 #include "drivers/ckks/lower/series.h"
 #include "schemes/ckks/parameters.h"
 
@@ -14,6 +17,8 @@ using Kind = language::Node::Kind;
 
 /// A value that is always smaller than 2^this counts as 0, since a scale for it could overflow.
 constexpr long kNegligibleExponent = -100000;
+/// No precision then says how close other functions have to be, so they are well within the error of a kink.
+constexpr int kBitsBesideKinks = 14;
 
 bool is_negligible(const language::Node& node) {
   return !node.is_constant() && node.interval.magnitude() < Real::scaled(1, kNegligibleExponent);
@@ -27,9 +32,10 @@ class Lowering {
       : analysis_(analysis),
         target_(target),
         circuit_{.name = analysis.graph.query().origin, .summary_rows = analysis.summary_rows},
-        builder_(circuit_),
+        builder_(circuit_, analysis.finish.has_value()),
         uses_(analysis.graph.size()),
-        values_(analysis.graph.size()) {}
+        values_(analysis.graph.size()),
+        roughness_(analysis.graph.size()) {}
 
   Circuit run() && {
     for (const language::OutputColumn& output : analysis_.outputs)
@@ -38,6 +44,9 @@ class Lowering {
       if (uses_[id] > 0 && analysis_.graph[id].encrypted && !is_negligible(analysis_.graph[id]))
         for (const language::Term& term : analysis_.graph[id].terms)
           uses_[term.node] += analysis_.graph[term.node].is_real ? 1 : 0;
+    for (language::NodeId id = 0; id < uses_.size(); ++id)
+      has_kinks_ = has_kinks_ || (uses_[id] > 0 && analysis_.graph[id].encrypted &&
+                                  analysis_.graph[id].function == language::RealFunction::abs);
     for (language::NodeId id = 0; id < uses_.size(); ++id) {
       if (uses_[id] == 0) continue;
       if (is_negligible(analysis_.graph[id])) {
@@ -46,16 +55,31 @@ class Lowering {
         continue;
       }
       values_[id] = make(id);
+      note_roughness(id);
       values_[id].range = values_[id].range.within(analysis_.graph[id].interval);
       if (uses_[id] > 1) values_[id] = builder_.settled(values_[id]);
     }
-    for (const language::OutputColumn& output : analysis_.outputs) add_output(output);
+    for (const language::OutputColumn& output : analysis_.outputs)
+      output.tolerances.empty() ? add_output(output) : add_cells(output);
     return std::move(circuit_);
   }
 
  private:
+  void note_roughness(language::NodeId id) {
+    const language::Node& node = analysis_.graph[id];
+    if (node.encrypted && node.kind == Kind::function && node.width == 0)
+      roughness_[id] =
+          node.function == language::RealFunction::abs ? Output::Roughness::kink : Output::Roughness::series;
+    for (const language::Term& term : node.terms)
+      roughness_[id] = std::max(roughness_[id], roughness_[term.node]);
+  }
+
   Pending make(language::NodeId id) {
     const language::Node& node = analysis_.graph[id];
+    if (node.is_deferred)
+      throw analysis_.graph.query().error_at(node.place,
+                                             "this may have no value, so only decrypt can compute it",
+                                             "keep hex strings and residues out of this program");
     if (!node.encrypted) return public_value(id);
     std::vector<Builder::Term> terms;
     terms.reserve(node.terms.size());
@@ -71,7 +95,7 @@ class Lowering {
       case Kind::mean:
         return builder_.mean(*terms[0].value);
       case Kind::function:
-        return function(node.function, *terms[0].value);
+        return function(node, *terms[0].value);
       default:
         return builder_.sum(terms, nearest(node.constant));
     }
@@ -113,34 +137,48 @@ class Lowering {
     return take();
   }
 
-  Pending function(language::RealFunction function, const Pending& argument) {
-    const Interval values = language::image(function, argument.range);
+  Pending function(const language::Node& node, const Pending& argument) {
+    const Interval values = language::image(node.function, argument.range);
     if (values.is_single()) return builder_.sum({}, values.lowest);
+    const bool is_rough = node.width > 0;
+    // A root near 0 has a kink of its own, and cannot be had that closely.
+    const bool is_raised = has_kinks_ && !target_.fits_kinks;
+    const int least_bits = !is_raised                                      ? 0
+                           : node.function == language::RealFunction::sqrt ? kBitsBesideKinks / 2
+                                                                           : kBitsBesideKinks;
+    const int bits = is_rough ? static_cast<int>(node.width) : std::max(target_.function_bits, least_bits);
+    const Real tolerance = values.radius() * Real::scaled(1, -bits);
     const Approximation approximation =
-        approximate(function, argument.range, values.radius() * Real::scaled(1, -target_.function_bits));
+        node.function == language::RealFunction::abs
+            ? approximate_absolute(argument.range,
+                                   target_.fits_kinks ? std::optional(tolerance) : std::nullopt)
+            : approximate(node.function, argument.range, tolerance);
     Pending result =
         chebyshev_series(builder_, builder_.normalised(argument, argument.range), approximation.coefficients);
-    result.slack += approximation.error;
-    result.range = values;
+    if (!is_rough) result.slack += approximation.error;
+    result.range = is_rough ? node.interval : values;
     return result;
   }
 
   const Pending& integer(language::NodeId id) {
     if (const auto known = integers_.find(id); known != integers_.end()) return known->second;
     const language::Node& node = analysis_.graph[id];
-    Pending value = node.encrypted ? make_integer(node) : public_value(id);
+    Pending value = node.encrypted ? make_integer(id) : public_value(id);
     value.range = value.range.within(Interval::of(node.range));
-    return integers_[id] = builder_.settled(value);
+    // A total that is a cell needs no gate of its own.
+    return integers_[id] = node.kind == Kind::total && analysis_.finish ? value : builder_.settled(value);
   }
 
-  Pending make_integer(const language::Node& node) {
+  Pending make_integer(language::NodeId id) {
+    const language::Node& node = analysis_.graph[id];
     if (node.kind == Kind::input) return integer_input(node);
-    if (const std::optional<Pending> word = indicator(node)) return *word;
     if (node.kind != Kind::linear && node.kind != Kind::product && node.kind != Kind::total &&
-        node.kind != Kind::select)
-      throw analysis_.graph.query().error_at(
-          node.place, "beside real numbers, an encrypted integer cannot be compared or taken apart into bits",
-          "put the condition into the table as a bool column, or compute it in a program of its own");
+        node.kind != Kind::select) {
+      if (!bits_)
+        bits_.emplace(analysis_, target_, builder_,
+                      [this](std::size_t column, std::size_t wire) { return input_wire(column, wire); });
+      return bits_->value(id);
+    }
     std::vector<Builder::Term> terms;
     terms.reserve(node.terms.size());
     for (const language::Term& term : node.terms)
@@ -186,19 +224,16 @@ class Lowering {
     return builder_.sum(terms);
   }
 
-  /// The value of a node that asks whether an enumeration is one of its words.
-  std::optional<Pending> indicator(const language::Node& node) {
-    if (node.kind != Kind::equal) return std::nullopt;
-    const language::Node& left = analysis_.graph[node.terms[0].node];
-    const language::Node& right = analysis_.graph[node.terms[1].node];
-    if (left.kind != Kind::input || !right.is_constant()) return std::nullopt;
-    const language::InputColumn& input = analysis_.inputs[left.column];
-    if (input.encoding.form != Form::indicators) return std::nullopt;
-    if (right.constant != 0) return input_wire(left.column, right.whole_constant().get_ui() - 1);
-    std::vector<Builder::Term> others;
-    while (others.size() < input.encoding.wires(input.spec.type))
-      others.push_back({&input_wire(left.column, others.size()), -1});
-    return builder_.sum(others, 1);
+  void add_cells(const language::OutputColumn& column) {
+    for (std::size_t cell = 0; cell < column.values.size(); ++cell) {
+      const language::NodeId id = column.values[cell];
+      circuit_.outputs.push_back({.spec = column.spec,
+                                  .encoding = {Form::cells},
+                                  .wires = {{builder_.cell_of(values_[id])}},
+                                  .unit = column.tolerances[cell].unit,
+                                  .roughness = roughness_[id],
+                                  .limit = column.tolerances[cell].limit});
+    }
   }
 
   void add_output(const language::OutputColumn& column) {
@@ -211,6 +246,8 @@ class Lowering {
                                                           .encoding = analysis_.encoding_of(column, form),
                                                           .unit = column.unit,
                                                           .guard = column.guard});
+    for (const language::NodeId id : column.values)
+      output.roughness = std::max(output.roughness, roughness_[id]);
     std::vector<std::vector<const Pending*>> wires(output.encoding.wires(type));
     if (form != Form::whole) {
       for (std::size_t wire = 0; wire < wires.size(); ++wire)
@@ -250,10 +287,13 @@ class Lowering {
   const Target& target_;
   Circuit circuit_;
   Builder builder_;
-  /// These two are for the nodes that are reals. Integers are made when they are first needed.
+  /// These three are for the nodes that are reals. Integers are made when they are first needed.
   std::vector<std::size_t> uses_;
   std::vector<Pending> values_;
+  std::vector<Output::Roughness> roughness_;
   std::map<language::NodeId, Pending> integers_;
+  std::optional<BitGates> bits_;
+  bool has_kinks_ = false;
   std::map<std::pair<std::size_t, std::size_t>, Pending> inputs_;
 };
 

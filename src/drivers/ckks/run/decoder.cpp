@@ -7,6 +7,7 @@
 #include "drivers/ckks/run/values.h"
 #include "drivers/ckks/schedule/precision.h"
 #include "rlwe/encryption.h"
+#include "schemes/ckks/evaluator.h"
 #include "schemes/ckks/flooding.h"
 #include "schemes/ckks/parameters.h"
 
@@ -45,12 +46,14 @@ class TableDecoder final : public drivers::Decoder {
 
   [[nodiscard]] SecretVector<DoubleWord> decode(std::size_t batch, std::size_t column,
                                                 std::size_t wire) override {
+    if (file_.header().columns[column].encoding.form == Form::cells) return decode_cells(column);
     return file_.header().columns[column].spec.type.is_real() ? decode_reals(batch, column)
                                                               : decode_integers(batch, column, wire);
   }
 
   [[nodiscard]] Findings finish() override {
-    Findings findings{-branchless::log2(largest_imaginary_)};
+    Findings findings{.measured_budget_bits = -branchless::log2(largest_imaginary_),
+                      .cell_errors = cell_errors_};
     for (std::size_t index = 0; index < is_coarse_.size(); ++index)
       if (const StoredColumn& column = file_.header().columns[index];
           column.guard == 0 && column.spec.type.is_real() && is_coarse_[index])
@@ -132,6 +135,36 @@ class TableDecoder final : public drivers::Decoder {
     return packed;
   }
 
+  /// The coefficients that hold no cell are a sample of the noise of packing.
+  SecretVector<DoubleWord> decode_cells(std::size_t column) {
+    const ColumnEstimate& cells = estimates_[column];
+    const Secret<rns::Poly> phase =
+        secret_.phase(file_.read_ciphertext(file_.layout().position(0, column, 0, 0)));
+    SecretVector<Fixed> coefficients = encoder_.coefficients(*phase);
+    const Interval range{-1, 1};
+    const std::scoped_lock lock(mutex_);
+    SecretVector<DoubleWord> packed;
+    for (const Estimate& cell : cells) {
+      Values value{Unscaler(cell.scale.to_fraction())(
+          std::exchange(coefficients[cell_position(packed.size(), coefficients.size())], 0))};
+      within_bounds_.require(largest_size({{value[0]}}, &Complex::real) <=
+                             (1 + wire_error(cell.deviation, range)) * (1 + 0x1p-50));
+      const int shift = opened_ == 0 ? 0 : flood(value, flood_deviation(cell.deviation, opened_));
+      exempt_from_check(value);
+      packed.push_back(
+          Decimal::of(Normaliser(range).from_slot(value[0], shift), 1 - Decimal::kMaxDigits).pack());
+      cell_errors_.push_back(real_error(cell.deviation, range, opened_));
+    }
+    const Unscaler unscaled(cells[0].scale.to_fraction());
+    Embedding::Line rest;
+    for (const Fixed coefficient : coefficients) rest.push_back({unscaled(coefficient)});
+    const double noise = largest_size(rest, &Complex::real);
+    largest_imaginary_ = branchless::max(largest_imaginary_, noise);
+    within_bounds_.require(noise <= wire_error(cells[0].deviation, range));
+    is_coarse_[column] = false;
+    return packed;
+  }
+
   const format::ContainerReader& file_;
   const Parameters& parameters_;
   rlwe::SecretKey secret_;
@@ -142,6 +175,7 @@ class TableDecoder final : public drivers::Decoder {
 
   std::mutex mutex_;
   std::vector<bool> is_coarse_;
+  std::vector<double> cell_errors_;
   double largest_imaginary_ = 0x1p-122;
   Verdict within_bounds_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 #include <variant>
 
 #include "drivers/ckks/run/values.h"
@@ -33,7 +34,8 @@ struct Batch {
   using In = const schedule::Inputs<Result>&;
 
   Result operator()(const op::Load& load, In /*in*/) const {
-    return shared.run.feeds[load.input].read(index, load.wire, 0);
+    Ciphertext stored = shared.run.feeds[load.input].read(index, load.wire, 0);
+    return stored.basis().size() > load.level ? lowered(stored, load.level) : std::move(stored);
   }
 
   Result operator()(const op::Encode& encode, In /*in*/) const {
@@ -73,13 +75,13 @@ struct Batch {
   Result operator()(const op::Average& average, In in) const {
     std::vector<Ciphertext> values;
     for (const Result* value : in) values.push_back(copy_of(*value));
-    const std::size_t rows = shared.context.rows(average.method.level).size();
-    return shared.evaluator.average_slots(std::move(values), [&](std::size_t stage) {
-      const std::size_t exponent = shared.context.rotations()[stage];
-      return rlwe::Rotator(shared.ring, exponent,
-                           engine::read_key(shared.run.key, KeyPurpose::rotation(exponent), rows),
-                           shared.context.gadget(average.method));
-    });
+    return shared.evaluator.average_slots(std::move(values), rotators(average.method));
+  }
+
+  Result operator()(const op::Pack& pack, In in) const {
+    std::vector<Sum::Term> cells;
+    for (const Result* cell : in) cells.push_back({&std::get<Ciphertext>(*cell), pack.weights[cells.size()]});
+    return shared.evaluator.pack_means(cells, pack.method.level, rotators(pack.method));
   }
 
   Result operator()(const op::Pick& pick, In in) const {
@@ -97,6 +99,15 @@ struct Batch {
     shared.evaluator.add(std::get<Ciphertext>(total), std::get<Ciphertext>(term));
   }
 
+  [[nodiscard]] std::function<rlwe::Rotator(std::size_t)> rotators(const KeySwitch& method) const {
+    return [this, method](std::size_t stage) {
+      const std::size_t exponent = shared.context.rotations()[stage];
+      return rlwe::Rotator(shared.ring, exponent,
+                           engine::read_key(shared.run.key, KeyPurpose::rotation(exponent),
+                                            shared.context.rows(method.level).size()),
+                           shared.context.gadget(method));
+    };
+  }
   [[nodiscard]] Ciphertext lowered(const Ciphertext& value, std::size_t level, int weight = 1) const {
     return shared.evaluator.evaluate({level, {{&value, weight}}}, nullptr, level);
   }
@@ -125,7 +136,7 @@ Batch make_batch(const Shared& shared, language::Interpreter& interpreter, const
   const std::size_t slots = shared.context.slots();
   Batch batch{shared, index};
   std::vector<language::NodeId> nodes;
-  std::vector<std::pair<Normaliser, Values*>> columns;
+  std::vector<std::tuple<const Gate*, Normaliser, Values*>> columns;
   for (const Wire wire : encoded_gates(shared.schedule, section)) {
     const Gate& gate = shared.circuit.gates[wire];
     if (gate.kind == Gate::Kind::mask && rows.rows == slots) continue;
@@ -135,12 +146,14 @@ Batch make_batch(const Shared& shared, language::Interpreter& interpreter, const
       continue;
     }
     nodes.push_back(gate.source);
-    columns.emplace_back(Normaliser(gate.range), &values);
+    columns.emplace_back(&gate, Normaliser(gate.range), &values);
   }
   if (nodes.empty()) return batch;
   interpreter.for_each_row(nodes, rows.first_row, rows.rows, [&](std::size_t row) {
-    for (std::size_t at = 0; at < nodes.size(); ++at)
-      (*columns[at].second)[row - rows.first_row] = columns[at].first.to_slot(interpreter.real(nodes[at]));
+    for (const auto& [gate, normaliser, values] : columns)
+      (*values)[row - rows.first_row] = normaliser.to_slot(
+          gate->wire == 0 ? interpreter.real(gate->source)
+                          : Real(mpz_tstbit(interpreter.integer(gate->source).get_mpz_t(), gate->wire - 1)));
   });
   for (auto& [wire, values] : batch.public_values)
     if (!shared.circuit.gates[wire].masked)

@@ -23,8 +23,11 @@ double real(std::size_t count) { return static_cast<double>(count); }
 struct UsageDomain {
   using In = const schedule::Inputs<schedule::Usage>&;
 
-  schedule::Usage operator()(const op::Load& /*load*/, In /*in*/) const {
-    return {.limbs = 2 * context.top_level(), .file_limbs = 2 * context.top_level()};
+  schedule::Usage operator()(const op::Load& load, In /*in*/) const {
+    const bool is_cut = load.level < context.top_level();
+    return {.limbs = 2 * load.level,
+            .scratch_limbs = is_cut ? 2 * context.top_level() : 0,
+            .file_limbs = 2 * context.top_level()};
   }
   schedule::Usage operator()(const op::Encode& plain, In /*in*/) const {
     return {kEmbeddingCost + 4 * cost::kPass * real(plain.level), plain.level};
@@ -64,6 +67,16 @@ struct UsageDomain {
             2 * (stages + 2) * digit_limbs(method) + 2 * stored + 4 * in.size() * method.level, keys * stored,
             in.size() == 1 ? 0 : 8 * method.level + 2 * method.special + switch_scratch_limbs(method)};
   }
+  schedule::Usage operator()(const op::Pack& pack, In in) const {
+    const KeySwitch& method = pack.method;
+    const std::size_t keys = context.rotations().size();
+    const std::size_t stored = context.rows(method.level).size() * parameters.keys().rotation_basis.size();
+    return {real(keys) * prepare_key_cost(method) +
+                real(in.size() + keys) *
+                    (switch_cost(context, method) + 4 * kAutomorphismCost * real(method.level)),
+            2 * method.level, 2 * digit_limbs(method) + 2 * stored + (in.size() + 2) * method.level,
+            keys * stored, 12 * method.level + 2 * method.special + switch_scratch_limbs(method)};
+  }
   schedule::Usage operator()(const op::Pick& pick, In /*in*/) const { return {.limbs = 2 * pick.level}; }
   schedule::Usage operator()(const op::Store& store, In /*in*/) const {
     return {.file_limbs = 2 * store.level};
@@ -93,9 +106,7 @@ schedule::Forecast forecast(const Schedule& schedule, const Parameters& paramete
   const std::size_t key_limbs = keys.product_rows.size() * keys.basis.size();
   schedule::Forecast result{.file_limbs = key_limbs, .primes = keys.basis.size()};
   // Each eval checks the keys that it does not use.
-  if (std::ranges::none_of(schedule.steps, [](const Step& step) {
-        return std::holds_alternative<op::Average>(step.operation);
-      }))
+  if (std::ranges::none_of(schedule.steps, &Step::rotation_level))
     result.file_limbs += keys.rotations.size() * keys.rotation_rows.size() * keys.rotation_basis.size();
   schedule::tally(result, schedule.steps, schedule.sections,
                   schedule::walk<schedule::Usage>(schedule.steps, domain),

@@ -21,9 +21,11 @@ constexpr int kMostMultiples = 16;
 /// factor sets the scale.
 class Planner {
  public:
-  Planner(const Circuit& circuit, const Context& context, const compile::Demands& demands)
+  /// It uses no level above `top`.
+  Planner(const Circuit& circuit, const Context& context, const compile::Demands& demands, std::size_t top)
       : circuit_(circuit),
         context_(context),
+        top_(top),
         usual_(context.usual_scale()),
         writer_(context, circuit.name, demands),
         states_(circuit.gates.size()) {}
@@ -39,14 +41,16 @@ class Planner {
       const Gate& own = gate(wire);
       if (uses[wire] == 0 || own.is_public()) continue;
       if (own.kind == Gate::Kind::input)
-        states_[wire].value = {inputs.at(own.source).at(own.wire),
-                               writer_.add({op::Load{own.source, own.wire}})};
+        states_[wire].value = load(own, inputs.at(own.source).at(own.wire));
       else
         plan_gate(wire, is_lone_factor[wire]);
     }
     std::vector<ColumnEstimate> outputs;
     outputs.reserve(circuit_.outputs.size());
-    for (const Output& output : circuit_.outputs) outputs.push_back(store(output, outputs.size()));
+    if (circuit_.has_cells())
+      outputs.push_back(store_cells());
+    else
+      for (const Output& output : circuit_.outputs) outputs.push_back(store(output, outputs.size()));
     Schedule schedule = arrange(writer_.steps(), circuit_.summary_rows > 0);
     schedule.outputs = std::move(outputs);
     return schedule;
@@ -65,8 +69,17 @@ class Planner {
   [[nodiscard]] const Gate& gate(Wire wire) const { return circuit_.gates[wire]; }
   [[nodiscard]] std::size_t stride() const { return context_.level_primes(); }
 
+  Value load(const Gate& input, Estimate stored) {
+    stored.level = std::min(stored.level, top_);
+    return {stored, writer_.add({op::Load{input.source, input.wire, stored.level}})};
+  }
+
   [[nodiscard]] std::size_t below(std::size_t level) const {
-    if (level >= context_.base_level() + stride()) return level - stride();
+    if (level < context_.base_level() + stride()) refuse_depth();
+    return level - stride();
+  }
+
+  [[noreturn]] void refuse_depth() const {
     throw TooDeep(
         ExitCode::wrong_result,
         fmt::format("{} is too deep for these inputs: its depth is {}", circuit_.name,
@@ -83,16 +96,16 @@ class Planner {
 
   [[nodiscard]] std::size_t level_of(Wire wire, bool as_factor) const {
     const State& state = states_[wire];
-    if (!state.value) return state.level.value_or(context_.top_level());
+    if (!state.value) return state.level.value_or(top_);
     return as_factor && is_oversized(state.value) ? below(state.value->level) : state.value->level;
   }
 
   [[nodiscard]] std::size_t working_level(Wire wire) const {
-    std::size_t level = context_.top_level();
+    std::size_t level = top_;
     for (const auto& [term, weight] : gate(wire).terms) {
       for (const Wire operand : {term.left, term.right.value_or(term.left)})
         level = std::min(level, level_of(operand, term.right.has_value()));
-      if (term.averaged && context_.keys().rotation_primes > 0)
+      if (term.averaged && !gate(wire).is_cell && context_.keys().rotation_primes > 0)
         level = std::min(level, context_.keys().rotation_primes);
     }
     return level;
@@ -125,7 +138,13 @@ class Planner {
   }
 
   [[nodiscard]] Recipe recipe_for(Wire wire, std::size_t level, std::size_t result_level) const {
-    return {{}, gate(wire).constant, gate(wire).slack, gate(wire).masked, level, result_level};
+    const Gate& own = gate(wire);
+    return {.constant = own.constant,
+            .slack = own.slack,
+            .masked = own.masked,
+            .level = level,
+            .result_level = result_level,
+            .is_cell = own.is_cell};
   }
 
   /// Adds the public columns that are terms by themselves, once the scale is known.
@@ -162,11 +181,13 @@ class Planner {
   }
 
   Value rescaled(const Value& value, const Real& scale, std::size_t level) {
-    return writer_.write({.items = {{1, value}},
-                          .masked = value.masked,
-                          .level = level + stride(),
-                          .result_level = level,
-                          .scale = scale * writer_.divisor(level, level + stride())});
+    const auto [entry, is_new] = rescaled_.try_emplace({value.step, value.scale, scale, level});
+    if (!is_new) return entry->second;
+    return entry->second = writer_.write({.items = {{1, value}},
+                                          .masked = value.masked,
+                                          .level = level + stride(),
+                                          .result_level = level,
+                                          .scale = scale * writer_.divisor(level, level + stride())});
   }
 
   /// A free factor.
@@ -241,7 +262,7 @@ class Planner {
   /// All rows of a wire have one scale, and all wires of a column one level.
   ColumnEstimate store(const Output& output, std::size_t index) {
     std::vector<std::vector<Value>> wires;
-    std::size_t level = context_.top_level();
+    std::size_t level = top_;
     for (const std::vector<Wire>& gates : output.wires) {
       std::vector<Value>& rows = wires.emplace_back();
       for (const Wire wire : gates)
@@ -278,18 +299,43 @@ class Planner {
     return column;
   }
 
+  ColumnEstimate store_cells() {
+    const std::size_t rotation_primes = context_.keys().rotation_primes;
+    if (rotation_primes == 0) throw compile::lacks_key(circuit_.name, "adds over rows");
+    std::vector<Value> cells;
+    std::size_t highest = rotation_primes;
+    for (const Output& cell : circuit_.outputs)
+      highest = std::min(highest, cells.emplace_back(states_[cell.wires[0][0]].value.value()).level);
+    for (std::size_t level = context_.base_level() + (writer_.can_pack_at_base() ? 0 : stride());
+         level <= highest; level += stride())
+      if (std::optional<ColumnEstimate> estimates = writer_.store_cells(cells, level))
+        return std::move(*estimates);
+    refuse_depth();
+  }
+
   const Circuit& circuit_;
   const Context& context_;
+  std::size_t top_;
   Real usual_;
   StepWriter writer_;
   std::vector<State> states_;
+  /// By step, its scale, and the new scale and level.
+  std::map<std::tuple<std::size_t, Real, Real, std::size_t>, Value> rescaled_;
 };
 
 }  // namespace
 
 Schedule make_schedule(const Circuit& circuit, const std::vector<ColumnEstimate>& inputs,
                        const Context& context, const compile::Demands& demands) {
-  return Planner(circuit, context, demands).run(inputs);
+  // Nothing is computed from cells, so they start as low as they can, where all is cheaper.
+  for (std::size_t top = context.base_level() + circuit.depth() * context.level_primes();
+       circuit.has_cells() && top < context.top_level(); top += context.level_primes())
+    try {
+      return Planner(circuit, context, demands, top).run(inputs);
+    } catch (const TooDeep&) {
+      continue;
+    }
+  return Planner(circuit, context, demands, context.top_level()).run(inputs);
 }
 
 }  // namespace hetool::ckks

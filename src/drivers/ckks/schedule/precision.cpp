@@ -16,6 +16,23 @@ constexpr double kDecodingError = 0x1p-102;
 /// What a cell's 33 digits may lose of its size.
 constexpr double kDecimalError = 1e-32;
 
+/// A kink takes a level for each bit, so by default its error is accepted, with this much for all the others.
+constexpr double kKinkAllowance = 1.25;
+/// A cell with a series in it has at least this unit, and no cell that is flooded has to be closer than this.
+constexpr double kSeriesCellUnit = 0x1p-4;
+constexpr double kClosestFloodedCell = 0x1p-48;
+
+bool accepts_kinks(const Output& output, const Precision& precision) {
+  return output.roughness == Output::Roughness::kink && !precision.bits;
+}
+
+double allowed_in_cell(const Output& cell, const Precision& precision) {
+  const int bits = precision.bits.value_or(precision.default_bits);
+  double aim = std::exp2(-std::max(bits, kDefaultPrecision)) * cell.unit.value();
+  if (cell.roughness != Output::Roughness::none) aim = std::exp2(-bits) * kSeriesCellUnit;
+  return std::min(std::max(aim, precision.for_sharing ? kClosestFloodedCell : 0), cell.limit.value());
+}
+
 /// The largest error whose stated error is within `tolerance`.
 double error_within(double tolerance, const Precision& precision) {
   const double unit = std::pow(10.0, last_place(tolerance, precision));
@@ -51,12 +68,20 @@ double stated_error(double error, const Precision& precision) {
 }
 
 double allowed_error(const Output& output, std::size_t wire, const std::optional<Precision>& precision) {
+  if (output.limit) return precision ? allowed_in_cell(output, *precision) : *output.limit;
   if (!output.spec.type.is_real() || wire == 1) return kIntegerError;
   const double meaningful = Interval::of(output.spec.type).radius().to_double();
   if (!precision || !output.unit) return meaningful;
   const double tolerance =
       precision->bits ? std::exp2(-*precision->bits) : std::exp2(-precision->default_bits) * *output.unit;
   return std::min(error_within(tolerance, *precision), meaningful);
+}
+
+double allowed_beside(double fixed, const Output& output, std::size_t wire,
+                      const std::optional<Precision>& precision) {
+  const double allowed = allowed_error(output, wire, precision);
+  if (!precision || wire == 1 || !accepts_kinks(output, *precision)) return allowed;
+  return std::min(std::max(allowed, kKinkAllowance * fixed), allowed_error(output, wire, std::nullopt));
 }
 
 double allowed_after_flooding(const ColumnType& type, const Precision& precision) {
@@ -90,7 +115,10 @@ double share_taken(const Circuit& circuit, const std::vector<double>& errors, co
   for (std::size_t index = 0; index < errors.size(); ++index) {
     const Output& output = circuit.outputs[index];
     const double radius = Interval::of_wire(output.spec.type, output.encoding, 0).radius().to_double();
-    share = std::max(share, errors[index] * radius / allowed_error(output, 0, precision));
+    share = std::max(
+        share, errors[index] * radius /
+                   allowed_error(output, 0,
+                                 accepts_kinks(output, precision) ? std::nullopt : std::optional(precision)));
   }
   return share;
 }

@@ -29,9 +29,13 @@ constexpr double kFloodReach = 9.5;
 [[nodiscard]] double stated_error(double error, const Precision& precision);
 
 /// The most error that a wire may have, in its column's units. With no precision, it only has to mean
-/// something.
+/// something. For a cell it is only an aim.
 [[nodiscard]] double allowed_error(const Output& output, std::size_t wire,
                                    const std::optional<Precision>& precision);
+
+/// The same where the polynomials alone lose `fixed`, which by default is accepted of `abs`, `min` and `max`.
+[[nodiscard]] double allowed_beside(double fixed, const Output& output, std::size_t wire,
+                                    const std::optional<Precision>& precision);
 
 /// The most error that flooding may leave in a real of this type. Parameters that were made with room for it
 /// have been judged by `eval`, and any others have to keep their precision.

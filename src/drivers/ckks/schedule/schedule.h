@@ -15,6 +15,8 @@ namespace op {
 struct Load {
   std::size_t input;
   std::size_t wire;
+  /// The file may have more.
+  std::size_t level;
 };
 /// Makes a plaintext of a clear gate or of the mask.
 struct Encode {
@@ -52,6 +54,11 @@ struct Pick {
   std::size_t index;
   std::size_t level;
 };
+/// Takes cells, and gives one ciphertext with a multiple of each.
+struct Pack {
+  KeySwitch method;
+  std::vector<mpz_class> weights;
+};
 /// Takes a ciphertext.
 struct Store {
   std::size_t output;
@@ -68,12 +75,18 @@ struct Store {
 /// A step's result is named by its index.
 struct Step {
   std::variant<op::Load, op::Encode, op::Prepare, op::PrepareKey, op::Combine, op::Accumulate, op::Average,
-               op::Pick, op::Store>
+               op::Pick, op::Pack, op::Store>
       operation;
   std::vector<std::size_t> inputs;
 
   [[nodiscard]] bool accumulates() const { return std::holds_alternative<op::Accumulate>(operation); }
   [[nodiscard]] bool prepares_key() const { return std::holds_alternative<op::PrepareKey>(operation); }
+  /// The level of the rotation keys that it uses, or 0.
+  [[nodiscard]] std::size_t rotation_level() const {
+    if (const auto* average = std::get_if<op::Average>(&operation)) return average->method.level;
+    const auto* pack = std::get_if<op::Pack>(&operation);
+    return pack != nullptr ? pack->method.level : 0;
+  }
 };
 
 struct Schedule {

@@ -10,6 +10,8 @@ namespace {
 
 /// A key switch may add this much of the noise of the rescaling beside it.
 constexpr double kSwitchShare = 0.125;
+/// A rotation of cells may add this much of the noise of a rounding.
+constexpr double kLoudestPacking = 64;
 /// Past this a bound means nothing, and has only to stay finite.
 constexpr double kHopeless = 1e30;
 
@@ -134,16 +136,53 @@ std::size_t StepWriter::write_mean(const Recipe& recipe, Deviation& deviation) {
     noise += add_key(switched, allowed) + model_.rounding();
     total = add(std::move(switched));
   }
-  const KeySwitch method = model_.choose_switch(recipe.level, allowed / model_.averaging_gain());
-  noise += (model_.key_switching(method) + model_.rounding()) * model_.averaging_gain();
+  if (!recipe.is_cell) {
+    const KeySwitch method = model_.choose_switch(recipe.level, allowed / model_.averaging_gain());
+    noise += (model_.key_switching(method) + model_.rounding()) * model_.averaging_gain();
+    total = add({op::Average{method}, {total}});
+  }
+  deviation =
+      deviation + mean_of(row) + Deviation{.systematic = shard_gain() * noise / size_of(recipe.scale)};
+  return total;
+}
 
+Deviation StepWriter::mean_of(const Deviation& row) const {
   // One ciphertext may stand in every batch, so noise cancels over the slots but not over the batches.
   const double spread = static_cast<double>(demands_.batches) * std::sqrt(context_->slots()) /
                         static_cast<double>(demands_.rows);
-  deviation.systematic += row.systematic + row.random * std::min(1.0, spread) + row.spill * spread +
-                          shard_gain() * noise / size_of(recipe.scale);
-  deviation.approximation += row.approximation;
-  return add({op::Average{method}, {total}});
+  return {.systematic = row.systematic + row.random * std::min(1.0, spread) + row.spill * spread,
+          .approximation = row.approximation};
+}
+
+bool StepWriter::can_pack_at_base() const {
+  return model_.key_switching(model_.choose_switch(context_->base_level(), model_.rounding())) <=
+         kLoudestPacking * model_.rounding();
+}
+
+/// Each cell is first raised to the largest scale that the last level holds, which the noise then counts
+/// against.
+std::optional<ColumnEstimate> StepWriter::store_cells(const std::vector<Value>& cells, std::size_t level) {
+  const std::size_t base = context_->base_level();
+  const Real primes = divisor(base, level);
+  const Real largest = primes * std::min(divisor(0, base), Real::scaled(1, kFractionBits)) / 4;
+  const KeySwitch method = model_.choose_switch(level, model_.rounding() * size_of(primes));
+  const double noise = shard_gain() * ((model_.key_switching(method) + model_.rounding()) *
+                                           model_.packing_gain() / size_of(primes) +
+                                       model_.rounding());
+  Step pack{op::Pack{method}};
+  ColumnEstimate estimates;
+  for (const Value& cell : cells) {
+    const Real weight = floor(largest / abs(cell.scale));
+    if (weight < 1) return std::nullopt;
+    std::get<op::Pack>(pack.operation).weights.push_back(weight.rounded());
+    pack.inputs.push_back(cell.step);
+    const Real scale = cell.scale * weight / primes;
+    estimates.push_back({base, scale, cell.deviation + Deviation{.systematic = noise / size_of(scale)}});
+  }
+  std::size_t packed = add(std::move(pack));
+  if (level > base) packed = add({op::Combine{level, base, {1}}, {packed}});
+  add({op::Store{0, 0, 0, base}, {packed}});
+  return estimates;
 }
 
 Value StepWriter::write(const Recipe& recipe) {
@@ -152,13 +191,18 @@ Value StepWriter::write(const Recipe& recipe) {
   Deviation& deviation = result.deviation;
   Step step{op::Combine{recipe.level, recipe.result_level}};
   auto& combine = std::get<op::Combine>(step.operation);
-  if (std::ranges::any_of(recipe.items, &Item::averaged)) {
+  // With no batches to add up, a cell waits for the others at its smallest size.
+  const bool is_early = recipe.is_cell && demands_.batches == 1 && !recipe.items.empty() &&
+                        std::ranges::all_of(recipe.items, &Item::averaged);
+  if (!is_early && std::ranges::any_of(recipe.items, &Item::averaged)) {
     combine.weights.emplace_back(1);
     step.inputs.push_back(write_mean(recipe, deviation));
   }
   double noise = recipe.result_level < recipe.level ? model_.rounding() : 0;
-  if (add_items(recipe, false, step, deviation))
+  Deviation row;
+  if (add_items(recipe, is_early, step, is_early ? row : deviation))
     noise += add_key(step, kSwitchShare * noise * size_of(primes)) / size_of(primes);
+  deviation = deviation + mean_of(row);
   result.follows_mean = std::ranges::any_of(
       recipe.items, [](const Item& item) { return item.averaged || item.left.follows_mean; });
   noise *= (result.follows_mean ? shard_gain() : 1) / size_of(result.scale);
@@ -172,6 +216,7 @@ Value StepWriter::write(const Recipe& recipe) {
   const bool is_copy = step.inputs.size() == 1 && combine.weights[0] == 1 && combine.constant == 0 &&
                        recipe.result_level == recipe.level && !recipe.items[0].left.is_plain;
   result.step = is_copy ? step.inputs[0] : add(std::move(step));
+  if (is_early) result.step = add({op::Accumulate{}, {result.step}});
   result.masked = recipe.masked;
   return result;
 }

@@ -42,6 +42,8 @@ struct Recipe {
   Real scale;
   /// An integer that the weights of all products are multiples of.
   mpz_class product_weight = 1;
+  /// As in Gate.
+  bool is_cell = false;
 };
 
 /// Writes the steps of gates, and bounds their errors. It keeps references to its arguments.
@@ -55,6 +57,10 @@ class StepWriter {
 
   [[nodiscard]] Value encode(Wire gate, bool masked, const Real& scale, std::size_t level);
   [[nodiscard]] Value write(const Recipe& recipe);
+  /// Whether rotations at the last level are quiet enough to need no rescaling after them.
+  [[nodiscard]] bool can_pack_at_base() const;
+  /// Packs cells at this level, and stores them at the last. Nothing if a scale is too large for that.
+  [[nodiscard]] std::optional<ColumnEstimate> store_cells(const std::vector<Value>& cells, std::size_t level);
 
   /// The share of a term's weight that the ciphertext has to carry: a mean over slots is not one over rows.
   [[nodiscard]] Real carried(const Real& weight, bool averaged) const;
@@ -74,7 +80,9 @@ class StepWriter {
   bool add_items(const Recipe& recipe, bool averaged, Step& step, Deviation& deviation);
   /// Adds the key to a step, and returns the noise of the switch.
   double add_key(Step& step, double allowed);
-  /// Returns the step that has the averaged items in every slot.
+  /// What the error of each row leaves in their mean.
+  [[nodiscard]] Deviation mean_of(const Deviation& row) const;
+  /// Returns the step that has the averaged items in every slot or, for a cell, in the mean of its slots.
   std::size_t write_mean(const Recipe& recipe, Deviation& deviation);
   std::size_t prepare(const Value& value, std::size_t level, const mpz_class& weight);
   /// What follows a mean is done by each shard, and their roundings are independent.

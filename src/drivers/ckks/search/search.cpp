@@ -71,6 +71,24 @@ std::size_t widest_row(const Basis& chain, double most_bits) {
 search::Choice assess(const search::Workload& workload, const search::Request& request, ParameterSpec spec) {
   spec.keys.rotation_primes = workload.rotates ? spec.crypto.moduli.size() : 0;
   search::Assessment found = search::assess(workload, request, schemes::check(spec, "paramgen"));
+  // Beside a deeper job, a mean would otherwise be taken at the top, and need keys for that.
+  const std::size_t base = spec.crypto.moduli.size() - spec.crypto.depth * spec.crypto.level_primes;
+  const bool may_lower =
+      request.circuits.size() > 1 &&
+      (request.are_independent || std::ranges::all_of(request.circuits, compile::statistics_of));
+  for (std::size_t primes = base;
+       may_lower && found.choice.surplus_bits >= kMarginBits && primes < found.rotation_primes;
+       primes += spec.crypto.level_primes)
+    try {
+      ParameterSpec smaller = spec;
+      smaller.keys.rotation_primes = primes;
+      search::Assessment tried = search::assess(workload, request, schemes::check(smaller, "paramgen"));
+      if (tried.choice.surplus_bits < kMarginBits) continue;
+      found = std::move(tried);
+      spec = std::move(smaller);
+    } catch (const TooDeep&) {
+      continue;
+    }
   if (!request.circuits.empty() &&
       std::exchange(spec.keys.rotation_primes, found.rotation_primes) != found.rotation_primes)
     found = search::assess(workload, request, schemes::check(spec, "paramgen"));

@@ -5,6 +5,7 @@
 #include "drivers/ckks/gates.h"
 #include "drivers/ckks/schedule/precision.h"
 #include "schemes/ckks/parameters.h"
+#include "search/bit_columns.h"
 #include "search/chain.h"
 
 namespace hetool::ckks {
@@ -38,23 +39,30 @@ struct LoweredChain {
   double share = 0;
 };
 
+void choose_forms(compile::Job& job, const Schema& schema) {
+  for (language::InputColumn& input : job.inputs())
+    input.encoding.form = fresh_form(input.spec.type, schema.wants_bits(input.spec.name), any_plaintexts());
+}
+
 /// Gives each column its form, and follows the errors of the series from one job to the next.
-LoweredChain lower_chain(search::Chain& chain, const search::Request& request, int function_bits) {
+LoweredChain lower_chain(search::Chain& chain, const search::Request& request, const Schema& schema,
+                         int function_bits) {
   std::vector<Form> result_forms;
   std::vector<double> result_errors;
   LoweredChain result;
   for (compile::Job& job : chain.jobs) {
-    for (language::InputColumn& input : job.inputs())
-      input.encoding.form = fresh_form(input.spec.type, false, any_plaintexts());
+    choose_forms(job, schema);
     std::vector<double> errors(job.inputs().size());
     for (const auto& [input, place] : job.computed) {
       job.inputs()[input].encoding.form = result_forms[place];
       errors[input] = result_errors[place];
     }
-    const Circuit& circuit = result.circuits.emplace_back(lower(job.analysis.value(), {function_bits}));
+    const Circuit& circuit = result.circuits.emplace_back(
+        lower(job.analysis.value(),
+              {.function_bits = function_bits, .fits_kinks = request.precision.bits.has_value()}));
     errors = approximation_errors(circuit, errors);
     result.share = std::max(result.share, share_taken(circuit, errors, request.precision));
-    for (std::size_t index = 0; index < errors.size(); ++index)
+    for (std::size_t index = 0; index < job.analysis.value().outputs.size(); ++index)
       if (circuit.outputs[index].guard == 0) {
         result_forms.push_back(circuit.outputs[index].encoding.form);
         result_errors.push_back(errors[index]);
@@ -63,15 +71,21 @@ LoweredChain lower_chain(search::Chain& chain, const search::Request& request, i
   return result;
 }
 
+search::Task& add_task(search::Workload& workload, const search::Request& request, const compile::Job& job,
+                       Circuit circuit) {
+  ParameterSpec& spec = workload.spec;
+  spec.crypto.depth = std::max(spec.crypto.depth, circuit.depth());
+  spec.keys.product_key = spec.keys.product_key || circuit.multiplications() > 0;
+  workload.rotates = workload.rotates || circuit.has_means() || circuit.has_cells();
+  return workload.add(job, gates_of(std::move(circuit)), request);
+}
+
 void add_tasks(search::Workload& workload, const search::Request& request, search::Chain& chain,
                std::size_t rows) {
-  ParameterSpec& spec = workload.spec;
-  std::vector<Circuit> circuits = lower_chain(chain, request, spec.purpose.function_bits).circuits;
+  std::vector<Circuit> circuits =
+      lower_chain(chain, request, workload.spec.schema, workload.spec.purpose.function_bits).circuits;
   for (std::size_t index = 0; index < circuits.size(); ++index) {
-    spec.crypto.depth = std::max(spec.crypto.depth, circuits[index].depth());
-    spec.keys.product_key = spec.keys.product_key || circuits[index].multiplications() > 0;
-    workload.rotates = workload.rotates || circuits[index].has_means();
-    search::Task& task = workload.add(chain.jobs[index], gates_of(std::move(circuits[index])), request);
+    search::Task& task = add_task(workload, request, chain.jobs[index], std::move(circuits[index]));
     task.rows = rows;
     task.starts_afresh = index == 0;
     task.is_timed = rows == request.most_rows();
@@ -106,14 +120,20 @@ search::Workload workload_for(const search::Request& request) {
     workload.rotates = request.depth > 0 && rows > 1;
     return workload;
   }
-  search::Chain chain = search::follow_chain(request, {rows, rows}, 0);
+  search::Chain chain = search::follow_chain(request, {rows, rows}, 0, true);
   spec.schema.columns = chain.columns;
+  spec.schema.bit_columns = search::find_bit_columns(chain, any_plaintexts());
   spec.purpose.function_bits =
-      least_function_bits([&](int bits) { return lower_chain(chain, request, bits).share; });
+      least_function_bits([&](int bits) { return lower_chain(chain, request, spec.schema, bits).share; });
   add_tasks(workload, request, chain, rows);
+  for (compile::Job& job : chain.later_rounds) {
+    choose_forms(job, spec.schema);
+    add_task(workload, request, job, lower(job.analysis.value(), {})).is_timed =
+        job.finish()->fit.value().rung == 0;
+  }
   // Few rows may need a larger scale, since noise in unused slots weighs more.
   if (constexpr std::size_t kFewRows = 2; workload.rotates && rows > kFewRows) {
-    chain = search::follow_chain(request, {kFewRows, kFewRows}, 0);
+    chain = search::follow_chain(request, {kFewRows, kFewRows}, 0, true);
     add_tasks(workload, request, chain, kFewRows);
   }
   return workload;

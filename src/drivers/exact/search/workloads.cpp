@@ -6,11 +6,11 @@
 #include <deque>
 #include <iterator>
 #include <numeric>
-#include <set>
 
 #include "compile/integers/bit_needs.h"
 #include "drivers/exact/gates.h"
 #include "drivers/exact/search/constraints.h"
+#include "search/bit_columns.h"
 #include "search/chain.h"
 
 namespace hetool::exact {
@@ -31,38 +31,6 @@ Plaintexts plaintexts_modulo(Word modulus) {
   return {.is_bit_sliced = modulus == 2,
           .most_whole_values = modulus > 2 ? std::optional<mpq_class>(modulus) : std::nullopt,
           .capacity = modulus};
-}
-
-/// The names of the columns that would be whole, but whose bits are needed. A job needs those of its own
-/// inputs, and so of the results that they are, so this goes from the last job to the first.
-std::set<std::string> find_bit_columns(search::Chain& chain, const Plaintexts& plaintexts) {
-  std::set<std::string> names;
-  const auto add = [&names](const std::string& name) {
-    names.insert({fold_name(name), fold_name(search::without_label(name))});
-  };
-  for (compile::Job& job : chain.jobs)
-    for (std::size_t at = 0; at < job.inputs().size(); ++at) {
-      if (job.computed.contains(at)) continue;
-      language::InputColumn& input = job.inputs()[at];
-      input.encoding.form = fresh_form(input.spec.type, false, plaintexts);
-      if (input.encoding.form != fresh_form(input.spec.type, false)) add(input.spec.name);
-    }
-  std::set<std::string> wanted_later;
-  for (std::size_t job = chain.jobs.size(); job-- > 0;) {
-    const language::Analysis& analysis = chain.jobs[job].analysis.value();
-    std::vector<Form> forms = integers::result_forms(analysis, {}, {});
-    for (std::size_t index = 0; index < forms.size(); ++index)
-      if (wanted_later.erase(fold_name(analysis.outputs[index].spec.name)) > 0) forms[index] = Form::bits;
-    const integers::BitNeeds needs = integers::find_bit_needs(analysis, forms);
-    if (needs.total) throw integers::total_has_no_bits(analysis.graph, *needs.total, false);
-    for (const std::size_t input : needs.inputs) {
-      const ColumnSpec& spec = analysis.inputs[input].spec;
-      if (spec.type.is_fraction()) throw integers::lacks_bits(spec, analysis.graph.query());
-      add(spec.name);
-      if (chain.jobs[job].computed.contains(input)) wanted_later.insert(fold_name(spec.name));
-    }
-  }
-  return names;
 }
 
 /// Makes sure that a wire can hold the column's values.
@@ -89,8 +57,7 @@ search::Workload lower_chain(const search::Request& request, search::Chain& chai
   spec.crypto.plain_moduli = {modulus == 0 ? search::kDefaultPlainModulus : modulus};
   if (modulus == 0) workload.exact_bits = 1;
   spec.schema.columns = chain.columns;
-  if (!plaintexts.is_bit_sliced)
-    std::ranges::copy(find_bit_columns(chain, plaintexts), std::back_inserter(spec.schema.bit_columns));
+  if (!plaintexts.is_bit_sliced) spec.schema.bit_columns = search::find_bit_columns(chain, plaintexts);
 
   std::vector<Port> results;
   std::vector<std::size_t> depths;
