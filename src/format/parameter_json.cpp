@@ -151,6 +151,9 @@ ParameterSpec read_spec(const Field& root) {
   if (root.has("transcipher") && schemes::has_key(crypto, "transcipher"))
     spec.keys.transcipher = root["transcipher"].text();
   if (root.has("schema") && schemes::has_key(crypto, "schema")) spec.schema.sql = root["schema"].text();
+  // Beside reals, the list is there only where a column is compared.
+  if (root.has("bit_columns") && !schemes::has_key(crypto, "bit_columns"))
+    KeyReader{root["bit_columns"], spec}.read(spec.schema.bit_columns);
   for_each_key(spec, [&](const char* key, auto&& value) { KeyReader{root[key], spec}.read(value); });
   return spec;
 }
@@ -192,6 +195,7 @@ Json parameters_to_json(const Parameters& parameters) {
   json["slots"] = parameters.slots();
   json["log2_qp"] = std::ceil(100 * parameters.log2_key_modulus()) / 100;
   for_each_key(spec, [&json](const char* key, const auto& value) { json[key] = json_of(value); });
+  if (!spec.schema.bit_columns.empty()) json["bit_columns"] = spec.schema.bit_columns;
   if (!spec.keys.transcipher.empty()) json["transcipher"] = spec.keys.transcipher;
   if (!spec.schema.sql.empty()) json["schema"] = spec.schema.sql;
   return json;

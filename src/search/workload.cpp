@@ -53,6 +53,12 @@ Assessment assess(const Workload& workload, const Request& request, const Parame
     if (task.is_summary && !plan.problem_with_splitting && demands.shards > 1) plan = plan_task();
 
     result.choice.surplus_bits = std::min(result.choice.surplus_bits, plan.surplus_bits);
+    // Few batches take less memory for each cell.
+    if (task.is_timed && task.has_real_cells) {
+      demands.batches = demands.timed_batches;
+      demands.shards = 1;
+      plan.forecast = plan_task().forecast;
+    }
     if (task.is_timed) result.choice.forecasts.push_back(std::move(plan.forecast));
     for (StoredColumn& output : plan.outputs) {
       if (output.guard == 0) earlier.push_back(output);

@@ -24,6 +24,7 @@ struct Task {
   bool starts_afresh = false;
   /// Otherwise it only checks another count of rows, and has no forecast.
   bool is_timed = true;
+  bool has_real_cells = false;
 };
 
 /// One way to do what a request asks, in the gates of one scheme, whatever the ring.

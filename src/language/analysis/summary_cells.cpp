@@ -14,6 +14,8 @@ using NodeKind = Node::Kind;
 constexpr std::size_t kLongestCellText = 120;
 /// A cell that is whole has to round to its value with room to spare.
 constexpr double kWholeCellError = 0.25;
+/// Below it, the noise in the slots that hold no row would set the scale.
+constexpr double kAmpleRows = 64;
 
 std::vector<NodeId> nodes_of(const OutputColumn& output) {
   std::vector<NodeId> nodes = output.values;
@@ -44,6 +46,7 @@ std::set<NodeId> nodes_from_aggregates(const Analysis& analysis, bool only_exact
 std::string describe(const Graph& graph, NodeId id) {
   const Query& query = graph.query();
   if (!graph[id].encrypted) return "a public number";
+  if (graph[id].per_row) return "a total over the table's one row";
   if (query.text.empty()) return "the means of each column and of its square";
   const std::string_view rest =
       std::string_view(query.text).substr(std::min(graph[id].place, query.text.size()), kLongestCellText);
@@ -165,7 +168,8 @@ void open_aggregates(Analysis& analysis, bool on_reals) {
       continue;
     }
     numbers[id] = cells.size();
-    double& limit = cells.emplace_back(WantedCell{id, describe(graph, id)}).tolerance.limit;
+    auto& [unit, limit] = cells.emplace_back(WantedCell{id, describe(graph, id)}).tolerance;
+    unit *= std::max(1.0, kAmpleRows / graph[graph.count()].range.highest.get_d());
     if (exact.contains(id))
       limit = std::min(limit, kWholeCellError / graph[id].bounds().radius().to_double());
     on_reals = on_reals || graph[id].is_real;

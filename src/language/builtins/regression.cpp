@@ -20,12 +20,15 @@ constexpr double kLaterUnit = 0x1p-2;
 constexpr double kFewRows = 0x1p10;
 constexpr double kManyRows = 0x1p14;
 constexpr double kMostCancelled = 0x1p-6;
+constexpr double kUsualWeights = 9;
 
 CellTolerance tolerance_for(const Fit& fit, bool is_first) {
   const auto rows = static_cast<double>(fit.rows);
   const double steepness = static_cast<double>(kRungs.at(fit.rung).reach) / kRungs[0].reach;
   const double later = kLaterUnit * steepness * steepness * std::clamp(kManyRows / rows, kMostCancelled, 1.0);
-  return {(is_first ? kFirstUnit : later) * std::max(1.0, kFewRows / rows)};
+  // Flooding grows with the weights, and so does the noise of a score.
+  const double width = std::max(1.0, static_cast<double>(fit.weights()) / kUsualWeights);
+  return {(is_first ? kFirstUnit : later * width) * width * std::max(1.0, kFewRows / rows)};
 }
 
 std::vector<std::string> output_names(const std::vector<Variable>& variables, const Statistics& settings,

@@ -79,12 +79,17 @@ Matrix Design::checked_inverse() const {
 }
 
 Error Design::too_imprecise() const {
+  const Matrix inverse = checked_inverse();
+  std::size_t worst = 1;
+  for (std::size_t j = 2; j < inverse.size(); ++j)
+    if (inverse.rows[j][j] > inverse.rows[worst][worst]) worst = j;
   return {ExitCode::wrong_result,
-          origin +
-              ": these keys are too imprecise for this fit: its columns are nearly collinear, or far "
-              "narrower than their ranges",
-          "declare ranges that lie close around the values, add --set ridge=1, or make parameters with a "
-          "higher --precision than eval gets"};
+          fmt::format("{}: the numbers are too imprecise for this fit; the hardest column is \"{}\", which "
+                      "varies little for its range, or beside the others",
+                      origin, finish.names[worst]),
+          fmt::format("declare a range that lies close around its values, as in --column "
+                      "'{}:real[LOW,HIGH]'; or give paramgen a higher --precision than eval",
+                      finish.names[worst])};
 }
 
 double distance_for_precision(const Design& design, const Matrix& inverse) {

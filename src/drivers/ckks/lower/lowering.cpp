@@ -7,6 +7,7 @@
 #include "drivers/ckks/lower/absolute_value.h"
 #include "drivers/ckks/lower/approximation.h"
 #include "drivers/ckks/lower/bit_gates.h"
+#include "drivers/ckks/lower/drift.h"
 #include "drivers/ckks/lower/series.h"
 #include "schemes/ckks/parameters.h"
 
@@ -35,7 +36,8 @@ class Lowering {
         builder_(circuit_, analysis.finish.has_value()),
         uses_(analysis.graph.size()),
         values_(analysis.graph.size()),
-        roughness_(analysis.graph.size()) {}
+        roughness_(analysis.graph.size()),
+        drifts_(analysis.graph.size()) {}
 
   Circuit run() && {
     for (const language::OutputColumn& output : analysis_.outputs)
@@ -54,9 +56,10 @@ class Lowering {
         values_[id] = {.slack = most, .range = {-most, most}};
         continue;
       }
+      if (has_kinks_) drifts_[id] = drift_of(analysis_.graph, analysis_.graph[id], drifts_);
       values_[id] = make(id);
       note_roughness(id);
-      values_[id].range = values_[id].range.within(analysis_.graph[id].interval);
+      values_[id].range = values_[id].range.within(widened(analysis_.graph[id].interval, drifts_[id]));
       if (uses_[id] > 1) values_[id] = builder_.settled(values_[id]);
     }
     for (const language::OutputColumn& output : analysis_.outputs)
@@ -95,7 +98,7 @@ class Lowering {
       case Kind::mean:
         return builder_.mean(*terms[0].value);
       case Kind::function:
-        return function(node, *terms[0].value);
+        return function(id, *terms[0].value);
       default:
         return builder_.sum(terms, nearest(node.constant));
     }
@@ -137,7 +140,13 @@ class Lowering {
     return take();
   }
 
-  Pending function(const language::Node& node, const Pending& argument) {
+  Pending function(language::NodeId id, Pending argument) {
+    const language::Node& node = analysis_.graph[id];
+    if (const Real& drift = drifts_[node.terms[0].node];
+        drift > 0 && node.function == language::RealFunction::sqrt) {
+      argument = builder_.sum({{&argument}}, drift);
+      argument.range = argument.range.within({0, argument.range.highest});
+    }
     const Interval values = language::image(node.function, argument.range);
     if (values.is_single()) return builder_.sum({}, values.lowest);
     const bool is_rough = node.width > 0;
@@ -155,9 +164,17 @@ class Lowering {
             : approximate(node.function, argument.range, tolerance);
     Pending result =
         chebyshev_series(builder_, builder_.normalised(argument, argument.range), approximation.coefficients);
-    if (!is_rough) result.slack += approximation.error;
-    result.range = is_rough ? node.interval : values;
+    const bool is_kink = node.function == language::RealFunction::abs;
+    if (!is_rough) (is_kink ? drifts_[id] : result.slack) += approximation.error;
+    result.range = is_rough || is_kink ? widened(values, approximation.error) : values;
     return result;
+  }
+
+  /// As an output has it.
+  [[nodiscard]] Pending with_drift(language::NodeId id) const {
+    Pending value = values_[id];
+    value.slack += drifts_[id];
+    return value;
   }
 
   const Pending& integer(language::NodeId id) {
@@ -229,7 +246,7 @@ class Lowering {
       const language::NodeId id = column.values[cell];
       circuit_.outputs.push_back({.spec = column.spec,
                                   .encoding = {Form::cells},
-                                  .wires = {{builder_.cell_of(values_[id])}},
+                                  .wires = {{builder_.cell_of(with_drift(id))}},
                                   .unit = column.tolerances[cell].unit,
                                   .roughness = roughness_[id],
                                   .limit = column.tolerances[cell].limit});
@@ -249,6 +266,7 @@ class Lowering {
     for (const language::NodeId id : column.values)
       output.roughness = std::max(output.roughness, roughness_[id]);
     std::vector<std::vector<const Pending*>> wires(output.encoding.wires(type));
+    std::deque<Pending> reals;
     if (form != Form::whole) {
       for (std::size_t wire = 0; wire < wires.size(); ++wire)
         wires[wire] = {&input_wire(analysis_.graph[column.values[0]].column, wire)};
@@ -256,7 +274,7 @@ class Lowering {
       if (!type.is_real() && !type.is_fraction() && type.bits > kMaxIntegerBits)
         throw analysis_.graph.too_large(type.bits, kMaxIntegerBits);
       for (const language::NodeId id : column.values)
-        wires[0].push_back(type.is_real() ? &values_[id] : &integer(id));
+        wires[0].push_back(type.is_real() ? &reals.emplace_back(with_drift(id)) : &integer(id));
       if (wires.size() == 2)
         for (const language::NodeId id : column.denominators) wires[1].push_back(&integer(id));
     }
@@ -287,10 +305,11 @@ class Lowering {
   const Target& target_;
   Circuit circuit_;
   Builder builder_;
-  /// These three are for the nodes that are reals. Integers are made when they are first needed.
+  /// These four are for the nodes that are reals. Integers are made when they are first needed.
   std::vector<std::size_t> uses_;
   std::vector<Pending> values_;
   std::vector<Output::Roughness> roughness_;
+  std::vector<Real> drifts_;
   std::map<language::NodeId, Pending> integers_;
   std::optional<BitGates> bits_;
   bool has_kinks_ = false;

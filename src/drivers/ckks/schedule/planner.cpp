@@ -26,8 +26,10 @@ class Planner {
       : circuit_(circuit),
         context_(context),
         top_(top),
+        has_one_batch_(demands.timed_batches == 1),
         usual_(context.usual_scale()),
         writer_(context, circuit.name, demands),
+        packs_at_base_(circuit.has_cells() && writer_.can_pack_at_base()),
         states_(circuit.gates.size()) {}
 
   Schedule run(const std::vector<ColumnEstimate>& inputs) && {
@@ -51,7 +53,7 @@ class Planner {
       outputs.push_back(store_cells());
     else
       for (const Output& output : circuit_.outputs) outputs.push_back(store(output, outputs.size()));
-    Schedule schedule = arrange(writer_.steps(), circuit_.summary_rows > 0);
+    Schedule schedule = arrange(writer_.steps(), circuit_.summary_rows > 0, has_one_batch_);
     schedule.outputs = std::move(outputs);
     return schedule;
   }
@@ -68,6 +70,10 @@ class Planner {
 
   [[nodiscard]] const Gate& gate(Wire wire) const { return circuit_.gates[wire]; }
   [[nodiscard]] std::size_t stride() const { return context_.level_primes(); }
+
+  [[nodiscard]] std::size_t packing_level() const {
+    return context_.base_level() + (packs_at_base_ ? 0 : stride());
+  }
 
   Value load(const Gate& input, Estimate stored) {
     stored.level = std::min(stored.level, top_);
@@ -128,6 +134,14 @@ class Planner {
     state.value = without_rescaling(wire);
     if (state.value) return;
     const std::size_t level = working_level(wire);
+    // A cell has to wait for all the others, so it is made as low as it can be.
+    for (std::size_t low = packing_level() + stride(); gate(wire).is_cell && low < level; low += stride())
+      try {
+        state.value = make(wire, low, std::nullopt);
+        if (state.value->level >= packing_level()) return;
+      } catch (const TooDeep&) {
+        continue;
+      }
     const auto is_free = [&](const auto& term) {
       return !term.first.right || free_factor(term.first, level);
     };
@@ -306,8 +320,7 @@ class Planner {
     std::size_t highest = rotation_primes;
     for (const Output& cell : circuit_.outputs)
       highest = std::min(highest, cells.emplace_back(states_[cell.wires[0][0]].value.value()).level);
-    for (std::size_t level = context_.base_level() + (writer_.can_pack_at_base() ? 0 : stride());
-         level <= highest; level += stride())
+    for (std::size_t level = packing_level(); level <= highest; level += stride())
       if (std::optional<ColumnEstimate> estimates = writer_.store_cells(cells, level))
         return std::move(*estimates);
     refuse_depth();
@@ -316,8 +329,10 @@ class Planner {
   const Circuit& circuit_;
   const Context& context_;
   std::size_t top_;
+  bool has_one_batch_;
   Real usual_;
   StepWriter writer_;
+  bool packs_at_base_;
   std::vector<State> states_;
   /// By step, its scale, and the new scale and level.
   std::map<std::tuple<std::size_t, Real, Real, std::size_t>, Value> rescaled_;

@@ -108,8 +108,9 @@ struct TooDeep : Error {
 
 /// Puts steps in order, and into passes over the batches. Each Average comes with one input, and leaves
 /// packed with all others of its pass and level. What has a value for each row is done again in each pass
-/// that needs it.
-[[nodiscard]] Schedule arrange(const std::vector<Step>& steps, bool is_summary);
+/// that needs it. Keys are prepared once before a pass or, where that has only one batch, each at its first
+/// use.
+[[nodiscard]] Schedule arrange(const std::vector<Step>& steps, bool is_summary, bool has_one_batch);
 
 [[nodiscard]] schedule::Forecast forecast(const Schedule& schedule, const Parameters& parameters,
                                           std::size_t batches);

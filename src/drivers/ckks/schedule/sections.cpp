@@ -15,7 +15,8 @@ bool is(const Step& step) {
 
 class Arranger {
  public:
-  Arranger(const std::vector<Step>& steps, bool is_summary) : steps_(steps), facts_(steps.size()) {
+  Arranger(const std::vector<Step>& steps, bool is_summary, bool has_one_batch)
+      : steps_(steps), has_one_batch_(has_one_batch), facts_(steps.size()) {
     for (std::size_t index = 0; index < steps.size(); ++index) {
       const Step& step = steps[index];
       Facts& own = facts_[index];
@@ -74,7 +75,9 @@ class Arranger {
     Facts& own = facts_[index];
     if (own.place || (!each_batch && std::exchange(own.seen, true))) return;
     Step step = steps_[index];
-    for (const std::size_t input : step.inputs) place(input, each_batch);
+    const bool delays_keys = has_one_batch_ && own.each_batch && !each_batch;
+    for (const std::size_t input : step.inputs)
+      if (!delays_keys || !steps_[input].prepares_key()) place(input, each_batch);
     if (own.each_batch && !each_batch) return;
     for (std::size_t& input : step.inputs) input = facts_[input].place.value();
     own.place = add(std::move(step));
@@ -98,6 +101,7 @@ class Arranger {
   }
 
   const std::vector<Step>& steps_;
+  bool has_one_batch_;
   std::vector<Facts> facts_;
   std::size_t stages_ = 0;
   Schedule schedule_;
@@ -105,8 +109,8 @@ class Arranger {
 
 }  // namespace
 
-Schedule arrange(const std::vector<Step>& steps, bool is_summary) {
-  return Arranger(steps, is_summary).run();
+Schedule arrange(const std::vector<Step>& steps, bool is_summary, bool has_one_batch) {
+  return Arranger(steps, is_summary, has_one_batch).run();
 }
 
 }  // namespace hetool::ckks

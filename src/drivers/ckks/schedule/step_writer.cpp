@@ -12,6 +12,7 @@ namespace {
 constexpr double kSwitchShare = 0.125;
 /// A rotation of cells may add this much of the noise of a rounding.
 constexpr double kLoudestPacking = 64;
+constexpr std::size_t kFewBatches = 4;
 /// Past this a bound means nothing, and has only to stay finite.
 constexpr double kHopeless = 1e30;
 
@@ -191,8 +192,8 @@ Value StepWriter::write(const Recipe& recipe) {
   Deviation& deviation = result.deviation;
   Step step{op::Combine{recipe.level, recipe.result_level}};
   auto& combine = std::get<op::Combine>(step.operation);
-  // With no batches to add up, a cell waits for the others at its smallest size.
-  const bool is_early = recipe.is_cell && demands_.batches == 1 && !recipe.items.empty() &&
+  // With few batches to add up, a cell waits for the others at its smallest size.
+  const bool is_early = recipe.is_cell && demands_.batches <= kFewBatches && !recipe.items.empty() &&
                         std::ranges::all_of(recipe.items, &Item::averaged);
   if (!is_early && std::ranges::any_of(recipe.items, &Item::averaged)) {
     combine.weights.emplace_back(1);
@@ -205,7 +206,10 @@ Value StepWriter::write(const Recipe& recipe) {
   deviation = deviation + mean_of(row);
   result.follows_mean = std::ranges::any_of(
       recipe.items, [](const Item& item) { return item.averaged || item.left.follows_mean; });
-  noise *= (result.follows_mean ? shard_gain() : 1) / size_of(result.scale);
+  noise *= (is_early              ? static_cast<double>(demands_.batches)
+            : result.follows_mean ? shard_gain()
+                                  : 1) /
+           size_of(result.scale);
   combine.constant = (recipe.constant * result.scale).rounded();
   deviation =
       deviation + Deviation{.random = noise,
@@ -213,10 +217,19 @@ Value StepWriter::write(const Recipe& recipe) {
                             .spill = noise};
   if (!(deviation.total() + deviation.spill < kHopeless)) deviation = {kHopeless, 0, 0, kHopeless};
 
+  if (is_early) {
+    const mpz_class constant = std::exchange(combine.constant, 0);
+    result.step = add({op::Accumulate{}, {add(std::move(step))}});
+    if (constant != 0)
+      result.step =
+          add({op::Combine{
+                   .level = result.level, .result_level = result.level, .weights = {1}, .constant = constant},
+               {result.step}});
+    return result;
+  }
   const bool is_copy = step.inputs.size() == 1 && combine.weights[0] == 1 && combine.constant == 0 &&
                        recipe.result_level == recipe.level && !recipe.items[0].left.is_plain;
   result.step = is_copy ? step.inputs[0] : add(std::move(step));
-  if (is_early) result.step = add({op::Accumulate{}, {result.step}});
   result.masked = recipe.masked;
   return result;
 }

@@ -77,7 +77,10 @@ search::Task& add_task(search::Workload& workload, const search::Request& reques
   spec.crypto.depth = std::max(spec.crypto.depth, circuit.depth());
   spec.keys.product_key = spec.keys.product_key || circuit.multiplications() > 0;
   workload.rotates = workload.rotates || circuit.has_means() || circuit.has_cells();
-  return workload.add(job, gates_of(std::move(circuit)), request);
+  const bool has_cells = circuit.has_cells();
+  search::Task& task = workload.add(job, gates_of(std::move(circuit)), request);
+  task.has_real_cells = has_cells;
+  return task;
 }
 
 void add_tasks(search::Workload& workload, const search::Request& request, search::Chain& chain,
