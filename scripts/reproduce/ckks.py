@@ -152,12 +152,13 @@ def area_under_curve(weights: Sequence[float], rows: Table) -> float:
 def cross_validate(rows: Table, verdict: Verdict) -> tuple[float, float, float]:
     """Returns the mean AUC, the largest relative gap between a weight and --clear, and the median time."""
     areas, gaps, times = [], [], []
+    settings = ("--set", "label=y", "--set", "iterations=5")
     for fold in range(FOLDS):
         names = ",".join([*(f"x{index}" for index in range(len(rows[0]) - 1)), "y"])
         write("in.csv", names, (cells for index, cells in enumerate(rows) if index % FOLDS != fold))
-        make_keys("--circuit", "logreg", "--set", "label=y", "--columns-from", "in.csv", "--fit-ranges")
+        make_keys("--circuit", "logreg", *settings, "--columns-from", "in.csv", "--fit-ranges")
         (weights,), seconds = evaluate("logreg")
-        (exact,) = numbers(run("eval", "logreg", "--clear", "--set", "label=y", "--fit-ranges", "in.csv"))
+        (exact,) = numbers(run("eval", "logreg", "--clear", *settings, "--fit-ranges", "in.csv"))
         gaps.append(max(abs(a - b) for a, b in zip(weights, exact, strict=True)) / max(map(abs, exact)))
         areas.append(area_under_curve(weights, rows[fold::FOLDS]))
         times.append(seconds)

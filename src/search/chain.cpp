@@ -86,7 +86,8 @@ class ChainFollower {
   void share_declarations(const compile::Computation& computation) {
     for (const ColumnSpec& spec : compile::declared_inputs(computation, modulus_)) {
       const auto [entry, is_new] = shared_types_.try_emplace(fold_name(spec.name), spec.type);
-      if (is_new) offered_.push_back(spec);
+      // A column with a label is one of another table.
+      if (is_new && without_label(spec.name) == spec.name) offered_.push_back(spec);
       if (!compile::accepts(computation, spec.type, {{spec.name, entry->second}})) entry->second = spec.type;
     }
   }

@@ -50,4 +50,18 @@ rows "$examples/scoring/applicants.csv" | awk -F, "BEGIN { print \"risk,id\" }
 mkdir scoring
 (cd scoring && "$examples/scoring/run.sh") | near 2**-16 - scoring.expected
 
+rows "$examples/network/points.csv" | awk -F, 'function relu(v) { return v > 0 ? v : 0 } BEGIN { print "inside" }
+  { print 1 - relu(0.9 * $1 + 0.2 * $2 - 0.1) - relu(-0.6 * $1 + 0.7 * $2 - 0.1) - relu(-0.3 * $1 - 0.9 * $2 - 0.1) }' >network.expected
+mkdir network
+(cd network && "$examples/network/run.sh") | near 0.007 - network.expected
+
+# The fit in the clear is held to a reference in regression.sh.
+hetool eval --clear logreg --set label=relapse --fit-ranges --column 'site:enum[north,south,east]' "$examples/training/patients.csv" |
+  tail -n 1 >weights.csv
+IFS=, read -r intercept per_age per_dose south east <weights.csv
+rows "$examples/training/admitted.csv" | awk -F, "BEGIN { print \"risk\" }
+  { print 1 / (1 + exp(-($intercept + $per_age * \$1 + $per_dose * \$2 + (\$3 == \"south\") * $south + (\$3 == \"east\") * $east))) }" >training.expected
+mkdir training
+(cd training && "$examples/training/run.sh") | near 0.002 - training.expected
+
 for example in "$examples"/*/; do [[ -d $(basename "$example") ]] || fail "$example is not tested"; done

@@ -81,7 +81,7 @@ while IFS='|' read -r words program; do
   [[ -s stdout ]] || fail "$program gives no table"
 done <<'PROGRAMS'
 not compared|y = x > mean(x)
-cannot be compared|y = x > 2 ? 0.5 : 1
+not compared|y = sum(x) > 2 ? 0.5 : 1
 a degree above|y = exp(-1e6 * x)
 PROGRAMS
 for program in 'y = x > 2' 'y = x - mean(x)' 'y = exp(x / 100)'; do

@@ -61,6 +61,6 @@ evaluates_near 1e-5 <(printf 'x_mean,x_var\n2003,2\n') stats x.ct
 
 refused 2 '--set label=NAME' paramgen --circuit logreg "${tables[@]}" -o new.json
 refused 2 'no table has a column "sick"' paramgen --quiet --circuit logreg --set label=sick "${tables[@]}" -o new.json
-refused 2 'expected 0 or 1' paramgen --circuit logreg --set label=mass "${tables[@]}" -o new.json
+refused 2 'expected 0 or 1' paramgen --circuit logreg --set iterations=2 --set label=mass "${tables[@]}" -o new.json
 refused 2 '--columns-from' paramgen --circuit stats -o new.json
 refused 2 '--fit-ranges' paramgen --circuit stats --columns-from x.csv -o new.json

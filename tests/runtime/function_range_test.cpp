@@ -63,6 +63,9 @@ const std::vector<Shape>& shapes() {
       {"sqrt(x)", true, [](const Exact& x) { return x.then(mpfr_sqrt); }},
       {"sigmoid(x)", false, exact_sigmoid},
       {"tanh(x)", false, [](const Exact& x) { return x.then(mpfr_tanh); }},
+      {"sin(x)", false, [](const Exact& x) { return x.then(mpfr_sin); }},
+      {"cos(x)", false, [](const Exact& x) { return x.then(mpfr_cos); }},
+      {"abs(x)", false, [](const Exact& x) { return x.then(mpfr_abs); }},
       {"exp(-x * x)", false, [](const Exact& x) { return x.then(mpfr_sqr).then(mpfr_neg).then(mpfr_exp); }},
       {"exp(-x)", true, [](const Exact& x) { return x.then(mpfr_neg).then(mpfr_exp); }},
       {"sigmoid(x - 10)", true, [](const Exact& x) { return exact_sigmoid(x.then(mpfr_sub, Exact("10"))); }},
@@ -156,10 +159,10 @@ void for_each_case(std::size_t count, Check check) {
 
 TEST_CASE("a series keeps its bound over the whole of any range, or is refused", "[long]") {
   std::size_t accepted = 0;
-  for (std::size_t seed = 0; seed < 900; ++seed) {
+  for (std::size_t seed = 0; seed < 1200; ++seed) {
     test::Random random(seed);
-    const auto function = static_cast<language::RealFunction>(seed % 6);
-    const Shape& shape = shapes()[seed % 6];
+    const auto function = static_cast<language::RealFunction>(seed % 8);
+    const Shape& shape = shapes()[seed % 8];
     const Draw draw = draw_range(shape.needs_positive, random);
     const Interval range{draw.low.value(), draw.high.value()};
     const int bits = 4 + static_cast<int>(random() % 60);

@@ -33,6 +33,12 @@ mpz_class wrapped(Integer value, std::size_t bits, bool is_signed) {
 
 mpz_class truth(bool holds) { return holds ? 1 : 0; }
 
+mpz_class floor_quotient(Integer a, Integer b) {
+  mpz_class quotient;
+  mpz_fdiv_q(quotient.get_mpz_t(), a.get_mpz_t(), b.get_mpz_t());
+  return quotient;
+}
+
 struct Binary {
   const char* pattern;
   mpz_class (*apply)(Integer, Integer);
@@ -161,7 +167,14 @@ class Generator {
     const std::size_t k = below(4);
     const std::size_t bits = 2 + below(size_.column_bits + 2);
     const bool is_signed = below(2) == 0;
-    switch (below(8)) {
+    const long divisor = static_cast<long>(1 + below(9)) * (is_signed ? -1 : 1);
+    switch (below(10)) {
+      case 8:
+        return mapped(x, fmt::format("({} // {})", x.text, divisor), x.bits,
+                      [=](Integer a) { return floor_quotient(a, divisor); });
+      case 9:
+        return mapped(x, fmt::format("({} % {})", x.text, divisor), 4,
+                      [=](Integer a) -> mpz_class { return a - divisor * floor_quotient(a, divisor); });
       case 0:
         return mapped(x, fmt::format("(-{})", x.text), x.bits, [](Integer a) -> mpz_class { return -a; });
       case 1:

@@ -17,7 +17,7 @@ constexpr double kFirstUnit = 0x1p-20;
 constexpr double kLaterUnit = 0x1p-2;
 /// With fewer rows the noise weighs more, but so do the standard errors that it is measured against. Above
 /// the second count, that of the series cancels in part.
-constexpr double kFewRows = 0x1p10;
+constexpr double kFewRows = 0x1p13;
 constexpr double kManyRows = 0x1p14;
 constexpr double kMostCancelled = 0x1p-6;
 constexpr double kUsualWeights = 9;

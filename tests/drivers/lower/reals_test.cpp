@@ -2,6 +2,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "drivers/ckks/lower/absolute_value.h"
 #include "drivers/ckks/lower/approximation.h"
 #include "drivers/ckks/lower/lowering.h"
 #include "language/syntax/parser.h"
@@ -65,6 +66,28 @@ TEST_CASE("an approximation is within its error, and no closer than it has to be
   }
 }
 
+TEST_CASE("the series for abs is within its error, wherever its kink lies") {
+  for (const Interval& range :
+       {Interval{-1, 1}, Interval{-3, 40}, Interval{-1e9, 1}, Interval{2, 5}, Interval{-5, 0}})
+    for (const std::optional<Real>& share : {std::optional<Real>(), std::optional<Real>(0.05)}) {
+      const ckks::Approximation series =
+          ckks::approximate_absolute(range, share ? std::optional(*share * range.radius()) : share);
+      const double kink = std::clamp((-range.centre() / range.radius()).to_double(), -1.0, 1.0);
+      double largest = 0;
+      for (int step = -1; step <= 300; ++step) {
+        const double angle = step < 0 ? std::acos(kink) : std::acos(-1.0) * step / 300;
+        double sum = 0;
+        for (std::size_t k = 0; k < series.coefficients.size(); ++k)
+          sum += series.coefficients[k].to_double() * std::cos(static_cast<double>(k) * angle);
+        largest = std::max(
+            largest, std::abs(sum - abs(range.centre() + range.radius() * std::cos(angle)).to_double()));
+      }
+      CAPTURE(range.to_string(), series.coefficients.size());
+      CHECK(largest <= (series.error + 1e-12 * range.magnitude()).to_double());
+      CHECK(series.error <= share.value_or(0x1p-10) * range.radius());
+    }
+}
+
 TEST_CASE("polynomials have the least depth") {
   for (int bits = 4; bits < 40; bits += 3) {
     const Interval range{1, 100};
@@ -87,13 +110,16 @@ TEST_CASE("what reals cannot do is refused, with its place") {
       {"z = log(x * x)", "pole at 0"},
       {"z = sqrt(x)", "below 0"},
       {"z = x < y", "a real number"},
-      {"z = max(x, 0)", "a real number"},
+      {"z = x < 0.5", "decimal["},
+      {"z = x % 2", "a real number"},
       {"z = u8(w)", "a real number"},
       {"z = x ? 1 : 2", "a real number"},
       {"z = pow(x, 0.5)", "a whole number"},
       {"z = exp(w * w)", "the limit"},
-      {"z = n > 5 ? x : y", "cannot be compared"},
-      {"input f: bool; z = exp(mean(x)) by f", "mean or variance of a group"},
+      {"z = x / mean(y)", "no row can use one"},
+      {"z = sum(x / sum(y))", "no row can use one"},
+      {"z = sum(x) / sum(y) > 1", "once it is decrypted"},
+      {"z = n // 0", "divides by 0"},
       {"input v: real[2,1]; z = v", "from a lower to a higher"}};
   for (const auto& [text, words] : mistakes) {
     const test::Refusal refusal = test::refusal_of([&source = text] { return lowered_reals(source); });

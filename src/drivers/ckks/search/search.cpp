@@ -142,7 +142,9 @@ search::Trial fit(const search::Workload& workload, const search::Request& reque
       if (scale_bits == kMaxScaleBits) return blank.lost(Verdict::imprecise);
       // Far from enough, errors multiply one another and overstate what is missing.
       const double missing = std::clamp(kMarginBits - choice.surplus_bits, 1.0, 6.0);
-      scale_bits = std::min(scale_bits + static_cast<int>(missing), kMaxScaleBits);
+      // The last scale before a level takes a further prime is always tried.
+      const int fullest = (scale_bits + excess_bits + kFullBits) / kFullBits * kFullBits - excess_bits;
+      scale_bits = std::min({scale_bits + static_cast<int>(missing), fullest, kMaxScaleBits});
       // Weights that were too coarse may have taken levels.
       spec.crypto.depth = workload.spec.crypto.depth;
     } catch (const TooDeep&) {
