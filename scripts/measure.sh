@@ -4,7 +4,7 @@
 #   speed backends rows noise    SIMON
 #   blocks                       SIMON and AES on 65,536 blocks
 #   depths threads growth        products: in chains, on two threads, and by ring and primes
-#   small payroll stats          programs
+#   small payroll stats fits     programs and regressions
 #   shards uploads               large jobs
 # Run nothing else meanwhile. "blocks" and "uploads" need 6 GB of disk and 8 GB of memory. Set HETOOL to use a ready binary.
 set -euo pipefail
@@ -228,6 +228,34 @@ measure_stats() {
   done
 }
 
+measure_fits() {
+  local shape rows columns
+  for shape in '768 8' '500 30' '100000 8'; do
+    read -r rows columns <<<"$shape"
+    awk -v rows="$rows" -v columns="$columns" 'BEGIN {
+      for (c = 1; c <= columns; c++) printf "x%d,", c
+      print "y"
+      while (rows--) {
+        score = 0
+        for (c = 1; c <= columns; c++) { x = 2 * rand() - 1; score += x * 2 / c; printf "%.3f,", x }
+        print (rand() < 1 / (1 + exp(-score)))
+      } }' >t.csv
+    "$HETOOL" paramgen --quiet --query linreg --query logreg --set label=y --columns-from t.csv --fit-ranges -o params.json
+    "$HETOOL" keygen --params params.json -o keys --force
+    "$HETOOL" encrypt --quiet --key keys/secret.key t.csv -o t.ct
+    sync
+    timed "linreg, $rows rows of $columns" eval linreg --key keys/eval.key t.ct -o out.ct
+    "$gnu_time" -f '%e %M' -o usage.txt "$HETOOL" ask --key keys/secret.key -o fit.csv -- \
+      "$HETOOL" eval logreg --quiet --key keys/eval.key t.ct --state - -o - 2>rounds.txt
+    awk -v rounds=$(($(wc -l <rounds.txt) + 1)) -v megabytes=$(($(wc -c <t.ct) / 1000000)) \
+      '{ printf "logreg: %d rounds, %.1f s, %d MiB; the table has %d MB\n", rounds, $1, $2 / 1024, megabytes }' usage.txt
+    "$HETOOL" eval logreg --clear --fit-ranges --set label=y --set standard_errors=1 t.csv | tail -q -n 1 fit.csv - |
+      awk -F, 'NR == 1 { count = split($0, found) }
+        NR == 2 { for (c = 1; c <= count; c++) if ((found[c] - $c) ^ 2 > (0.02 * $(count + c)) ^ 2) exit 1 }' ||
+      die "wrong fit for $rows rows"
+  done
+}
+
 measure_shards() {
   "$HETOOL" paramgen --quiet --circuit simon32-64 --scheme bgv -o params.json
   "$HETOOL" keygen --params params.json -o keys --force
@@ -270,7 +298,7 @@ measure_uploads() {
   done
 }
 
-(($# > 0)) || set -- speed backends rows noise blocks depths threads growth small payroll stats shards uploads
+(($# > 0)) || set -- speed backends rows noise blocks depths threads growth small payroll stats fits shards uploads
 for part in "$@"; do
   [[ $(type -t "measure_$part") == function ]] || die "there is no part \"$part\"; the head of this script lists them"
 done

@@ -101,7 +101,7 @@ void describe(CLI::App& app, ParamgenArguments& arguments) {
       add_text(app, "--schema", arguments.schema, "FILE", "Tables in SQL; alone, for any ordinary query")
           ->excludes(depth, circuit, program);
   add_repeated(app, "--public", arguments.public_tables, "TABLE", "One that a --query joins")->needs(schema);
-  add_repeated(app, "--columns-from", arguments.tables, "TABLE", "The inputs of stats, logreg or -e")
+  add_repeated(app, "--columns-from", arguments.tables, "TABLE", "The inputs of a built-in or of -e")
       ->excludes(depth, schema);
   add_text(app, "--plain-modulus", arguments.plain_modulus, "T",
            "Compute modulo this prime (with --depth: 65537)");
@@ -200,7 +200,7 @@ void describe(CLI::App& app, EncryptArguments& arguments) {
 void describe(CLI::App& app, EvalArguments& arguments) {
   app.add_option("arguments", arguments.words,
                  "A query (.sql), a program (.he), a netlist (Bristol, BLIF, AIGER) or a built-in such as "
-                 "simon64-128, stats or logreg. The tables after it are matched to it by column name")
+                 "simon64-128, stats, linreg or logreg. The tables after it are matched to it by column name")
       ->type_name("CIRCUIT");
   CLI::Option* program = add_text(app, "-e", arguments.program, "'OUT = EXPR; ...'",
                                   "Or: a program, whose inputs have the files' types");
