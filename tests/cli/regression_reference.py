@@ -1,4 +1,4 @@
-"""Writes seeded tables, and their exact fits by textbook formulas: regression_reference.py make | check FIT TABLE ..."""
+"""Writes seeded tables, and holds fits to textbook formulas: make, or check MODEL TABLE LABEL [RIDGE]."""
 
 import csv
 import math
@@ -37,7 +37,10 @@ def fit(model, xs, ys, ridge):
     for _ in range(70):
         fitted = [dot(weights, x) if model == "linreg" else sigmoid(dot(weights, x)) for x in xs]
         residuals = [y - p for y, p in zip(ys, fitted, strict=True)]
-        scaled = [[x * (1 if model == "linreg" else p * (1 - p)) for x, p in zip(c, fitted, strict=True)] for c in columns]
+        scaled = [
+            [x * (1 if model == "linreg" else p * (1 - p)) for x, p in zip(c, fitted, strict=True)]
+            for c in columns
+        ]
         hessian = [[dot(a, b) for b in columns] for a in scaled]
         penalised = [[hessian[i][j] + (i == j) * penalties[i] for j in size] for i in size]
         step = solve(penalised, [dot(residuals, columns[j]) - penalties[j] * weights[j] for j in size])
@@ -64,7 +67,10 @@ def check(model, table, label, ridge="0"):
     ys = [float(cell) if model == "linreg" else float(cell == max(cells)) for cell in cells]
     weights, errors = fit(model, [[value(row, name) for name in names] for row in rows], ys, float(ridge))
     for name, weight, error in zip(names, weights, errors, strict=True):
-        if abs(float(found[name]) - weight) > 0.02 * error or abs(float(found[name + "_se"]) / error - 1) > 0.01:
+        if (
+            abs(float(found[name]) - weight) > 0.02 * error
+            or abs(float(found[name + "_se"]) / error - 1) > 0.01
+        ):
             sys.exit(f"{name}: expected {weight} and {error}, found {found[name]} and {found[name + '_se']}")
 
 
