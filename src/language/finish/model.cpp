@@ -132,6 +132,7 @@ Finished report(const Design& design, const Estimate& estimate) {
         digits_of(standard_error, error, kErrorTolerance * standard_error, standard_error / 1000);
   }
   std::vector<ColumnSpec> columns;
+  columns.reserve(cells.size());
   for (const std::string& name : design.finish.names) columns.push_back({name, ColumnType::widest_real()});
   return {row_of(columns, cells)};
 }

@@ -72,7 +72,7 @@ Interval image(RealFunction function, const Interval& range) {
   const auto at = [function](const Real& x) {
     return Interval{apply(function, x, MPFR_RNDD), apply(function, x, MPFR_RNDU)};
   };
-  const Interval ends = at(range.lowest).joined(at(range.highest));
+  Interval ends = at(range.lowest).joined(at(range.highest));
   if (function == RealFunction::abs && range.holds(0)) return ends.joined({});
   if (function != RealFunction::sin && function != RealFunction::cos) return ends;
   return with_turning_points(ends, range, function == RealFunction::sin ? 1 : 0);
