@@ -48,4 +48,10 @@ void SeedExpander::fill(std::span<Word> words) {
                                      static_cast<int>(words.size_bytes())));
 }
 
+void SecretStream::fill(std::span<Word> words) const {
+  if (!expander_) return fill_secret_random(words);
+  expander_->fill(words);
+  mark_secret(words);
+}
+
 }  // namespace hetool

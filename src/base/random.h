@@ -30,4 +30,18 @@ class SeedExpander {
   std::unique_ptr<evp_cipher_ctx_st, void (*)(evp_cipher_ctx_st*)> cipher_;
 };
 
+/// Where a sampler gets its secret words: from OpenSSL's generator or, so that a step that is run again gives
+/// the same bytes, from a secret seed.
+class SecretStream {
+ public:
+  SecretStream() = default;
+  explicit SecretStream(const Seed& seed) : expander_(std::make_shared<SeedExpander>(seed, 0)) {}
+
+  /// Copies share one position in the stream.
+  void fill(std::span<Word> words) const;
+
+ private:
+  std::shared_ptr<SeedExpander> expander_;
+};
+
 }  // namespace hetool

@@ -21,6 +21,8 @@ struct SecretDistribution {
 
   Kind kind = Kind::ternary;
   std::size_t weight = 0;
+  /// A joint secret is the sum of so many draws, one for each piece. All else here is of one draw.
+  std::size_t draws = 1;
 
   /// Reads `ternary`, `binary`, `gaussian` or `sparse:H`; refuses anything else with a hint.
   [[nodiscard]] static SecretDistribution parse(std::string_view text);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "engine/run.h"
+#include "rlwe/flooding.h"
 
 namespace hetool::compile {
 
@@ -21,6 +23,10 @@ namespace hetool::compile {
 constexpr const char* kMaskHint =
     "; a mask takes part of that, which keeps unused slots from showing the inputs, and eval --no-sharing "
     "leaves it out where one owner has them all";
+
+constexpr const char* kFloodHint =
+    "; a flood takes part of that, which keeps the noise from showing the inputs, and eval --no-sharing "
+    "leaves it and any mask out where one owner has them all";
 
 [[nodiscard]] inline Error lacks_key(const std::string& circuit, std::string_view operation) {
   return {ExitCode::wrong_result,
@@ -43,6 +49,18 @@ struct Demands {
   bool runs_anyway = false;
   /// Nothing but `decrypt` will read the result, so it need keep no budget.
   bool is_final = false;
+  /// A last result has to have room for its floods.
+  bool floods = false;
+  /// Every output is a last result, whatever room it has left.
+  bool is_last = false;
+
+  /// Whether only an output's own budget can tell that it is a last one, since a later job may read it.
+  [[nodiscard]] bool may_pass_on(const Parameters& parameters, const std::string& output) const {
+    const auto is_it = [&output](const std::string& name) { return names_match(name, output); };
+    return !is_final && !is_last &&
+           (parameters.purpose().circuits.empty() ||
+            std::ranges::any_of(parameters.schema().passed_columns, is_it));
+  }
 };
 
 /// For each input of a job: its ciphertexts, or null if it is public or uploaded.
@@ -69,6 +87,8 @@ class Gates;
 struct Plan {
   std::shared_ptr<const Gates> gates;
   std::vector<StoredColumn> outputs;
+  /// By output that `eval` floods: the flood of each wire, or one for all. Its bound includes them.
+  std::map<std::size_t, std::vector<rlwe::Flood>> floods;
   /// Why the result may be wrong.
   std::vector<Error> problems;
   /// How many bits more the noise could have; negative if it has too many.

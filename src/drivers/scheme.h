@@ -130,6 +130,14 @@ class Scheme {
   /// No printed value of a column is further than this from the exact one.
   [[nodiscard]] virtual double error_bound(const format::Header& table, std::size_t column,
                                            bool shares) const = 0;
+  struct Flooded {
+    /// For each wire, or one for all.
+    std::vector<rlwe::Flood> floods;
+    StoredColumn column;
+  };
+  /// What each piece of a joint key adds to a column, and its bound once all have.
+  [[nodiscard]] virtual Flooded flooded_by_parts(const Parameters& parameters,
+                                                 const StoredColumn& column) const = 0;
   /// What holds for both columns, if they can be stacked without a key.
   [[nodiscard]] virtual std::optional<StoredColumn> stacked(const Parameters& parameters,
                                                             const StoredColumn& upper,

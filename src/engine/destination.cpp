@@ -143,7 +143,10 @@ void Destination::restore(const std::vector<schedule::Section>& sections) {
 void Destination::store(std::size_t batch, std::size_t column, std::size_t wire, std::size_t plain_prime,
                         const rlwe::Ciphertext& ciphertext) const {
   const std::size_t first = header_.shard.adds_up ? 0 : batches_.first;
-  writer_->write_ciphertext(writer_->layout().position(batch - first, column, wire, plain_prime), ciphertext);
+  const std::optional<rlwe::Ciphertext> concealed =
+      concealer_ ? concealer_(column, wire, ciphertext) : std::nullopt;
+  writer_->write_ciphertext(writer_->layout().position(batch - first, column, wire, plain_prime),
+                            concealed ? *concealed : ciphertext);
 }
 
 rlwe::Ciphertext Destination::saved_total(std::size_t step) const {

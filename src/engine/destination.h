@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -38,6 +39,11 @@ class Destination {
   /// Whether it is another shard's to add what is constant to a summary.
   [[nodiscard]] bool lacks_constants() const { return header_.shard.adds_up && header_.shard.index > 0; }
 
+  /// It gives what is stored in place of a ciphertext of this column and wire, if anything.
+  using Concealer =
+      std::function<std::optional<rlwe::Ciphertext>(std::size_t, std::size_t, const rlwe::Ciphertext&)>;
+  void conceal_by(Concealer concealer) { concealer_ = std::move(concealer); }
+
   /// `batch` counts from the start of the whole result. Threads may share it.
   void store(std::size_t batch, std::size_t column, std::size_t wire, std::size_t plain_prime,
              const rlwe::Ciphertext& ciphertext) const;
@@ -66,6 +72,7 @@ class Destination {
   format::Header header_;
   format::BatchRange batches_;
   bool resumes_;
+  Concealer concealer_;
   std::optional<format::ContainerWriter> writer_;
   /// Null if nothing is recorded.
   const os::Descriptor* partial_ = nullptr;

@@ -18,7 +18,8 @@ struct Options {
   /// For `eval` on reals: the bits that its results need, in place of those of the parameters.
   std::optional<int> precision;
   /// Whether others may see the result, in place of what the parameters say. Then `eval` leaves nothing in
-  /// unused slots, and `decrypt` gives reals noise that hides their own.
+  /// unused slots, and floods a last result, which every result is if this says so. `decrypt` gives reals
+  /// noise that hides their own.
   std::optional<bool> sharing;
   /// For `merge`: tables may come from the same rows.
   bool allow_repeats = false;

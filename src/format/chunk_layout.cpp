@@ -37,8 +37,23 @@ ChunkLayout::ChunkLayout(const Header& header)
     case FileKind::public_key:
       add_ciphertexts(key_row, 1);
       break;
+    case FileKind::share_key:
+      add_chunks({}, 1, sizeof(Seed) + tag_bytes);
+      break;
+    case FileKind::round_2:
+      add_ciphertexts({key_row.limbs, 1}, keys.product_rows.size());
+      break;
+    case FileKind::part:
+      batches_ = header.batches();
+      for (const StoredColumn& column : header.columns)
+        add_ciphertexts(
+            {column.limbs, parameters.crypto().parties.value().pieces_of(header.joint.value().party).size()},
+            parameters.ciphertexts(column) * plain_primes_);
+      break;
+    case FileKind::round_1:
     case FileKind::eval_key:
-      for (const KeyPurpose& key : header.keys) {
+      for (const KeyPurpose& key :
+           header.kind == FileKind::eval_key ? header.keys : parameters.key_purposes()) {
         key_starts_[key] = chunks_per_batch_;
         if (key.kind == KeyPurpose::Kind::rotation)
           add_ciphertexts({keys.rotation_basis, 2, true}, keys.rotation_rows.size());
@@ -46,8 +61,12 @@ ChunkLayout::ChunkLayout(const Header& header)
           add_ciphertexts(key_row, keys.move_rows.size());
         else if (key.kind == KeyPurpose::Kind::uploads)
           add_ciphertexts({keys.chain, keys.parts, keys.parts > 1}, transcipher::kKeyBits);
+        else if (key.kind == KeyPurpose::Kind::products)
+          // The masks of a joint key for products are sums over the parties, so no seed gives them.
+          add_ciphertexts({key_row.limbs, key_row.parts, key_row.seeded && !parameters.crypto().parties},
+                          keys.product_rows.size());
         else
-          add_ciphertexts(key_row, key.kind == KeyPurpose::Kind::products ? keys.product_rows.size() : 1);
+          add_ciphertexts(key_row, 1);
       }
       break;
     case FileKind::table:

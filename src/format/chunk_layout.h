@@ -29,7 +29,9 @@ struct ChunkShape {
 ///
 /// A public key is one ciphertext. An evaluation key has the rows of each key that its header names. A table
 /// is stored batch by batch, column by column, wire by wire, with a chunk for each plaintext modulus, or one
-/// that they share. A folded batch has fewer chunks, and all chunks of its table have one size.
+/// that they share. A folded batch has fewer chunks, and all chunks of its table have one size. Round 1 is
+/// laid out as an evaluation key is. A part is laid out as its result, with a polynomial for each piece that
+/// its party holds.
 class ChunkLayout {
  public:
   explicit ChunkLayout(const Header& header);

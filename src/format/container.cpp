@@ -177,7 +177,20 @@ rlwe::Ciphertext ContainerReader::read_ciphertext(std::uint64_t position) const 
   if (ciphertext.seed)
     std::ranges::move(rlwe::expand_parts(*ciphertext.seed, shape.limbs, dimension, shape.parts / 2),
                       std::back_inserter(ciphertext.parts));
+  if (amendment_) amendment_(position, ciphertext);
   return ciphertext;
+}
+
+Digest ContainerReader::content_digest() const {
+  Hasher hasher;
+  hasher.add_bytes(header_digest_);
+  for (std::uint64_t position = 0; position < layout_.chunks(); ++position) {
+    const ChunkLayout::Place place = layout_.locate(position);
+    Digest checksum;
+    file_.read(first_chunk_offset_ + place.offset + kChunkPrefixBytes + place.payload_bytes, checksum);
+    hasher.add_bytes(checksum);
+  }
+  return hasher.finish();
 }
 
 void ContainerReader::unlock(const Passphrase& passphrase) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -37,13 +38,21 @@ class ContainerReader {
   [[nodiscard]] const Header& header() const { return header_; }
   [[nodiscard]] const Digest& header_digest() const { return header_digest_; }
   [[nodiscard]] const ChunkLayout& layout() const { return layout_; }
+  /// Of the header and the checksums of all chunks. It verifies none of those.
+  [[nodiscard]] Digest content_digest() const;
 
   [[nodiscard]] rlwe::Ciphertext read_ciphertext(std::uint64_t position) const;
+  /// From now on each ciphertext passes through `amendment` as it is read, and has the noise of `columns`.
+  using Amendment = std::function<void(std::uint64_t position, rlwe::Ciphertext&)>;
+  void amend(std::vector<StoredColumn> columns, Amendment amendment) {
+    header_.columns = std::move(columns);
+    amendment_ = std::move(amendment);
+  }
 
   /// A protected key needs this before its secret is read.
   void unlock(const Passphrase& passphrase);
   [[nodiscard]] rns::SmallPoly read_secret() const;
-  /// The one chunk of a secret key or an upload key.
+  /// The one chunk of a secret file.
   void read_key(os::Bytes key) const;
   void read_bytes(std::uint64_t position, os::Bytes payload) const;
   /// Checks the checksum of a chunk that is not needed.
@@ -63,6 +72,7 @@ class ContainerReader {
   Header header_;
   ChunkLayout layout_;
   std::optional<Lock> lock_;
+  Amendment amendment_;
 };
 
 class ContainerWriter {

@@ -22,13 +22,21 @@ enum class FileKind : std::uint32_t {
   table = 4,
   shard = 5,
   upload = 6,
-  upload_key = 7
+  upload_key = 7,
+  share_key = 8,
+  round_1 = 9,
+  round_2 = 10,
+  part = 11
 };
-constexpr std::uint32_t kFileKinds = 7;
+constexpr std::uint32_t kFileKinds = 11;
 
 [[nodiscard]] constexpr bool has_rows(FileKind kind) {
-  return kind >= FileKind::table && kind <= FileKind::upload;
+  return (kind >= FileKind::table && kind <= FileKind::upload) || kind == FileKind::part;
 }
+[[nodiscard]] constexpr bool is_secret(FileKind kind) {
+  return kind == FileKind::secret_key || kind == FileKind::upload_key || kind == FileKind::share_key;
+}
+[[nodiscard]] constexpr bool is_of_one_party(FileKind kind) { return kind >= FileKind::share_key; }
 
 /// As in JSON reports, and as in a sentence.
 [[nodiscard]] std::string_view kind_name(FileKind kind);
@@ -99,6 +107,26 @@ struct Round {
   std::string memo;
 };
 
+/// What a party tells the others, beside its polynomials.
+struct Member {
+  Digest exchange_key{};
+  /// From round 2: the seeds of the pieces that it drew, each for each of its other holders.
+  std::string sealed_pieces;
+};
+
+/// The place of a file under a joint key.
+struct Joint {
+  /// Who wrote it; 0 in eval.key.
+  std::uint64_t party = 0;
+  /// The digest of what it answers. That is the parameters at first, then round 1, and for a part its result.
+  Digest subject{};
+  /// Its party in a round's file, and all in eval.key.
+  std::vector<Member> members;
+  /// In a part of a job with rounds, for each of its pieces: a term of the key to this round's memo, and of
+  /// that to the next.
+  std::vector<Digest> memo_terms;
+};
+
 struct Header {
   FileKind kind;
   Parameters parameters;
@@ -117,12 +145,13 @@ struct Header {
   std::vector<KeyPurpose> keys;
   Shard shard;
   Counter counter;
-  /// Set if a passphrase protects a secret key or an upload key.
+  /// Set if a passphrase protects a secret file.
   std::optional<KeyDerivation> protection;
   Primes primes;
   /// What `decrypt` has to compute from the columns, as language::Finish writes it; or empty.
   std::string finish;
   std::optional<Round> round;
+  std::optional<Joint> joint;
   /// The batches whose wires share ciphertexts, rising. See folding.h.
   std::vector<std::uint64_t> folded;
 
@@ -141,6 +170,8 @@ struct Header {
 /// The header of a new key.
 [[nodiscard]] Header key_header(FileKind kind, const Parameters& parameters, const KeyId& key_id = {});
 
+/// As a header has them.
+[[nodiscard]] std::string encode_parameters(const Parameters& parameters);
 /// Everything but the version and the kind, in cereal's portable binary archive.
 [[nodiscard]] std::string encode_header(const Header& header);
 /// Checks every length and field before it is used.

@@ -164,7 +164,13 @@ Header HeaderReader::finish() {
   check(
       is_table == (header_.rows() > 0) && is_table == !header_.columns.empty() && header_.rows() <= kMaxRows,
       "a wrong count of rows or columns");
-  check(header_.kind < FileKind::upload || !header_.parameters.spec().keys.transcipher.empty(), "no cipher");
+  check(header_.kind < FileKind::upload || is_of_one_party(header_.kind) ||
+            !header_.parameters.spec().keys.transcipher.empty(),
+        "no cipher");
+  const bool is_joint = header_.parameters.crypto().parties.has_value();
+  check(header_.joint || !(is_of_one_party(header_.kind) || (is_joint && header_.kind == FileKind::eval_key)),
+        "no party");
+  check(!is_joint || header_.kind != FileKind::secret_key, "the whole secret of a joint key");
   const bool has_cells = std::ranges::any_of(
       header_.columns, [](const StoredColumn& column) { return column.encoding.form == Form::cells; });
   check(!header_.finish.empty() || (header_.primes.count == 0 && !has_cells),

@@ -30,7 +30,7 @@ struct Section {
 constexpr std::size_t kMaxFinishBytes = std::size_t{8} << 20;
 constexpr std::size_t kMaxMemoBytes = std::size_t{1} << 20;
 
-bool is_encrypted_table(FileKind kind) { return kind == FileKind::table || kind == FileKind::shard; }
+bool is_encrypted_table(FileKind kind) { return has_rows(kind) && kind != FileKind::upload; }
 
 void read_primes(HeaderReader& reader) {
   Header& header = reader.header();
@@ -94,6 +94,31 @@ void read_counter(HeaderReader& reader) {
   counter.start |= DoubleWord{reader.number<Word>()} << 64;
 }
 
+void write_joint(Archive& archive, const Header& header) {
+  const Joint& joint = header.joint.value();
+  archive(joint.party, joint.subject, std::uint64_t{joint.members.size()});
+  for (const Member& member : joint.members) archive(member.exchange_key, member.sealed_pieces);
+  archive(joint.memo_terms);
+}
+
+void read_joint(HeaderReader& reader) {
+  Header& header = reader.header();
+  const std::optional<Parties>& parties = header.parameters.crypto().parties;
+  reader.check(parties.has_value(), "a party, but no joint key");
+  Joint& joint = header.joint.emplace(Joint{reader.number<std::uint64_t>(), reader.number<Digest>()});
+  reader.check(joint.party < parties.value().size(), "a party that its parameters lack");
+  for (std::size_t count = reader.length(kMaxParties); count > 0; --count)
+    joint.members.push_back({reader.number<Digest>(), reader.text(kMaxMemoBytes)});
+  joint.memo_terms = reader.digests();
+  const bool is_round = header.kind == FileKind::round_1 || header.kind == FileKind::round_2;
+  reader.check(
+      joint.members.size() == (header.kind == FileKind::eval_key ? parties.value().size()
+                               : is_round                        ? 1
+                                                                 : 0) &&
+          joint.memo_terms.size() == (header.round ? 2 * parties.value().pieces_of(joint.party).size() : 0),
+      "a wrong count of parties or pieces");
+}
+
 /// In the order that files have.
 constexpr std::array kSections{
     Section{"rows", has_rows,
@@ -110,9 +135,8 @@ constexpr std::array kSections{
               reader.header().origins = {reader.digests(), reader.digests()};
             }},
     Section{"keys", [](FileKind kind) { return kind == FileKind::eval_key; }, write_keys, read_keys},
-    Section{"passphrase",
-            [](FileKind kind) { return kind == FileKind::secret_key || kind == FileKind::upload_key; },
-            write_passphrase, [](HeaderReader& reader) { reader.read_passphrase(); }},
+    Section{"passphrase", is_secret, write_passphrase,
+            [](HeaderReader& reader) { reader.read_passphrase(); }},
     Section{"shard", [](FileKind kind) { return kind == FileKind::shard; },
             [](Archive& archive, const Header& header) {
               archive(header.shard.index, header.shard.count, header.shard.input_batches,
@@ -146,17 +170,32 @@ constexpr std::array kSections{
     Section{"folded", [](FileKind kind) { return kind == FileKind::table; },
             [](Archive& archive, const Header& header) { archive(header.folded); },
             [](HeaderReader& reader) { reader.read_folded(); },
-            [](const Header& header) { return !header.folded.empty(); }}};
+            [](const Header& header) { return !header.folded.empty(); }},
+    Section{
+        "flooded", is_encrypted_table,
+        [](Archive& archive, const Header& header) {
+          for (const StoredColumn& column : header.columns) archive(column.is_flooded);
+        },
+        [](HeaderReader& reader) {
+          for (StoredColumn& column : reader.header().columns) column.is_flooded = reader.flag();
+        },
+        [](const Header& header) { return std::ranges::any_of(header.columns, &StoredColumn::is_flooded); }},
+    Section{"joint", [](FileKind kind) { return kind == FileKind::eval_key || is_of_one_party(kind); },
+            write_joint, read_joint, [](const Header& header) { return header.joint.has_value(); }}};
 
 }  // namespace
+
+std::string encode_parameters(const Parameters& parameters) {
+  Json json = parameters_to_json(parameters);
+  // Its last digits depend on the maths library.
+  json.erase("log2_qp");
+  return json.dump();
+}
 
 std::string encode_header(const Header& header) {
   std::ostringstream stream;
   Archive archive(stream, Archive::Options::LittleEndian());
-  Json parameters = parameters_to_json(header.parameters);
-  // Its last digits depend on the maths library.
-  parameters.erase("log2_qp");
-  archive(parameters.dump(), header.key_id, header.content_id);
+  archive(encode_parameters(header.parameters), header.key_id, header.content_id);
   for (const Section& section : kSections) {
     if (!section.belongs_to(header.kind) || (section.is_needed != nullptr && !section.is_needed(header)))
       continue;

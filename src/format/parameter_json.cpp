@@ -155,6 +155,14 @@ ParameterSpec read_spec(const Field& root) {
   if (root.has("bit_columns") && !schemes::has_key(crypto, "bit_columns"))
     KeyReader{root["bit_columns"], spec}.read(spec.schema.bit_columns);
   for_each_key(spec, [&](const char* key, auto&& value) { KeyReader{root[key], spec}.read(value); });
+  if (root.has("passed_columns")) KeyReader{root["passed_columns"], spec}.read(spec.schema.passed_columns);
+  if (root.has("headroom")) KeyReader{root["headroom"], spec}.read(spec.purpose.has_headroom);
+  if (root.has("parties")) {
+    Parties& parties =
+        crypto.parties.emplace(Parties{.quorum = root["quorum"].count(), .nonce = root["nonce"].text()});
+    KeyReader{root["parties"], spec}.read(parties.names);
+    if (!parties.problem()) crypto.secret.draws = parties.pieces().size();
+  }
   return spec;
 }
 
@@ -196,6 +204,10 @@ Json parameters_to_json(const Parameters& parameters) {
   json["log2_qp"] = std::ceil(100 * parameters.log2_key_modulus()) / 100;
   for_each_key(spec, [&json](const char* key, const auto& value) { json[key] = json_of(value); });
   if (!spec.schema.bit_columns.empty()) json["bit_columns"] = spec.schema.bit_columns;
+  if (!spec.schema.passed_columns.empty()) json["passed_columns"] = spec.schema.passed_columns;
+  if (spec.purpose.has_headroom) json["headroom"] = true;
+  if (const std::optional<Parties>& parties = spec.crypto.parties)
+    json.update({{"parties", parties->names}, {"quorum", parties->quorum}, {"nonce", parties->nonce}});
   if (!spec.keys.transcipher.empty()) json["transcipher"] = spec.keys.transcipher;
   if (!spec.schema.sql.empty()) json["schema"] = spec.schema.sql;
   return json;

@@ -34,6 +34,11 @@ std::vector<fs::path> create_folders(const fs::path& path) {
 
 }  // namespace
 
+Descriptor claim_folder(const fs::path& path) {
+  for (const fs::path& folder : create_folders(path)) flush_folder(folder / "..");
+  return lock_folder(path);
+}
+
 KeyFolder::KeyFolder(fs::path path, bool replace)
     : path_(std::move(path)), stage_(path_ / kStageName), replaces_(replace) {
   create_and_lock();

@@ -13,6 +13,10 @@ constexpr const char* kSecretKeyName = "secret.key";
 constexpr const char* kPublicKeyName = "public.key";
 constexpr const char* kEvalKeyName = "eval.key";
 constexpr const char* kUploadKeyName = "upload.key";
+constexpr const char* kShareKeyName = "share.key";
+
+/// Creates a folder if need be, and holds it as `lock_folder` does.
+[[nodiscard]] Descriptor claim_folder(const std::filesystem::path& path);
 
 /// A folder whose keys change all at once: wherever a kill stops it, the names lead to all the old keys or to
 /// all the new ones.

@@ -23,8 +23,9 @@ std::unique_ptr<ring::Ring> Parameters::make_ring(const kernels::Backend& prefer
 std::vector<KeyPurpose> Parameters::key_purposes() const {
   using Kind = KeyPurpose::Kind;
   std::vector<KeyPurpose> purposes;
-  // The masks of a product are encryptions of zero.
-  if (!keys().product_rows.empty()) purposes = {{Kind::encryption}, {Kind::products}};
+  // The masks of a product are encryptions of zero, and a flooded result gets one too.
+  if (!keys().product_rows.empty() || purpose().has_headroom) purposes.push_back({Kind::encryption});
+  if (!keys().product_rows.empty()) purposes.push_back({Kind::products});
   for (const std::size_t exponent : keys().rotations) purposes.push_back(KeyPurpose::rotation(exponent));
   if (!spec_->keys.transcipher.empty()) purposes.push_back({Kind::uploads});
   for (const std::size_t exponent : keys().moves) purposes.push_back({Kind::move, exponent});

@@ -64,6 +64,10 @@ class Parameters {
     return plaintexts().capacity > 2 && !plaintexts().holds_reals && shape().is_power_of_two() &&
            keys().parts == 2;
   }
+  /// How many floods a last result gets: one for each piece of a joint key, or else for each shard.
+  [[nodiscard]] std::size_t floods(std::size_t shards) const {
+    return crypto().parties ? crypto().parties->pieces().size() : shards;
+  }
   /// `preferred`, unless the primes are too wide for it.
   [[nodiscard]] const kernels::Backend& backend(const kernels::Backend& preferred) const;
   [[nodiscard]] std::unique_ptr<ring::Ring> make_ring(const kernels::Backend& preferred) const;
@@ -78,7 +82,11 @@ class Parameters {
   }
   /// What an attacker who holds the keys has to solve.
   [[nodiscard]] security::Problem problem() const {
-    return {shape().dimension, log2_key_modulus(), crypto().sigma, crypto().secret};
+    // Against all the others, a joint key has the secret and the errors of one piece.
+    return {shape().dimension,
+            log2_key_modulus(),
+            crypto().sigma,
+            {crypto().secret.kind, crypto().secret.weight}};
   }
   /// By the modern model.
   [[nodiscard]] double security_bits() const;

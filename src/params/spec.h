@@ -8,6 +8,7 @@
 
 #include "base/secret_distribution.h"
 #include "circuit/builtin_options.h"
+#include "params/parties.h"
 #include "ring/ring.h"
 #include "table/column.h"
 
@@ -44,6 +45,8 @@ struct CryptoParameters {
   std::size_t level_primes = 1;
   SecretDistribution secret;
   double sigma = 3.2;
+  /// Set for a key that no one holds alone.
+  std::optional<Parties> parties;
 
   /// The modulus of the type `mod`; 0 unless there is just one plaintext modulus.
   [[nodiscard]] Word residue_modulus() const { return plain_moduli.size() == 1 ? plain_moduli[0] : 0; }
@@ -77,6 +80,8 @@ struct Schema {
   bool first_row_padding = false;
   /// Statements CREATE TABLE, in place of `columns`; or empty.
   std::string sql;
+  /// The names of the results that a later circuit reads.
+  std::vector<std::string> passed_columns;
 
   [[nodiscard]] bool wants_bits(std::string_view column) const {
     return std::ranges::any_of(bit_columns,
@@ -106,6 +111,8 @@ struct Purpose {
   BuiltinOptions options;
   /// One owner has every input and keeps the results, so nothing is flooded or masked.
   bool no_sharing = false;
+  /// There is room to flood a last result, so that its noise hides its inputs.
+  bool has_headroom = false;
   Precision precision;
   /// Functions of reals were approximated to 2^-function_bits of the radius of their values.
   int function_bits = 0;

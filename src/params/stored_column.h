@@ -25,6 +25,8 @@ struct StoredColumn {
   Encoding encoding;
   /// As in language::OutputColumn.
   std::uint8_t guard = 0;
+  /// Its noise hides the inputs that it was computed from.
+  bool is_flooded = false;
 };
 
 }  // namespace params

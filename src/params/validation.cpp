@@ -42,6 +42,14 @@ void Validator::check_sizes(const ring::RingShape& shape) const {
     refuse("moduli",
            fmt::format("expected at most {} primes with the special ones, found {}", kMaxKeyPrimes, count));
   check_within("key_row_primes", spec_->keys.key_row_primes, 1, kMaxKeyPrimes);
+  if (!crypto.parties) return;
+  if (const auto problem = crypto.parties->problem()) refuse("parties", *problem);
+  if (!spec_->purpose.has_headroom || spec_->purpose.no_sharing ||
+      shape.reduction > ring::Reduction::tensor || spec_->keys.word_bits > 0 ||
+      !spec_->keys.transcipher.empty() || crypto.secret.weight > 0)
+    refuse("parties",
+           "a joint key needs headroom and sharing, and takes no reduction, word_bits, transcipher or sparse "
+           "secret");
 }
 
 void Validator::check_new(std::string_view key, Word prime) {

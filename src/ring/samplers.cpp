@@ -21,9 +21,9 @@ constexpr double kFloodingDigitSigma = 49;
 static_assert(kFloodingDigitSigma * kFloodingDigitSigma >=
               kSmoothSigma * kSmoothSigma * (1 + kFloodingRadix * kFloodingRadix));
 
-SecretVector<Word> secret_words(std::size_t length) {
+SecretVector<Word> secret_words(std::size_t length, const SecretStream& stream) {
   SecretVector<Word> words(length);
-  fill_secret_random(words);
+  stream.fill(words);
   return words;
 }
 
@@ -43,9 +43,9 @@ std::vector<Word> tail_table(double sigma) {
   return table;
 }
 
-SmallPoly sample_by_table(std::size_t length, double sigma) {
+SmallPoly sample_by_table(std::size_t length, double sigma, const SecretStream& stream) {
   const std::vector<Word> table = tail_table(sigma);
-  const SecretVector<Word> words = secret_words(length);
+  const SecretVector<Word> words = secret_words(length, stream);
   SecretVector<Word> sizes(divide_rounding_up(length, kernels::kBlockWords) * kernels::kBlockWords);
   for (std::size_t i = 0; i < length; ++i) sizes[i] = words[i] >> 1;
   kernels::default_backend().count_above(table, sizes);
@@ -60,22 +60,23 @@ SmallPoly sample_by_table(std::size_t length, double sigma) {
 /// A random word as a number below `count`.
 Word scaled_below(Word word, Word count) { return static_cast<Word>((DoubleWord{word} * count) >> 64); }
 
-SmallPoly sample_uniform(std::size_t length, std::int64_t lowest, std::int64_t highest) {
+SmallPoly sample_uniform(std::size_t length, std::int64_t lowest, std::int64_t highest,
+                         const SecretStream& stream) {
   SmallPoly values;
   values.reserve(length);
-  for (const Word word : secret_words(length))
+  for (const Word word : secret_words(length, stream))
     values.push_back(lowest + static_cast<std::int64_t>(scaled_below(word, highest - lowest + 1)));
   return values;
 }
 
 /// Each position is taken with the probability of those still missing among those still left, so no address
 /// depends on the secret.
-SmallPoly sample_sparse(std::size_t length, std::size_t weight) {
+SmallPoly sample_sparse(std::size_t length, std::size_t weight, const SecretStream& stream) {
   ensure(weight <= length, "a sparse secret has room for its weight");
   SmallPoly values;
   values.reserve(length);
   Word missing = weight;
-  for (const Word word : secret_words(length)) {
+  for (const Word word : secret_words(length, stream)) {
     const Word taken = kernels::below_mask(scaled_below(word & ~Word{1}, length - values.size()), missing);
     missing -= taken & 1;
     values.push_back(static_cast<std::int64_t>((2 * (word & 1) - 1) & taken));
@@ -104,29 +105,31 @@ Poly expand_uniform(const Seed& seed, const Basis& basis, std::size_t length) {
   return out;
 }
 
-SmallPoly sample_secret(const SecretDistribution& distribution, std::size_t length, double sigma) {
+SmallPoly sample_secret(const SecretDistribution& distribution, std::size_t length, double sigma,
+                        const SecretStream& stream) {
   using Kind = SecretDistribution::Kind;
-  if (distribution.kind == Kind::gaussian) return sample_gaussian(length, sigma);
-  if (distribution.kind == Kind::sparse) return sample_sparse(length, distribution.weight);
-  return distribution.kind == Kind::binary ? sample_uniform(length, 0, 1) : sample_uniform(length, -1, 1);
+  if (distribution.kind == Kind::gaussian) return sample_gaussian(length, sigma, stream);
+  if (distribution.kind == Kind::sparse) return sample_sparse(length, distribution.weight, stream);
+  return distribution.kind == Kind::binary ? sample_uniform(length, 0, 1, stream)
+                                           : sample_uniform(length, -1, 1, stream);
 }
 
-SmallPoly sample_gaussian(std::size_t length, double sigma) {
+SmallPoly sample_gaussian(std::size_t length, double sigma, const SecretStream& stream) {
   ensure(sigma > 0 && sigma <= kMaxSigma, "sigma is within the sampler's range");
   const double spread = std::floor(std::sqrt(std::max(sigma / kSmoothSigma - 1, 0.0)));
-  if (spread < kLeastSpread) return sample_by_table(length, sigma);
+  if (spread < kLeastSpread) return sample_by_table(length, sigma, stream);
 
   // In x + spread y, given the sum, y has the deviation sigma / (1 + spread^2). While that is smooth, the sum
   // is a discrete Gaussian, and the tables are shorter by the factor `spread`.
   const double narrow = sigma / std::sqrt(1 + spread * spread);
-  SmallPoly values = sample_by_table(length, narrow);
-  const SmallPoly coarse = sample_by_table(length, narrow);
+  SmallPoly values = sample_by_table(length, narrow, stream);
+  const SmallPoly coarse = sample_by_table(length, narrow, stream);
   for (std::size_t i = 0; i < length; ++i) values[i] += static_cast<std::int64_t>(spread) * coarse[i];
   return values;
 }
 
 SecretVector<DoubleWord> sample_flooding(std::size_t length) {
-  const SmallPoly digits = sample_by_table(length * kFloodingDigits, kFloodingDigitSigma);
+  const SmallPoly digits = sample_by_table(length * kFloodingDigits, kFloodingDigitSigma, {});
   SecretVector<DoubleWord> values(length);
   for (std::size_t i = 0; i < length; ++i)
     for (const std::int64_t digit : std::span(digits).subspan(i * kFloodingDigits, kFloodingDigits))
@@ -141,8 +144,8 @@ double flooding_sigma() {
   return std::sqrt(variance);
 }
 
-SmallPoly sample_error(const Ring& ring, double sigma) {
-  return ring.reduce(sample_gaussian(ring.shape().error_terms, sigma));
+SmallPoly sample_error(const Ring& ring, double sigma, const SecretStream& stream) {
+  return ring.reduce(sample_gaussian(ring.shape().error_terms, sigma, stream));
 }
 
 }  // namespace hetool::ring

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "base/secret.h"
 #include "base/secret_distribution.h"
 #include "ring/ring.h"
 
@@ -16,11 +17,11 @@ constexpr double kGaussianReach = 12;
 
 /// Independent coefficients, but for a sparse secret's fixed weight. `sigma` serves a Gaussian one.
 [[nodiscard]] SmallPoly sample_secret(const SecretDistribution& distribution, std::size_t length,
-                                      double sigma);
+                                      double sigma, const SecretStream& stream = {});
 
 /// Secret discrete Gaussian values, by comparing a random word with every entry of a cumulative table.
 /// A wide Gaussian is put together from two narrow ones.
-[[nodiscard]] SmallPoly sample_gaussian(std::size_t length, double sigma);
+[[nodiscard]] SmallPoly sample_gaussian(std::size_t length, double sigma, const SecretStream& stream = {});
 
 /// Secret discrete Gaussian values in two's complement, so wide that they fill all but a few of 128 bits.
 /// None is more than 9.4 deviations.
@@ -30,6 +31,6 @@ constexpr double kGaussianReach = 12;
 
 /// An error that is spherical in the canonical embedding: drawn over all powers of X, then reduced.
 /// Its embeddings have the variance RingShape::error_spread times sigma^2.
-[[nodiscard]] SmallPoly sample_error(const Ring& ring, double sigma);
+[[nodiscard]] SmallPoly sample_error(const Ring& ring, double sigma, const SecretStream& stream = {});
 
 }  // namespace hetool::ring

@@ -15,15 +15,14 @@ Secret<Poly> phase_of(const Ring& ring, const Poly* body, const Poly& mask, cons
 SecretKey::SecretKey(const Ring& ring, const SmallPoly& secret, const Basis& basis, double sigma)
     : ring_(&ring), sigma_(sigma), secret_(ring.to_operand(secret, basis)) {}
 
-Ciphertext SecretKey::encrypt_zero() const {
+Ciphertext SecretKey::encrypt_zero_from(const Randomness& randomness) const {
   const Basis& basis = secret_->basis();
-  const Seed seed = public_seed();
-  Poly mask = ring::expand_uniform(seed, basis, ring_->shape().length());
+  Poly mask = ring::expand_uniform(randomness.mask, basis, ring_->shape().length());
   const Operand negated = ring_->to_operand(ring_->arithmetic().scaled(mask, -1, basis));
 
-  Ciphertext ciphertext{.seed = seed};
+  Ciphertext ciphertext{.seed = randomness.mask};
   ciphertext.parts.push_back(ring_->multiply(negated, *secret_, basis));
-  ring_->arithmetic().add_small(ciphertext.parts[0], ring::sample_error(*ring_, sigma_));
+  ring_->arithmetic().add_small(ciphertext.parts[0], ring::sample_error(*ring_, sigma_, randomness.error));
   ciphertext.parts.push_back(std::move(mask));
   return ciphertext;
 }
@@ -45,14 +44,14 @@ PublicKey::PublicKey(const Ring& ring, const Ciphertext& key, const Basis& wider
   for (const Poly& part : key.parts) parts_.push_back(ring.copy_to_operand(part, wider));
 }
 
-Ciphertext PublicKey::encrypt_zero() const {
+Ciphertext PublicKey::encrypt_zero_from(const SecretStream& stream) const {
   const Basis& wider = parts_.front().basis();
   const Secret<Operand> blinder(
-      ring_->to_operand(ring::sample_secret(blinder_, ring_->shape().dimension, sigma_), wider));
+      ring_->to_operand(ring::sample_secret(blinder_, ring_->shape().dimension, sigma_, stream), wider));
   Ciphertext ciphertext{
       .parts = ring_->evaluate({{{&parts_.front(), &*blinder}}, {{&parts_.back(), &*blinder}}}, wider)};
   for (Poly& part : ciphertext.parts) {
-    ring_->arithmetic().add_small(part, ring::sample_error(*ring_, sigma_));
+    ring_->arithmetic().add_small(part, ring::sample_error(*ring_, sigma_, stream));
     part = ring_->arithmetic().rescale(std::move(part), basis_);
   }
   return ciphertext;

@@ -20,13 +20,20 @@ class ZeroEncryptor {
 [[nodiscard]] Secret<Poly> phase_of(const Ring& ring, const Poly* body, const Poly& mask,
                                     const Operand& secret);
 
+/// All that an encryption under a secret key draws.
+struct Randomness {
+  Seed mask{};
+  SecretStream error;
+};
+
 /// The secret, ready for use modulo the primes of one basis. What it encrypts is seeded.
 class SecretKey final : public ZeroEncryptor {
  public:
   SecretKey(const Ring& ring, const SmallPoly& secret, const Basis& basis, double sigma);
 
   [[nodiscard]] const Ring& ring() const { return *ring_; }
-  [[nodiscard]] Ciphertext encrypt_zero() const override;
+  [[nodiscard]] Ciphertext encrypt_zero() const override { return encrypt_zero_from({public_seed()}); }
+  [[nodiscard]] Ciphertext encrypt_zero_from(const Randomness& randomness) const;
   /// The ciphertext's primes must be among the key's. With the ciphertext, the phase gives the secret away.
   [[nodiscard]] Secret<Poly> phase(const Ciphertext& ciphertext) const;
   [[nodiscard]] Secret<Poly> square() const;
@@ -49,7 +56,8 @@ class PublicKey final : public ZeroEncryptor {
   PublicKey(const Ring& ring, const Ciphertext& key, const Basis& wider, Basis basis,
             const SecretDistribution& secret, double sigma);
 
-  [[nodiscard]] Ciphertext encrypt_zero() const override;
+  [[nodiscard]] Ciphertext encrypt_zero() const override { return encrypt_zero_from({}); }
+  [[nodiscard]] Ciphertext encrypt_zero_from(const SecretStream& stream) const;
 
  private:
   const Ring* ring_;

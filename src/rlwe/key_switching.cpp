@@ -7,10 +7,10 @@
 namespace hetool::rlwe {
 
 SwitchingKey make_switching_key(const SecretKey& key, const Poly& source,
-                                const std::vector<mpz_class>& weights) {
+                                const std::vector<mpz_class>& weights, const RowRandomness& randomness) {
   SwitchingKey rows(weights.size());
   parallel_for(rows.size(), [&](std::size_t row) {
-    rows[row] = key.encrypt_zero();
+    rows[row] = randomness ? key.encrypt_zero_from(randomness(row)) : key.encrypt_zero();
     key.ring().arithmetic().add_scaled(rows[row].parts[0], source, weights[row]);
   });
   return rows;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "rlwe/encryption.h"
@@ -10,8 +11,12 @@ namespace hetool::rlwe {
 /// Each row encrypts its weight times the polynomial that is switched from, such as s^2.
 using SwitchingKey = std::vector<Ciphertext>;
 
+/// By row. If it is empty, all is drawn afresh.
+using RowRandomness = std::function<Randomness(std::size_t)>;
+
 [[nodiscard]] SwitchingKey make_switching_key(const SecretKey& key, const Poly& source,
-                                              const std::vector<mpz_class>& weights);
+                                              const std::vector<mpz_class>& weights,
+                                              const RowRandomness& randomness = {});
 
 /// What an evaluator needs for products.
 struct EvaluationKey {

@@ -164,6 +164,18 @@ double Noise::tail_bits(const SecretSpectrum& spectrum, double failure_bits) con
   return std::max<double>(best + exponent_, kZeroExponent);
 }
 
+double Noise::root_mean_square_bits(const SecretSpectrum& spectrum, double failure_bits) const {
+  const Noise most = ceiling(spectrum, failure_bits);
+  double squares = 0;
+  double count = 0;
+  for (std::size_t band = 0; band < kSpectrumBands; ++band) {
+    const auto embeddings = static_cast<double>(spectrum.bands()[band].embeddings);
+    squares += embeddings * std::pow(most.norms_[band * kOrderCount], 2);
+    count += embeddings;
+  }
+  return std::log2(squares / count) / 2 + most.exponent_;
+}
+
 std::vector<double> Noise::to_logarithms() const {
   std::vector<double> logarithms;
   logarithms.reserve(kEntries);

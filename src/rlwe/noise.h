@@ -50,6 +50,8 @@ class Noise {
   /// log2 of what the sizes of all embeddings add up to, except with probability 2^-failure_bits
   /// (Markov's inequality at the best order).
   [[nodiscard]] double tail_bits(const SecretSpectrum& spectrum, double failure_bits) const;
+  /// The same for the root of the mean of their squares.
+  [[nodiscard]] double root_mean_square_bits(const SecretSpectrum& spectrum, double failure_bits) const;
 
   /// log2 of each norm, rounded up to a sixty-fourth.
   [[nodiscard]] std::vector<double> to_logarithms() const;

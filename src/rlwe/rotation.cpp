@@ -3,11 +3,12 @@
 namespace hetool::rlwe {
 
 SwitchingKey make_rotation_key(const Ring& ring, const SmallPoly& secret, double sigma, std::size_t exponent,
-                               const Basis& basis, const std::vector<Basis>& rows) {
+                               const Basis& basis, const std::vector<Basis>& rows,
+                               const RowRandomness& randomness) {
   Secret<Poly> residues(ring.arithmetic().residues(secret, basis));
   const Secret<Poly> image(ring::Automorphism(ring.shape(), exponent).apply(*residues));
   return make_switching_key(SecretKey(ring, secret, basis, sigma), *image,
-                            RnsGadget::row_weights(rows, basis));
+                            RnsGadget::row_weights(rows, basis), randomness);
 }
 
 Ciphertext Rotator::apply(const Ciphertext& value) const {

@@ -8,7 +8,8 @@ namespace hetool::rlwe {
 /// For the automorphism X -> X^exponent, with a row for each of `rows`.
 [[nodiscard]] SwitchingKey make_rotation_key(const Ring& ring, const SmallPoly& secret, double sigma,
                                              std::size_t exponent, const Basis& basis,
-                                             const std::vector<Basis>& rows);
+                                             const std::vector<Basis>& rows,
+                                             const RowRandomness& randomness = {});
 
 /// Applies one automorphism to what ciphertexts hold, which moves their slots about.
 class Rotator {

@@ -10,6 +10,8 @@
 namespace hetool::rlwe {
 namespace {
 
+constexpr double kJointFailureBits = 66;
+
 /// The size of the embedding of this rank, largest first, of the element whose coefficients are all 1.
 double all_ones_embedding(const ring::RingShape& shape, std::size_t rank) {
   // In a normal basis that element is 1 or -1.
@@ -31,13 +33,20 @@ SecretSpectrum::SecretSpectrum(const ring::RingShape& shape, const SecretDistrib
   const std::size_t dimension = shape.dimension;
   constexpr std::array<std::size_t, kSpectrumBands - 1> kRanks{16, 128, 1024};
   const auto n = static_cast<double>(dimension);
+  const auto draws = static_cast<double>(distribution.draws);
   std::size_t rank = 0;
   for (std::size_t band = 0; band < kSpectrumBands; ++band) {
-    const double expected_above = band == 0 ? 1.2 : static_cast<double>(rank) / 2;
+    const double above = static_cast<double>(rank);
+    // A joint secret cannot be drawn again. It has more than `rank` above a bound with probability at most (e
+    // expected / rank)^(rank / 2), and any above the first with half of those expected.
+    const double expected_above = draws == 1 ? (band == 0 ? 1.2 : above / 2)
+                                  : band == 0
+                                      ? std::exp2(-kJointFailureBits)
+                                      : above / std::numbers::e * std::exp2(-2 * kJointFailureBits / above);
     const std::size_t next = band < kRanks.size() ? std::min(kRanks[band], dimension) : dimension;
-    const double bound =
-        std::sqrt(shape.spread() * distribution.variance(dimension, sigma) * std::log(n / expected_above)) +
-        distribution.mean() * all_ones_embedding(shape, rank / 2);
+    const double bound = std::sqrt(draws * shape.spread() * distribution.variance(dimension, sigma) *
+                                   std::log(n / expected_above)) +
+                         draws * distribution.mean() * all_ones_embedding(shape, rank / 2);
     bands_[band] = {next - rank, std::ceil(bound * bound)};
     rank = next;
   }

@@ -14,6 +14,7 @@ constexpr std::size_t kSpectrumBands = 4;
 /// Deep in a circuit, nearly all the noise sits in the few embeddings where the secret is largest. So the
 /// embeddings are ranked by size and cut into bands, each with its own bound. Half or more of all
 /// secrets meet the bounds, and key generation draws until one does: that costs about one bit of entropy.
+/// Those of a joint secret are wider, and fail with probability at most 2^-64.
 class SecretSpectrum {
  public:
   struct Band {

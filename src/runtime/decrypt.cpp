@@ -83,13 +83,23 @@ Decrypted decrypt_rows(drivers::Decoder& decoder, const format::ContainerReader&
 
 }  // namespace
 
-Decrypted decrypt_table(const format::ContainerReader& key, const format::ContainerReader& file,
-                        const engine::Options& options, const RowSink& early_rows) {
+Opener open_with_key(const format::ContainerReader& key, const format::ContainerReader& file,
+                     const engine::Options& options) {
   require_kind(file, {format::FileKind::table}, "decryption");
   require_usable(file, key, options);
+  Opener opener{key.read_secret(), options.shares(key.header().parameters)};
+  if (file.header().round) {
+    const os::ConstBytes secret = os::bytes_of(opener.secret.data(), opener.secret.size());
+    opener.memo_secret = opener.next_memo_secret = {secret.begin(), secret.end()};
+  }
+  return opener;
+}
+
+Decrypted decrypt_table(const Opener& opener, const format::ContainerReader& file,
+                        const engine::Options& options, const RowSink& early_rows) {
   const format::Header& header = file.header();
   const drivers::Scheme& scheme = drivers::scheme_of(header.parameters);
-  const bool shares = options.shares(key.header().parameters);
+  const bool shares = opener.shares;
   std::optional<Error> doubt = scheme.problem_with_decrypting(file, shares);
   refuse_unless_unchecked(doubt, options);
 
@@ -100,9 +110,10 @@ Decrypted decrypt_table(const format::ContainerReader& key, const format::Contai
   const bool streams = finish && !finish->is_summary;
 
   const os::MemoryFit memory("decrypt",
-                             decrypt_memory(header, streams ? 3 * header.parameters.slots() : header.rows()));
+                             decrypt_memory(header, streams ? 3 * header.parameters.slots() : header.rows(),
+                                            opener.further_polynomials));
   const std::unique_ptr<ring::Ring> ring = header.parameters.make_ring(*options.backend);
-  const std::unique_ptr<drivers::Decoder> decoder = scheme.decoder(*ring, key.read_secret(), file, shares);
+  const std::unique_ptr<drivers::Decoder> decoder = scheme.decoder(*ring, opener.secret, file, shares);
   if (streams) return decrypt_rows(*decoder, file, *finish, doubt, options, early_rows);
   Table table = decode_batches(*decoder, header, {0, header.batches()}, options.progress);
   drivers::Decoder::Findings findings = decoder->finish();
@@ -118,7 +129,7 @@ Decrypted decrypt_table(const format::ContainerReader& key, const format::Contai
   refuse_unless_unchecked(doubt, options);
   if (!finish || options.only_measures) return {std::move(findings), std::move(table), doubt};
   language::Finished finished = language::finished(
-      {std::move(table), findings.cell_errors, read_memo(key, file)}, *finish, file.name());
+      {std::move(table), findings.cell_errors, read_memo(opener, file)}, *finish, file.name());
   refuse_unless_unchecked(finished.doubt, options);
   findings.coarse = std::move(finished.coarse);
   return {std::move(findings),

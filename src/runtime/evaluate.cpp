@@ -12,6 +12,7 @@
 #include "drivers/registry.h"
 #include "format/uploads.h"
 #include "language/analysis/summary_cells.h"
+#include "runtime/concealer.h"
 #include "runtime/file_checks.h"
 #include "runtime/memory_needs.h"
 #include "runtime/origins.h"
@@ -97,7 +98,9 @@ compile::Plan plan_for(const compile::Job& job, const Parameters& parameters,
       batches,
       promises_precision ? std::optional(options.precision_under(parameters)) : std::nullopt,
       options.unchecked,
-      job.finish() != nullptr};
+      job.finish() != nullptr,
+      parameters.purpose().has_headroom && options.shares(parameters),
+      options.sharing == true};
   compile::StoredInputs inputs;
   for (const engine::Feed& feed : tables.feeds)
     inputs.push_back(feed.file != nullptr ? &feed.file->header().columns[feed.column] : nullptr);
@@ -158,6 +161,20 @@ void require_right(const compile::Plan& plan, const std::string& name, const eng
   }
 }
 
+void report_unflooded(const compile::Plan& plan, const Parameters& parameters,
+                      const engine::Options& options) {
+  if (parameters.crypto().parties || !options.shares(parameters) ||
+      std::ranges::all_of(plan.outputs, &StoredColumn::is_flooded))
+    return;
+  if (options.sharing == true && !parameters.purpose().has_headroom)
+    throw Error(ExitCode::wrong_result, "--for-sharing: these keys have no room to flood a result",
+                "make new ones, without --no-sharing, a preset, hpr or yashe");
+  if (parameters.purpose().has_headroom && !options.unchecked)
+    logging::info(
+        "this result keeps room for a further eval, so its noise does not hide its inputs; before the key's "
+        "holder gets it, add --for-sharing");
+}
+
 /// Depends on all that the output does.
 Digest identify_job(const compile::Plan& plan, const compile::Tables& tables,
                     const format::ContainerReader& key, const std::vector<engine::Input>& inputs) {
@@ -173,6 +190,7 @@ Digest identify_job(const compile::Plan& plan, const compile::Tables& tables,
   for (const engine::Input& input : inputs)
     if (tables.feeds.empty() && input.encrypted() != nullptr)
       hasher.add_bytes(input.encrypted()->header_digest());
+  for (const auto& [output, floods] : plan.floods) hasher.add_text("flooded").add_number(output);
   return hasher.finish();
 }
 
@@ -263,15 +281,17 @@ format::Header evaluate(const compile::Computation& computation, const std::vect
   if (bound.job.finish() != nullptr)
     bound.job.analysis.value().finish.value().precision = options.precision_under(parameters).bits;
   require_right(plan, compile::name_of(computation), options);
+  report_unflooded(plan, parameters, options);
 
   format::Header header = describe_result(plan, bound, key, inputs);
   header.unchecked = options.unchecked;
-  const compile::Reads reads = plan.reads();
+  compile::Reads reads = plan.reads();
+  if (!plan.floods.empty()) reads.key_rows[{KeyPurpose::Kind::encryption}] = 1;
   const bool unfolds = std::ranges::any_of(tables.feeds, [](const engine::Feed& feed) {
     return feed.file != nullptr && !feed.file->header().folded.empty();
   });
   const std::uint64_t further_bytes =
-      reads.public_bytes +
+      reads.public_bytes + Concealer::bytes(plan, parameters) +
       (unfolds ? moving_memory(parameters, std::countr_zero(kMostFoldedWires)).bytes : 0);
   const os::MemoryFit memory("eval", eval_memory(plan.forecast, parameters, further_bytes));
   engine::Destination destination(output, std::move(header), tables.rows.batches(),
@@ -282,6 +302,8 @@ format::Header evaluate(const compile::Computation& computation, const std::vect
   logging::debug("{} batches of {} steps on {} threads with the {} back end, with {:.1f} bits to spare",
                  tables.rows.batches(), plan.forecast.step_costs.size(), memory.threads(),
                  parameters.backend(*options.backend).name, plan.surplus_bits);
+  const Concealer concealer(plan, key, options);
+  destination.conceal_by(std::cref(concealer));
   plan.run(run);
   return destination.header();
 }

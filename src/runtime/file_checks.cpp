@@ -15,6 +15,14 @@ const char* hint_for(format::FileKind misplaced) {
     case format::FileKind::secret_key:
     case format::FileKind::upload_key:
       return "keep this key to yourself: whoever evaluates needs only eval.key";
+    case format::FileKind::share_key:
+      return "keep this share to yourself: approve --share makes a part with it, and decrypt --part opens a "
+             "result";
+    case format::FileKind::round_1:
+    case format::FileKind::round_2:
+      return "keygen --party takes the files of round 1, and combine those of both rounds";
+    case format::FileKind::part:
+      return "a part goes to decrypt --part, beside its result";
     case format::FileKind::shard:
       return "first join all the shards of its job, and only those, with hetool merge";
     case format::FileKind::upload:

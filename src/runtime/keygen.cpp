@@ -13,6 +13,7 @@ namespace hetool::runtime {
 
 format::KeyId generate_keys(const Parameters& parameters, const std::filesystem::path& folder, bool replace,
                             const engine::Options& options, const Passphrase& passphrase) {
+  ensure(!parameters.crypto().parties, "no one makes a joint key alone");
   const os::KeyFolder claimed(folder, replace);
   const os::MemoryFit memory("keygen", keygen_memory(parameters, !passphrase.empty()));
   os::OutputFile secret_output(folder / os::kSecretKeyName, os::OutputFile::Access::owner_only);
@@ -41,12 +42,12 @@ format::KeyId generate_keys(const Parameters& parameters, const std::filesystem:
 
   secret_file.write_secret(secret, passphrase);
   public_file.write_ciphertext(0, evaluation.public_key);
-  if (!layout.product_rows.empty()) {
-    write_key({KeyPurpose::Kind::encryption}, {&evaluation.public_key, 1});
-    write_key({KeyPurpose::Kind::products}, evaluation.relinearisation);
-  }
   const std::vector<KeyPurpose> purposes = parameters.key_purposes();
   for (std::size_t index = 0; index < purposes.size(); ++index) {
+    if (purposes[index].kind == KeyPurpose::Kind::encryption)
+      write_key(purposes[index], {&evaluation.public_key, 1});
+    if (purposes[index].kind == KeyPurpose::Kind::products)
+      write_key(purposes[index], evaluation.relinearisation);
     const bool moves = purposes[index].kind == KeyPurpose::Kind::move;
     if (!moves && purposes[index].kind != KeyPurpose::Kind::rotation) continue;
     options.progress(static_cast<double>(index) / static_cast<double>(purposes.size()));

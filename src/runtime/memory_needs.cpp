@@ -66,6 +66,24 @@ os::MemoryNeed keygen_memory(const Parameters& parameters, bool is_protected) {
                         primes * scale.operand_limb + upload_key_bit * scale.limb + scale.loose);
 }
 
+os::MemoryNeed ceremony_memory(const Parameters& parameters, bool is_protected) {
+  const Scale scale(parameters);
+  const std::size_t primes = parameters.key_basis().size();
+  os::MemoryNeed need = keygen_memory(parameters, is_protected);
+  // The key for products takes further forms of the secret, and each thread has a sum and a term of a row.
+  need.bytes += primes * (3 * scale.operand_limb + 5 * scale.limb);
+  need.thread_bytes += 5 * primes * scale.limb;
+  return need;
+}
+
+os::MemoryNeed part_memory(const format::Header& result, std::size_t pieces) {
+  const Scale scale(result.parameters);
+  std::size_t primes = 0;
+  for (const StoredColumn& column : result.columns) primes = std::max(primes, column.limbs.size());
+  return shared_and_own(primes * (pieces * scale.operand_limb + scale.tables),
+                        primes * (scale.operand_limb + (pieces + 2) * scale.limb) + scale.loose);
+}
+
 os::MemoryNeed encrypt_memory(const format::Header& table) {
   const Scale scale(table.parameters);
   const KeyLayout& keys = table.parameters.keys();
@@ -91,14 +109,17 @@ os::MemoryNeed upload_memory(const format::Header& upload, const std::optional<K
   return {std::max(own, protection ? protection->memory_bytes() : 0), own};
 }
 
-os::MemoryNeed decrypt_memory(const format::Header& table, std::uint64_t held_rows) {
+os::MemoryNeed decrypt_memory(const format::Header& table, std::uint64_t held_rows,
+                              std::size_t further_polynomials) {
   const Scale scale(table.parameters);
   const Widest widest(table);
   const std::uint64_t key =
       table.parameters.chain().size() * scale.tables + widest.primes * scale.operand_limb;
   return shared_and_own(
       table_bytes(specs_of(table.columns), held_rows) + key + scale.slot_tables,
-      (widest.limbs + widest.primes + table.parameters.plain_primes()) * scale.limb + scale.loose);
+      (widest.limbs + (1 + further_polynomials) * widest.primes + table.parameters.plain_primes()) *
+              scale.limb +
+          scale.loose);
 }
 
 os::MemoryNeed merge_memory(const format::Header& table) {

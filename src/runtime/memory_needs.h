@@ -13,11 +13,15 @@
 namespace hetool::runtime {
 
 [[nodiscard]] os::MemoryNeed keygen_memory(const Parameters& parameters, bool is_protected);
+/// For any step that makes a joint key.
+[[nodiscard]] os::MemoryNeed ceremony_memory(const Parameters& parameters, bool is_protected);
+[[nodiscard]] os::MemoryNeed part_memory(const format::Header& result, std::size_t pieces);
 /// Each takes the header of the encrypted table.
 [[nodiscard]] os::MemoryNeed encrypt_memory(const format::Header& table);
 [[nodiscard]] os::MemoryNeed upload_memory(const format::Header& upload,
                                            const std::optional<KeyDerivation>& protection);
-[[nodiscard]] os::MemoryNeed decrypt_memory(const format::Header& table, std::uint64_t held_rows);
+[[nodiscard]] os::MemoryNeed decrypt_memory(const format::Header& table, std::uint64_t held_rows,
+                                            std::size_t further_polynomials = 0);
 [[nodiscard]] os::MemoryNeed merge_memory(const format::Header& table);
 /// To unfold tables or to move their rows, with so many of the keys for that.
 [[nodiscard]] os::MemoryNeed moving_memory(const Parameters& parameters, std::size_t keys);

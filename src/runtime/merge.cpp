@@ -81,6 +81,7 @@ StoredColumn join_column(const Tables& tables, const std::vector<std::vector<std
   const Parameters& parameters = tables[0].header().parameters;
   StoredColumn joined = first;
   bool seeded = true;
+  bool is_flooded = true;
   for (std::size_t table = 0; table < tables.size(); ++table) {
     const StoredColumn& column = tables[table].header().columns[positions[table][index]];
     const std::optional<StoredColumn> stack =
@@ -91,9 +92,11 @@ StoredColumn join_column(const Tables& tables, const std::vector<std::vector<std
                               tables[table].name(), first.spec.name, tables[0].name()),
                   "stack the inputs, and run eval once on all of them");
     joined = *stack;
+    is_flooded = is_flooded && column.is_flooded;
     seeded = seeded && column.seeded && column.limbs == first.limbs && column.parts == first.parts;
   }
   joined.seeded = seeded;
+  joined.is_flooded = is_flooded;
   return joined;
 }
 

@@ -47,19 +47,16 @@ std::span<std::uint8_t> bytes_of(SecretVector<Number>& numbers) {
   return {reinterpret_cast<std::uint8_t*>(numbers.data()), numbers.size() * sizeof(Number)};
 }
 
-Lock memo_lock(const format::ContainerReader& key, const Seed& salt) {
-  rns::SmallPoly secret = key.read_secret();
-  return {bytes_of(secret), salt};
-}
+Lock memo_lock(SecretVector<std::uint8_t> secret, const Seed& salt) { return {secret, salt}; }
 
 Digest memo_context(const format::Round& round) {
   return Hasher().add_bytes(round.job).add_number(round.number).finish();
 }
 
-std::string sealed(const format::ContainerReader& key, const format::Round& round, language::Memo memo) {
+std::string sealed(const Opener& opener, const format::Round& round, language::Memo memo) {
   MemoSeal seal{public_seed()};
   const std::span<std::uint8_t> bytes = bytes_of(memo);
-  seal.tag = memo_lock(key, seal.salt).lock(bytes, memo_context(round));
+  seal.tag = memo_lock(opener.next_memo_secret, seal.salt).lock(bytes, memo_context(round));
   return std::string(reinterpret_cast<const char*>(&seal), sizeof seal).append(bytes.begin(), bytes.end());
 }
 
@@ -103,21 +100,21 @@ void continue_from(format::ContainerReader state, compile::Computation& computat
   inputs.push_back({state.name(), "", std::move(state)});
 }
 
-void write_state(const format::ContainerReader& key, const format::Header& result, const Table& state,
-                 const language::Memo& memo, os::OutputFile& output) {
+void write_state(const format::ContainerReader& key, const Opener& opener, const format::Header& result,
+                 const Decrypted& state, os::OutputFile& output) {
   csv::TableSpool table(block_rows_for(key.header().parameters));
-  table.append(state);
+  table.append(state.table);
   // The digits that have been found are compared, and the ranks between them only come back.
   std::vector<std::string> compared;
-  for (std::size_t column = 0; column < state.columns.size(); column += 2)
-    compared.push_back(state.columns[column].spec.name);
+  for (std::size_t column = 0; column < state.table.columns.size(); column += 2)
+    compared.push_back(state.table.columns[column].spec.name);
   format::Round next = result.round.value_or(format::Round{});
   ++next.number;
-  if (!memo.empty()) next.memo = sealed(key, next, memo);
+  if (!state.memo.empty()) next.memo = sealed(opener, next, state.memo);
   encrypt_table(key, table, compared, output, {}, next);
 }
 
-language::Memo read_memo(const format::ContainerReader& key, const format::ContainerReader& result) {
+language::Memo read_memo(const Opener& opener, const format::ContainerReader& result) {
   const format::Round round = result.header().round.value_or(format::Round{});
   MemoSeal seal;
   if (round.memo.size() <= sizeof seal) return {};
@@ -125,7 +122,7 @@ language::Memo read_memo(const format::ContainerReader& key, const format::Conta
   const std::span<std::uint8_t> bytes = bytes_of(memo);
   std::memcpy(&seal, round.memo.data(), sizeof seal);
   std::copy_n(round.memo.begin() + sizeof seal, bytes.size(), bytes.begin());
-  if (!memo_lock(key, seal.salt).unlock(bytes, memo_context(round), seal.tag))
+  if (!memo_lock(opener.memo_secret, seal.salt).unlock(bytes, memo_context(round), seal.tag))
     throw Error(ExitCode::mismatch,
                 result.name() + ": it does not go on from a state that this key wrote for its job",
                 "begin again with an empty state");

@@ -4,6 +4,7 @@
 #include "engine/input.h"
 #include "engine/options.h"
 #include "language/finish/finishing.h"
+#include "runtime/decrypt.h"
 
 /// Jobs that need the key's holder between their passes. What goes back is a state: an encrypted table of one
 /// row.
@@ -22,12 +23,11 @@ void continue_from(format::ContainerReader state, compile::Computation& computat
 [[nodiscard]] bool move_to_round(language::Query& query, std::size_t round,
                                  const std::vector<ColumnSpec>& state);
 
-/// `state` and `memo` are from language::finished, and `result` is the header of what was decrypted for them.
-void write_state(const format::ContainerReader& key, const format::Header& result, const Table& state,
-                 const language::Memo& memo, os::OutputFile& output);
+/// `state` is what `opener` made of the result with this header. The key encrypts it.
+void write_state(const format::ContainerReader& key, const Opener& opener, const format::Header& result,
+                 const Decrypted& state, os::OutputFile& output);
 
 /// What `write_state` sealed for this result. It refuses what has been changed since.
-[[nodiscard]] language::Memo read_memo(const format::ContainerReader& key,
-                                       const format::ContainerReader& result);
+[[nodiscard]] language::Memo read_memo(const Opener& opener, const format::ContainerReader& result);
 
 }  // namespace hetool::runtime

@@ -29,6 +29,17 @@ Basis chain_of(double bits, Word step, const Basis& taken) {
   return full.followed_by(small);
 }
 
+Basis even_chain_of(double bits, Word step, const Basis& taken) {
+  const double count = std::max(1.0, std::ceil(bits / kFullBits));
+  if (bits / count > kFullBits - 0.25) return chain_of(bits, step, taken);
+  Basis chain;
+  while (chain.log2() < bits)
+    chain = chain.followed_by(
+        Basis({rns::prime_from(static_cast<Word>(std::exp2(bits / count)), step, chain.followed_by(taken))
+                   .value()}));
+  return chain;
+}
+
 std::optional<Basis> special_primes(std::size_t count, double most_bits, Word step, const Basis& taken) {
   Basis special;
   while (special.size() < count) {

@@ -14,6 +14,9 @@ constexpr double kFullBits = kernels::kMaxPrimeBits;
 /// the top ones, which are dropped first.
 [[nodiscard]] rns::Basis chain_of(double bits, Word step, const rns::Basis& taken);
 
+/// As many primes, but all of one size.
+[[nodiscard]] rns::Basis even_chain_of(double bits, Word step, const rns::Basis& taken);
+
 /// `count` primes, as large as `most_bits` in all permits. Nothing if they do not fit.
 [[nodiscard]] std::optional<rns::Basis> special_primes(std::size_t count, double most_bits, Word step,
                                                        const rns::Basis& taken);

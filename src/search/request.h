@@ -44,6 +44,8 @@ struct Request {
   Precision precision;
   /// As in Purpose.
   bool no_sharing = false;
+  /// `secret` then has a draw for each piece of their key.
+  std::optional<Parties> parties;
   /// In place of a search.
   std::optional<ParameterSpec> preset;
   std::string preset_name;

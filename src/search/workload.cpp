@@ -13,7 +13,10 @@ Workload Workload::of(const Request& request) {
   spec.crypto.sigma = request.sigma;
   spec.keys = {.word_bits = request.word_bits, .transcipher = request.transcipher};
   spec.schema.sql = request.schema;
-  spec.purpose = {.options = request.options, .no_sharing = request.no_sharing};
+  spec.crypto.parties = request.parties;
+  spec.purpose = {.options = request.options,
+                  .no_sharing = request.no_sharing,
+                  .has_headroom = !request.no_sharing && !request.preset};
   for (const compile::Computation& computation : request.circuits)
     spec.purpose.circuits.push_back(compile::name_of(computation));
   return workload;
@@ -21,6 +24,11 @@ Workload Workload::of(const Request& request) {
 
 Task& Workload::add(const compile::Job& job, std::shared_ptr<const compile::Gates> gates,
                     const Request& request) {
+  std::vector<std::string>& passed = spec.schema.passed_columns;
+  for (const auto& [input, place] : job.computed)
+    if (const std::string name = fold_name(job.inputs()[input].spec.name);
+        std::ranges::count(passed, name) == 0)
+      passed.push_back(name);
   return tasks.emplace_back(Task{std::move(gates), job.inputs(), specs_of(job.outputs()), request.most_rows(),
                                  job.summary_rows() > 0, job.computed});
 }
@@ -41,7 +49,9 @@ Assessment assess(const Workload& workload, const Request& request, const Parame
         .batches = std::min(task.rows, task.rows / parameters.slots() + workload.most_parts),
         .most_rows_in_batch = parameters.slots(),
         .timed_batches = divide_rounding_up(request.rows.value_or(1), parameters.slots()),
-        .precision = request.precision};
+        .precision = request.precision,
+        .floods = parameters.purpose().has_headroom &&
+                  (!request.circuits.empty() || parameters.plaintexts().holds_reals)};
     const auto plan_task = [&] {
       compile::Plan plan = task.gates->schedule(parameters, inputs, demands);
       result.rotation_primes = std::max(result.rotation_primes, plan.rotation_primes);

@@ -68,7 +68,7 @@ grep -qF -- '--allow-weak' stderr || fail "weak parameters give no warning"
 refused 5 'below 128 bits' keygen --params weak.json -o new
 
 refused 2 'the nearest that works is --depth' paramgen --depth 100000 -o new.json
-refused 2 '--ring-dim 16384, or else --depth' paramgen --depth 10 --ring-dim 4096 -o new.json
+refused 2 '--ring-dim 16384, or else --depth' paramgen --depth 10 --no-sharing --ring-dim 4096 -o new.json
 refused 2 '--depth' paramgen --depth -1 -o new.json
 refused 2 'not prime' paramgen --depth 1 --plain-modulus 65536 -o new.json
 refused 2 '--sigma' paramgen --depth 1 --sigma 0 -o new.json

@@ -24,7 +24,7 @@ printf 'x\n1\n65536\n' >wide.csv
 refused 2 'declare "input x: u17"' encrypt --key keys/public.key wide.csv -o new.ct
 
 make_keys keys -e 'y = 3 * x - 7' --column x:u16
-holds '.special_moduli == [] and .sizes.eval_key < 2000' <keys.json
+holds '.special_moduli == [] and .sizes.eval_key < .sizes.public_key + 2000' <keys.json
 encrypt_all keys x
 evaluates_to <(echo y && seq 179801 3 196598) -e 'y = 3 * x - 7' x.ct
 refused 4 'adds over rows, but these parameters have no key' eval -e 'y = sum(mod(x))' --key keys/eval.key x.ct -o new.ct

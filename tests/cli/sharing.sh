@@ -42,7 +42,7 @@ encrypt_all keys one
 jq -n "$(bound_of x.ct) > 8 * $(bound_of one.ct)" | holds .
 scale_for() { hetool paramgen --quiet --ring-dim 16384 --type 'real[-1,1]' --json "$@" | jq .scale_bits; }
 rows_cost=$(($(scale_for "${square[@]}") - $(scale_for "${square[@]}" --no-sharing)))
-summary_cost=$(($(scale_for -e 'y = mean(x)') - $(scale_for -e 'y = mean(x)' --no-sharing)))
+summary_cost=$(($(scale_for -e 'y = mean(x)' --shards 1) - $(scale_for -e 'y = mean(x)' --no-sharing)))
 ((rows_cost - summary_cost >= 5)) || fail "flooding costs $rows_cost bits on rows, and $summary_cost on a summary"
 
 # Keys for one owner need no flag later, and have no room.

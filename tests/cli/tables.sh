@@ -48,11 +48,11 @@ hetool encrypt --key <(cat keys/secret.key) - -o - <blocks.csv | tee seeded.ct |
 simon random key 64 "$rows" --seed 2 >many.csv
 (echo id && seq "$rows") >ids.csv
 paste -d ';' ids.csv many.csv blocks.csv >'all in één.csv'
-hetool encrypt --key keys/public.key --column id:u11 'all in één.csv' -o all.ct
+hetool encrypt --key keys/public.key --column id:u13 'all in één.csv' -o all.ct
 expect blocks.csv many.csv
 paste -d , expected.csv ids.csv >kept.csv
 evaluates_to kept.csv simon32-64 all.ct --keep id
-hetool eval simon32-64 --clear --set rounds=3 --keep id --type u11 'all in één.csv' | same - kept.csv
+hetool eval simon32-64 --clear --set rounds=3 --keep id --type u13 'all in één.csv' | same - kept.csv
 
 # A label lets an input stand beside the output of the same name.
 expect blocks.csv key.csv

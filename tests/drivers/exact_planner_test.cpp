@@ -17,8 +17,10 @@ using namespace hetool;
 namespace {
 
 const search::Choice& simon_choice() {
-  static const search::Choice choice = drivers::search_parameters(
-      {.circuits = {compile::builtin_circuit("simon64-128", {})}, .reduction = ring::Reduction::tensor});
+  static const search::Choice choice =
+      drivers::search_parameters({.circuits = {compile::builtin_circuit("simon64-128", {})},
+                                  .no_sharing = true,
+                                  .reduction = ring::Reduction::tensor});
   return choice;
 }
 

@@ -9,6 +9,7 @@
 #include "drivers/exact/schedule/planner.h"
 #include "drivers/exact/search/workloads.h"
 #include "drivers/registry.h"
+#include "schemes/exact/noise_model.h"
 #include "schemes/exact/parameters.h"
 #include "support/catch.h"
 #include "support/refusal.h"
@@ -44,10 +45,12 @@ TEST_CASE("the search keeps within the 2024 guidelines at every depth and level 
       const Parameters& parameters = choice.parameters;
       CHECK(parameters.log2_key_modulus() <= limits.at(std::countr_zero(parameters.shape().dimension) - 10));
       CHECK(security::security_bits(parameters.problem()) >= security);
-      CHECK(choice.budget_bits >= 9 + static_cast<double>(depth));
+      const double budget_bits =
+          choice.budget_bits - exact::NoiseModel(exact::context_of(parameters)).headroom_bits(1);
+      CHECK(budget_bits >= 9 + static_cast<double>(depth));
       // The reserve for sums, or else that for a mask, whose embeddings may reach n t / 2.
       const double mask_bits = std::log2(static_cast<double>(parameters.shape().dimension * t) / 2);
-      CHECK(choice.budget_bits < std::max(30 + static_cast<double>(depth), mask_bits + 5));
+      CHECK(budget_bits < std::max(30 + static_cast<double>(depth), mask_bits + 5));
       CHECK(exact::context_of(parameters).can_multiply() == (depth > 0));
     }
 }

@@ -79,8 +79,9 @@ void run(const AskArguments& arguments, const CommonArguments& common) {
       throw Error(ExitCode::mismatch,
                   fmt::format("{} did not give the result of round {}", arguments.command[0], round + 1),
                   "end its eval with --state - -o -");
+    const runtime::Opener opener = runtime::open_with_key(key, file, {});
     const runtime::Decrypted result =
-        runtime::decrypt_table(key, file, {}, [&printer](const Table& rows) { printer.add(rows); });
+        runtime::decrypt_table(opener, file, {}, [&printer](const Table& rows) { printer.add(rows); });
     warn_of(result);
     if (!result.is_state) {
       printer.finish(result.table);
@@ -89,7 +90,7 @@ void run(const AskArguments& arguments, const CommonArguments& common) {
     logging::info("finished round {}{}", round + 1,
                   result.rounds_left ? fmt::format(" of {}", round + 1 + *result.rounds_left) : "");
     os::OutputFile state(state_path);
-    runtime::write_state(key, file.header(), result.table, result.memo, state);
+    runtime::write_state(key, opener, file.header(), result, state);
     state.commit();
   }
 }

@@ -51,6 +51,8 @@ struct ParamgenArguments {
   std::optional<std::string> plain_modulus;
   std::optional<std::string> precision;
   std::optional<bool> sharing;
+  std::vector<std::string> parties;
+  std::optional<std::string> quorum;
   std::optional<std::string> slots;
   std::optional<std::string> scheme;
   std::optional<std::string> security;
@@ -97,6 +99,15 @@ struct KeygenArguments {
   bool force = false;
   bool prompt_for_passphrase = false;
   std::optional<std::string> passphrase_file;
+  std::optional<std::string> party;
+  std::vector<std::string> round_files;
+};
+
+struct CombineArguments {
+  std::string parameters;
+  std::vector<std::string> round_files;
+  std::string folder;
+  bool allow_weak = false;
 };
 
 struct EncryptArguments {
@@ -132,8 +143,18 @@ struct EvalArguments {
   std::optional<std::string> output;
 };
 
+struct ApproveArguments {
+  /// Its output is the part.
+  EvalArguments job;
+  std::string share;
+  std::optional<std::string> passphrase_file;
+  std::string result;
+  std::optional<std::string> shards;
+};
+
 struct DecryptArguments {
-  std::string key;
+  std::optional<std::string> key;
+  std::vector<std::string> parts;
   std::optional<std::string> passphrase_file;
   std::string file;
   bool unchecked = false;
@@ -182,8 +203,10 @@ void run(const AskArguments& arguments, const CommonArguments& common);
 void run(const ParamgenArguments& arguments, const CommonArguments& common);
 void run(const EstimateArguments& arguments, const CommonArguments& common);
 void run(const KeygenArguments& arguments, const CommonArguments& common);
+void run(const CombineArguments& arguments, const CommonArguments& common);
 void run(const EncryptArguments& arguments, const CommonArguments& common);
 void run(const EvalArguments& arguments, const CommonArguments& common);
+void run(const ApproveArguments& arguments, const CommonArguments& common);
 void run(const DecryptArguments& arguments, const CommonArguments& common);
 void run(const MergeArguments& arguments, const CommonArguments& common);
 void run(const InspectArguments& arguments, const CommonArguments& common);

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/core_dumps.h"
+#include "base/digest.h"
+#include "base/random.h"
 #include "circuit/ciphers/transcipher.h"
 #include "circuits.h"
 #include "compile/computation.h"
@@ -147,6 +149,21 @@ void read_purpose(const ParamgenArguments& arguments, search::Request& request) 
   read_methods(arguments, request);
 }
 
+void read_parties(const ParamgenArguments& arguments, search::Request& request) {
+  Parties parties{arguments.parties, arguments.parties.size(), to_hex(public_seed())};
+  if (arguments.quorum)
+    parties.quorum =
+        read_count("--quorum", *arguments.quorum, "give how many parties it takes to open a result");
+  if (const std::optional<std::string> problem = parties.problem())
+    throw Error(ExitCode::bad_input, "--parties: " + *problem,
+                "for example --parties north,south,east --quorum 2");
+  if (request.secret.weight > 0)
+    throw Error(ExitCode::bad_input, "--parties: a joint secret is a sum, and so is not sparse",
+                "leave out --secret");
+  request.secret.draws = parties.pieces().size();
+  request.parties = std::move(parties);
+}
+
 search::Request make_request(const ParamgenArguments& arguments) {
   // By today's attacks no parameters for an NTRU scheme would do, so it is sized as Lepoint and Naehrig
   // (2014) did.
@@ -166,6 +183,7 @@ search::Request make_request(const ParamgenArguments& arguments) {
     request.cyclotomic_index = read_count("--cyclotomic", *arguments.cyclotomic, "for example 65535");
   if (arguments.ring_dimension)
     request.ring_dimension = read_count("--ring-dim", *arguments.ring_dimension, "for example 8192");
+  if (!arguments.parties.empty()) read_parties(arguments, request);
   return request;
 }
 

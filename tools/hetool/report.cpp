@@ -64,8 +64,11 @@ format::Json describe_header(const format::Header& header) {
   report["no_sharing"] = header.parameters.purpose().no_sharing;
   if (const std::string& cipher = header.parameters.spec().keys.transcipher; !cipher.empty())
     report["transcipher"] = cipher;
-  if (header.kind == format::FileKind::secret_key || header.kind == format::FileKind::upload_key)
-    report["passphrase_protected"] = header.protection.has_value();
+  if (const std::optional<Parties>& parties = header.parameters.crypto().parties) {
+    report.update({{"parties", parties->names}, {"quorum", parties->quorum}});
+    if (format::is_of_one_party(header.kind)) report["party"] = parties->names[header.joint.value().party];
+  }
+  if (format::is_secret(header.kind)) report["passphrase_protected"] = header.protection.has_value();
   if (header.kind == format::FileKind::upload_key) report["blocks_used"] = header.counter.blocks;
   if (header.kind == format::FileKind::upload) report["first_block"] = header.counter.blocks;
   if (header.kind == format::FileKind::shard)
@@ -78,6 +81,7 @@ format::Json describe_header(const format::Header& header) {
                  {"batches", header.batches()},
                  {"columns", format::columns_to_json(shown)},
                  {"rows_skipped", header.rows_skipped},
+                 {"flooded", std::ranges::all_of(header.columns, &StoredColumn::is_flooded)},
                  {"unchecked", header.unchecked}});
   if (header.round) report["round"] = header.round->number + 1;
   if (!header.finish.empty()) {

@@ -42,6 +42,8 @@ double column_error(const format::Header& table, std::size_t column, bool is_flo
   ColumnEstimate wires = estimate_in(table.parameters, stored);
   for (std::size_t cell = 1; stored.encoding.form == Form::cells && cell < wires.size(); ++cell)
     wires[0].deviation = wires[0].deviation.max(wires[cell].deviation);
+  if (has_one_value(table, stored))
+    wires[0].deviation = in_mean_of_slots(context_of(table.parameters), wires[0].deviation);
   return real_error(wires[0].deviation, Interval::of_wire(stored.spec.type, stored.encoding, 0),
                     is_flooded ? table.row_layout.most_rows_in_batch() : 0);
 }
@@ -175,6 +177,16 @@ class Driver final : public drivers::Scheme {
     return table.columns[column].spec.type.is_real()
                ? stated_error(column_error(table, column, shares), table.parameters.purpose().precision)
                : 0;
+  }
+
+  [[nodiscard]] Flooded flooded_by_parts(const Parameters& parameters,
+                                         const StoredColumn& column) const override {
+    ColumnEstimate wires = estimate_in(parameters, column);
+    Flooded result{
+        add_floods(context_of(parameters), wires, column.encoding.form == Form::cells, parameters.floods(1)),
+        column};
+    result.column.noise = stored_column(context_of(parameters), column.spec, column.encoding, wires).noise;
+    return result;
   }
 
   /// They share the lower level. A scale cannot be changed without spending one.

@@ -97,14 +97,30 @@ class RealGates final : public compile::Gates {
                        .forecast = forecast(*steps, parameters, demands.timed_batches),
                        .sections = steps->sections,
                        .problem_with_splitting = schedule::problem_with_splitting<op::Prepare>(*steps)};
-    for (const ColumnEstimate& wires : steps->outputs) {
-      const Output& output = circuit_.outputs[plan.outputs.size()];
-      plan.outputs.emplace_back(stored_column(context, output.spec, output.encoding, wires)).guard =
-          output.guard;
-      const bool are_cells = circuit_.has_cells();
-      for (std::size_t wire = 0; wire < wires.size(); ++wire)
-        judge(are_cells ? circuit_.outputs[wire] : output, are_cells ? 0 : wire, wires[wire].deviation,
+    const bool are_cells = circuit_.has_cells();
+    const bool is_joint = parameters.crypto().parties.has_value();
+    for (ColumnEstimate wires : steps->outputs) {
+      const std::size_t index = plan.outputs.size();
+      const Output& output = circuit_.outputs[index];
+      const ColumnEstimate computed = wires;
+      if (demands.floods &&
+          (!demands.may_pass_on(parameters, output.spec.name) || wires[0].level == context.base_level())) {
+        std::vector<rlwe::Flood> floods =
+            add_floods(context, wires, are_cells, parameters.floods(demands.shards));
+        if (!is_joint) plan.floods[index] = std::move(floods);
+      }
+      plan.outputs
+          .emplace_back(stored_column(context, output.spec, output.encoding, is_joint ? computed : wires))
+          .guard = output.guard;
+      plan.outputs.back().is_flooded = plan.floods.contains(index);
+      for (std::size_t wire = 0; wire < wires.size(); ++wire) {
+        const Deviation& deviation = wires[wire].deviation;
+        judge(are_cells ? circuit_.outputs[wire] : output, are_cells ? 0 : wire,
+              !are_cells && (circuit_.summary_rows > 0 || demands.rows == 1)
+                  ? in_mean_of_slots(context, deviation)
+                  : deviation,
               inputs.size(), demands, plan);
+      }
     }
     for (const Step& step : steps->steps)
       plan.rotation_primes = std::max(plan.rotation_primes, step.rotation_level());

@@ -139,7 +139,9 @@ class Driver final : public drivers::Scheme {
   }
 
   [[nodiscard]] double budget_bits(const Parameters& parameters, const StoredColumn& column) const override {
-    return NoiseModel(context_of(parameters)).visible_budget_bits(estimate_in(parameters, column).noise);
+    const Estimate estimate = estimate_in(parameters, column);
+    return NoiseModel(context_of(parameters)).visible_budget_bits(estimate.noise) +
+           estimate.flood_margin_bits;
   }
 
   [[nodiscard]] double least_budget_bits() const override { return kMinBudgetBits; }
@@ -158,6 +160,15 @@ class Driver final : public drivers::Scheme {
     return 0;
   }
 
+  [[nodiscard]] Flooded flooded_by_parts(const Parameters& parameters,
+                                         const StoredColumn& column) const override {
+    const auto [flood, estimate] =
+        NoiseModel(context_of(parameters)).flooded(estimate_in(parameters, column), parameters.floods(1));
+    Flooded result{{flood}, column};
+    result.column.noise = stored_column(context_of(parameters), column.spec, column.encoding, estimate).noise;
+    return result;
+  }
+
   [[nodiscard]] std::optional<StoredColumn> stacked(const Parameters& parameters, const StoredColumn& upper,
                                                     const StoredColumn& lower) const override {
     const ColumnType& type = upper.spec.type;
@@ -167,7 +178,8 @@ class Driver final : public drivers::Scheme {
     const Estimate a = estimate_in(parameters, upper);
     const Estimate b = estimate_in(parameters, lower);
     return stored_column(context_of(parameters), upper.spec, encoding,
-                         {std::max(a.level, b.level), a.noise.max(b.noise)});
+                         {std::max(a.level, b.level), a.noise.max(b.noise),
+                          std::min(a.flood_margin_bits, b.flood_margin_bits)});
   }
 
   void restack(const rns::Arithmetic& arithmetic, const Parameters& parameters, const StoredColumn& stack,

@@ -78,11 +78,20 @@ class WiredGates final : public compile::Gates {
     for (const PortFeed& feed : wiring_.ports) {
       std::optional<Estimate>& estimate = estimates.emplace_back();
       if (feed.kind == PortFeed::Kind::column) estimate = estimate_of(context, *inputs[feed.input]);
+      if (estimate) estimate->flood_margin_bits = 0;
       if (feed.kind == PortFeed::Kind::upload_key) estimate = model.fresh_from_secret_key();
     }
-    const auto steps = std::make_shared<Schedule>(
-        make_schedule(flow_under(parameters, model.rules()), circuit.outputs().size(), estimates, model,
-                      {demands.batches, demands.shards, demands.is_final}, demands.runs_anyway));
+    std::size_t floods = demands.floods ? parameters.floods(demands.shards) : 0;
+    const auto plan_steps = [&] {
+      return make_schedule(flow_under(parameters, model.rules()), circuit.outputs().size(), estimates, model,
+                           {demands.batches, demands.shards, demands.is_final, floods}, demands.runs_anyway);
+    };
+    const auto steps = std::make_shared<Schedule>(plan_steps());
+    const bool inherits_floods = passes_floods_on(inputs);
+    if (floods > 0 && steps->budget_bits < kMinBudgetBits && (demands.runs_anyway || inherits_floods)) {
+      floods = 0;
+      *steps = plan_steps();
+    }
     const std::uint8_t plain_primes = wiring_.is_finished_in_clear ? primes_needed(parameters) : 0;
 
     compile::Plan plan{.problems = overflows(parameters, demands),
@@ -91,10 +100,23 @@ class WiredGates final : public compile::Gates {
                        .sections = steps->sections,
                        .problem_with_splitting = schedule::problem_with_splitting<op::Lift>(*steps),
                        .plain_primes = plain_primes};
-    if (plan.surplus_bits < 0) plan.problems.push_back(too_noisy(-plan.surplus_bits, demands));
-    for (const Port& port : circuit.outputs())
-      plan.outputs.push_back(
-          stored_column(context, port.spec, port.encoding, steps->outputs[plan.outputs.size()]));
+    if (plan.surplus_bits < 0)
+      plan.problems.push_back(
+          too_noisy(-plan.surplus_bits, demands, floods > 0 && !parameters.crypto().parties));
+    for (const Port& port : circuit.outputs()) {
+      Estimate estimate = steps->outputs[plan.outputs.size()];
+      if (floods > 0 && !parameters.crypto().parties) {
+        const NoiseModel::Flooded flooded = model.flooded(estimate, floods);
+        if (!demands.may_pass_on(parameters, port.spec.name) ||
+            !can_take_product(parameters, model, flooded.estimate)) {
+          plan.floods[plan.outputs.size()] = {flooded.flood};
+          estimate = flooded.estimate;
+        }
+      }
+      const bool is_flooded = inherits_floods || plan.floods.contains(plan.outputs.size());
+      plan.outputs.emplace_back(stored_column(context, port.spec, port.encoding, estimate)).is_flooded =
+          is_flooded;
+    }
     for (const Step& step : steps->steps)
       if (const auto* keys = std::get_if<op::PrepareRotations>(&step.operation))
         plan.rotation_primes =
@@ -115,6 +137,27 @@ class WiredGates final : public compile::Gates {
   }
 
  private:
+  /// With no product and no public column, a result of flooded columns is made of their floods, and needs
+  /// none of its own.
+  [[nodiscard]] bool passes_floods_on(const compile::StoredInputs& inputs) const {
+    return size().multiplications == 0 && !inputs.empty() &&
+           std::ranges::all_of(
+               inputs, [](const StoredColumn* input) { return input != nullptr && input->is_flooded; });
+  }
+
+  /// Whether a value could take another product, and then still its flood. `flooded` has had that already.
+  [[nodiscard]] static bool can_take_product(const Parameters& parameters, const NoiseModel& model,
+                                             const Estimate& flooded) {
+    // After their depth, general parameters keep room for some sums, or for one over the slots.
+    const double total_bits =
+        parameters.keys().rotations.empty() ? 0 : std::log2(parameters.shape().dimension);
+    const double reserve = parameters.purpose().circuits.empty()
+                               ? std::max(general_reserve_bits(parameters.crypto().depth), total_bits)
+                               : 0;
+    return model.context().can_multiply() &&
+           model.budget_bits(flooded.noise) - model.least_product_bits() >= kMinBudgetBits + reserve;
+  }
+
   /// A search tries many parameters, which differ in little that the dataflow depends on.
   [[nodiscard]] const std::vector<Node>& flow_under(const Parameters& parameters,
                                                     const ProductRules& rules) const {
@@ -191,7 +234,7 @@ class WiredGates final : public compile::Gates {
     return problems;
   }
 
-  [[nodiscard]] Error too_noisy(double missing_bits, const compile::Demands& demands) const {
+  [[nodiscard]] Error too_noisy(double missing_bits, const compile::Demands& demands, bool floods) const {
     const Circuit& circuit = wiring_.circuit;
     // Once past the threshold, a bound grows without meaning.
     const double missing = std::ceil(missing_bits);
@@ -205,7 +248,9 @@ class WiredGates final : public compile::Gates {
                     !circuit.has_totals() ? ""
                     : demands.shards > 1  ? ", --rows or --shards"
                                           : " or --rows",
-                    wiring_.has_row_mask ? compile::kMaskHint : "")};
+                    floods                 ? compile::kFloodHint
+                    : wiring_.has_row_mask ? compile::kMaskHint
+                                           : "")};
   }
 
   Wiring wiring_;

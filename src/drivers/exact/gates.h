@@ -19,4 +19,10 @@ struct WordNeeds {
 /// For gates from `gates_of`; nothing if they do not treat all bits of such words alike.
 [[nodiscard]] std::optional<WordNeeds> word_needs(const compile::Gates& gates, std::size_t bits);
 
+/// General parameters leave a bit at each level for adding two values, and eight for longer sums and
+/// constants.
+[[nodiscard]] constexpr double general_reserve_bits(std::size_t depth) {
+  return 8 + static_cast<double>(depth);
+}
+
 }  // namespace hetool::exact

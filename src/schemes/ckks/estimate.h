@@ -18,21 +18,24 @@ struct Deviation {
   double approximation = 0;
   /// The noise in a masked value's slots that hold no row, which is independent too.
   double spill = 0;
+  /// A flood that a result has had. It is independent from slot to slot, and says nothing of the key.
+  double flood = 0;
 
   [[nodiscard]] double noise() const { return random + systematic; }
-  [[nodiscard]] double total() const { return noise() + approximation; }
+  [[nodiscard]] double total() const { return noise() + approximation + flood; }
 
   [[nodiscard]] Deviation operator+(const Deviation& other) const {
     return {random + other.random, systematic + other.systematic, approximation + other.approximation,
-            spill + other.spill};
+            spill + other.spill, flood + other.flood};
   }
   [[nodiscard]] Deviation operator*(double factor) const {
-    return {random * factor, systematic * factor, approximation * factor, spill * factor};
+    return {random * factor, systematic * factor, approximation * factor, spill * factor, flood * factor};
   }
   /// One that holds for either.
   [[nodiscard]] Deviation max(const Deviation& other) const {
     return {std::max(random, other.random), std::max(systematic, other.systematic),
-            std::max(approximation, other.approximation), std::max(spill, other.spill)};
+            std::max(approximation, other.approximation), std::max(spill, other.spill),
+            std::max(flood, other.flood)};
   }
 };
 

@@ -44,7 +44,7 @@ double NoiseModel::fresh_from_public_key() const {
   const double blinder =
       reach_ *
       std::sqrt(dimension_ * rlwe::blinder_for(crypto.secret).variance(context_->dimension(), crypto.sigma));
-  const double errors = error_ * (blinder + std::hypot(1, largest_secret_));
+  const double errors = error_ * (blinder * std::sqrt(crypto.secret.draws) + std::hypot(1, largest_secret_));
   return encoding(context_->usual_scale().get_d()) +
          (special.empty() ? errors : errors / static_cast<double>(special[0].value) + rounding_);
 }
@@ -54,6 +54,10 @@ double NoiseModel::key_switching(const KeySwitch& method) const {
   double sizes = 0;
   for (const Basis& digit : context_->digits(method))
     sizes = std::hypot(sizes, std::exp2(std::min(digit.log2() - special_bits, 900.0)));
+  // A joint key for products has s e0 + u e1 + e2, where the bound on s holds for u as well. It bounds all
+  // other rows too.
+  if (const std::size_t draws = context_->crypto().secret.draws; draws > 1)
+    sizes *= std::sqrt(draws) * (2 * largest_secret_ + 2);
   return reach_ * std::sqrt(dimension_ / 12 * static_cast<double>(method.digit_rows)) * error_ * sizes;
 }
 

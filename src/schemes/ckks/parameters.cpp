@@ -112,18 +112,21 @@ StoredColumn stored_column(const Context& context, const ColumnSpec& spec, const
     stored.noise.insert(stored.noise.end(),
                         {deviation.random, deviation.systematic, deviation.approximation});
   }
+  if (std::ranges::any_of(estimates, [](const Estimate& wire) { return wire.deviation.flood > 0; }))
+    for (const Estimate& wire : estimates) stored.noise.push_back(wire.deviation.flood);
   return stored;
 }
 
 std::optional<ColumnEstimate> estimate_of(const Context& context, const StoredColumn& column) {
   const bool has_cells = column.encoding.form == Form::cells;
   const std::size_t wires = has_cells ? column.scales.size() : column.encoding.wires(column.spec.type);
+  const bool is_flooded = column.noise.size() == (kEntriesPerWire + 1) * wires;
   const std::size_t level = column.limbs.size();
   const Interval scales{1, std::min(Real(column.limbs.product()), Real::scaled(1, kFractionBits - 1))};
   const bool is_sound =
       column.limbs == context.basis(level) && level >= context.base_level() && column.parts == 2 &&
-      column.scales.size() == wires && column.noise.size() == kEntriesPerWire * wires && wires > 0 &&
-      ((column.guard == 0 && !has_cells) || column.spec.type.is_real()) &&
+      column.scales.size() == wires && (column.noise.size() == kEntriesPerWire * wires || is_flooded) &&
+      wires > 0 && ((column.guard == 0 && !has_cells) || column.spec.type.is_real()) &&
       std::ranges::all_of(column.noise,
                           [](double entry) { return entry >= 0 && entry <= kLargestDeviation; }) &&
       std::ranges::all_of(column.scales, [&scales](const Real& scale) { return scales.holds(abs(scale)); });
@@ -131,7 +134,10 @@ std::optional<ColumnEstimate> estimate_of(const Context& context, const StoredCo
   ColumnEstimate estimates;
   for (const Real& scale : column.scales) {
     const double* entry = &column.noise[kEntriesPerWire * estimates.size()];
-    estimates.push_back({level, scale, {entry[0], entry[1], entry[2]}});
+    estimates.push_back({level,
+                         scale,
+                         {entry[0], entry[1], entry[2], 0,
+                          is_flooded ? column.noise[kEntriesPerWire * wires + estimates.size()] : 0}});
   }
   return estimates;
 }

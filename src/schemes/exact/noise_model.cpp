@@ -38,7 +38,7 @@ NoiseModel::NoiseModel(const Context& context)
       spectrum_(context.shape(), context.secret(), context.sigma()),
       montgomery_bits_(context.is_in_montgomery_form() ? std::log2(ring::montgomery_gain(context.shape()))
                                                        : 0),
-      error_(Noise::gaussian(error_variance(context))) {
+      error_(Noise::gaussian(static_cast<double>(context.secret().draws) * error_variance(context))) {
   const bool is_ntru = context.variant() == Variant::yashe;
   for (std::size_t band = 0; band < secret_bounds_.size(); ++band) {
     const double bound = std::sqrt(spectrum_.bands()[band].squared_bound);
@@ -48,6 +48,14 @@ NoiseModel::NoiseModel(const Context& context)
   if (is_ntru) error_ = error_ * (secret_size() + blinder().shifted(context.plain_bits()));
   const double uniform = context.shape().spread() / 12;
   digit_error_ = Noise::gaussian(uniform) * error_;
+  // A joint key for products has s e0 + u e1 + e2, where u is the sum of the parties' blinders. It bounds all
+  // other rows too.
+  if (context.secret().draws > 1) {
+    const double variance =
+        static_cast<double>(context.secret().draws) * context.shape().spread() *
+        rlwe::blinder_for(context.secret()).variance(context.shape().dimension, context.sigma());
+    digit_error_ = digit_error_ * (secret_size() + Noise::gaussian(variance) + Noise::bounded(1.0));
+  }
   phase_ = with_secret(is_ntru ? 0 : uniform, uniform, 1);
   square_phase_ = with_secret(0, uniform, 2);
 }
@@ -73,13 +81,15 @@ Noise NoiseModel::encoding(std::size_t level) const {
   return context_->variant() == Variant::yashe ? error * secret_size() : error;
 }
 
+Noise NoiseModel::encryption_errors() const {
+  return context_->variant() == Variant::yashe
+             ? error_
+             : with_secret(error_variance(*context_), error_variance(*context_), 1) + error_ * blinder();
+}
+
 Estimate NoiseModel::fresh_from_public_key() const {
-  const Noise errors =
-      context_->variant() == Variant::yashe
-          ? error_
-          : with_secret(error_variance(*context_), error_variance(*context_), 1) + error_ * blinder();
   const Estimate zero{context_->encryption_primes(),
-                      errors.shifted(-context_->bits(context_->encryption_primes()))};
+                      encryption_errors().shifted(-context_->bits(context_->encryption_primes()))};
   return sum({{&zero}}, true, context_->top_level());
 }
 
@@ -207,6 +217,55 @@ Estimate NoiseModel::rotate(const Estimate& value, const Hoisting& method, std::
   const Noise moved = sum({{&value}}, false, method.level).noise.summed(spectrum_, 1);
   return {method.level,
           (moved + key_switching(method)).shifted(std::log2(count)) + rounding(context_->bits(method.level))};
+}
+
+double NoiseModel::least_product_bits() const {
+  return exact::least_product_bits({.shape = context_->shape(),
+                                    .plain_moduli = {context_->largest_plain_modulus()},
+                                    .secret = context_->secret(),
+                                    .sigma = context_->sigma()});
+}
+
+NoiseModel::Flooded NoiseModel::flooded(const Estimate& value, std::size_t floods) const {
+  const ring::RingShape& shape = context_->shape();
+  const double bits = context_->bits(value.level);
+  Noise noise = value.noise;
+  if (context_->secret().draws == 1) {
+    const double dropped =
+        context_->bits(context_->encryption_primes()) - context_->bits(context_->top_level());
+    noise =
+        noise + (encryption_errors().shifted(-bits - dropped) + rounding(bits)).shifted(std::log2(floods));
+  }
+  // Each coefficient is within the bound. In a normal basis, an embedding of size 1 has coefficients whose
+  // squares add up to the weight at most.
+  const double tail_bits = noise.tail_bits(spectrum_, kFailureBits);
+  double length =
+      tail_bits + std::log2(shape.has_normal_basis() ? std::sqrt(shape.embedding_weight)
+                                                     : shape.embedding_weight * std::sqrt(shape.dimension));
+  if (shape.is_power_of_two())
+    length = std::fmin(length, noise.root_mean_square_bits(spectrum_, kFailureBits));
+  const rlwe::Flood flood = rlwe::Flood::hiding(length + bits);
+  const Noise added =
+      Noise::gaussian(shape.spread() * static_cast<double>(floods)).shifted(flood.deviation_bits() - bits);
+  const Noise total = (noise + added).as_stored();
+  // No coefficient of a ciphertext's floods is beyond so many deviations, but with probability 2^-69.
+  constexpr double kReach = 11;
+  const double coefficient_bits =
+      flood.deviation_bits() - bits +
+      std::log2(kReach * std::sqrt(floods) +
+                shape.embedding_weight * std::exp2(tail_bits + bits - flood.deviation_bits()));
+  const double margin =
+      total.tail_bits(spectrum_, kFailureBits) + std::log2(shape.embedding_weight) - coefficient_bits;
+  return {flood,
+          {value.level, total, std::fmin(std::floor(64 * std::fmax(margin, 0)) / 64, kMostFloodMarginBits)}};
+}
+
+double NoiseModel::headroom_bits(std::size_t floods) const {
+  // The noise of many products lies in the first band, which makes it the longest for its bound.
+  Noise::PerBand peaked{1};
+  const double bits = context_->bits(context_->top_level());
+  const Estimate value{context_->top_level(), Noise::gaussian(peaked).shifted(kFailureBits - bits)};
+  return budget_bits(value.noise) - budget_bits(flooded(value, floods).estimate.noise) + 1;
 }
 
 double NoiseModel::budget_bits(const Noise& noise) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rlwe/flooding.h"
 #include "rlwe/noise.h"
 #include "schemes/exact/context.h"
 
@@ -16,7 +17,12 @@ constexpr double kMinBudgetBits = 1;
 struct Estimate {
   std::size_t level = 0;
   Noise noise;
+  /// A flood's coefficients are independent, and so stay this far below what its embeddings allow. Only
+  /// decryption can count on that.
+  double flood_margin_bits = 0;
 };
+
+constexpr double kMostFloodMarginBits = 32;
 
 /// No product, whatever its method, takes less than this from the budget of its operands.
 [[nodiscard]] double least_product_bits(const Constants& constants);
@@ -83,13 +89,31 @@ class NoiseModel {
     return key_switching(method) + rounding(context_->bits(method.level));
   }
 
+  /// As the function of that name.
+  [[nodiscard]] double least_product_bits() const;
+
+  struct Flooded {
+    rlwe::Flood flood;
+    Estimate estimate;
+  };
+  /// The flood that hides a value's noise, and its bound after so many of those. Under a single key each
+  /// comes with an encryption of zero.
+  [[nodiscard]] Flooded flooded(const Estimate& value, std::size_t floods) const;
+  /// The most that this takes of any budget.
+  [[nodiscard]] double headroom_bits(std::size_t floods) const;
+
   /// How many more times the bound could double before decryption fails; negative once it may.
   [[nodiscard]] double budget_bits(const Noise& noise) const;
+  [[nodiscard]] double last_budget_bits(const Estimate& result) const {
+    return budget_bits(result.noise) + result.flood_margin_bits;
+  }
   /// The same as decryption measures it. Under HPR that sees only the top digit.
   [[nodiscard]] double visible_budget_bits(const Noise& noise) const;
 
  private:
   [[nodiscard]] Noise encoding(std::size_t level) const;
+  /// Those of an encryption by the public key, before it drops a prime.
+  [[nodiscard]] Noise encryption_errors() const;
   /// The size of a public key's blinder, or under YASHE of g.
   [[nodiscard]] Noise blinder() const;
   /// A Gaussian of variance constant + factor |s|^(2 power).
@@ -100,7 +124,7 @@ class NoiseModel {
   rlwe::SecretSpectrum spectrum_;
   Noise::PerBand secret_bounds_{};
   double montgomery_bits_;
-  /// In the phase of a key's row.
+  /// In the phase of the public key.
   Noise error_;
   /// u e, u0 + u1 s and u s^2, where each u has uniform coefficients in [-1/2, 1/2]. Under YASHE the last two
   /// are u f and u f^2.

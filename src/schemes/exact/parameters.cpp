@@ -44,7 +44,7 @@ ring::RingShape checked_ring(const CryptoParameters& crypto, Validator& validato
 }
 
 void check_method(const CryptoParameters& crypto, const KeySet& keys, const ring::RingShape& shape,
-                  const Validator& validator) {
+                  bool has_headroom, const Validator& validator) {
   const Variant variant = variant_of(crypto);
   if (const auto problem = problem_with_method(variant, shape.reduction, keys.word_bits))
     validator.refuse(keys.word_bits > 0 ? "word_bits" : "reduction", *problem);
@@ -58,6 +58,8 @@ void check_method(const CryptoParameters& crypto, const KeySet& keys, const ring
     validator.refuse("transcipher",
                      fmt::format("expected {}, and the plaintext modulus 2", transcipher::kCipherNames));
   const bool has_digits = variant == Variant::hpr;
+  if ((has_digits || variant == Variant::yashe) && has_headroom)
+    validator.refuse("headroom", "expected none for hpr or yashe");
   validator.check_within("digits", crypto.digits, 1, has_digits ? kMaxKeyPrimes / crypto.moduli.size() : 1);
   if (has_digits && (!crypto.special_moduli.empty() || keys.key_row_primes > 1))
     validator.refuse("multiplier", "hpr takes no special primes, and key rows of one prime");
@@ -166,7 +168,7 @@ SchemeFacts check(const ParameterSpec& spec, const std::string& origin) {
   Validator validator(spec, origin);
   const ring::RingShape shape = checked_ring(crypto, validator);
   validator.check_sizes(shape);
-  check_method(crypto, keys, shape, validator);
+  check_method(crypto, keys, shape, spec.purpose.has_headroom, validator);
   check_rotations(crypto, keys, validator);
   check_packing(crypto, keys, validator);
   const Word step = key_prime_step(variant_of(crypto), shape);
@@ -206,20 +208,26 @@ SchemeFacts check(const ParameterSpec& spec, const std::string& origin) {
 
 StoredColumn stored_column(const Context& context, const ColumnSpec& spec, const Encoding& encoding,
                            const Estimate& estimate) {
+  std::vector<double> noise = estimate.noise.to_logarithms();
+  if (estimate.flood_margin_bits > 0) noise.push_back(estimate.flood_margin_bits);
   return {.spec = spec,
           .limbs = context.part_basis(estimate.level),
           .parts = static_cast<std::uint8_t>(context.parts(estimate.level)),
-          .noise = estimate.noise.to_logarithms(),
+          .noise = std::move(noise),
           .encoding = encoding};
 }
 
 std::optional<Estimate> estimate_of(const Context& context, const StoredColumn& column) {
   const std::size_t level = context.level_of(column.limbs, column.parts);
-  const std::optional<Noise> noise = Noise::from_logarithms(column.noise);
-  if (!noise || column.limbs != context.part_basis(level) || column.parts != context.parts(level) ||
-      !column.scales.empty() || column.guard != 0)
+  std::vector<double> entries = column.noise;
+  const double margin = entries.size() % 2 == 1 ? entries.back() : 0;
+  entries.resize(entries.size() / 2 * 2);
+  const std::optional<Noise> noise = Noise::from_logarithms(entries);
+  const bool has_sound_margin = margin >= 0 && margin <= kMostFloodMarginBits;
+  if (!noise || !has_sound_margin || column.limbs != context.part_basis(level) ||
+      column.parts != context.parts(level) || !column.scales.empty() || column.guard != 0)
     return std::nullopt;
-  return Estimate{level, *noise};
+  return Estimate{level, *noise, margin};
 }
 
 }  // namespace hetool::exact

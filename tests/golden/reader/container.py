@@ -25,7 +25,7 @@ SECTIONS = {
     "shard": ("shard",),
     "counter": ("upload", "upload_key"),
 }
-OPTIONAL_SECTIONS = ("primes", "finish", "round", "folded")
+OPTIONAL_SECTIONS = ("primes", "finish", "round", "folded", "flooded")
 EPOCH = datetime.date(1970, 1, 1)
 
 
@@ -215,6 +215,9 @@ class Container:
 
     def _read_folded(self, stream):
         self.folded = stream.items(stream.number)
+
+    def _read_flooded(self, stream):
+        self.flooded = [stream.flag() for _ in self.columns]
 
     def fold(self, batch):
         if batch not in self.folded:

@@ -175,8 +175,10 @@ class Parameters:
     def named_keys(self):
         """The rows of each key in eval.key, by its purpose and exponent, in the order of version 1."""
         named = {}
+        if self.keys["product_key"] or self.keys.get("headroom"):
+            named["encryption", 0] = [self.public_key()]
         if self.keys["product_key"]:
-            named = {("encryption", 0): [self.public_key()], ("products", 0): self.product_rows()}
+            named["products", 0] = self.product_rows()
         named |= {("rotation", exponent): rows for exponent, rows in self.rotation_rows().items()}
         if "transcipher" in self.keys:
             named["uploads", 0] = [Row(self.key_shape(self.moduli), 0, upload_bit=bit) for bit in range(128)]

@@ -85,7 +85,8 @@ def integer_wire(secret, header, column, wire, chunks, wanted, lane=(1, 0)):
 def real_wire(secret, _header, column, wire, chunks, wanted):
     phase, _ = secret.phase(next(chunks), column.shape)
     found = slots.of_reals(secret.ring, phase, column.scales[wire], wanted)
-    bound = sum(column.noise[3 * wire : 3 * wire + 3]) + ROUNDING
+    floods = column.noise[3 * len(column.scales) :]
+    bound = sum(column.noise[3 * wire : 3 * wire + 3] + floods[wire : wire + 1]) + ROUNDING
     assert all(abs(slot.imag) <= bound for slot in found), "noise past its bound"
     lowest, highest = column.wires[wire]
     values = [lowest + (slot.real + 1) / 2 * (highest - lowest) for slot in found]

@@ -68,6 +68,14 @@ class TableDecoder final : public drivers::Decoder {
     return Interval::of_wire(stored.spec.type, stored.encoding, wire);
   }
 
+  /// Of what `decode_slots` gives.
+  [[nodiscard]] Deviation deviation_of(std::size_t column, std::size_t wire) const {
+    const Deviation& own = estimates_[column][wire].deviation;
+    return has_one_value(file_.header(), file_.header().columns[column])
+               ? in_mean_of_slots(context_of(parameters_), own)
+               : own;
+  }
+
   /// Exact values have no imaginary part, so those of all slots are a sample of the noise.
   Values decode_slots(std::size_t batch, std::size_t column, std::size_t wire) {
     const Estimate& estimate = estimates_[column][wire];
@@ -78,6 +86,9 @@ class TableDecoder final : public drivers::Decoder {
     const double real = largest_size(slots, &Complex::real);
     Values values(file_.header().row_layout.batch(batch).rows);
     for (std::size_t row = 0; row < values.size(); ++row) values[row] = slots[row].real;
+
+    if (has_one_value(file_.header(), file_.header().columns[column]))
+      values[0] = Unscaler(estimate.scale.to_fraction())(encoder_.coefficients(*phase)[0]);
 
     const double bound = wire_error(estimate.deviation, {-1, 1});
     const std::scoped_lock lock(mutex_);
@@ -92,7 +103,7 @@ class TableDecoder final : public drivers::Decoder {
     const Values slots = decode_slots(batch, column, wire);
     {
       const std::scoped_lock lock(mutex_);
-      within_bounds_.require(wire_error(estimates_[column][wire].deviation, range) <= kIntegerError);
+      within_bounds_.require(wire_error(deviation_of(column, wire), range) <= kIntegerError);
     }
     return Normaliser(range).nearest_integers(slots);
   }
@@ -105,7 +116,7 @@ class TableDecoder final : public drivers::Decoder {
     const bool is_divided = estimates_[column].size() == 2;
     const SecretVector<DoubleWord> denominators =
         is_divided ? decode_integers(batch, column, 1) : SecretVector<DoubleWord>();
-    const double error = real_error(estimates_[column][0].deviation, range_of(column, 0), opened_);
+    const double error = real_error(deviation_of(column, 0), range_of(column, 0), opened_);
     const Precision& precision = parameters_.purpose().precision;
     const int place = last_place(error, precision);
 

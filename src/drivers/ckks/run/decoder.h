@@ -12,4 +12,11 @@ namespace hetool::ckks {
                                                              const format::ContainerReader& table,
                                                              bool shares);
 
+/// Whether every slot of each of a column's ciphertexts has its one row.
+[[nodiscard]] inline bool has_one_value(const format::Header& table, const StoredColumn& column) {
+  return column.encoding.form != Form::cells &&
+         (table.rows() == 1 ||
+          (table.rows() == table.batches() && column.encoding.padding == Padding::first_row));
+}
+
 }  // namespace hetool::ckks

@@ -77,6 +77,7 @@ class Planner {
 
   Value load(const Gate& input, Estimate stored) {
     stored.level = std::min(stored.level, top_);
+    stored.deviation.approximation += std::exchange(stored.deviation.flood, 0);
     return {stored, writer_.add({op::Load{input.source, input.wire, stored.level}})};
   }
 

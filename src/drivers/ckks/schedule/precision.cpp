@@ -8,9 +8,6 @@
 namespace hetool::ckks {
 namespace {
 
-/// The statistical security of shared results, and how many ciphertexts a key may decrypt for sharing.
-constexpr double kSharingBits = 40;
-constexpr double kSharedCiphertexts = 0x1p16;
 /// What decoding in fixed point may lose of a value in [-1, 1].
 constexpr double kDecodingError = 0x1p-102;
 /// What a cell's 33 digits may lose of its size.
@@ -45,8 +42,7 @@ double error_within(double tolerance, const Precision& precision) {
 }  // namespace
 
 double flood_deviation(const Deviation& deviation, std::size_t opened) {
-  return std::sqrt(24 * kSharedCiphertexts * static_cast<double>(opened)) * std::exp2(kSharingBits / 2) *
-         (deviation.noise() + kDecodingError);
+  return std::sqrt(opened) * std::exp2(rlwe::flood_gain_bits()) * (deviation.noise() + kDecodingError);
 }
 
 double wire_error(const Deviation& deviation, const Interval& range) {

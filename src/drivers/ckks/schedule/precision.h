@@ -7,13 +7,12 @@
 #include "drivers/ckks/lower/circuit.h"
 #include "params/spec.h"
 #include "schemes/ckks/estimate.h"
+#include "schemes/ckks/flooding.h"
 
 namespace hetool::ckks {
 
 /// An integer is exact while its error is below this.
 constexpr double kIntegerError = 0.25;
-/// No noise that is added for sharing is more than this many standard deviations.
-constexpr double kFloodReach = 9.5;
 
 /// The standard deviation of the noise that hides this one (Li, Micciancio, Schultz and Sorrell 2022), where
 /// so many values of a ciphertext are shown.

@@ -35,6 +35,8 @@ constexpr int kAmpleHeadroom = 15;
 /// How far a digit has to stay below the special modulus times the scale, for a product and for a mean.
 constexpr double kProductDigitBits = 14;
 constexpr double kMeanDigitBits = 32;
+/// What the rows of a joint key have more of noise.
+constexpr double kJointKeyBits = 14;
 /// By how much a level's primes may exceed the scale. The square of a value in [0, 1] has twice the scale
 /// that its radius would need, so without this a chain of squares takes further levels to bring that down.
 constexpr std::array<int, 3> kExcessBits{0, 1, 4};
@@ -131,8 +133,9 @@ search::Trial fit(const search::Workload& workload, const search::Request& reque
     if (!special || chain.log2() > blank.limit_bits)
       return blank.lost(Verdict::insecure, std::max(chain.log2(), blank.limit_bits));
     spec.crypto.special_moduli = special->values();
-    spec.keys.key_row_primes = widest_row(
-        chain, special->log2() + scale_bits - (workload.rotates ? kMeanDigitBits : kProductDigitBits));
+    spec.keys.key_row_primes =
+        widest_row(chain, special->log2() + scale_bits - (request.parties ? kJointKeyBits : 0) -
+                              (workload.rotates ? kMeanDigitBits : kProductDigitBits));
     try {
       search::Choice choice = assess(workload, request, spec);
       if (choice.surplus_bits >= kMarginBits)
@@ -237,8 +240,10 @@ std::vector<search::Trial> run_trials(const search::Request& request) {
     const std::optional<std::size_t> reachable = reachable_precision(request);
     std::string other =
         failure.hint().empty() ? "ask for less depth, fewer rows or narrower ranges" : failure.hint();
-    if (search::Request unshared = request; std::exchange(unshared.precision.for_sharing, false) &&
-                                            succeeds([&] { return search_rings(unshared); }))
+    search::Request unshared = request;
+    unshared.no_sharing = true;
+    if (!request.parties && std::exchange(unshared.precision.for_sharing, false) &&
+        succeeds([&] { return search_rings(unshared); }))
       other += "; --no-sharing reaches it, for results that no one sees who has seen a ciphertext";
     throw Error(
         ExitCode::bad_input,

@@ -76,7 +76,7 @@ class StepWriter {
         outputs_(tolerances.output_ports.size()),
         noise_{model, inputs, batches, outputs_} {}
 
-  Schedule write(std::size_t shards) && {
+  Schedule write(const Extent& extent) && {
     // All rotations of a value share its digits, so the least tolerant one decides.
     for (std::size_t index = 0; index < nodes_.size(); ++index)
       if (nodes_[index].kind == Node::Kind::rotate) {
@@ -97,8 +97,10 @@ class StepWriter {
     double budget_bits = std::numeric_limits<double>::infinity();
     for (Estimate& output : outputs_) {
       // Judge the bound as a file will hold it.
-      output.noise = output.noise.shifted(std::log2(shards)).as_stored();
-      budget_bits = std::min(budget_bits, model_.budget_bits(output.noise));
+      output.noise = output.noise.shifted(std::log2(extent.shards)).as_stored();
+      budget_bits = std::min(
+          budget_bits, model_.last_budget_bits(
+                           extent.floods > 0 ? model_.flooded(output, extent.floods).estimate : output));
     }
     return {std::move(steps_), std::move(sections_), std::move(outputs_), budget_bits};
   }
@@ -356,12 +358,14 @@ Schedule make_schedule(const std::vector<Node>& nodes, std::size_t output_ports,
   if (extent.is_final) {
     // All the roundings on the way have to fit into what is left here.
     const Noise any = model.rounding(0);
+    const double headroom = extent.floods > 0 ? model.headroom_bits(extent.floods) : 0;
     for (const double spare_bits : {8.0, 20.0}) {
-      const double most = any.size_bits() + model.budget_bits(any) - spare_bits - std::log2(extent.shards);
+      const double most =
+          any.size_bits() + model.budget_bits(any) - spare_bits - headroom - std::log2(extent.shards);
       Tolerances loose = find_tolerances(nodes, inputs, output_ports, model, batches, most);
       // The last rounding is just one, and sets the size of the file.
       for (double& tolerance : loose.output_ports) tolerance += spare_bits - 2;
-      Schedule schedule = StepWriter(nodes, inputs, model, loose, 3, batches, true).write(extent.shards);
+      Schedule schedule = StepWriter(nodes, inputs, model, loose, 3, batches, true).write(extent);
       if (schedule.budget_bits >= kMinBudgetBits) return schedule;
     }
   }
@@ -371,7 +375,7 @@ Schedule make_schedule(const std::vector<Node>& nodes, std::size_t output_ports,
   // The narrowest margin is fastest and costs a few bits in all. Wider ones win them back if they are needed.
   Schedule schedule;
   for (const double margin : {3.0, 5.0, 10.0}) {
-    schedule = StepWriter(nodes, inputs, model, tolerances, margin, batches).write(extent.shards);
+    schedule = StepWriter(nodes, inputs, model, tolerances, margin, batches).write(extent);
     if (schedule.budget_bits >= kMinBudgetBits) return schedule;
   }
   // The true noise falls further behind its bound with each product, and only roundings that stay below it
@@ -382,7 +386,7 @@ Schedule make_schedule(const std::vector<Node>& nodes, std::size_t output_ports,
   for (const Node& node : nodes) depth = std::max(depth, static_cast<double>(node.depth));
   return runs_anyway ? StepWriter(nodes, inputs, model, tolerances,
                                   kFreshGapBits + std::min(depth, kMostGapBits), batches)
-                           .write(extent.shards)
+                           .write(extent)
                      : schedule;
 }
 

@@ -12,6 +12,8 @@ struct Extent {
   std::size_t shards = 1;
   /// The outputs need keep no budget, so every value runs as low as they can bear, from its load on.
   bool is_final = false;
+  /// The budget is what so many floods would leave.
+  std::size_t floods = 0;
 };
 
 /// Runs every value at the lowest level that its noise makes harmless, so the outputs keep nearly all the

@@ -52,6 +52,7 @@ double final_budget_bits(const SearchSpace& space, const Parameters& parameters,
 search::Choice judged(const SearchSpace& space, search::Assessment assessment) {
   search::Choice choice = std::move(assessment.choice);
   const NoiseModel model(context_of(choice.parameters));
+  const double planned_surplus = choice.surplus_bits;
   // A result may be quieter than its inputs, if it is a constant.
   assessment.results.insert(assessment.results.begin(), choice.parameters.fresh_column({"x", {}}, {}, false));
   const auto estimate = [&model](const StoredColumn& column) {
@@ -59,7 +60,7 @@ search::Choice judged(const SearchSpace& space, search::Assessment assessment) {
   };
   choice.budget_bits = std::numeric_limits<double>::infinity();
   for (const StoredColumn& result : assessment.results)
-    if (const double bits = model.budget_bits(estimate(result).noise); bits < choice.budget_bits) {
+    if (const double bits = model.last_budget_bits(estimate(result)); bits < choice.budget_bits) {
       choice.budget_bits = bits;
       choice.weakest = result;
     }
@@ -69,6 +70,12 @@ search::Choice judged(const SearchSpace& space, search::Assessment assessment) {
     choice.surplus_bits = std::min(
         choice.surplus_bits,
         final_budget_bits(space, choice.parameters, model, estimate(choice.weakest)) - kMinBudgetBits - 1);
+  // Other parameters have had their floods planned.
+  if (space.is_general() && choice.parameters.purpose().has_headroom)
+    choice.surplus_bits -= model.headroom_bits(choice.parameters.floods(space.request().shards.value_or(1)));
+  // The parts of a joint key bring their floods later, and so may a result that is passed on.
+  else if (choice.parameters.purpose().has_headroom)
+    choice.surplus_bits = std::min(choice.surplus_bits, planned_surplus);
   return choice;
 }
 

@@ -42,6 +42,12 @@ void check_constraints(const search::Request& request) {
   if (const std::optional<std::size_t> index = request.cyclotomic_index)
     if (const auto problem = problem_with_index(*index, request.reduction.value_or(usual_reduction(*index))))
       refuse(request.reduction ? "--reduction" : "--cyclotomic", *problem);
+  if (const Variant variant = variant_for(request).value_or(Variant::hps);
+      request.parties && (variant == Variant::hpr || variant == Variant::yashe))
+    refuse("--parties", "hpr and yashe have no joint keys", "leave out --scheme and --multiplier");
+  if (request.parties && request.cyclotomic_index &&
+      usual_reduction(*request.cyclotomic_index) > ring::Reduction::tensor)
+    refuse("--parties", "this ring has no joint keys", "leave out --cyclotomic");
   if (const auto problem =
           problem_with_method(variant_for(request).value_or(Variant::hps),
                               request.reduction.value_or(ring::Reduction::barrett), request.word_bits))
@@ -56,7 +62,7 @@ std::optional<std::string> problem_with_totals(const search::Request& request, W
 
 bool allows_split_rings(const search::Request& request) {
   if (request.reduction) return request.reduction == ring::Reduction::split;
-  return !request.cyclotomic_index && request.word_bits == 0 &&
+  return !request.cyclotomic_index && request.word_bits == 0 && !request.parties &&
          variant_for(request).value_or(Variant::hps) == Variant::hps;
 }
 

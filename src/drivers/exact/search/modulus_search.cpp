@@ -113,6 +113,12 @@ class ModulusSearch {
   void widen_digits(std::vector<search::Trial>& trials, double chain_bits) const {
     for (const std::size_t special : std::span(kSpecialCounts).subspan(1)) {
       trials.push_back(fit(chain_bits, special));
+      // Where the limit leaves no room for full special primes, smaller ones suit rows of smaller primes.
+      if (const double bits = chain_bits + static_cast<double>(special) * search::kFullBits;
+          bits > blank_.limit_bits && bits < blank_.limit_bits + search::kFullBits)
+        if (search::Trial even = fit(chain_bits, special, special, search::even_chain_of);
+            search::find_fastest({trials.back(), even}) == 1)
+          trials.back() = std::move(even);
       if (search::find_fastest(trials) != trials.size() - 1) break;
     }
   }
@@ -141,11 +147,12 @@ class ModulusSearch {
 
   /// Grows the chain until the result decrypts, for as long as the special primes fit beside it.
   [[nodiscard]] search::Trial fit(double chain_bits, std::size_t special_count,
-                                  std::optional<std::size_t> row_primes = {}) const {
+                                  std::optional<std::size_t> row_primes = {},
+                                  decltype(&search::chain_of) make_chain = search::chain_of) const {
     // Below the lower bound, parameters would not even be valid for their depth.
     chain_bits = std::max(chain_bits, least_bits_);
     while (chain_bits <= std::min(blank_.limit_bits, kMostChainBits)) {
-      const Basis chain = search::chain_of(chain_bits, step_, taken_);
+      const Basis chain = make_chain(chain_bits, step_, taken_);
       const std::optional<Basis> special = search::special_primes(
           special_count, blank_.limit_bits - chain.log2(), step_, taken_.followed_by(chain));
       chain_bits = std::max(chain_bits, chain.log2());

@@ -96,7 +96,9 @@ std::size_t spare_depth(const search::Choice& choice) {
   const NoiseModel model(context_of(choice.parameters));
   if (!model.context().can_multiply()) return 0;
   const auto decrypts = [&](std::size_t depth) {
-    return make_schedule(squarings(depth), {estimate_of(model.context(), choice.weakest)}, model)
+    return make_schedule(
+               squarings(depth), {estimate_of(model.context(), choice.weakest)}, model,
+               {.floods = choice.parameters.purpose().has_headroom ? choice.parameters.floods(1) : 0})
                .budget_bits >= kMinBudgetBits;
   };
   std::size_t step = 1;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "drivers/exact/gates.h"
 #include "drivers/exact/search/constraints.h"
 #include "drivers/exact/search/workloads.h"
 #include "params/rings.h"
@@ -16,11 +17,8 @@
 namespace hetool::exact {
 namespace {
 
-/// General parameters leave a bit at each level for adding two values, and this for longer sums and
-/// constants.
-constexpr double kReserveBits = 8;
-/// Those for any query leave this besides: for the sums within comparisons, for the factors that align
-/// decimals, for packing the cells, and for unfolding and masking a short table.
+/// Parameters for any query leave this beside the usual reserve: for the sums within comparisons, for the
+/// factors that align decimals, for packing the cells, and for unfolding and masking a short table.
 constexpr double kQueryReserveBits = 104;
 /// Their tables are stored once for all plaintext primes, so small primes make them small.
 constexpr int kMostQueryPrimeBits = 26;
@@ -115,6 +113,7 @@ ParameterSpec SearchSpace::spec_for(const search::Trial& trial) const {
   spec.crypto.plain_moduli = trial.plain_moduli;
   spec.crypto.secret = request_->secret;
   spec.schema.first_row_padding = pads_with_first_row();
+  if (variant_ == Variant::hpr || variant_ == Variant::yashe) spec.purpose.has_headroom = false;
   return spec;
 }
 
@@ -126,7 +125,7 @@ bool SearchSpace::pads_with_first_row() const {
 }
 
 double SearchSpace::budget_bits() const {
-  return kMinBudgetBits + (is_general() ? kReserveBits + static_cast<double>(request_->depth) : 0) +
+  return kMinBudgetBits + (is_general() ? general_reserve_bits(request_->depth) : 0) +
          (serves_any_query() ? kQueryReserveBits : 0);
 }
 
