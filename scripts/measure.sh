@@ -6,6 +6,7 @@
 #   depths threads growth        products: in chains, on two threads, and by ring and primes
 #   small payroll stats fits     programs and regressions
 #   shards uploads               large jobs
+#   joint                        the payroll with no flood, with one, and under a joint key
 # Run nothing else meanwhile. "blocks" and "uploads" need 6 GB of disk and 8 GB of memory. Set HETOOL to use a ready binary.
 set -euo pipefail
 # shellcheck source=scripts/lib/setup.sh
@@ -182,7 +183,8 @@ measure_small() {
   time for _ in {1..100}; do "$HETOOL" --version >/dev/null; done
 }
 
-measure_payroll() {
+# write_payroll ROWS leaves payroll.he, payroll.csv and expected.csv.
+write_payroll() {
   cat >payroll.he <<'PROGRAM'
 input age: u7
 input salary: u20
@@ -192,16 +194,21 @@ let pay = salary + bonus
 output seniors = sum(age >= 65)
 output senior_pay = sum(age >= 65 ? pay : 0)
 PROGRAM
+  awk -v rows="$1" 'BEGIN {
+    print "age,salary,bonus"
+    while (rows--) print int(rand() * 128) "," int(rand() * 1048576) "," int(rand() * 65536) - 32768 }' >payroll.csv
+  awk -F, 'NR > 1 && $1 >= 65 { n++; pay += $2 + $3 } END { printf "seniors,senior_pay\n%d,%.0f\n", n, pay }' \
+    payroll.csv >expected.csv
+}
+
+measure_payroll() {
+  write_payroll 1
   local rows threads
   timed paramgen paramgen --circuit payroll.he -o params.json
   jq -c '{ring_dimension, plain_moduli, log2_qp, depth, sizes}' params.json
   timed keygen keygen --params params.json -o keys --force
   for rows in 100000 1000000; do
-    awk -v rows=$rows 'BEGIN {
-      print "age,salary,bonus"
-      while (rows--) print int(rand() * 128) "," int(rand() * 1048576) "," int(rand() * 65536) - 32768 }' >payroll.csv
-    awk -F, 'NR > 1 && $1 >= 65 { n++; pay += $2 + $3 } END { printf "seniors,senior_pay\n%d,%.0f\n", n, pay }' \
-      payroll.csv >expected.csv
+    write_payroll $rows
     timed "encrypt $rows rows" encrypt --key keys/public.key payroll.csv -o payroll.ct
     stat -c '%n: %s bytes' payroll.ct
     sync
@@ -210,6 +217,30 @@ PROGRAM
       "$HETOOL" decrypt --key keys/secret.key out.ct | cmp - expected.csv || die "wrong result for $rows rows"
     done
   done
+}
+
+measure_joint() {
+  write_payroll 1000000
+  local keys party rounds job=(payroll.he --threads 1)
+  "$HETOOL" paramgen --quiet --circuit payroll.he --no-sharing -o bare.json
+  "$HETOOL" paramgen --quiet --circuit payroll.he -o single.json
+  "$HETOOL" paramgen --quiet --circuit payroll.he --parties a,b,c --quorum 2 -o joint.json
+  for keys in bare single; do timed "keygen, $keys" keygen --threads 1 --params $keys.json -o $keys; done
+  for rounds in '' '?/?.round1'; do
+    # shellcheck disable=SC2086  # The pattern names the files of round 1.
+    for party in a b c; do timed "a round of $party" keygen --threads 1 --params joint.json --party $party -o $party $rounds; done
+  done
+  timed combine combine --threads 1 --params joint.json ./?/?.round? -o joint
+  for keys in bare single joint; do "$HETOOL" encrypt --quiet --key $keys/public.key payroll.csv -o $keys.ct; done
+  stat -c '%n: %s bytes' {bare,single,joint}{.ct,/eval.key}
+  sync
+  for keys in bare single joint bare single joint bare single joint; do
+    timed "eval, $keys" eval "${job[@]}" --key $keys/eval.key $keys.ct -o out.ct
+  done
+  for party in a c; do
+    timed approve approve "${job[@]}" --key joint/eval.key joint.ct --share $party/share.key --result out.ct -o $party.part
+  done
+  "$HETOOL" decrypt out.ct --part a.part --part c.part | cmp - expected.csv || die "wrong result under a joint key"
 }
 
 measure_stats() {
@@ -298,7 +329,7 @@ measure_uploads() {
   done
 }
 
-(($# > 0)) || set -- speed backends rows noise blocks depths threads growth small payroll stats fits shards uploads
+(($# > 0)) || set -- speed backends rows noise blocks depths threads growth small payroll stats fits shards uploads joint
 for part in "$@"; do
   [[ $(type -t "measure_$part") == function ]] || die "there is no part \"$part\"; the head of this script lists them"
 done

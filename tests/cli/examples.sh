@@ -64,4 +64,9 @@ rows "$examples/training/admitted.csv" | awk -F, "BEGIN { print \"risk\" }
 mkdir training
 (cd training && "$examples/training/run.sh") | near 0.002 - training.expected
 
+{ head -n 1 "$examples/hospitals/city.csv" && rows "$examples"/hospitals/*.csv; } |
+  hetool eval --clear logreg --set label=readmitted --fit-ranges - >hospitals.expected
+mkdir hospitals
+(cd hospitals && "$examples/hospitals/run.sh") | near 0.02 - hospitals.expected
+
 for example in "$examples"/*/; do [[ -d $(basename "$example") ]] || fail "$example is not tested"; done

@@ -20,6 +20,8 @@
 #include "rns/primes.h"
 #include "runtime/decrypt.h"
 #include "runtime/encrypt.h"
+#include "runtime/joint/ceremony.h"
+#include "runtime/joint/parts.h"
 #include "runtime/keygen.h"
 #include "runtime/upload.h"
 
@@ -66,6 +68,40 @@ void decrypt_to_text(const fs::path& key, const fs::path& file, bool for_sharing
   csv::write_csv(result.table, [&text](std::string_view piece) { text << piece; });
 }
 
+/// Holds a ceremony, and opens the table by the parts of all.
+void run_joint_round_trip(const Parameters& parameters, const Table& table, const fs::path& folder) {
+  std::vector<runtime::Share> shares;
+  std::vector<std::string> first;
+  for (const std::string& name : parameters.crypto().parties.value().names) {
+    shares.push_back(
+        runtime::make_share(parameters, shares.size(), folder / name, [] { return Passphrase(); }).value());
+    require_tracked(shares.back().blinder());
+    runtime::write_round_1(shares.back(), folder / name, {});
+    first.push_back(runtime::round_path(folder / name, shares.back(), 1));
+  }
+  std::vector<std::string> both = first;
+  for (const runtime::Share& share : shares) {
+    runtime::write_round_2(share, first, folder / share.name(), {});
+    both.push_back(runtime::round_path(folder / share.name(), share, 2));
+  }
+  runtime::combine(parameters, both, folder, {});
+  encrypt_secret_table(folder / "public.key", table, folder / "public.ct");
+
+  const format::ContainerReader key = open_container(folder / "eval.key");
+  std::vector<std::string> parts;
+  for (const runtime::Share& share : shares) {
+    for (const SecretSeed& seed : share.held_pieces(key)) require_tracked(share.piece_from(seed));
+    os::OutputFile output(parts.emplace_back(folder / (share.name() + ".part")));
+    runtime::write_part(share, folder / share.name() / "share.key", key, open_container(folder / "public.ct"),
+                        output, {});
+    output.commit();
+  }
+  format::ContainerReader file = open_container(folder / "public.ct");
+  const Table opened = runtime::decrypt_table(runtime::open_with_parts(file, parts, {}), file, {}).table;
+  std::ofstream text(folder / "public.csv");
+  csv::write_csv(opened, [&text](std::string_view piece) { text << piece; });
+}
+
 /// Makes keys for params.json, and takes table.csv through each of them and back.
 void run_round_trips(const fs::path& folder, std::string_view backend) {
   os::InputFile file(folder / "params.json");
@@ -74,6 +110,7 @@ void run_round_trips(const fs::path& folder, std::string_view backend) {
   const Table table = csv::read_table(text, "table.csv", {.expected = parameters.schema().columns});
 
   const fs::path own = folder / backend;
+  if (parameters.crypto().parties) return run_joint_round_trip(parameters, table, own);
   runtime::generate_keys(parameters, own, false, {});
   for (const std::string key : {"public", "secret"}) {
     encrypt_secret_table(own / (key + ".key"), table, own / (key + ".ct"));

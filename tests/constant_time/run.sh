@@ -48,13 +48,15 @@ add_case barrett bits "${on_bits[@]}" --cyclotomic 771 --reduction barrett
 add_case montgomery bits "${on_bits[@]}" --cyclotomic 771 --reduction montgomery
 add_case one-slot bytes -e 'y = a * b' --column a:u8 --column b:i8 --cyclotomic 771 --reduction sparse
 add_case ckks reals "${on_reals[@]}"
+add_case joint bytes "${on_bytes[@]}" --parties a,b,c --quorum 2
+add_case joint-ckks reals "${on_reals[@]}" --parties a,b
 add_case upload bits -e 'y = a & b' --type bool --cyclotomic 85 --transcipher simon64-128
 
 memcheck "${cases[@]}" --transforms || fail "see valgrind's report above"
 
 # The secrets were followed through real work, and the same check finds leaks that are put there.
 for case in "${cases[@]}"; do
-  for output in "$case"/*/{public,secret}.csv; do near 2**-10 "$output" "$case/table.csv"; done
+  for output in "$case"/*/*.csv; do near 2**-10 "$output" "$case/table.csv"; done
 done
 status=0
 memcheck --leak fv/portable/secret.key 2>leaks.txt || status=$?

@@ -74,6 +74,9 @@ class Workbench {
     return drivers::scheme_of(header.parameters).error_bound(header, 0, true);
   }
 
+ protected:
+  Workbench() = default;
+
  private:
   ScratchFolder folder_;
 };
