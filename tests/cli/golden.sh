@@ -87,12 +87,28 @@ decrypts_to merged.new merged.csv
 cp -r "$HETOOL_ROOT"/tests/golden/v2 "$WORK_DIR"
 cd "$WORK_DIR/v2"
 if ! is_sanitized; then reader ./*; fi
-for folder in *; do
+for folder in split-*; do
   cd "$WORK_DIR/v2/$folder"
   for table in *.ct; do decrypts_to "$table" "${table%.ct}.csv"; done
   hetool encrypt --quiet --allow-weak --key public.key y.csv -o y.new
   computes x.ct y.new
 done
+
+# A share has to give the same rounds in every release, since two answers under one mask could give it away.
+cd "$WORK_DIR/v2/joint"
+hetool decrypt --quiet out.ct --part a.part --part c.part | same - out.csv
+cp -r . ../stored
+rm b/b.round? eval.key public.key
+weak=(--quiet --params parameters.json --allow-weak)
+hetool keygen "${weak[@]}" --party b -o b
+hetool keygen "${weak[@]}" --party b -o b ./*/*.round1
+hetool combine "${weak[@]}" ./*/*.round? -o .
+diff -r . ../stored || fail "a ceremony gives other bytes than it did"
+hetool eval --quiet program.he --key eval.key x.ct y.ct -o out.new
+for party in b c; do
+  hetool approve --quiet program.he --key eval.key x.ct y.ct --result out.new --share $party/share.key -o $party.new
+done
+hetool decrypt --quiet out.new --part b.new --part c.new | same - out.csv
 
 # A schema: its types, shared plaintext primes, folded batches, the keys that unfold them, and the cells of an answer.
 if ! is_sanitized; then

@@ -172,4 +172,19 @@ table y 5 'y=f"{255 - 9 * r:02x}"'
 plan --reduction split --ring-dim 4096 --rows 5
 finish
 
+begin joint 'input x, y: u3; output z = x * y'
+table x 5 'x=r + 2'
+table y 5 'y=7 - r'
+plan --ring-dim 1024 --parties a,b,c --quorum 2
+weak=(--quiet --params parameters.json --allow-weak)
+for party in a b c; do hetool keygen "${weak[@]}" --party $party -o $party; done
+for party in a b c; do hetool keygen "${weak[@]}" --party $party -o $party ./*/*.round1; done
+hetool combine "${weak[@]}" ./*/*.round? -o .
+for name in x y; do hetool encrypt --quiet --allow-weak --key public.key $name.csv -o $name.ct; done
+hetool eval --quiet program.he --key eval.key x.ct y.ct -o out.ct
+hetool eval --quiet --clear program.he x.csv y.csv >out.csv
+for party in a c; do
+  hetool approve --quiet program.he --key eval.key x.ct y.ct --result out.ct --share $party/share.key -o $party.part
+done
+
 cp -r "$WORK_DIR" "$target"

@@ -14,6 +14,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import joint
 import slots
 import tables
 from ciphertexts import Secret, combine, unlocked
@@ -22,6 +23,7 @@ from parameters import Parameters, checksums
 
 # Errors in keys are far below this, and a row of the wrong weight is as large as its modulus.
 SMALL = 2**18
+CONTAINERS = (".key", ".ct", ".up", ".shard", ".round1", ".round2", ".part")
 
 
 def check_key(secret, file, upload_key):
@@ -63,21 +65,25 @@ def compare(table, path):
 
 
 def check_folder(folder):
-    paths = [path for path in sorted(folder.iterdir()) if path.suffix in (".key", ".ct", ".up", ".shard")]
-    files = {path.name: Container(path.read_bytes()) for path in paths}
+    paths = [path for path in sorted(folder.rglob("*")) if path.suffix in CONTAINERS]
+    files = {str(path.relative_to(folder)): Container(path.read_bytes()) for path in paths}
     stated = Parameters((folder / "parameters.json").read_text(encoding="utf-8"))
+    key = files.get("secret.key") or files["eval.key"]
     for file in files.values():
-        assert file.key_id == files["secret.key"].key_id
+        assert file.key_id == (file.subject[:16] if file.kind in ("share_key", "round_1") else key.key_id)
         assert checksums(file.parameters.keys) == checksums(stated.keys)
 
-    passphrase = (folder / "passphrase").read_bytes().splitlines()[0] if files["secret.key"].cost else None
-    secret, upload_key, groups = Secret(files["secret.key"], passphrase), files.get("upload.key"), {}
+    passphrase = (folder / "passphrase").read_bytes().splitlines()[0] if key.cost else None
+    secret = joint.secret_of(files.values()) if "parties" in stated.keys else Secret.from_key(key, passphrase)
+    if parts := joint.by_party(files.values(), "part"):
+        joint.check_parts(secret, files["out.ct"], parts)
+    upload_key, groups = files.get("upload.key"), {}
     if upload_key:
         upload_key.secret = unlocked(upload_key, passphrase)
     for name, file in files.items():
         if file.kind in ("public_key", "eval_key"):
             check_key(secret, file, upload_key)
-        elif file.segments:
+        elif file.segments and file.kind != "part":
             groups.setdefault((name.partition(".")[0], file.kind), []).append(file)
     for (name, kind), group in groups.items():
         table = (
@@ -90,7 +96,7 @@ def check_folder(folder):
 def print_unused(key, table):
     key, table = (Container(Path(name).read_bytes()) for name in (key, table))
     shown = {}
-    for column, values in tables.unused_values(Secret(key, None), table).items():
+    for column, values in tables.unused_values(Secret.from_key(key, None), table).items():
         numbers = (value.value if column.type == "real" else value for value in values)
         shown[column.name] = sorted({round(float(number), 2) for number in numbers})
     print(json.dumps(shown))

@@ -20,14 +20,17 @@ def unpack(stream, q, length):
     return residues
 
 
-def expand(seed, q):
-    mask = (1 << q.bit_length()) - 1
+def stream_of(seed, q):
     for first in itertools.count(0, 128):
         counters = b"".join(
             [q.to_bytes(8, "little") + i.to_bytes(8, "big") for i in range(first, first + 128)]
         )
-        words = struct.unpack("<256Q", openssl.encrypt_blocks(seed, counters))
-        yield from [word & mask for word in words if word & mask < q]
+        yield from struct.unpack("<256Q", openssl.encrypt_blocks(seed, counters))
+
+
+def expand(seed, q):
+    mask = (1 << q.bit_length()) - 1
+    return (word & mask for word in stream_of(seed, q) if word & mask < q)
 
 
 def read_parts(payload, shape, parameters):
@@ -59,18 +62,19 @@ def unlocked(file, passphrase):
 
 
 class Secret:
-    def __init__(self, file, passphrase):
-        self.parameters, self.ring, payload = (
-            file.parameters,
-            file.parameters.ring,
-            unlocked(file, passphrase),
-        )
-        self.s = list(struct.unpack(f"<{self.ring.n}h", payload))
+    def __init__(self, parameters, coefficients):
+        self.parameters, self.ring, self.s = parameters, parameters.ring, coefficients
         # What the last part is multiplied by.
         self.factor = self.s
         if self.parameters.scheme == "yashe":
             one = self.ring.reduce([1])
             self.factor = [a + self.parameters.plain[0] * b for a, b in zip(one, self.s, strict=True)]
+
+    @classmethod
+    def from_key(cls, file, passphrase):
+        return cls(
+            file.parameters, list(struct.unpack(f"<{file.parameters.ring.n}h", unlocked(file, passphrase)))
+        )
 
     def phase(self, payloads, shape):
         """Of the sum of these ciphertexts, and its modulus."""

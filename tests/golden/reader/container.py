@@ -12,20 +12,21 @@ from parameters import Parameters, Shape
 
 MAGIC = bytes.fromhex("89 68 65 74 6f 6f 6c 0a")
 KINDS = ("secret_key", "public_key", "eval_key", "table", "shard", "upload", "upload_key")
+KINDS += ("share_key", "round_1", "round_2", "part")
 UPLOAD_CHUNK_ROWS = 65536
 PADDINGS = ("unknown", "zero", "public", "first_row")
 PURPOSES = ("encryption", "products", "rotation", "uploads", "move")
-TABLES = ("table", "shard", "upload")
+TABLES = ("table", "shard", "upload", "part")
 SECTIONS = {
     "rows": TABLES,
     "columns": TABLES,
     "origins": TABLES,
     "keys": ("eval_key",),
-    "passphrase": ("secret_key", "upload_key"),
+    "passphrase": ("secret_key", "upload_key", "share_key"),
     "shard": ("shard",),
     "counter": ("upload", "upload_key"),
 }
-OPTIONAL_SECTIONS = ("primes", "finish", "round", "folded", "flooded")
+OPTIONAL_SECTIONS = ("primes", "finish", "round", "folded", "flooded", "joint")
 EPOCH = datetime.date(1970, 1, 1)
 
 
@@ -132,21 +133,23 @@ class Container:
         assert stream.take(32) == self.digest, "its header fails its checksum"
         self._read_header(Stream(header))
 
-        self.payloads, self.chunk_starts = [], []
+        self.payloads, self.chunk_starts, content = [], [], hashlib.sha256(self.digest)
         sizes = self._payload_sizes()
         for position, size in enumerate(sizes):
             self.chunk_starts.append(stream.tell())
             chunk = stream.take(9 + size)
             assert struct.unpack("<QB", chunk[:9]) == (position, position + 1 == len(sizes))
-            assert stream.take(32) == hashlib.sha256(self.digest + chunk).digest(), (
-                "a chunk fails its checksum"
-            )
+            checksum = stream.take(32)
+            assert checksum == hashlib.sha256(self.digest + chunk).digest(), "a chunk fails its checksum"
+            content.update(checksum)
             self.payloads.append(chunk[9:])
+        self.content_digest = content.digest()
         assert not stream.read(), "it goes on past its last chunk"
 
     def _read_header(self, stream):
         assert stream.number(1) == 1
-        self.parameters = Parameters(stream.string())
+        self.parameter_text = stream.string()
+        self.parameters = Parameters(self.parameter_text)
         self.key_id, self.content_id = stream.take(16), stream.take(32)
         self.segments, self.columns, self.cost = [], [], 0
         self.plain, self.shares_primes, self.finish, self.folded = self.parameters.plain, False, None, []
@@ -219,6 +222,11 @@ class Container:
     def _read_flooded(self, stream):
         self.flooded = [stream.flag() for _ in self.columns]
 
+    def _read_joint(self, stream):
+        self.party, self.subject = stream.number(), stream.take(32)
+        self.members = stream.items(lambda: (stream.take(32), stream.take(stream.number())))
+        self.memo_terms = stream.items(lambda: stream.take(32))
+
     def fold(self, batch):
         if batch not in self.folded:
             return 1
@@ -234,11 +242,16 @@ class Container:
         parameters = self.parameters
         if self.kind == "public_key":
             return [parameters.public_key()]
-        return [row for key in self.keys for row in parameters.named_keys[key]]
+        keys = self.keys if self.kind == "eval_key" else parameters.named_keys
+        return [row for key in keys for row in parameters.named_keys[key]]
 
     def shapes(self):
-        if self.kind in ("public_key", "eval_key"):
+        if self.kind in ("public_key", "eval_key", "round_1"):
             return [row.shape for row in self.key_rows()]
+        if self.kind == "round_2":
+            return [
+                row.shape._replace(parts=1) for row in self.parameters.named_keys.get(("products", 0), [])
+            ]
         batches = len(self.rows_by(self.parameters.slots))
         if self.kind == "shard":
             first, last = (
@@ -248,13 +261,16 @@ class Container:
         passes = 1 if self.shares_primes else len(self.plain) or 1
         packed = self.parameters.packed_bits
         shapes = [column.shape for column in self.columns for _ in column.wires[::packed] * passes]
+        if self.kind == "part":
+            held = sum(self.party in holders for holders in self.parameters.pieces)
+            shapes = [shape._replace(parts=held, seeded=False) for shape in shapes]
         return [shape for batch in range(batches) for shape in shapes[:: self.fold(batch)]]
 
     def _payload_sizes(self):
         if self.kind == "secret_key":
             return [2 * self.parameters.ring.n + (16 if self.cost else 0)]
-        if self.kind == "upload_key":
-            return [16 + (16 if self.cost else 0)]
+        if self.kind in ("upload_key", "share_key"):
+            return [(16 if self.kind == "upload_key" else 32) + (16 if self.cost else 0)]
         if self.kind == "upload":
             row_bits = sum(column.width for column in self.columns)
             if self.parameters.keys["transcipher"] == "aes128":

@@ -85,6 +85,13 @@ class Parameters:
         assert (keys["ring_dimension"], keys["slots"]) == (self.ring.n, self.slots)
         assert keys["basis"] == ("normal" if self.ring.is_normal else "power")
 
+    @functools.cached_property
+    def pieces(self):
+        """The holders of each."""
+        count = len(self.keys["parties"])
+        sets = ([party for party in range(count) if mask >> party & 1] for mask in range(2**count))
+        return [holders for holders in sets if len(holders) == count - self.keys["quorum"] + 1]
+
     def key_shape(self, primes):
         return Shape(primes, 1, False) if self.scheme == "yashe" else Shape(primes, 2 * self.digits(), True)
 
@@ -116,6 +123,7 @@ class Parameters:
             weights += powers if len(self.moduli) > 1 else []
         else:
             weights = [weight_of(run, shape.primes) for run in self.runs(self.moduli)]
+        shape = shape._replace(seeded=shape.seeded and "parties" not in self.keys)
         return [Row(shape, weight) for weight in weights]
 
     def rotation_rows(self):
