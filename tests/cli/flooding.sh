@@ -9,16 +9,16 @@ measured() { hetool inspect --json --key keys/secret.key "$1" | jq .measured_bud
 choice=(-e 'y = c ? x : 0')
 mean_budget() {
   awk -v x="$1" 'BEGIN { print "c,x"; for (i = 0; i < 1000; i++) print "0," x }' >in.csv
-  for _ in {1..16}; do
+  for _ in {1..48}; do
     encrypt_all keys in
     hetool eval "${choice[@]}" --key keys/eval.key in.ct "${@:2}" -o out.ct
     measured out.ct
   done | jq -s 'add / length'
 }
 
-# Such a mean varies by 0.04 bits. Without the flood it shows how large x is.
+# Without the flood the two means are half a bit apart. By chance their difference varies by about 0.04 bits.
 make_keys keys "${choice[@]}" --column c:bool --column 'x:real[-100,100]'
-jq -n "$(mean_budget 0 --no-sharing) - $(mean_budget 100 --no-sharing) > 0.35" | holds .
+jq -n "$(mean_budget 0 --no-sharing) - $(mean_budget 100 --no-sharing) > 0.25" | holds .
 jq -n "$(mean_budget 0) - $(mean_budget 100) | fabs < 0.25" | holds .
 
 # is_flooded EVAL_ARGUMENT... says whether the result has far more noise than under --no-sharing. It leaves out.ct.

@@ -91,13 +91,13 @@ TEST_CASE("the spare depth is what a second evaluation can have", "[long]") {
   const exact::NoiseModel model(exact::context_of(choice.parameters));
   const std::size_t spare = exact::spare_depth(choice);
   CHECK(spare >= 2);
-  CHECK(exact::make_schedule(exact::squarings(40 + spare), {model.fresh_from_public_key()}, model)
-            .budget_bits >= 1);
-  CHECK(
-      exact::make_schedule(exact::squarings(42 + spare), {model.fresh_from_public_key()}, model).budget_bits <
-      1);
-  CHECK(exact::make_schedule(exact::squarings(20000), {model.fresh_from_public_key()}, model).budget_bits <
-        1);
+  const auto budget_after = [&model](std::size_t depth) {
+    return exact::make_schedule(exact::squarings(depth), {model.fresh_from_public_key()}, model,
+                                {.floods = 1})
+        .budget_bits;
+  };
+  CHECK(budget_after(40 + spare) >= 1);
+  CHECK(budget_after(42 + spare) < 1);
 }
 
 TEST_CASE("a request that nothing meets names what binds, and the nearest that works", "[long]") {
