@@ -168,8 +168,8 @@ Header HeaderReader::finish() {
             !header_.parameters.spec().keys.transcipher.empty(),
         "no cipher");
   const bool is_joint = header_.parameters.crypto().parties.has_value();
-  check(header_.joint || !(is_of_one_party(header_.kind) || (is_joint && header_.kind == FileKind::eval_key)),
-        "no party");
+  const bool has_party = is_of_one_party(header_.kind) || (is_joint && header_.kind == FileKind::eval_key);
+  check(header_.joint.has_value() == has_party, "no party");
   check(!is_joint || header_.kind != FileKind::secret_key, "the whole secret of a joint key");
   const bool has_cells = std::ranges::any_of(
       header_.columns, [](const StoredColumn& column) { return column.encoding.form == Form::cells; });

@@ -80,9 +80,10 @@ bool move_to_round(language::Query& query, std::size_t round, const std::vector<
   if (!query.statistics || query.statistics->kind != language::Statistics::Kind::logistic)
     return query.finish.has_value();
   query.statistics->round = round;
-  for (std::size_t rung = 0; rung < language::kRungs.size(); ++rung)
-    if (state.at(0) == language::Finish::weight_column(0, query.statistics->rung = rung))
-      return round < language::kMaxFitRounds;
+  for (std::size_t rung = 0; rung < language::kRungs.size(); ++rung) {
+    query.statistics->rung = rung;
+    if (state.at(0) == language::Finish::weight_column(0, rung)) return round < language::kMaxFitRounds;
+  }
   return false;
 }
 

@@ -23,6 +23,7 @@ const Pending& BitGates::translated(Wire wire) {
   if (const auto known = wires_.find(wire); known != wires_.end()) return known->second;
   const circuit::Gate& gate = gates_.circuit().gates()[wire];
   std::vector<Builder::Term> terms;
+  terms.reserve(gate.operands.size());
   for (const Wire operand : gate.operands)
     terms.push_back({&translated(operand), Real(gate.weight(terms.size()))});
   ensure(gate.kind != circuit::Gate::Kind::total, "no total is taken apart into bits");
