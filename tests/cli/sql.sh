@@ -39,7 +39,7 @@ import tables
 from ciphertexts import Secret
 from container import Container
 key, result = (Container(open(name, "rb").read()) for name in ("keys/secret.key", "out.ct"))
-secret, chunks = Secret(key, None), ([payload] for payload in result.payloads)
+secret, chunks = Secret.from_key(key, None), ([payload] for payload in result.payloads)
 batches = [tables.read_batch(secret, result, batch, chunks, 1024) for batch in range(3)]
 shown = {1024 * at + slot for at, batch in enumerate(batches) for wires in batch.values() for wire in wires
          for slot, value in enumerate(wire) if value}
